@@ -1,0 +1,1 @@
+"""Links between the words of a source and of its translation."""

@@ -1,0 +1,1 @@
+"""Scores of trees and links against gold annotation."""

@@ -1,0 +1,120 @@
+"""The lines of a file, of standard input or of a list, in a form that can be read more than once."""
+
+import io
+import os
+import re
+import shutil
+import sys
+import tempfile
+import weakref
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+import charset_normalizer
+
+from hypotaxis.errors import InputError
+
+LONGEST_LINE = 100_000  # characters
+Text = os.PathLike[str] | str | Iterable[str]  # a file, a text, or its lines
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp950", "cp1252"]
+_SAMPLE = 1 << 18
+_UNREADABLE = re.compile("[\0\udc80-\udcff]")  # a NUL, or a byte that the encoding does not allow
+_FILE_NAME = re.compile(r"(?i)[^\s。，]{1,255}\.(txt|tsv|csv|conllu?|zh|en)")
+
+
+class Lines:
+    name: str  # for messages
+    stem: str  # for results
+    suffix = ""
+
+    def __iter__(self) -> Iterator[str]:
+        for number, line in enumerate(self._raw(), 1):
+            line = line.rstrip("\r\n")
+            if len(line) > LONGEST_LINE:
+                raise InputError(
+                    f"{self.name}, line {number}: longer than the limit of {LONGEST_LINE:,} characters. "
+                    "Put each sentence or paragraph on a line of its own."
+                )
+            yield line.removeprefix("\ufeff")
+
+    def _raw(self) -> Iterator[str]:
+        raise NotImplementedError
+
+
+class ListedLines(Lines):
+    def __init__(self, lines: Iterable[str], name: str) -> None:
+        self.name, self.stem, self.lines = f"the {name}", name, list(lines)
+        for number, line in enumerate(self.lines, 1):
+            if not isinstance(line, str):
+                raise InputError(f"{self.name}, line {number}: expected text, not {type(line).__name__}.")
+            if re.search("[\ud800-\udfff]", line):
+                raise InputError(f"{self.name}, line {number}: holds half a surrogate pair. Decode the text again.")
+
+    def _raw(self) -> Iterator[str]:
+        return iter(self.lines)
+
+
+class FileLines(Lines):
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
+        piped = str(path) == "-"
+        self.name, self.stem = ("standard input", "input") if piped else (str(path), path.stem)
+        self.path, self.suffix = path, path.suffix.lower()
+        try:
+            if piped or not path.is_file():
+                self._spool(sys.stdin.buffer if piped else path.open("rb"))
+            with self.path.open("rb") as file:
+                head = file.read(_SAMPLE)
+                self.encoding = encoding or self._guess(head, file)
+            start = io.TextIOWrapper(io.BytesIO(head), self.encoding, "ignore", newline="").read()
+        except OSError as error:
+            raise InputError(f"Cannot read {self.name}: {error.strerror}. Check the path.") from None
+        except (LookupError, UnicodeError):
+            raise InputError(f"Cannot read {self.name} as {encoding}. Try utf-8, gb18030, big5 or utf-16.") from None
+        self.newline = "\n" if "\n" in start else None  # a stray carriage return must not shift the lines after it
+
+    def _spool(self, stream: io.BufferedIOBase) -> None:
+        with tempfile.NamedTemporaryFile(delete=False) as copy:
+            self.path = Path(copy.name)
+            weakref.finalize(self, self.path.unlink, missing_ok=True)
+            shutil.copyfileobj(stream, copy)
+
+    def _guess(self, sample: bytes, file: io.BufferedReader) -> str:
+        """The sample is the first stretch that is not plain ASCII, up to the end of a line."""
+        while sample.isascii() and b"\0" not in sample and (more := file.read(_SAMPLE)):
+            sample = more
+        sample += file.readline(4 * LONGEST_LINE)
+        sample += file.read(-len(sample) % 4 if b"\0" in sample else 0)
+        best = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1.0).best()
+        if best is None:
+            raise self._not_text()
+        return best.encoding
+
+    def _not_text(self, place: str = "") -> InputError:
+        return InputError(
+            f"{self.name}{place}: binary data, or text in an encoding that could not be told. "
+            "Save it as plain text in UTF-8, or name its encoding with --encoding."
+        )
+
+    def _raw(self) -> Iterator[str]:
+        with self.path.open(encoding=self.encoding, errors="surrogateescape", newline=self.newline) as file:
+            number = 0
+            try:
+                for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 3), ""), 1):
+                    if _UNREADABLE.search(line):
+                        raise self._not_text(f", line {number}")
+                    yield line
+            except UnicodeError:
+                raise self._not_text(f", after line {number}") from None
+
+
+def open_lines(text: Text, role: str, encoding: str | None = None) -> Lines:
+    """A string is always text: a program that passes on what its own users type must not thereby open files."""
+    if isinstance(text, os.PathLike):
+        return FileLines(Path(text), encoding)
+    if isinstance(text, str):
+        if _FILE_NAME.fullmatch(text):
+            raise InputError(f"A string is read as text. For a file pass Path({text!r}); for this text, [{text!r}].")
+        return ListedLines(io.StringIO(text, newline=None) if text else [""], role)
+    return ListedLines(text, role)

@@ -1,0 +1,1 @@
+"""Additive counts for each segment, and the ratios taken from them."""

@@ -1,0 +1,82 @@
+"""The words that measures count: those of many sides end to end, less punctuation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+from zlib import crc32
+
+import numpy as np
+
+from hypotaxis.text.arrays import Array, bounds, lengths, owners, strings
+from hypotaxis.text.segment import Side
+from hypotaxis.text.tree import depths, kept_heads
+
+CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"})
+_COMMAS = frozenset("，,；;﹐､")
+
+
+@cache
+def relation_code(relation: str) -> int:
+    """The same for a relation and its subtypes."""
+    return crc32(relation.partition(":")[0].encode())
+
+
+def among(values: Array, wanted: frozenset[str]) -> Array:
+    return np.fromiter(map(wanted.__contains__, values), bool)
+
+
+@dataclass(frozen=True)
+class Words:
+    """Punctuation's dependents have gone to its head, and indices run through all sides."""
+
+    counts: Array  # words on each side
+    side: Array
+    sentence: Array
+    chinese: Array  # by the language of the word's sentence
+    forms: Array
+    heads: Array
+    depths: Array
+    relations: Array  # as `relation_code` gives them
+    content: Array
+    commas: Array  # commas and semicolons before the word, counted from the very first side
+    origins: Array  # where each side starts in `index`
+    index: Array  # for each token, punctuation included: its word, or -1
+
+    @classmethod
+    def of(cls, sides: Sequence[Side]) -> "Words":
+        sentences = [sentence for side in sides for sentence in side.sentences]
+        sizes, tokens = lengths(sentences), lengths(sides)
+        forms = strings(chain.from_iterable(sentence.words for sentence in sentences))
+        upos = strings(chain.from_iterable(sentence.upos for sentence in sentences))
+        relations = np.fromiter(map(relation_code, chain.from_iterable(s.relations for s in sentences)), np.int64)
+        heads = np.concatenate([np.empty(0, np.int64), *(sentence.heads for sentence in sentences)])
+        heads = np.where(heads < 0, -1, heads + np.repeat(bounds(sizes)[:-1], sizes))
+        keep = (upos != "PUNCT") & (relations != relation_code("punct"))
+        index = np.where(keep, keep.cumsum() - 1, -1)
+        heads, side = np.append(index, -1)[kept_heads(heads, keep)[keep]], owners(tokens)[keep]
+        chinese = np.repeat(np.array([sentence.language == "zh" for sentence in sentences], bool), sizes)
+        return cls(
+            counts=np.bincount(side, minlength=len(sides)),
+            side=side,
+            sentence=owners(sizes)[keep],
+            chinese=chinese[keep],
+            forms=forms[keep],
+            heads=heads,
+            depths=depths(heads),
+            relations=relations[keep],
+            content=among(upos[keep], CONTENT),
+            commas=among(forms, _COMMAS).cumsum()[keep],
+            origins=bounds(tokens)[:-1],
+            index=index,
+        )
+
+    def __len__(self) -> int:
+        return len(self.heads)
+
+    def total(self, values: Array, words: Array | slice = slice(None)) -> Array:
+        """The sum on each side of values that belong to these words, or to all."""
+        return np.bincount(self.side[words], values, len(self.counts)).astype(np.int64)
+
+    def related(self, *relations: str) -> Array:
+        return np.isin(self.relations, list(map(relation_code, relations)))

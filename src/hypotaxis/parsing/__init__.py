@@ -1,0 +1,1 @@
+"""From text to trees: sentence ends, atoms, the network and its decoding."""

@@ -1,0 +1,110 @@
+"""One pass of one network over a batch of sentences: words, tags, lemmas, trees and alignment vectors.
+
+No sentence is padded and no scale depends on a batch, so a sentence's result is the same in any company.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hypotaxis.parsing.atoms import Atoms, Spans, find_atoms, word_edges, word_keys
+from hypotaxis.parsing.decoding import best_trees
+from hypotaxis.parsing.dictionary import network_rows, places
+from hypotaxis.parsing.encoder import Encoder
+from hypotaxis.parsing.labels import Labels, apply_rule
+from hypotaxis.parsing.pieces import cut_pieces, join_pieces
+from hypotaxis.text.arrays import Array, bounds, lengths, slices, strings
+from hypotaxis.text.language import detect_language
+from hypotaxis.text.sentence import Sentence
+
+Graphs = Callable[[str, dict[str, Array]], list[Array]]  # runs the segmenter, the parser or the labeller
+VECTOR_WIDTH = 96
+_HALO = 8  # rows to each side that can change an atom's state
+_BANNED = np.float32(-1e4)
+
+
+def unit_length(vectors: Array) -> Array:
+    return vectors / np.maximum(np.sqrt(np.einsum("...i,...i", vectors, vectors)), 1e-9)[..., None]
+
+
+@dataclass(frozen=True)
+class Engine:
+    labels: Labels
+    dictionary: Array
+    run: Graphs
+    encoder: Encoder | None = None
+    batch: int = 512  # atoms or words in one run; on a CPU, what stays in the cache
+
+    def parse(self, texts: Sequence[str], words: Sequence[Spans] | None = None) -> list[Sentence]:
+        """Each text is one sentence, and holds at least one atom."""
+        if not texts:
+            return []
+        atoms = find_atoms(texts, words)
+        states, logits = self._segment(atoms)
+        first, last = word_edges(np.where(atoms.begins == 0, logits > 0, atoms.begins > 0))
+        counts = np.diff(np.searchsorted(first, bounds(atoms.counts)))
+        starts, ends = atoms.starts[first], atoms.ends[last]
+        origins = np.repeat(bounds(lengths(texts))[:-1], counts)
+        forms = list(slices("".join(texts), starts + origins, ends + origins))
+        pieces = cut_pieces(counts, forms)
+        tags, rules, heads, relations, vectors = self._parse_words(atoms, states, first, last, pieces)
+        heads, later_roots = join_pieces(counts, pieces, heads)
+        names = strings(self.labels.relations)[relations]
+        names[later_roots] = "parataxis"
+        lemmas = strings(map(apply_rule, forms, strings(self.labels.lemmas)[rules]))
+        columns = starts, ends, lemmas, *self._tag_parts[:, tags], heads, names, vectors
+        edges = bounds(counts).tolist()
+        return [
+            Sentence(text, detect_language(simple), *[column[start:end] for column in columns])  # type: ignore[arg-type]
+            for text, simple, start, end in zip(texts, atoms.texts, edges, edges[1:], strict=False)
+        ]
+
+    @cached_property
+    def _tag_parts(self) -> Array:
+        return np.array([tag.split(" ") for tag in self.labels.tags], object).T
+
+    def _segment(self, atoms: Atoms) -> tuple[Array, Array]:
+        """Each atom's state, and the logit that a word begins at it."""
+        inputs, at = {"atoms": network_rows(atoms, self.dictionary).astype(np.int64)}, places(atoms.counts)
+        size = len(inputs["atoms"])
+        if self.encoder:
+            context = self.encoder.context(atoms)
+            inputs["context"] = np.zeros((size, context.shape[1]), np.float32)
+            inputs["context"][at] = context
+        parts = []
+        for start in range(0, size, self.batch):
+            low = max(start - _HALO, 0)
+            outputs = self.run("segmenter", {key: rows[low : start + self.batch + _HALO] for key, rows in inputs.items()})
+            kept = at[np.searchsorted(at, start) : np.searchsorted(at, start + self.batch)] - low
+            parts.append([output[kept] for output in outputs])
+        states, logits = map(np.concatenate, zip(*parts, strict=True))
+        return states, logits
+
+    def _parse_words(self, atoms: Atoms, states: Array, first: Array, last: Array, counts: Array) -> tuple[Array, ...]:
+        """Each word's tag, lemma rule, head, relation and vector."""
+        keys, marks = word_keys(atoms.features[:, 0], first, last), atoms.marks[first] & atoms.marks[last]
+        tags, rules, heads, relations = np.empty((4, len(first)), np.int64)
+        vectors = np.empty((len(first), VECTOR_WIDTH), np.float32)
+        not_punctuation = _BANNED * (self._tag_parts[0] != "PUNCT")
+        root, punct = self.labels.relations.index("root"), self.labels.relations.index("punct")
+        for at in self._batches(counts):
+            given = {"states": states, "first": first[at], "last": last[at], "keys": keys[at]}
+            arcs, below, above, vectors[at], tag_scores, rule_scores = self.run("parser", given)
+            tag_scores[marks[at]] += not_punctuation
+            tags[at], rules[at], heads[at] = tag_scores.argmax(2), rule_scores.argmax(2), best_trees(arcs)
+            governors = np.where(heads[at] < 0, np.arange(at.shape[1]), heads[at])
+            (scores,) = self.run("labeller", {"below": below, "above": above, "heads": governors})
+            scores[..., root] = _BANNED
+            relations[at] = scores.argmax(2)
+        relations[marks] = punct
+        relations[heads < 0] = root
+        return tags, rules, heads, relations, unit_length(vectors)
+
+    def _batches(self, counts: Array) -> Iterator[Array]:
+        """The words of sentences of one length, a sentence a row."""
+        starts = bounds(counts)[:-1]
+        for size in np.unique(counts).tolist():
+            rows = starts[counts == size, None] + np.arange(size)
+            yield from np.array_split(rows, min(-(-rows.size // self.batch), len(rows)))

@@ -1,0 +1,27 @@
+"""What the network's output codes mean."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from os.path import commonprefix
+
+
+@dataclass(frozen=True)
+class Labels:
+    tags: list[str]  # UPOS, XPOS and features, with a space between
+    lemmas: list[str]  # rules
+    relations: list[str]
+
+
+def lemma_rule(word: str, lemma: str) -> str:
+    """`L2y`: lower the case, cut two characters, add y. `K` keeps the case."""
+    case, word = ("L", word.lower()) if lemma.islower() else ("K", word)
+    kept = len(commonprefix([word, lemma]))
+    return "K0" if lemma == "_" or len(word) - kept > 9 else f"{case}{len(word) - kept}{lemma[kept:]}"
+
+
+@lru_cache(1 << 16)
+def apply_rule(word: str, rule: str) -> str:
+    """A rule that cuts more than there is, or leaves nothing, was meant for another word."""
+    stem = word.lower() if rule[0] == "L" else word
+    kept = len(stem) - int(rule[1])
+    return (stem[:kept] + rule[2:] if kept >= 0 else "") or stem

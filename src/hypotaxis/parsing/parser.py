@@ -1,0 +1,71 @@
+"""From lines to parsed sentences."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, islice
+
+import regex
+
+from hypotaxis.parsing.atoms import Spans, find_atoms, find_spans, spans_of, word_edges
+from hypotaxis.parsing.encoder import Encoder
+from hypotaxis.parsing.ends import sentence_spans
+from hypotaxis.parsing.engine import Engine, unit_length
+from hypotaxis.text.arrays import bounds, lengths
+from hypotaxis.text.language import Language, detect_language
+from hypotaxis.text.segment import Cell, Side, cell_text
+from hypotaxis.text.sentence import Sentence
+
+_TOKEN = regex.compile(r"[^\s\x1c-\x1f]+")  # what str.split finds
+
+
+@dataclass(frozen=True)
+class Parser:
+    """Engines load when a language first needs them. With `aligning`, that encoder gives the alignment vectors."""
+
+    engine: Callable[[Language], Engine]
+    aligning: Callable[[], Encoder] | None = None
+
+    def sentences(self, texts: Sequence[str], words: Sequence[Spans] | None = None) -> list[Sentence]:
+        """Each text is exactly one sentence."""
+        languages, found = list(map(detect_language, texts)), {}
+        for language in set(languages):
+            chosen = [index for index, own in enumerate(languages) if own == language]
+            parsed = self.engine(language).parse([texts[i] for i in chosen], words and [words[i] for i in chosen])
+            found |= dict(zip(chosen, parsed, strict=True))
+        return [found[index] for index in range(len(texts))]
+
+    def sides(
+        self, cells: Sequence[Cell], *, split: bool = True, pretokenized: bool = False, vectors: bool = False
+    ) -> list[Side]:
+        """The cells are all raw or all parsed. Parsed ones keep their trees, and gain vectors if those are wanted."""
+        texts = list(map(cell_text, cells))
+        given = [cell for cell in cells if not isinstance(cell, str)]
+        if given:
+            sentences = [sentence for cell in given for sentence in cell]
+            offsets = [list(accumulate((len(s.text) + 1 for s in cell), initial=0))[:-1] for cell in given]
+        else:
+            spans = [_token_span(text) if pretokenized else sentence_spans(text, split) for text in texts]
+            pieces = [text[start:end] for text, own in zip(texts, spans, strict=True) for start, end in own]
+            sentences = self.sentences(pieces, [find_spans(_TOKEN, piece) for piece in pieces] if pretokenized else None)
+            offsets = [[start for start, _ in own] for own in spans]
+        if vectors and sentences and (given or self.aligning):
+            sentences = self._with_vectors(sentences)
+        stream = iter(sentences)
+        return [
+            Side(text, [replace(s, offset=at) if at else s for s, at in zip(islice(stream, len(own)), own, strict=True)])
+            for text, own in zip(texts, offsets, strict=True)
+        ]
+
+    def _with_vectors(self, sentences: list[Sentence]) -> list[Sentence]:
+        texts, words = [sentence.text for sentence in sentences], spans_of(sentences)
+        if self.aligning:
+            atoms, edges = find_atoms(texts, words), bounds(lengths(sentences))
+            flat = unit_length(self.aligning().word_vectors(atoms, *word_edges(atoms.begins > 0)))
+            found = [flat[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+        else:
+            found = [parsed.vectors for parsed in self.sentences(texts, words)]  # type: ignore[misc]
+        return [replace(sentence, vectors=vectors) for sentence, vectors in zip(sentences, found, strict=True)]
+
+
+def _token_span(text: str) -> list[tuple[int, int]]:
+    return [(len(text) - len(text.lstrip()), len(text.rstrip()))] if text.strip() else []

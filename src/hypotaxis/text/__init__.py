@@ -1,0 +1,1 @@
+"""Sentences, segments and trees: the types that every stage shares."""

@@ -1,0 +1,50 @@
+"""Ragged rows as flat arrays: all rows' values end to end, with each row's length."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+T = TypeVar("T")
+
+
+def bounds(counts: Array) -> Array:
+    """Where each row starts, and then where the last one ends."""
+    return np.concatenate([[0], np.cumsum(counts)]).astype(np.int64)
+
+
+def owners(counts: Array) -> Array:
+    """The row of each value."""
+    return np.repeat(np.arange(len(counts)), counts)
+
+
+def ranges(starts: Array, counts: Array) -> Array:
+    """start, start + 1, ... for each row, end to end."""
+    return np.repeat(starts - bounds(counts)[:-1], counts) + np.arange(np.sum(counts))
+
+
+def lengths(rows: Iterable[Any]) -> Array:
+    return np.fromiter(map(len, rows), np.int64)
+
+
+def strings(values: Iterable[str]) -> Array:
+    return np.fromiter(values, object)
+
+
+def slices(text: str, starts: Array, ends: Array) -> Iterator[str]:
+    return map(text.__getitem__, map(slice, starts.tolist(), ends.tolist()))
+
+
+def chunks(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+    """Consecutive items, in lists that close once their sizes reach the limit."""
+    chunk, total = [], 0
+    for item in items:
+        chunk.append(item)
+        total += size(item)
+        if total >= limit:
+            yield chunk
+            chunk, total = [], 0
+    if chunk:
+        yield chunk

@@ -1,0 +1,34 @@
+"""A stretch of source text with its translations."""
+
+from dataclasses import dataclass
+
+from hypotaxis.text.language import Language
+from hypotaxis.text.sentence import Sentence
+
+Cell = str | list[Sentence]  # one side of a segment as a file gives it: raw, or already parsed
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """The source or one translation: no sentence, one or several. Links count its words through all of them."""
+
+    text: str
+    sentences: list[Sentence]
+
+    def __len__(self) -> int:
+        return sum(map(len, self.sentences))
+
+    @property
+    def words(self) -> list[str]:
+        return [word for sentence in self.sentences for word in sentence.words]
+
+    @property
+    def language(self) -> Language | None:
+        """That of most of its words."""
+        if not self.sentences:
+            return None
+        return "zh" if 2 * sum(len(s) for s in self.sentences if s.language == "zh") >= len(self) else "en"
+
+
+def cell_text(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else " ".join(sentence.text for sentence in cell)

@@ -1,0 +1,39 @@
+"""A parsed sentence."""
+
+from dataclasses import dataclass, field
+
+from hypotaxis.text.arrays import Array, slices
+from hypotaxis.text.language import Language
+from hypotaxis.text.tree import is_tree
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sentence:
+    """Untouched text, and a column for each property of its words. Word i is `text[starts[i]:ends[i]]`.
+
+    `heads` counts from 0 and gives the root -1. `offset` is where the sentence starts in its line.
+    """
+
+    text: str
+    language: Language
+    starts: Array = field(repr=False)
+    ends: Array = field(repr=False)
+    lemmas: Array = field(repr=False)
+    upos: Array = field(repr=False)
+    xpos: Array = field(repr=False)
+    features: Array = field(repr=False)
+    heads: Array = field(repr=False)
+    relations: Array = field(repr=False)
+    vectors: Array | None = field(default=None, repr=False)
+    offset: int = 0
+
+    def __post_init__(self) -> None:
+        if not is_tree(self.heads):
+            raise ValueError("the heads do not make one tree with one root")
+
+    def __len__(self) -> int:
+        return len(self.heads)
+
+    @property
+    def words(self) -> list[str]:
+        return list(slices(self.text, self.starts, self.ends))

@@ -1,0 +1,112 @@
+"""Trees as flat columns, from which training batches are cut."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from hypotaxis.parsing.atoms import find_atoms, spans_of, word_edges, word_keys
+from hypotaxis.parsing.dictionary import GAP, network_rows, places
+from hypotaxis.parsing.encoder import tokenize
+from hypotaxis.parsing.labels import Labels, lemma_rule
+from hypotaxis.text.arrays import Array, bounds, chunks, lengths, ranges
+from hypotaxis.text.sentence import Sentence
+from hypotaxis.training.model import DEVICE, Model
+
+Batch = dict[str, Tensor]
+UNKNOWN = -100  # a label that the loss skips
+_WORD_COLUMNS = "first", "last", "keys", "heads", "tags", "lemmas", "relations"
+
+
+@dataclass(frozen=True)
+class Ragged:
+    values: Array
+    counts: Array
+    starts: Array
+
+    @classmethod
+    def of(cls, values: Array, counts: Array) -> "Ragged":
+        return cls(values, counts, bounds(counts)[:-1])
+
+    def packed(self, chosen: Array) -> Array:
+        return self.values[ranges(self.starts[chosen], self.counts[chosen])]
+
+    def padded(self, chosen: Array) -> tuple[Array, Array]:
+        mask = np.arange(self.counts[chosen].max()) < self.counts[chosen, None]
+        rows = np.zeros(mask.shape + self.values.shape[1:], self.values.dtype)
+        rows[mask] = self.packed(chosen)
+        return rows, mask
+
+
+def labels_of(sentence: Sentence) -> tuple[Iterable[str], ...]:
+    """The words' tags, lemma rules and relations."""
+    tags = map(" ".join, zip(sentence.upos, sentence.xpos, sentence.features, strict=True))
+    return tags, map(lemma_rule, sentence.words, sentence.lemmas), sentence.relations
+
+
+def inventory(sentences: Sequence[Sentence], least: int) -> Labels:
+    """Every relation, and the tags and lemma rules that occur at least so often."""
+    counts: list[Counter[str]] = [Counter(), Counter(), Counter()]
+    for sentence in sentences:
+        for count, labels in zip(counts, labels_of(sentence), strict=True):
+            count.update(labels)
+    tags, lemmas = ([label for label, n in count.most_common() if n >= least] for count in counts[:2])
+    return Labels(tags, lemmas, list(counts[2]))
+
+
+def _encode(sentences: list[Sentence], model: Model) -> dict[str, tuple[Array, Array]]:
+    atoms, counts = find_atoms([sentence.text for sentence in sentences], spans_of(sentences)), lengths(sentences)
+    first, last = word_edges(atoms.begins > 0)
+    origin = np.repeat(bounds(atoms.counts)[:-1], counts)
+    heads = np.concatenate([np.where(s.heads < 0, np.arange(len(s)), s.heads) for s in sentences])
+    words = [first - origin, last - origin, word_keys(atoms.features[:, 0], first, last), heads]
+    known = model.labels.tags, model.labels.lemmas, model.labels.relations
+    for names, rows in zip(known, zip(*map(labels_of, sentences), strict=True), strict=True):
+        codes = {name: code for code, name in enumerate(names)}
+        words.append(np.array([codes.get(label, UNKNOWN) for row in rows for label in row]))
+    rows = network_rows(atoms, model.dictionary)
+    columns = {"atoms": (rows, atoms.counts + GAP), "words": (np.column_stack(words), counts)}
+    if model.encoder:
+        pieces, covers = tokenize(model.encoder.tokenizer, atoms)
+        spread = np.zeros((len(rows), 2), np.int64)
+        spread[places(atoms.counts)] = covers
+        columns |= {"pieces": (np.concatenate(pieces), lengths(pieces)), "covers": (spread, atoms.counts + GAP)}
+    return columns
+
+
+class Corpus:
+    def __init__(self, sentences: Iterable[Sentence], model: Model) -> None:
+        parts = [_encode(chunk, model) for chunk in chunks(sentences, len, 100_000)]
+        self.columns = {
+            key: Ragged.of(*map(np.concatenate, zip(*(part[key] for part in parts), strict=True))) for key in parts[0]
+        }
+        self.sizes = self.columns["pieces" if model.encoder else "words"].counts
+
+    def take(self, chosen: Array) -> Batch:
+        """Atoms end to end; words and pieces padded, a sentence a row, each with a mask."""
+        atoms = self.columns["atoms"]
+        words, mask = self.columns["words"].padded(chosen)
+        words[..., :2] += bounds(atoms.counts[chosen])[:-1, None, None]
+        batch = dict(zip(_WORD_COLUMNS, np.moveaxis(words, -1, 0), strict=True))
+        batch |= {"atoms": atoms.packed(chosen).astype(np.int64), "mask": mask}
+        if "pieces" in self.columns:
+            batch["pieces"], batch["piece_mask"] = self.columns["pieces"].padded(chosen)
+            rows = np.repeat(np.arange(len(chosen)) * batch["pieces"].shape[1], atoms.counts[chosen])
+            batch["covers"] = self.columns["covers"].packed(chosen) + rows[:, None]
+        return {key: torch.from_numpy(np.ascontiguousarray(value)).to(DEVICE) for key, value in batch.items()}
+
+
+def batches(sizes: Array, limit: int, order: Array) -> list[Array]:
+    """The sentences in that order, about `limit` places a batch."""
+    return np.split(order, np.flatnonzero(np.diff((sizes[order] + 1).cumsum() // limit)) + 1)
+
+
+def endless(sizes: Array, limit: int, random: np.random.Generator, longest: int = 512) -> Iterator[Array]:
+    """Batches of sentences of like size, epoch after epoch."""
+    usable = np.flatnonzero(sizes <= longest)
+    while True:
+        cut = batches(sizes, limit, usable[np.argsort(sizes[usable] * random.uniform(1, 1.15, len(usable)))])
+        yield from (cut[index] for index in random.permutation(len(cut)))

@@ -1,0 +1,69 @@
+"""The training loop, which stops on the clock and goes on from its last checkpoint."""
+
+import logging
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.optim import Optimizer
+
+from hypotaxis.formats.atomic import replacing
+from hypotaxis.training.model import DEVICE, Model, mixed_precision
+
+log = logging.getLogger(__name__)
+REVIEWS = 5
+CHECKPOINT_SECONDS = 180
+
+
+def adam(parameters: Iterable[Tensor], rate: float) -> Optimizer:
+    return torch.optim.AdamW(parameters, rate, (0.9, 0.98), weight_decay=0.03, fused=True)
+
+
+def fit(
+    model: Model,
+    optimizers: Sequence[Optimizer],
+    loss: Callable[[], Tensor],
+    review: Callable[[], str],
+    minutes: float,
+    checkpoint: Path,
+) -> None:
+    """Trains for so many minutes over all runs. The rate warms up, holds, and falls to zero by the end."""
+    weights = model.trained()
+    groups = [group for optimizer in optimizers for group in optimizer.param_groups]
+    peaks, spent, steps = [group["lr"] for group in groups], 0.0, 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, DEVICE, weights_only=True)
+        model.load_state_dict(saved["weights"], strict=False)
+        for optimizer, state in zip(optimizers, saved["optimizers"], strict=True):
+            optimizer.load_state_dict(state)
+        groups = [group for optimizer in optimizers for group in optimizer.param_groups]
+        spent, steps = saved["spent"], saved["steps"]
+        log.info("going on from step %d", steps)
+    recent, saved_at, budget = [], spent, 60 * minutes
+    while spent < budget:
+        began, done = time.monotonic(), spent / budget
+        for group, peak in zip(groups, peaks, strict=True):
+            group["lr"] = peak * max(1e-3, min(done / 0.05, (1 - done) / 0.7, 1))
+        model.train()
+        with mixed_precision():
+            value = loss()
+        value.backward()
+        dense = [weight for weight in weights.values() if weight.grad is not None and not weight.grad.is_sparse]
+        torch.nn.utils.clip_grad_norm_(dense, 1.0)
+        for optimizer in optimizers:
+            optimizer.step()
+            optimizer.zero_grad()
+        model.eval()
+        recent.append(value.detach())
+        spent, steps = spent + time.monotonic() - began, steps + 1
+        if spent - saved_at > CHECKPOINT_SECONDS:
+            states = [optimizer.state_dict() for optimizer in optimizers]
+            with replacing(checkpoint) as draft:
+                torch.save({"weights": weights, "optimizers": states, "spent": spent, "steps": steps}, draft)
+            saved_at = spent
+        if int(REVIEWS * spent / budget) > int(REVIEWS * done):
+            mean = torch.stack(recent[-200:]).mean().item()
+            log.info("%d%%, step %d, loss %.3f; %s", min(100 * spent / budget, 100), steps, mean, review())
+            recent = []

@@ -1,0 +1,43 @@
+"""What teachers and student learn from."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from hypotaxis.training.corpus import UNKNOWN, Batch
+from hypotaxis.training.model import Model
+from hypotaxis.training.network import HIDDEN
+
+
+def _entropy(logits: Tensor, wanted: Tensor, mask: Tensor) -> Tensor:
+    wanted = wanted.masked_fill(~mask, UNKNOWN).flatten()
+    return F.cross_entropy(logits.flatten(0, 1).float(), wanted, reduction="sum") / mask.sum().clamp(min=1)
+
+
+def parse_loss(model: Model, batch: Batch, context: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    """The loss against the batch's words and trees, and the words' alignment vectors."""
+    first, heads, mask = batch["first"], batch["heads"], batch["mask"]
+    states, logits = model.segmenter(batch["atoms"], context)
+    arcs, below, above, vectors, tags, lemmas = model.parser(states, first, batch["last"], batch["keys"], mask)
+    present = batch["atoms"][:, 0] > 0
+    begins = torch.zeros_like(present, dtype=torch.float).index_fill(0, first[mask], 1.0)
+    loss = (
+        4 * F.binary_cross_entropy_with_logits(logits.float()[present], begins[present])
+        + _entropy(arcs, heads, mask)
+        + _entropy(model.labeller(below, above, heads)[0], batch["relations"], mask)
+        + 0.5 * _entropy(tags, batch["tags"], mask)
+        + 0.3 * _entropy(lemmas, batch["lemmas"], mask)
+    )
+    return loss, vectors
+
+
+def link_loss(vectors: Tensor, mask: Tensor, partners: Tensor) -> Tensor:
+    """Rows 2i and 2i + 1 are a pair. A word must find its partner among its translation and three other sentences."""
+    unit, loss = F.normalize(vectors.float(), dim=-1), vectors.new_zeros(())
+    for ours, theirs in (0, 1), (1, 0):
+        rivals, present = (
+            torch.cat([x[theirs::2].roll(by, 0) for by in range(min(4, len(x) // 2))], 1) for x in (unit, mask)
+        )
+        scores = (16 * unit[ours::2] @ rivals.transpose(1, 2)).masked_fill(~present[:, None], HIDDEN)
+        loss = loss + _entropy(scores, partners[ours::2], mask[ours::2] & (partners[ours::2] >= 0))
+    return loss / 2
