@@ -2,11 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 
-def read_cedict(lines: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each Simplified headword with its glosses, less their remarks in brackets and their cross-references."""
+class Entry(NamedTuple):
+    word: str  # Simplified
+    syllables: list[str]  # pinyin, without tones
+    glosses: list[str]  # less their remarks in brackets and their cross-references
+
+
+def read_cedict(lines: Iterable[str]) -> Iterator[Entry]:
     for line in lines:
-        if entry := re.fullmatch(r"[^# ]\S* (\S+) \[.*?\] /(.*)/\s*", line):
-            glosses = (gloss.strip().removeprefix("to ") for gloss in re.split("[/;]", re.sub(r"\(.*?\)", "", entry[2])))
-            yield entry[1], [gloss for gloss in glosses if re.fullmatch(r"[A-Za-z][A-Za-z' -]*", gloss)]
+        if entry := re.fullmatch(r"[^# ]\S* (\S+) \[(.*?)\] /(.*)/\s*", line):
+            senses = re.split("[/;,]", re.sub(r"\(.*?\)", "", entry[3]))
+            glosses = (gloss.strip().removeprefix("to ") for gloss in senses)
+            yield Entry(
+                entry[1],
+                re.sub(r"[\d:]", "", entry[2].lower()).split(),
+                [gloss for gloss in glosses if re.fullmatch(r"[A-Za-z][A-Za-z' -]*", gloss)],
+            )

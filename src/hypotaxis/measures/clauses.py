@@ -14,15 +14,16 @@ SUBORDINATORS = frozenset(
     "如果 如 若 若是 假如 假若 假使 倘若 倘 要是 万一 一旦 只要 只有 除非 的话 "  # condition
     "因为 因 由于 既然 鉴于 "  # cause
     "虽然 虽 虽说 尽管 即使 即便 就算 纵使 纵然 哪怕 无论 不论 不管 "  # concession
-    "为了 为 以 以便 以免 以期 免得 以致 "  # purpose and result
-    "当 每当 在 于 自 自从 从 直到 直至 等到 随着 时 时候 后 之后 以后 前 之前 以前 以来 之际 期间 "  # time
+    "为了 以便 以免 以期 免得 以致 "  # purpose and result
+    "当 每当 自从 直到 直至 等到 随着 时 时候 后 之后 以后 前 之前 以前 以来 之际 期间 "  # time
     "除了 除 外 之外 以外 与其 通过 透过 经过 借由".split()
 )
+PREPOSITIONS = frozenset("为 以 在 于 自 从".split())  # they subordinate before the verb; after it, they end it (位于)
 
 
 @lru_cache(1 << 12)
-def _is_subordinator(word: str) -> bool:
-    return plain(word) in SUBORDINATORS
+def _is_subordinator(word: str, before: bool) -> bool:
+    return plain(word) in SUBORDINATORS or (before and plain(word) in PREPOSITIONS)
 
 
 def chain_links(words: Words) -> Array:
@@ -31,8 +32,9 @@ def chain_links(words: Words) -> Array:
     links = words.chinese & words.related("advcl") & (words.heads >= 0)
     if not links.any():
         return links
-    markers = np.flatnonzero(words.related("mark", "case", "advmod") & np.append(links, False)[words.heads])
-    links[words.heads[markers[np.fromiter(map(_is_subordinator, words.forms[markers]), bool)]]] = False
+    markers = np.flatnonzero(words.related("mark", "case", "advmod", "discourse") & np.append(links, False)[words.heads])
+    marked = map(_is_subordinator, words.forms[markers], (markers < words.heads[markers]).tolist())
+    links[words.heads[markers[np.fromiter(marked, bool)]]] = False
     left, right = place.copy(), place.copy()
     for below, above in ancestors(words.heads):
         np.minimum.at(left, above, below)

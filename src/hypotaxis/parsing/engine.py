@@ -6,6 +6,7 @@ No sentence is padded and no scale depends on a batch, so a sentence's result is
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -29,6 +30,13 @@ def unit_length(vectors: Array) -> Array:
     return vectors / np.maximum(np.sqrt(np.einsum("...i,...i", vectors, vectors)), 1e-9)[..., None]
 
 
+def _words(texts: Sequence[str], atoms: Atoms, first: Array, last: Array) -> tuple[Array, list[str]]:
+    """How many words each text has, and all of them."""
+    counts = np.diff(np.searchsorted(first, bounds(atoms.counts)))
+    origins = np.repeat(bounds(lengths(texts))[:-1], counts)
+    return counts, list(slices("".join(texts), atoms.starts[first] + origins, atoms.ends[last] + origins))
+
+
 @dataclass(frozen=True)
 class Engine:
     labels: Labels
@@ -42,12 +50,9 @@ class Engine:
         if not texts:
             return []
         atoms = find_atoms(texts, words)
-        states, logits = self._segment(atoms)
-        first, last = word_edges(np.where(atoms.begins == 0, logits > 0, atoms.begins > 0))
-        counts = np.diff(np.searchsorted(first, bounds(atoms.counts)))
+        states, first, last = self._segment(atoms)
+        counts, forms = _words(texts, atoms, first, last)
         starts, ends = atoms.starts[first], atoms.ends[last]
-        origins = np.repeat(bounds(lengths(texts))[:-1], counts)
-        forms = list(slices("".join(texts), starts + origins, ends + origins))
         pieces = cut_pieces(counts, forms)
         tags, rules, heads, relations, vectors = self._parse_words(atoms, states, first, last, pieces)
         heads, later_roots = join_pieces(counts, pieces, heads)
@@ -61,12 +66,18 @@ class Engine:
             for text, simple, start, end in zip(texts, atoms.texts, edges, edges[1:], strict=False)
         ]
 
+    def words(self, texts: Sequence[str]) -> list[list[str]]:
+        """Each text's words alone, in a fraction of the time."""
+        atoms = find_atoms(texts)
+        counts, forms = _words(texts, atoms, *self._segment(atoms)[1:])
+        return [forms[start:end] for start, end in pairwise(bounds(counts).tolist())]
+
     @cached_property
     def _tag_parts(self) -> Array:
         return np.array([tag.split(" ") for tag in self.labels.tags], object).T
 
-    def _segment(self, atoms: Atoms) -> tuple[Array, Array]:
-        """Each atom's state, and the logit that a word begins at it."""
+    def _segment(self, atoms: Atoms) -> tuple[Array, Array, Array]:
+        """Each atom's state, and each word's first and last atom."""
         inputs, at = {"atoms": network_rows(atoms, self.dictionary).astype(np.int64)}, places(atoms.counts)
         size = len(inputs["atoms"])
         if self.encoder:
@@ -80,7 +91,7 @@ class Engine:
             kept = at[np.searchsorted(at, start) : np.searchsorted(at, start + self.batch)] - low
             parts.append([output[kept] for output in outputs])
         states, logits = map(np.concatenate, zip(*parts, strict=True))
-        return states, logits
+        return states, *word_edges(np.where(atoms.begins == 0, logits > 0, atoms.begins > 0))
 
     def _parse_words(self, atoms: Atoms, states: Array, first: Array, last: Array, counts: Array) -> tuple[Array, ...]:
         """Each word's tag, lemma rule, head, relation and vector."""

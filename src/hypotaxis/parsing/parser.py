@@ -49,14 +49,15 @@ class Parser:
             sentences = self.sentences(pieces, [find_spans(_TOKEN, piece) for piece in pieces] if pretokenized else None)
             offsets = [[start for start, _ in own] for own in spans]
         if vectors and sentences and (given or self.aligning):
-            sentences = self._with_vectors(sentences)
+            sentences = self.with_vectors(sentences)
         stream = iter(sentences)
         return [
             Side(text, [replace(s, offset=at) if at else s for s, at in zip(islice(stream, len(own)), own, strict=True)])
             for text, own in zip(texts, offsets, strict=True)
         ]
 
-    def _with_vectors(self, sentences: list[Sentence]) -> list[Sentence]:
+    def with_vectors(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """The same words and trees, with this model's alignment vectors."""
         texts, words = [sentence.text for sentence in sentences], spans_of(sentences)
         if self.aligning:
             atoms, edges = find_atoms(texts, words), bounds(lengths(sentences))

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnxruntime
 from safetensors import safe_open
 
@@ -19,9 +20,9 @@ CONFIG, WEIGHTS, TOKENIZER = "config.json", "weights.safetensors", "tokenizer.js
 GRAPHS = "segmenter", "parser", "labeller"
 
 
-def read_config(folder: Path) -> dict[str, Any]:
+def read_config(folder: Path, name: str = CONFIG) -> dict[str, Any]:
     try:
-        config: dict[str, Any] = json.loads((folder / CONFIG).read_bytes())
+        config: dict[str, Any] = json.loads((folder / name).read_bytes())
         newer = config["format"] > FORMAT
     except (OSError, ValueError, KeyError, TypeError):
         raise InputError(
@@ -32,7 +33,7 @@ def read_config(folder: Path) -> dict[str, Any]:
     return config
 
 
-def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:
+def open_graph(path: Path, threads: int = 1) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.enable_mem_pattern = False  # it keeps a plan for every shape of input, and ours vary without end
@@ -41,11 +42,10 @@ def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:
 
 def load_encoder(folder: Path) -> Encoder:
     """Its activations are scaled anew in each run, so each text has a run to itself."""
-    import numpy as np
     from tokenizers import Tokenizer
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
-    session = _session(folder / "encoder.onnx", cores)
+    session = open_graph(folder / "encoder.onnx", cores)
     return Encoder(
         Tokenizer.from_file(str(folder / TOKENIZER)),
         lambda texts: np.concatenate([session.run(None, {"pieces": text[None]})[0] for text in texts]),
@@ -55,7 +55,7 @@ def load_encoder(folder: Path) -> Encoder:
 def load_engine(folder: Path) -> Engine:
     """The graphs take their hashed tables from the weights file, which thus serves training too and is stored once."""
     config = read_config(folder)
-    sessions = {graph: _session(folder / f"{graph}.onnx", 1) for graph in GRAPHS}
+    sessions = {graph: open_graph(folder / f"{graph}.onnx") for graph in GRAPHS}
     with safe_open(folder / WEIGHTS, "numpy") as weights:
         dictionary, stored = weights.get_tensor("dictionary"), set(weights.keys())
         tables = {

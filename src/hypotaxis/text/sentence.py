@@ -11,7 +11,7 @@ from hypotaxis.text.tree import is_tree
 class Sentence:
     """Untouched text, and a column for each property of its words. Word i is `text[starts[i]:ends[i]]`.
 
-    `heads` counts from 0 and gives the root -1. `offset` is where the sentence starts in its line.
+    `heads` counts from 0 and gives the root -1. `line` counts from 1, and `offset` is where in it the sentence starts.
     """
 
     text: str
@@ -26,6 +26,7 @@ class Sentence:
     relations: Array = field(repr=False)
     vectors: Array | None = field(default=None, repr=False)
     offset: int = 0
+    line: int = 1
 
     def __post_init__(self) -> None:
         if not is_tree(self.heads):

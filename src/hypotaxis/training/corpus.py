@@ -8,9 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from hypotaxis.errors import InputError
 from hypotaxis.parsing.atoms import find_atoms, spans_of, word_edges, word_keys
 from hypotaxis.parsing.dictionary import GAP, network_rows, places
 from hypotaxis.parsing.encoder import tokenize
+from hypotaxis.parsing.engine import VECTOR_WIDTH
 from hypotaxis.parsing.labels import Labels, lemma_rule
 from hypotaxis.text.arrays import Array, bounds, chunks, lengths, ranges
 from hypotaxis.text.sentence import Sentence
@@ -69,7 +71,10 @@ def _encode(sentences: list[Sentence], model: Model) -> dict[str, tuple[Array, A
         words.append(np.array([codes.get(label, UNKNOWN) for row in rows for label in row]))
     rows = network_rows(atoms, model.dictionary)
     columns = {"atoms": (rows, atoms.counts + GAP), "words": (np.column_stack(words), counts)}
-    if model.encoder:
+    if not model.encoder:
+        vectors = [np.zeros((len(s), VECTOR_WIDTH)) if s.vectors is None else s.vectors * 127 for s in sentences]
+        columns["vectors"] = np.concatenate(vectors).round().astype(np.int8), counts
+    else:
         pieces, covers = tokenize(model.encoder.tokenizer, atoms)
         spread = np.zeros((len(rows), 2), np.int64)
         spread[places(atoms.counts)] = covers
@@ -79,7 +84,11 @@ def _encode(sentences: list[Sentence], model: Model) -> dict[str, tuple[Array, A
 
 class Corpus:
     def __init__(self, sentences: Iterable[Sentence], model: Model) -> None:
-        parts = [_encode(chunk, model) for chunk in chunks(sentences, len, 100_000)]
+        parts, chinese = [], []
+        for chunk in chunks(sentences, len, 100_000):
+            parts.append(_encode(chunk, model))
+            chinese += [sentence.language == "zh" for sentence in chunk]
+        self.chinese = np.array(chinese)
         self.columns = {
             key: Ragged.of(*map(np.concatenate, zip(*(part[key] for part in parts), strict=True))) for key in parts[0]
         }
@@ -92,7 +101,9 @@ class Corpus:
         words[..., :2] += bounds(atoms.counts[chosen])[:-1, None, None]
         batch = dict(zip(_WORD_COLUMNS, np.moveaxis(words, -1, 0), strict=True))
         batch |= {"atoms": atoms.packed(chosen).astype(np.int64), "mask": mask}
-        if "pieces" in self.columns:
+        if "vectors" in self.columns:
+            batch["vectors"] = self.columns["vectors"].padded(chosen)[0]
+        else:
             batch["pieces"], batch["piece_mask"] = self.columns["pieces"].padded(chosen)
             rows = np.repeat(np.arange(len(chosen)) * batch["pieces"].shape[1], atoms.counts[chosen])
             batch["covers"] = self.columns["covers"].packed(chosen) + rows[:, None]
@@ -107,6 +118,8 @@ def batches(sizes: Array, limit: int, order: Array) -> list[Array]:
 def endless(sizes: Array, limit: int, random: np.random.Generator, longest: int = 512) -> Iterator[Array]:
     """Batches of sentences of like size, epoch after epoch."""
     usable = np.flatnonzero(sizes <= longest)
+    if not len(usable):
+        raise InputError(f"No sentence is short enough to train on. Give some of at most {longest} words or pieces.")
     while True:
         cut = batches(sizes, limit, usable[np.argsort(sizes[usable] * random.uniform(1, 1.15, len(usable)))])
         yield from (cut[index] for index in random.permutation(len(cut)))

@@ -9,14 +9,17 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import onnx
 import torch
 from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_dynamic, quantize_static
 from torch import Tensor, nn
 
+from hypotaxis.alignment.evidence import PLANES
 from hypotaxis.formats.atomic import replacing
 from hypotaxis.parsing.stored import GRAPHS, TOKENIZER
 from hypotaxis.text.arrays import Array
+from hypotaxis.training.linker import Linker
 from hypotaxis.training.model import ROUNDED, Model, round_rows
 from hypotaxis.training.network import Hashed
 from hypotaxis.training.pretrained import Pretrained
@@ -24,6 +27,8 @@ from hypotaxis.training.pretrained import Pretrained
 Inputs = dict[str, Array]
 # Seven-bit weights, because full-range products overflow on processors without VNNI.
 _WEIGHTS = {"per_channel": True, "reduce_range": True, "op_types_to_quantize": ["MatMul"]}
+_AXES = {key: {0: "atoms"} for key in ("atoms", "context", "states")}
+_AXES |= {"planes": {1: "rows", 2: "columns"}, "chinese": {0: "rows"}, "english": {0: "columns"}}
 _PROBES = (
     "The committee, which met on 4 May, said that prices would rise if the new pumps weren't delivered.",
     "委员会于5月4日开会，认为如果新的水泵不能按时交付，价格就会上涨。",
@@ -41,9 +46,9 @@ class _Samples(CalibrationDataReader):
 
 
 class _Int8Table(nn.Module):
-    """A hashed table that stays int8 until a row is looked up. Its tensors are named as in the weights file."""
+    """A table that stays int8 until a row is looked up. Its tensors are named as in the weights file."""
 
-    def __init__(self, table: Hashed) -> None:
+    def __init__(self, table: nn.Embedding) -> None:
         super().__init__()
         self.rows, self.scale = (nn.Parameter(x, False) for x in round_rows(table.weight.detach()))
 
@@ -84,11 +89,13 @@ def _quietly() -> Iterator[Path]:
 
 
 def _trace(module: nn.Module, sample: Inputs, path: Path) -> onnx.ModelProto:
-    rows = "atoms", "context", "states"
-    axes = {key: {0: "atoms"} if key in rows else {0: "sentences", 1: "words"} for key in sample}
+    axes = {key: _AXES.get(key, {0: "sentences", 1: "words"}) for key in sample}
     given = tuple(map(torch.from_numpy, sample.values()))
     torch.onnx.export(module, given, path, input_names=list(sample), dynamic_axes=axes, dynamo=False, opset_version=20)
-    return onnx.load(path)
+    model = onnx.load(path)
+    for node in model.graph.node:
+        node.doc_string = ""  # a traceback, with this machine's paths
+    return model
 
 
 def _weighted_products(graph: onnx.GraphProto) -> list[str]:
@@ -106,8 +113,14 @@ def _take_out_tables(model: onnx.ModelProto, graph_name: str) -> onnx.ModelProto
         graph.initializer.remove(tensor)
     for node in graph.node:
         node.input[:] = [names.get(name, name) for name in node.input]
-        node.doc_string = ""
     return model
+
+
+def export_linker(linker: Linker, path: Path) -> None:
+    sample = {"planes": np.zeros((PLANES, 4, 5), np.float32)}
+    sample |= {"chinese": np.zeros((4, 3), np.int64), "english": np.zeros((5, 3), np.int64)}
+    with _quietly() as scratch, replacing(path) as draft:
+        draft.write_bytes(_trace(linker, sample, scratch / "exact.onnx").SerializeToString())
 
 
 def export_encoder(encoder: Pretrained, folder: Path) -> None:
@@ -125,6 +138,7 @@ def export_encoder(encoder: Pretrained, folder: Path) -> None:
         for parent, key, linear in linears:
             narrows = linear.in_features > linear.out_features
             setattr(parent, key, _Evened(linear, None if narrows else peaks[linear]))
+        encoder.embeddings.word_embeddings = _Int8Table(encoder.embeddings.word_embeddings)
         graph = _trace(encoder, {"pieces": pieces.numpy()}, scratch / "exact.onnx").graph
         with replacing(folder / "encoder.onnx") as draft:
             products = _weighted_products(graph)

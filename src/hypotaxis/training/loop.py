@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -10,11 +11,28 @@ from torch import Tensor
 from torch.optim import Optimizer
 
 from hypotaxis.formats.atomic import replacing
+from hypotaxis.text.arrays import Array
 from hypotaxis.training.model import DEVICE, Model, mixed_precision
 
 log = logging.getLogger(__name__)
 REVIEWS = 5
+MOST_EPOCHS = 20
 CHECKPOINT_SECONDS = 180
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Training ends with whichever runs out first."""
+
+    minutes: float
+    steps: float
+
+    @classmethod
+    def of(cls, minutes: float, sizes: Array, batch: int) -> "Budget":
+        return cls(minutes, max(MOST_EPOCHS * int(sizes.sum()) / batch, 40))
+
+    def used(self, seconds: float, steps: int) -> float:
+        return max(seconds / 60 / self.minutes, steps / self.steps)
 
 
 def adam(parameters: Iterable[Tensor], rate: float) -> Optimizer:
@@ -26,10 +44,10 @@ def fit(
     optimizers: Sequence[Optimizer],
     loss: Callable[[], Tensor],
     review: Callable[[], str],
-    minutes: float,
+    budget: Budget,
     checkpoint: Path,
 ) -> None:
-    """Trains for so many minutes over all runs. The rate warms up, holds, and falls to zero by the end."""
+    """Trains until all runs together have used the budget. The rate warms up, holds, and falls to zero by the end."""
     weights = model.trained()
     groups = [group for optimizer in optimizers for group in optimizer.param_groups]
     peaks, spent, steps = [group["lr"] for group in groups], 0.0, 0
@@ -41,9 +59,9 @@ def fit(
         groups = [group for optimizer in optimizers for group in optimizer.param_groups]
         spent, steps = saved["spent"], saved["steps"]
         log.info("going on from step %d", steps)
-    recent, saved_at, budget = [], spent, 60 * minutes
-    while spent < budget:
-        began, done = time.monotonic(), spent / budget
+    recent, saved_at = [], spent
+    while (done := budget.used(spent, steps)) < 1:
+        began = time.monotonic()
         for group, peak in zip(groups, peaks, strict=True):
             group["lr"] = peak * max(1e-3, min(done / 0.05, (1 - done) / 0.7, 1))
         model.train()
@@ -63,7 +81,7 @@ def fit(
             with replacing(checkpoint) as draft:
                 torch.save({"weights": weights, "optimizers": states, "spent": spent, "steps": steps}, draft)
             saved_at = spent
-        if int(REVIEWS * spent / budget) > int(REVIEWS * done):
+        if int(REVIEWS * (now := budget.used(spent, steps))) > int(REVIEWS * done):
             mean = torch.stack(recent[-200:]).mean().item()
-            log.info("%d%%, step %d, loss %.3f; %s", min(100 * spent / budget, 100), steps, mean, review())
+            log.info("%d%%, step %d, loss %.3f; %s", min(100 * now, 100), steps, mean, review())
             recent = []

@@ -6,7 +6,6 @@ from torch import Tensor
 
 from hypotaxis.training.corpus import UNKNOWN, Batch
 from hypotaxis.training.model import Model
-from hypotaxis.training.network import HIDDEN
 
 
 def _entropy(logits: Tensor, wanted: Tensor, mask: Tensor) -> Tensor:
@@ -31,13 +30,7 @@ def parse_loss(model: Model, batch: Batch, context: Tensor | None = None) -> tup
     return loss, vectors
 
 
-def link_loss(vectors: Tensor, mask: Tensor, partners: Tensor) -> Tensor:
-    """Rows 2i and 2i + 1 are a pair. A word must find its partner among its translation and three other sentences."""
-    unit, loss = F.normalize(vectors.float(), dim=-1), vectors.new_zeros(())
-    for ours, theirs in (0, 1), (1, 0):
-        rivals, present = (
-            torch.cat([x[theirs::2].roll(by, 0) for by in range(min(4, len(x) // 2))], 1) for x in (unit, mask)
-        )
-        scores = (16 * unit[ours::2] @ rivals.transpose(1, 2)).masked_fill(~present[:, None], HIDDEN)
-        loss = loss + _entropy(scores, partners[ours::2], mask[ours::2] & (partners[ours::2] >= 0))
-    return loss / 2
+def vector_loss(vectors: Tensor, wanted: Tensor) -> Tensor:
+    """The mean cosine distance, over the words whose wanted vector is not zero."""
+    given = wanted.any(-1)
+    return (1 - F.cosine_similarity(vectors[given].float(), wanted[given].float())).sum() / given.sum().clamp(min=1)

@@ -11,7 +11,7 @@ from torch import Tensor
 from hypotaxis.text.arrays import ranges
 from hypotaxis.text.sentence import Sentence
 from hypotaxis.training.corpus import Corpus, Ragged, batches, endless
-from hypotaxis.training.loop import adam, fit
+from hypotaxis.training.loop import Budget, adam, fit
 from hypotaxis.training.losses import parse_loss
 from hypotaxis.training.model import DEVICE, HALF, Model, mixed_precision
 from hypotaxis.training.pretrained import Pretrained
@@ -49,4 +49,4 @@ def teach(model: Model, trees: Sequence[Sentence], review: Callable[[], str], mi
         context = F.embedding(batch["covers"][:, 0], as_first) + F.embedding(batch["covers"][:, 1], as_last)
         return parse_loss(model, batch, context)[0]
 
-    fit(model, [adam(model.trained().values(), 8e-4)], loss, review, minutes, checkpoint)
+    fit(model, [adam(model.trained().values(), 8e-4)], loss, review, Budget.of(minutes, corpus.sizes, BATCH), checkpoint)

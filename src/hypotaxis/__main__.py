@@ -1,0 +1,3 @@
+from hypotaxis.cli.main import main
+
+main()

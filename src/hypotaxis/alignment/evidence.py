@@ -1,0 +1,85 @@
+"""What speaks for a link between each Chinese word of a segment and each English one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+
+from hypotaxis.alignment.keys import CHARACTERS, SOUNDS, chinese_keys, copy_key, english_key, sound, spelling
+from hypotaxis.alignment.lexicon import SCORES, Lexicon
+from hypotaxis.text.arrays import Array, bounds, lengths
+from hypotaxis.text.sentence import Sentence
+
+TAGS = "X NOUN PROPN VERB ADJ ADV NUM PRON DET ADP AUX PART CCONJ SCONJ PUNCT".split()
+RELATIONS = "dep compound flat nmod amod nummod clf case mark det aux cop advmod nsubj obj".split()
+PLANES = 3 * SCORES + 3
+_TAG_CODES, _RELATION_CODES = ({name: code for code, name in enumerate(names)} for names in (TAGS, RELATIONS))
+_SPELT = np.dtype([("chinese", "u4", CHARACTERS + 1), ("english", "u4"), ("copy", "u4"), ("sound", "f4", SOUNDS)])
+
+
+@dataclass(frozen=True, slots=True)
+class Linkable:
+    """The words of one side of a segment, through all its sentences."""
+
+    spelt: Array
+    vectors: Array
+    syntax: Array  # a row a word: its tag, its relation, and the distance to its head, which is 0 for a root
+
+    def __len__(self) -> int:
+        return len(self.spelt)
+
+    def __getitem__(self, words: slice | Array) -> "Linkable":
+        return Linkable(self.spelt[words], self.vectors[words], self.syntax[words])
+
+    def __add__(self, other: "Linkable") -> "Linkable":
+        return Linkable(*(np.concatenate([getattr(self, f.name), getattr(other, f.name)]) for f in fields(self)))
+
+
+@lru_cache(1 << 10)
+def _relation_code(relation: str) -> int:
+    return _RELATION_CODES.get(relation.partition(":")[0], 0)
+
+
+class Evidence:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon, self._spelt = lexicon, lru_cache(1 << 15)(self._spell)
+
+    def _spell(self, word: str) -> bytes:
+        word = spelling(word)
+        keys = np.array([*chinese_keys(word), english_key(word), copy_key(word)], np.uint32)
+        return keys.tobytes() + sound(word, self.lexicon.pinyin).tobytes()
+
+    def linkable(self, sides: Sequence[Sequence[Sentence]]) -> list[Linkable]:
+        """Every side has a sentence, and every sentence its vectors."""
+        sentences = list(chain.from_iterable(sides))
+        if not sentences:
+            return []
+        spelt = np.frombuffer(b"".join(map(self._spelt, chain.from_iterable(s.words for s in sentences))), _SPELT)
+        tags = [_TAG_CODES.get(tag, 0) for tag in chain.from_iterable(s.upos.tolist() for s in sentences)]
+        relations = list(map(_relation_code, chain.from_iterable(s.relations.tolist() for s in sentences)))
+        heads, sizes = np.concatenate([sentence.heads for sentence in sentences]), lengths(sentences)
+        reach = np.where(heads < 0, 0, heads + np.repeat(bounds(sizes)[:-1], sizes) - np.arange(len(heads)))
+        vectors = np.concatenate([np.asarray(sentence.vectors) for sentence in sentences])
+        words = Linkable(spelt, vectors, np.column_stack([tags, relations, reach]))
+        edges = bounds(sizes)[bounds(lengths(sides))].tolist()
+        return [words[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+
+    def planes(self, chinese: Linkable, english: Linkable) -> Array:
+        """[PLANES, Chinese words, English words]: the lexicon's scores for the word, their mean and their highest over
+        its characters, and how alike the two are in meaning, in sound and as copies.
+        """
+        ours, theirs = chinese.spelt, english.spelt
+        keys = ours["chinese"].T
+        present = keys > 0
+        scores = np.zeros((SCORES, *keys.shape, len(theirs)), np.float32)
+        scores[:, present] = self.lexicon.scores(keys[present], theirs["english"])
+        planes = np.empty((PLANES, len(ours), len(theirs)), np.float32)
+        planes[:SCORES] = scores[:, 0]
+        planes[SCORES : 2 * SCORES] = scores[:, 1:].sum(1) / np.maximum(present[1:].sum(0, np.float32), 1)[:, None]
+        planes[2 * SCORES : 3 * SCORES] = scores[:, 1:].max(1)
+        planes[-3] = chinese.vectors @ english.vectors.T
+        planes[-2] = ours["sound"] @ theirs["sound"].T
+        planes[-1] = ours["copy"][:, None] == theirs["copy"]
+        return planes

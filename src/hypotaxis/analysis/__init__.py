@@ -1,0 +1,1 @@
+"""From parsed segments to records of their measures, and those records' totals."""

@@ -1,0 +1,72 @@
+"""A record for each segment: plain data, as a line of JSON Lines holds it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from hypotaxis.alignment.aligner import Aligner
+from hypotaxis.measures.change import CHANGE, count_change
+from hypotaxis.measures.complexity import COMPLEXITY, count_complexity
+from hypotaxis.measures.measure import by_segment, values
+from hypotaxis.measures.words import Words
+from hypotaxis.text.segment import Side
+from hypotaxis.text.sentence import Sentence
+
+Record = dict[str, Any]
+FORMAT = 1
+FLAGS = {
+    "empty": "the source has text and the translation has none",
+    "no_source": "the translation has text and the source has none",
+    "untranslated": "the translation is in its source's language",
+    "no_edit_distance": "too large for the tree edit distance, so it has no reconstruction cost",
+}
+
+
+def _sentence(sentence: Sentence) -> Record:
+    return {
+        "start": sentence.offset,
+        "end": sentence.offset + len(sentence.text),
+        "language": sentence.language,
+        "words": sentence.words,
+        "lemmas": sentence.lemmas.tolist(),
+        "upos": sentence.upos.tolist(),
+        "heads": sentence.heads.tolist(),
+        "relations": sentence.relations.tolist(),
+    }
+
+
+def _side(side: Side, counts: dict[str, int]) -> Record:
+    return {
+        "text": side.text,
+        "language": side.language,
+        "measures": values(COMPLEXITY, counts),
+        "counts": counts,
+        "sentences": list(map(_sentence, side.sentences)),
+    }
+
+
+def _flags(source: Record, translation: Record) -> list[str]:
+    ours, theirs = source["language"], translation["language"]
+    raised = {
+        "empty": ours and not theirs,
+        "no_source": theirs and not ours,
+        "untranslated": ours and ours == theirs and any(map(str.isalpha, source["text"])),
+        "no_edit_distance": not translation["counts"]["edit_nodes"]
+        and source["counts"]["words"] + translation["counts"]["words"],
+    }
+    return [flag for flag in FLAGS if raised[flag]]
+
+
+def measure(sources: Sequence[Side], translations: dict[str, Sequence[Side]], aligner: Aligner | None) -> list[Record]:
+    """Each segment's `source` and `translations`. Only translations need the aligner."""
+    words = Words.of(sources)
+    counts = count_complexity(words)
+    records: list[Record] = [{"source": own, "translations": []} for own in map(_side, sources, by_segment(counts))]
+    for name, sides in translations.items():
+        assert aligner
+        theirs, links = Words.of(sides), aligner.links(sources, sides)
+        own = count_complexity(theirs) | count_change(words, theirs, links) | {"source_sentences": counts["sentences"]}
+        for record, side, row, linked in zip(records, sides, by_segment(own), links, strict=True):
+            translation = {"name": name, **_side(side, row), "change": values(CHANGE, row), "links": linked.tolist()}
+            translation["flags"] = _flags(record["source"], translation)
+            record["translations"].append(translation)
+    return records

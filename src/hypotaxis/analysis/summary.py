@@ -1,0 +1,39 @@
+"""The totals as a table for a person."""
+
+from collections.abc import Iterable
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from hypotaxis.analysis.records import FLAGS, Record
+from hypotaxis.display import number, table
+from hypotaxis.measures.change import CHANGE
+from hypotaxis.measures.complexity import BALANCE, COMPLEXITY
+from hypotaxis.measures.measure import Measure
+from hypotaxis.text.language import NAMES
+
+NATIVE_BALANCE = {"zh": (0.0, 0.0), "en": (0.0, 0.0)}  # lowest and highest genre, by benchmarks/native.py
+
+
+def _rows(measures: Iterable[Measure], sides: list[Record], part: str) -> list[list[str]]:
+    return [[own.title, *(number(side[part][own.key]) if part in side else "" for side in sides)] for own in measures]
+
+
+def show_summary(summary: Record) -> RenderableType:
+    sides = [summary["source"], *summary["translations"]]
+    sizes = [
+        ["Language", *(NAMES[side["language"]] for side in sides)],
+        *([key.title(), *(f"{side['counts'][key]:,}" for side in sides)] for key in ("sentences", "words")),
+    ]
+    sections = [sizes, _rows(COMPLEXITY, sides, "measures")]
+    languages = dict.fromkeys(side["language"] for side in sides)
+    ranges = ("{:.2f} to {:.2f} in {}".format(*NATIVE_BALANCE[own], NAMES[own]) for own in languages)
+    notes = [f"Balance is no grade. Native text has {' and '.join(ranges)}."]
+    if summary["translations"]:
+        sections.append(_rows((own for own in CHANGE if own is not BALANCE), sides, "change"))
+        notes.append("Differences between the languages include the parser's errors, which are more in Chinese.")
+    for side in summary["translations"]:
+        notes += (f"{side['name']}: {count:,} flagged {flag} ({FLAGS[flag]})." for flag, count in side["flags"].items())
+    title = f"{summary['segments']:,} segment{'s' * (summary['segments'] != 1)}, pooled"
+    grid = table([title, f"{sides[0]['name']} (source)", *(side["name"] for side in sides[1:])], *sections)
+    return Group(grid, *map(Text, notes), Text(summary["signature"], "dim"))

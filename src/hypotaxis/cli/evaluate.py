@@ -1,0 +1,50 @@
+"""The `evaluate` commands."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import hypotaxis
+from hypotaxis.cli import options
+from hypotaxis.cli.terminal import progress, show
+
+app = Typer(help="Score a model, or another tool's output, against gold data.", no_args_is_help=True)
+
+
+@app.command()
+def parse(
+    gold: Annotated[Path, Argument(help="A treebank in CoNLL-U.")],
+    translation: Annotated[
+        Path | None, Argument(help="A treebank of its translation, for the error of the indicators of change.")
+    ] = None,
+    system: Annotated[Path | None, Option(metavar="FILE", help="Score this CoNLL-U, with GOLD's sentences.")] = None,
+    pretokenized: Annotated[bool, Option("--pretokenized", help="Give the model the gold words.")] = False,
+    model: options.Model = "fast",
+    encoding: options.Encoding = None,
+    as_json: options.Json = False,
+) -> None:
+    """The Universal Dependencies scores, and how far the indicators lie from those of gold trees."""
+    from hypotaxis.evaluation.views import show_parse
+
+    with progress() as report:
+        result = hypotaxis.evaluate_parse(
+            gold, translation, system=system, pretokenized=pretokenized, model=model, encoding=encoding, progress=report
+        )
+    show(result, show_parse, as_json)
+
+
+@app.command()
+def align(
+    gold: Annotated[Path, Argument(help="Lines of source words, translation words and links, with tabs between.")],
+    system: Annotated[Path | None, Option(metavar="FILE", help="Score these links, a line a pair.")] = None,
+    model: options.Model = "fast",
+    encoding: options.Encoding = None,
+    as_json: options.Json = False,
+) -> None:
+    """Alignment error rate, precision and recall."""
+    from hypotaxis.evaluation.views import show_align
+
+    with progress() as report:
+        result = hypotaxis.evaluate_align(gold, system=system, model=model, encoding=encoding, progress=report)
+    show(result, show_align, as_json)

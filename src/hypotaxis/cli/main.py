@@ -1,0 +1,145 @@
+"""The command line. Each command calls the function of its name in `hypotaxis`."""
+
+import io
+import logging
+import os
+import signal
+import sys
+import warnings
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+import hypotaxis
+from hypotaxis.cli import evaluate, options, train
+from hypotaxis.cli.terminal import progress, say, show
+
+app = Typer(
+    help=hypotaxis.__doc__,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(evaluate.app, name="evaluate")
+app.add_typer(train.app, name="train")
+_STANDARD = Path("-")
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"hypotaxis {hypotaxis.__version__}")
+        raise Exit
+
+
+@app.callback()
+def _root(version: Annotated[bool, Option("--version", callback=_version, help="Print the version.")] = False) -> None:
+    pass
+
+
+@app.command()
+def analyze(
+    source: Annotated[Path, Argument(help="Text with a segment a line, a table of pairs, or CoNLL-U; - for input.")],
+    translations: Annotated[list[Path] | None, Argument(help="Each with a line for every line of the source.")] = None,
+    output: Annotated[
+        list[Path] | None,
+        Option("--output", "-o", metavar="FILE", help="A row a segment: .jsonl, .csv, .parquet or -. May be repeated."),
+    ] = None,
+    lines: options.Lines = False,
+    pretokenized: options.Pretokenized = False,
+    columns: options.Columns = None,
+    model: options.Model = "fast",
+    encoding: options.Encoding = None,
+    as_json: options.Json = False,
+) -> None:
+    """Measure a source's structure, and what each translation did to it."""
+    from hypotaxis.analysis.summary import show_summary
+
+    piped = _STANDARD in (output or [])
+    with progress(piped) as report:
+        result = hypotaxis.analyze(
+            source,
+            *(translations or []),
+            lines=lines,
+            pretokenized=pretokenized,
+            model=model,
+            encoding=encoding,
+            columns=options.listed(columns),
+            output=output or [],
+            keep=False,
+            progress=report,
+        )
+    if not piped:
+        show(result.summary, show_summary, as_json)
+
+
+@app.command()
+def parse(
+    file: Annotated[Path, Argument(help="Chinese or English text; - for standard input.")],
+    output: options.Output = _STANDARD,
+    lines: options.Lines = False,
+    pretokenized: options.Pretokenized = False,
+    model: options.Model = "fast",
+    encoding: options.Encoding = None,
+) -> None:
+    """Write sentences, words, tags, lemmas and trees as CoNLL-U."""
+    with progress(output == _STANDARD) as report:
+        hypotaxis.parse(
+            file,
+            lines=lines,
+            pretokenized=pretokenized,
+            model=model,
+            encoding=encoding,
+            output=output,
+            keep=False,
+            progress=report,
+        )
+
+
+@app.command()
+def align(
+    source: Annotated[Path, Argument(help="Text with a segment a line, CoNLL-U, or a table that holds both sides.")],
+    translation: Annotated[Path | None, Argument(help="With a line for every line of the source.")] = None,
+    output: options.Output = _STANDARD,
+    words: Annotated[bool, Option("--words", help="Write both sides' words too, with tabs between.")] = False,
+    pretokenized: options.Pretokenized = False,
+    columns: options.Columns = None,
+    model: options.Model = "fast",
+    encoding: options.Encoding = None,
+) -> None:
+    """Write word links as i-j, counted from 0, a line a segment."""
+    with progress(output == _STANDARD) as report:
+        hypotaxis.align(
+            source,
+            translation,
+            pretokenized=pretokenized,
+            model=model,
+            encoding=encoding,
+            columns=options.listed(columns),
+            output=output,
+            words=words,
+            keep=False,
+            progress=report,
+        )
+
+
+def main() -> None:
+    """A user's mistake is one message and exit code 2. Whatever ends the run, unfinished files are removed."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
+    log = logging.getLogger("hypotaxis")
+    log.setLevel(logging.INFO)
+    log.handlers, log.propagate = [logging.StreamHandler()], False
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our products are too small to share out
+    try:
+        app()
+    except hypotaxis.InputError as error:
+        say(f"Error: {error}")
+        sys.exit(2)
+    except OSError as error:
+        say(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}. Nothing was saved.")
+        sys.exit(2)

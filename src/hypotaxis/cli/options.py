@@ -1,0 +1,20 @@
+"""Options that mean the same in every command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Model = Annotated[str, Option(metavar="fast|accurate|DIR", help="A shipped model, or a folder from `train parser`.")]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="Of the input files, where it is not told rightly.")]
+Columns = Annotated[
+    str | None, Option(metavar="A,B,...", help="A table's source and translations, by name or by number from 1.")
+]
+Lines = Annotated[bool, Option("--lines", help="Each line is exactly one sentence.")]
+Pretokenized = Annotated[bool, Option("--pretokenized", help="Each line is one sentence, with spaces between words.")]
+Output = Annotated[Path, Option("--output", "-o", metavar="FILE", help="Where to write; - is standard output.")]
+Json = Annotated[bool, Option("--json", help="Print the figures as JSON.")]
+
+
+def listed(columns: str | None) -> list[str] | None:
+    return columns.replace("，", ",").split(",") if columns else None

@@ -1,0 +1,49 @@
+"""The `train` commands."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import hypotaxis
+from hypotaxis.cli import options
+from hypotaxis.cli.terminal import say
+
+app = Typer(help="Train a model of your own.", no_args_is_help=True)
+Files = list[Path] | None
+
+
+@app.command()
+def parser(
+    treebanks: Annotated[list[Path], Argument(help="CoNLL-U to learn from.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="A new folder, or an unfinished run's.")],
+    dev: Annotated[Files, Option(metavar="FILE", help="CoNLL-U to report on. Without it, every tenth sentence.")] = None,
+    text: Annotated[Files, Option(metavar="FILE", help="Raw text, a sentence a line: run the whole recipe.")] = None,
+    pairs: Annotated[Files, Option(metavar="FILE", help="A table of sentence pairs, for a new lexicon.")] = None,
+    dictionary: Annotated[Path | None, Option(metavar="FILE", help="CC-CEDICT, for that lexicon.")] = None,
+    links: Annotated[Path | None, Option(metavar="FILE", help="Linked pairs, to fit the linker to.")] = None,
+    minutes: Annotated[float, Option(help="The most time to train and label for, over all runs.")] = 60,
+    model: Annotated[str, Option(metavar="fast|accurate|DIR", help="The model to start from.")] = "fast",
+    teachers: Annotated[str, Option(metavar="accurate|DIR", help="The teachers to start from.")] = "accurate",
+    encoder: Annotated[str | None, Option(metavar="NAME", help="Make new teachers on this hub encoder.")] = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Fine-tune the parser on treebanks or, with --text, train teachers and distil them.
+
+    The same command goes on from where it was stopped. Options that take a FILE of trees, text or pairs may be repeated.
+    """
+    hypotaxis.train_parser(
+        *treebanks,
+        output=output,
+        dev=dev or [],
+        text=text or [],
+        pairs=pairs or [],
+        dictionary=dictionary,
+        links=links,
+        minutes=minutes,
+        model=model,
+        teachers=teachers,
+        encoder=encoder,
+        encoding=encoding,
+    )
+    say(f"Done. Use it with --model {output}")

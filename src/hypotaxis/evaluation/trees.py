@@ -1,0 +1,81 @@
+"""Scores a parser against treebanks."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from hypotaxis.analysis.records import measure
+from hypotaxis.errors import InputError
+from hypotaxis.evaluation.attachment import attachment, letters
+from hypotaxis.evaluation.indicators import indicator_errors
+from hypotaxis.formats.lines import Text
+from hypotaxis.formats.treebank import read_treebank
+from hypotaxis.loading import Loaded, ModelName, load
+from hypotaxis.measures.change import CHANGE
+from hypotaxis.measures.complexity import COMPLEXITY
+from hypotaxis.parsing.atoms import spans_of
+from hypotaxis.text.arrays import chunks
+from hypotaxis.text.segment import Side
+from hypotaxis.text.sentence import Sentence
+from hypotaxis.verbs import Progress
+
+
+def _check_same(gold: Sequence[Sentence], found: Sequence[Sentence]) -> None:
+    for number, (one, other) in enumerate(zip(gold, found, strict=False), 1):
+        if "".join(letters(one)) != "".join(letters(other)):
+            raise InputError(
+                f"Sentence {number} is {one.text[:60]!r} in the gold file and {other.text[:60]!r} in the system's. "
+                "Both need the same sentences: parse the gold text with a sentence a line."
+            )
+    if len(gold) != len(found):
+        raise InputError(f"The gold file has {len(gold):,} sentences and the system's {len(found):,}. Give both all.")
+
+
+def _counts(model: Loaded, columns: Sequence[Sequence[Sentence]]) -> list[list[dict[str, int]]]:
+    """For each segment, the counts of its source and of any translation."""
+    ours, *theirs = ([Side(sentence.text, [sentence]) for sentence in column] for column in columns)
+    records = measure(ours, {"translation": sides for sides in theirs}, model.aligner if theirs else None)
+    return [[side["counts"] for side in (record["source"], *record["translations"])] for record in records]
+
+
+def evaluate_parse(
+    gold: Text,
+    translation: Text | None = None,
+    *,
+    system: Text | None = None,
+    pretokenized: bool = False,
+    model: ModelName = "fast",
+    encoding: str | None = None,
+    progress: Progress | None = None,
+) -> dict[str, Any]:
+    """Parses a treebank's text, with its sentence ends given, and scores the result; or scores `system`.
+
+    `translation` is a treebank with the same sentences in the other language. It adds the indicators of change.
+    """
+    loaded = load(model)
+    banks = [read_treebank(text, encoding) for text in (gold, translation) if text is not None]
+    if system is not None and translation is not None:
+        raise InputError("--system scores one treebank. Leave out the translation.")
+    if len(banks[0]) != len(banks[-1]):
+        raise InputError(f"The treebanks have {len(banks[0]):,} and {len(banks[1]):,} sentences. Give parallel ones.")
+    given = None if system is None else read_treebank(system, encoding)
+    if given:
+        _check_same(banks[0], given)
+    found: list[Sentence] = []
+    counts: tuple[list[list[dict[str, int]]], ...] = [], []
+    for chunk in chunks(zip(*banks, strict=True), lambda row: len(row[0].text), loaded.chunk):
+        columns: list[Sequence[Sentence]] = list(zip(*chunk, strict=True))
+        if given:
+            parsed = [given[len(found) : len(found) + len(chunk)]]
+        else:
+            parsed = [loaded.parser.sentences([s.text for s in c], spans_of(c) if pretokenized else None) for c in columns]
+        for rows, sides in zip(counts, (columns, parsed), strict=True):
+            rows.extend(_counts(loaded, [loaded.parser.with_vectors(side) for side in sides] if banks[1:] else sides))
+        found += parsed[0]
+        if progress:
+            progress(len(found), len(banks[0]))
+    errors = {"source": indicator_errors(COMPLEXITY, *([row[0] for row in rows] for rows in counts))}
+    if banks[1:]:
+        translated = [[row[1] for row in rows] for rows in counts]
+        errors |= {"translation": indicator_errors(COMPLEXITY, *translated), "change": indicator_errors(CHANGE, *translated)}
+    signature = None if given else loaded.signature(split="pretokenized" if pretokenized else "lines")
+    return {"signature": signature, **attachment(zip(banks[0], found, strict=True)), "indicators": errors}

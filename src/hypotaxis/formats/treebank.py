@@ -1,0 +1,23 @@
+"""Gold data, read whole: treebanks and linked pairs."""
+
+from hypotaxis.errors import InputError
+from hypotaxis.formats.conllu import read_conllu
+from hypotaxis.formats.lines import Text, open_lines
+from hypotaxis.formats.pharaoh import LinkedPair, read_linked_pairs
+from hypotaxis.text.sentence import Sentence
+
+
+def read_treebank(text: Text, encoding: str | None = None) -> list[Sentence]:
+    lines = open_lines(text, "treebank", encoding)
+    sentences = [sentence for _, sentence in read_conllu(lines, lines.name)]
+    if not sentences:
+        raise InputError(f"There is no sentence in {lines.name}. Give a treebank in CoNLL-U.")
+    return sentences
+
+
+def read_gold_links(text: Text, encoding: str | None = None) -> list[LinkedPair]:
+    lines = open_lines(text, "linked pairs", encoding)
+    pairs = list(read_linked_pairs(lines, lines.name))
+    if not any(pair.sure for pair in pairs):
+        raise InputError(f"There is no link in {lines.name}. Give lines of words, translated words and i-j links.")
+    return pairs

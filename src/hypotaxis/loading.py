@@ -1,0 +1,132 @@
+"""Finds a model and loads its parts when they are first needed.
+
+A model's folder holds model.json, which names a network for each language, the lexicon and, where the networks'
+own vectors are not used for links, an encoder for those.
+"""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from hypotaxis.alignment.aligner import Aligner
+from hypotaxis.alignment.evidence import Evidence
+from hypotaxis.alignment.lexicon import Lexicon
+from hypotaxis.errors import InputError, needing
+from hypotaxis.parsing.encoder import Encoder
+from hypotaxis.parsing.engine import Engine
+from hypotaxis.parsing.parser import Parser
+from hypotaxis.parsing.stored import CONFIG, WEIGHTS, load_encoder, load_engine, open_graph, read_config
+from hypotaxis.text.language import Language
+from hypotaxis.version import __version__
+
+ModelName = str | os.PathLike[str]
+SHIPPED = Path(__file__).parent / "models"
+MANIFEST, LINKER, LEXICON = "model.json", "linker.onnx", "lexicon.safetensors"
+
+
+def _digest(paths: list[Path]) -> str:
+    whole = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()[:12]
+
+
+def _converted(key: str, convert: Callable[[Any, Path], None]) -> Path:
+    """A folder in the Hugging Face cache, which `convert` fills the first time."""
+    with needing("accurate"):
+        from huggingface_hub import cached_assets_path
+
+        folder = cached_assets_path("hypotaxis", __version__) / key
+        if not folder.exists():
+            from hypotaxis.training import convert as conversions
+
+            with conversions.filling(folder) as draft:
+                convert(conversions, draft)
+    return folder
+
+
+@dataclass(frozen=True)
+class Loaded:
+    name: str
+    folder: Path
+    manifest: dict[str, Any]
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:  # onnxruntime and safetensors have no narrower base
+            raise InputError(f"Cannot load the model in {self.folder}: {error}") from error
+
+    def network(self, language: Language) -> Path:
+        return self.folder / str(self.manifest["networks"][language])
+
+    @property
+    def lexicon(self) -> Path:
+        return self.folder / str(self.manifest["lexicon"])
+
+    @property
+    def chunk(self) -> int:
+        """Characters to take at a time: about a second's work, or a few."""
+        return 3_000 if self.manifest["aligning"] else 30_000
+
+    @cached_property
+    def digest(self) -> str:
+        with self._reading():
+            networks = sorted({self.network("zh"), self.network("en")})
+            parts = [path for folder in networks for path in sorted(folder.iterdir()) if path.name[0] != "."]
+            return _digest([self.folder / MANIFEST, self.folder / LINKER, self.lexicon, *parts])
+
+    def signature(self, **settings: str) -> str:
+        """All that a result depends on."""
+        pairs = {"model": f"{self.name}@{self.digest}", **settings, "version": __version__}
+        return "|".join(f"{key}:{value}" for key, value in pairs.items())
+
+    def _engine(self, folder: Path) -> Engine:
+        with self._reading():
+            if not read_config(folder)["encoder"]:
+                return load_engine(folder)
+            key = _digest([folder / CONFIG, folder / WEIGHTS])
+            return load_engine(_converted(key, lambda conversions, draft: conversions.teacher(folder, draft)))
+
+    def _aligning(self) -> Encoder:
+        shape = self.manifest["aligning"]
+        key = hashlib.sha256(json.dumps(shape).encode()).hexdigest()[:12]
+        with self._reading():
+            return load_encoder(_converted(key, lambda conversions, draft: conversions.encoder(shape, draft)))
+
+    @cached_property
+    def parser(self) -> Parser:
+        engine = cache(self._engine)
+        return Parser(lambda own: engine(self.network(own)), cache(self._aligning) if self.manifest["aligning"] else None)
+
+    @cached_property
+    def aligner(self) -> Aligner:
+        with self._reading():
+            graph = open_graph(self.folder / LINKER)
+            return Aligner(Evidence(Lexicon.load(self.lexicon)), lambda given: graph.run(None, given)[0][-1])
+
+
+_KEPT: dict[Path, tuple[int, Loaded]] = {}
+
+
+def load(model: ModelName = "fast") -> Loaded:
+    """`fast`, `accurate` or a folder. A model stays loaded until its folder is written again."""
+    shipped = model in ("fast", "accurate")
+    folder = (SHIPPED / model if shipped else Path(model)).absolute()
+    manifest = read_config(SHIPPED / model if shipped else Path(model), MANIFEST)
+    if not {"networks", "lexicon", "aligning"} <= manifest.keys():
+        raise InputError(f"{folder / MANIFEST} is incomplete. Train the model again.")
+    written = (folder / MANIFEST).stat().st_mtime_ns
+    if _KEPT.get(folder, (None,))[0] != written:
+        _KEPT[folder] = written, Loaded(str(model) if shipped else folder.resolve().name, folder, manifest)
+    return _KEPT[folder][1]

@@ -1,0 +1,80 @@
+"""Trains a student on treebanks and on what the teachers labelled."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.optim import Optimizer
+
+from hypotaxis.parsing.engine import VECTOR_WIDTH, unit_length
+from hypotaxis.text.arrays import Array, chunks
+from hypotaxis.text.sentence import Sentence
+from hypotaxis.training.corpus import Corpus, endless
+from hypotaxis.training.loop import Budget, adam, fit
+from hypotaxis.training.losses import parse_loss, vector_loss
+from hypotaxis.training.model import DEVICE, HALF, Model
+from hypotaxis.training.network import Hashed
+
+BATCH = 20_000 if DEVICE == "cuda" else 2_400  # words
+GOLD_SHARE = 0.2  # of the words in an epoch
+MOST_REPEATS = 12  # of a treebank in an epoch
+
+
+def narrowed(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """With their vectors as wide as the student's, on the principal axes of the first 100,000 words."""
+    mean = axes = None
+    for chunk in chunks(sentences, len, 100_000):
+        if axes is None:
+            vectors = np.concatenate([np.asarray(sentence.vectors, np.float64) for sentence in chunk])
+            mean = vectors.mean(0)
+            axes = np.linalg.eigh((vectors - mean).T @ (vectors - mean))[1][:, ::-1][:, :VECTOR_WIDTH]
+            axes = np.pad(axes, ((0, 0), (0, VECTOR_WIDTH - axes.shape[1])))
+        yield from (replace(sentence, vectors=unit_length((sentence.vectors - mean) @ axes)) for sentence in chunk)
+
+
+def epoch(corpus: Corpus, gold: int) -> Array:
+    """The sentences of one epoch. The first `gold` are repeated, each language's to half of the gold share."""
+    chinese, sizes = corpus.chinese[:gold], corpus.sizes[:gold]
+    own_words = np.bincount(chinese, sizes, 2)[chinese.astype(int)]
+    wanted = corpus.sizes[gold:].sum() * GOLD_SHARE / (1 - GOLD_SHARE) / 2
+    repeats = np.ones(len(corpus.sizes), int)
+    repeats[:gold] = (wanted / own_words).round().clip(1, MOST_REPEATS)
+    return np.repeat(np.arange(len(repeats)), repeats)
+
+
+def _optimizers(model: Model, rate: float) -> list[Optimizer]:
+    """Tables update only the rows in use. Muon needs fewer steps than Adam, but computes in bfloat16."""
+    tables = [module for module in model.modules() if isinstance(module, Hashed)]
+    for table in tables:
+        table.sparse = True
+    rows = [table.weight for table in tables]
+    inner = [p for part in (model.segmenter.windows, model.parser.blocks) for p in part.parameters() if p.dim() == 2]
+    rest = [p for p in model.parameters() if all(p is not other for other in inner + rows)]
+    matrices = torch.optim.Muon(inner, rate, 0.03, adjust_lr_fn="match_rms_adamw") if HALF else adam(inner, rate)
+    return [torch.optim.SparseAdam(rows, 4 * rate), matrices, adam(rest, rate)]
+
+
+def distil(
+    model: Model,
+    gold: list[Sentence],
+    labelled: Iterable[Sentence],
+    review: Callable[[], str],
+    minutes: float,
+    checkpoint: Path,
+) -> None:
+    """Sentences that have vectors teach those too. With nothing labelled, this is fine-tuning, which is gentler."""
+    corpus = Corpus((sentence for part in (gold, labelled) for sentence in part), model)
+    usable, tuning = epoch(corpus, len(gold)), len(corpus.sizes) == len(gold)
+    size = BATCH // 4 if tuning else BATCH
+    stream = endless(corpus.sizes[usable], size, np.random.default_rng())
+
+    def loss() -> Tensor:
+        batch = corpus.take(usable[next(stream)])
+        value, vectors = parse_loss(model, batch)
+        return value + vector_loss(vectors, batch["vectors"])
+
+    budget = Budget.of(minutes, corpus.sizes[usable], size)
+    fit(model, _optimizers(model, 4e-4 if tuning else 1.5e-3), loss, review, budget, checkpoint)

@@ -1,0 +1,75 @@
+"""Fits the linker to linked pairs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from scipy.linalg import block_diag
+from torch import Tensor
+
+from hypotaxis.alignment.evidence import Evidence, Linkable
+from hypotaxis.formats.pharaoh import Link
+from hypotaxis.training.linker import Linker
+
+STEPS = 1_500
+PAIRS_A_STEP = 2
+JOINED = 0.2  # share of pairs that another follows, as in a paragraph
+UNTRANSLATED = 0.2  # share of pairs that get a stretch of another sentence, which must stay unlinked
+
+
+@dataclass(frozen=True)
+class Example:
+    chinese: Linkable
+    english: Linkable
+    wanted: np.ndarray  # [Chinese words, English words], from 0 to 1
+
+    @classmethod
+    def of(cls, chinese: Linkable, english: Linkable, sure: Iterable[Link], possible: Iterable[Link]) -> "Example":
+        wanted = np.zeros((len(chinese), len(english)), np.float32)
+        for links, value in (possible, 0.5), (sure, 1):
+            wanted[tuple(np.array(list(links), int).reshape(-1, 2).T)] = value
+        return cls(chinese, english, wanted)
+
+    def __add__(self, other: "Example") -> "Example":
+        return Example(self.chinese + other.chinese, self.english + other.english, block_diag(self.wanted, other.wanted))
+
+    def padded(self, other: "Example", random: np.random.Generator) -> "Example":
+        """With the other's sentence before or after one side, or in its place."""
+        sides, strays, side = [self.chinese, self.english], [other.chinese, other.english], random.integers(2)
+        size, way = len(strays[side]), random.integers(4)
+        if way == 0:
+            sides[side] = strays[side]
+            return Example.of(sides[0], sides[1], (), ())
+        sides[side] = strays[side] + sides[side] if way == 1 else sides[side] + strays[side]
+        margins = [(0, 0), (0, 0)]
+        margins[side] = (size, 0) if way == 1 else (0, size)
+        return Example(sides[0], sides[1], np.pad(self.wanted, margins))
+
+
+def _loss(linker: Linker, evidence: Evidence, example: Example) -> Tensor:
+    given = evidence.planes(example.chinese, example.english), example.chinese.syntax, example.english.syntax
+    (logits,) = linker(*map(torch.from_numpy, given))
+    wanted = torch.from_numpy(example.wanted).expand_as(logits)
+    losses = F.binary_cross_entropy_with_logits(logits, wanted, reduction="none").sum((1, 2))
+    return (losses[-1] + 0.3 * losses[:-1].sum()) / 25
+
+
+def tune_links(linker: Linker, evidence: Evidence, examples: Sequence[Example], steps: int = STEPS) -> Linker:
+    random = np.random.default_rng(0)
+    optimizer = torch.optim.AdamW(linker.parameters(), 1e-2, (0.9, 0.98), weight_decay=0.03, fused=True)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0.01, steps)
+    for _ in range(steps):
+        for own, other in random.integers(len(examples), size=(PAIRS_A_STEP, 2)):
+            example = examples[own]
+            while random.random() < JOINED:
+                example += examples[random.integers(len(examples))]
+            if random.random() < UNTRANSLATED and own != other:
+                example = example.padded(examples[other], random)
+            _loss(linker, evidence, example).backward()
+        torch.nn.utils.clip_grad_norm_(linker.parameters(), 2.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        schedule.step()
+    return linker.eval()

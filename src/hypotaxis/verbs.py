@@ -1,0 +1,160 @@
+"""parse, align and analyze: text goes in a chunk at a time, so memory does not grow with it."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+
+from hypotaxis.analysis.records import FORMAT, measure
+from hypotaxis.analysis.result import Analysis
+from hypotaxis.analysis.totals import Totals
+from hypotaxis.analysis.writers import writing
+from hypotaxis.errors import InputError
+from hypotaxis.formats.atomic import Output, opening
+from hypotaxis.formats.conllu import format_conllu
+from hypotaxis.formats.lines import Text
+from hypotaxis.formats.parallel import Parallel
+from hypotaxis.formats.pharaoh import format_links
+from hypotaxis.loading import Loaded, ModelName, load
+from hypotaxis.text.arrays import chunks
+from hypotaxis.text.segment import Side, cell_text
+from hypotaxis.text.sentence import Sentence
+
+Progress = Callable[[int, int], object]  # segments done, and in all
+Columns = Sequence[str | int]
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """The words of one segment, and links as (source word, translation word), counted from 0."""
+
+    source: list[str]
+    translation: list[str]
+    links: list[tuple[int, int]]
+
+
+def _parsed(
+    texts: Parallel, model: Loaded, progress: Progress | None, lines: bool, pretokenized: bool
+) -> Iterator[tuple[list[int], list[list[Side]]]]:
+    """Chunks of segments: their lines, and a list of sides for the source and for each translation."""
+    done, linking = 0, len(texts.names) > 1
+    for chunk in chunks(texts, lambda row: sum(len(cell_text(cell)) + 8 for cell in row[1]), model.chunk * len(texts.names)):
+        if progress:
+            progress(done, texts.count)
+        columns = zip(*(cells for _, cells in chunk), strict=True)
+        yield (
+            [line for line, _ in chunk],
+            [model.parser.sides(cells, split=not lines, pretokenized=pretokenized, vectors=linking) for cells in columns],
+        )
+        done += len(chunk)
+    if progress:
+        progress(done, texts.count)
+
+
+def _signature(model: Loaded, texts: Parallel, lines: bool, pretokenized: bool) -> str:
+    given = [own.parsed for own in texts.inputs]
+    trees = "given" if all(given) else "mixed" if any(given) else "parsed"
+    split = "pretokenized" if pretokenized else "lines" if lines else "sentences"
+    return model.signature(trees=trees, split=split)
+
+
+def parse(
+    text: Text,
+    *,
+    lines: bool = False,
+    pretokenized: bool = False,
+    model: ModelName = "fast",
+    encoding: str | None = None,
+    output: Output | None = None,
+    keep: bool = True,
+    progress: Progress | None = None,
+) -> list[Sentence]:
+    """Finds the sentences of a text, and their words, tags, lemmas and trees.
+
+    `text` is a string, a list of lines or a `Path`. With `lines`, each line is exactly one sentence; with
+    `pretokenized`, it is one sentence whose words have spaces between. `output` is a file for CoNLL-U.
+    Without `keep`, nothing is returned, and memory stays flat.
+    """
+    loaded, texts, kept, count = load(model), Parallel(text, encoding=encoding, tables=False), [], 0
+    if texts.inputs[0].parsed:
+        raise InputError(f"{texts.inputs[0].lines.name} is CoNLL-U, so it is parsed already. Give it to analyze.")
+    comments = {"signature": _signature(loaded, texts, lines, pretokenized)} if output else {}
+    with opening(output, texts.paths) if output else nullcontext() as file:
+        for numbers, (sides,) in _parsed(texts, loaded, progress, lines, pretokenized):
+            found = [(line, sentence) for line, side in zip(numbers, sides, strict=True) for sentence in side.sentences]
+            if keep:
+                kept += [replace(sentence, line=line) for line, sentence in found]
+            for line, sentence in found if file else ():
+                count += 1
+                file.write(format_conllu(sentence, comments | {"sent_id": str(count), "line": str(line)}).encode())  # type: ignore[union-attr]
+                comments = {}
+    return kept
+
+
+def align(
+    source: Text,
+    translation: Text | None = None,
+    *,
+    pretokenized: bool = False,
+    model: ModelName = "fast",
+    encoding: str | None = None,
+    columns: Columns | None = None,
+    output: Output | None = None,
+    words: bool = False,
+    keep: bool = True,
+    progress: Progress | None = None,
+) -> list[Alignment]:
+    """Links the words of each segment to those of its translation. Without `translation`, `source` is a table of both.
+
+    `output` is a file for Pharaoh links, a line a segment; with `words`, the two sides' words stand before them.
+    """
+    loaded, kept = load(model), []
+    texts = Parallel(source, [] if translation is None else [translation], encoding=encoding, columns=columns)
+    if len(texts.names) != 2:
+        raise InputError(
+            f"align takes a source and one translation, and found {len(texts.names) - 1} translations. "
+            "Give two files, or one table and its two --columns."
+        )
+    with opening(output, texts.paths) if output else nullcontext() as file:
+        for _, (ours, theirs) in _parsed(texts, loaded, progress, False, pretokenized):
+            for one, other, links in zip(ours, theirs, loaded.aligner.links(ours, theirs), strict=True):
+                found = Alignment(one.words, other.words, [(i, j) for i, j in links.tolist()])
+                if keep:
+                    kept.append(found)
+                if file:
+                    sides = (found.source, found.translation) if words else ()
+                    shown = [" ".join("_".join(word.split()) for word in side) for side in sides]
+                    file.write("\t".join([*shown, format_links(found.links)]).encode() + b"\n")
+    return kept
+
+
+def analyze(
+    source: Text,
+    *translations: Text | Mapping[str, Text],
+    lines: bool = False,
+    pretokenized: bool = False,
+    model: ModelName = "fast",
+    encoding: str | None = None,
+    columns: Columns | None = None,
+    output: Output | Sequence[Output] = (),
+    keep: bool = True,
+    progress: Progress | None = None,
+) -> Analysis:
+    """Measures the structure of a source, and what each translation did to it.
+
+    Each text is a string, a list of lines or the `Path` of plain text, a table or CoNLL-U. A line is a segment.
+    A mapping gives translations their names. `output` is one or more .jsonl, .csv or .parquet files.
+    Without `keep`, only the summary is returned, and memory stays flat.
+    """
+    loaded, texts, kept = load(model), Parallel(source, translations, encoding=encoding, columns=columns), []
+    signature = _signature(loaded, texts, lines, pretokenized)
+    totals = Totals(texts.names, texts.languages, signature)
+    with writing([output] if isinstance(output, str | os.PathLike) else output, texts.paths) as write:
+        for numbers, (ours, *theirs) in _parsed(texts, loaded, progress, lines, pretokenized):
+            measured = measure(ours, dict(zip(texts.names[1:], theirs, strict=True)), loaded.aligner if theirs else None)
+            head = {"format": FORMAT, "signature": signature}
+            records = [head | {"line": line} | record for line, record in zip(numbers, measured, strict=True)]
+            write(records)
+            totals.add(records)
+            kept += records if keep else []
+    return Analysis(totals.summary(), kept)
