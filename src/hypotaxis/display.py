@@ -23,12 +23,15 @@ def number(value: float | None, digits: int = 3) -> str:
 
 def table(header: Sequence[str], *sections: Iterable[Sequence[str]]) -> RenderableType:
     """The first column names the rows. Every cell is plain text."""
-    blocks, grids = [list(section) for section in sections], []
+    blocks = [list(section) for section in sections]
+    grids: list[RenderableType] = []
     for start in range(1, len(header), COLUMNS):
         chosen = [0, *range(start, min(start + COLUMNS, len(header)))]
         grid = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False)
         for at in chosen:
-            grid.add_column(Text(printable(header[at])), justify="right" if at else "left", overflow="fold", no_wrap=not at)
+            grid.add_column(
+                Text(printable(header[at])), justify="right" if at else "left", overflow="fold", no_wrap=not at
+            )
         for block in blocks:
             for row in block:
                 grid.add_row(*(Text(printable(row[at])) for at in chosen))

@@ -107,7 +107,9 @@ class Loaded:
     @cached_property
     def parser(self) -> Parser:
         engine = cache(self._engine)
-        return Parser(lambda own: engine(self.network(own)), cache(self._aligning) if self.manifest["aligning"] else None)
+        return Parser(
+            lambda own: engine(self.network(own)), cache(self._aligning) if self.manifest["aligning"] else None
+        )
 
     @cached_property
     def aligner(self) -> Aligner:

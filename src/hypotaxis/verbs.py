@@ -38,13 +38,18 @@ def _parsed(
 ) -> Iterator[tuple[list[int], list[list[Side]]]]:
     """Chunks of segments: their lines, and a list of sides for the source and for each translation."""
     done, linking = 0, len(texts.names) > 1
-    for chunk in chunks(texts, lambda row: sum(len(cell_text(cell)) + 8 for cell in row[1]), model.chunk * len(texts.names)):
+    for chunk in chunks(
+        texts, lambda row: sum(len(cell_text(cell)) + 8 for cell in row[1]), model.chunk * len(texts.names)
+    ):
         if progress:
             progress(done, texts.count)
         columns = zip(*(cells for _, cells in chunk), strict=True)
         yield (
             [line for line, _ in chunk],
-            [model.parser.sides(cells, split=not lines, pretokenized=pretokenized, vectors=linking) for cells in columns],
+            [
+                model.parser.sides(cells, split=not lines, pretokenized=pretokenized, vectors=linking)
+                for cells in columns
+            ],
         )
         done += len(chunk)
     if progress:
@@ -151,7 +156,9 @@ def analyze(
     totals = Totals(texts.names, texts.languages, signature)
     with writing([output] if isinstance(output, str | os.PathLike) else output, texts.paths) as write:
         for numbers, (ours, *theirs) in _parsed(texts, loaded, progress, lines, pretokenized):
-            measured = measure(ours, dict(zip(texts.names[1:], theirs, strict=True)), loaded.aligner if theirs else None)
+            measured = measure(
+                ours, dict(zip(texts.names[1:], theirs, strict=True)), loaded.aligner if theirs else None
+            )
             head = {"format": FORMAT, "signature": signature}
             records = [head | {"line": line} | record for line, record in zip(numbers, measured, strict=True)]
             write(records)

@@ -1,13 +1,14 @@
 """What speaks for a link between each Chinese word of a segment and each English one."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
-from hypotaxis.alignment.keys import CHARACTERS, SOUNDS, chinese_keys, copy_key, english_key, sound, spelling
+from hypotaxis.alignment.keys import CHARACTERS, LETTERS, chinese_keys, copy_key, english_key, letters, sounds, spelling
 from hypotaxis.alignment.lexicon import SCORES, Lexicon
 from hypotaxis.text.arrays import Array, bounds, lengths
 from hypotaxis.text.sentence import Sentence
@@ -16,7 +17,7 @@ TAGS = "X NOUN PROPN VERB ADJ ADV NUM PRON DET ADP AUX PART CCONJ SCONJ PUNCT".s
 RELATIONS = "dep compound flat nmod amod nummod clf case mark det aux cop advmod nsubj obj".split()
 PLANES = 3 * SCORES + 3
 _TAG_CODES, _RELATION_CODES = ({name: code for code, name in enumerate(names)} for names in (TAGS, RELATIONS))
-_SPELT = np.dtype([("chinese", "u4", CHARACTERS + 1), ("english", "u4"), ("copy", "u4"), ("sound", "f4", SOUNDS)])
+_SPELT = np.dtype([("chinese", "u4", CHARACTERS + 1), ("english", "u4"), ("copy", "u4"), ("letters", "u1", LETTERS)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,7 @@ class Linkable:
     """The words of one side of a segment, through all its sentences."""
 
     spelt: Array
+    sounds: Array
     vectors: Array
     syntax: Array  # a row a word: its tag, its relation, and the distance to its head, which is 0 for a root
 
@@ -31,7 +33,7 @@ class Linkable:
         return len(self.spelt)
 
     def __getitem__(self, words: slice | Array) -> "Linkable":
-        return Linkable(self.spelt[words], self.vectors[words], self.syntax[words])
+        return Linkable(self.spelt[words], self.sounds[words], self.vectors[words], self.syntax[words])
 
     def __add__(self, other: "Linkable") -> "Linkable":
         return Linkable(*(np.concatenate([getattr(self, f.name), getattr(other, f.name)]) for f in fields(self)))
@@ -44,12 +46,14 @@ def _relation_code(relation: str) -> int:
 
 class Evidence:
     def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon, self._spelt = lexicon, lru_cache(1 << 15)(self._spell)
+        self.lexicon, self._pinyin = lexicon, str.maketrans(dict(lexicon.pinyin))
+        self._spelt = lru_cache(1 << 16)(self._spell)
 
     def _spell(self, word: str) -> bytes:
         word = spelling(word)
-        keys = np.array([*chinese_keys(word), english_key(word), copy_key(word)], np.uint32)
-        return keys.tobytes() + sound(word, self.lexicon.pinyin).tobytes()
+        return array("I", [*chinese_keys(word), english_key(word), copy_key(word)]).tobytes() + letters(
+            word, self._pinyin
+        )
 
     def linkable(self, sides: Sequence[Sequence[Sentence]]) -> list[Linkable]:
         """Every side has a sentence, and every sentence its vectors."""
@@ -62,9 +66,9 @@ class Evidence:
         heads, sizes = np.concatenate([sentence.heads for sentence in sentences]), lengths(sentences)
         reach = np.where(heads < 0, 0, heads + np.repeat(bounds(sizes)[:-1], sizes) - np.arange(len(heads)))
         vectors = np.concatenate([np.asarray(sentence.vectors) for sentence in sentences])
-        words = Linkable(spelt, vectors, np.column_stack([tags, relations, reach]))
+        words = Linkable(spelt, sounds(spelt["letters"]), vectors, np.column_stack([tags, relations, reach]))
         edges = bounds(sizes)[bounds(lengths(sides))].tolist()
-        return [words[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+        return [words[start:end] for start, end in pairwise(edges)]
 
     def planes(self, chinese: Linkable, english: Linkable) -> Array:
         """[PLANES, Chinese words, English words]: the lexicon's scores for the word, their mean and their highest over
@@ -80,6 +84,6 @@ class Evidence:
         planes[SCORES : 2 * SCORES] = scores[:, 1:].sum(1) / np.maximum(present[1:].sum(0, np.float32), 1)[:, None]
         planes[2 * SCORES : 3 * SCORES] = scores[:, 1:].max(1)
         planes[-3] = chinese.vectors @ english.vectors.T
-        planes[-2] = ours["sound"] @ theirs["sound"].T
+        planes[-2] = chinese.sounds @ english.sounds.T
         planes[-1] = ours["copy"][:, None] == theirs["copy"]
         return planes

@@ -8,17 +8,17 @@ from zlib import crc32
 import numpy as np
 
 from hypotaxis.parsing.spelling import plain
-from hypotaxis.text.arrays import Array
+from hypotaxis.text.arrays import Array, unit_length
 from hypotaxis.text.language import HAN
 
 CHARACTERS = 4  # of a Chinese word that are looked up one by one
-SOUNDS = 96
+LETTERS, SOUNDS = 32, 96
 
 _SUFFIX = re.compile(r"(?<=\w{3})(?:i?e?s|i?ed|ings?|i?ly|[ey])$")
 _DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1$")
 _DIGITS = re.compile(r"\d(?:[\d,.]*\d)?")
 _MARKS = str.maketrans("。、“”‘’《》〈〉【】–—", '.,""\'\'""""[]--')
-_ALIKE = str.maketrans("pdgcqlvwzxjy", "btkkkrffsssi", "h")
+_ALIKE = bytes.maketrans(b"pdgcqlvwzxjy", b"btkkkrffsssi")
 
 
 def _hash(text: str) -> int:
@@ -50,13 +50,16 @@ def copy_key(word: str) -> int:
     return _hash(number[0].replace(",", "") if number else word.translate(_MARKS))
 
 
-def sound(word: str, pinyin: Mapping[str, str]) -> Array:
-    """A unit vector that is close for a name and its transliteration: letter pairs, as spelt and as roughly heard."""
-    letters = "".join(pinyin.get(character, character) for character in word[:24])
-    heard = re.sub(r"(?<!^)[aeiou]+", "", letters.translate(_ALIKE))
-    spelt, heard = f"^{letters}$", f"<{heard}>"
-    pairs = [text[at : at + 2] for text in (spelt, heard.upper()) for at in range(len(text) - 1)]
-    vector = np.zeros(SOUNDS, np.float32)
-    for code in map(_hash, pairs):
-        vector[code % SOUNDS] += 1 if code >> 16 & 1 else -1
-    return vector / max(float(np.linalg.norm(vector)), 1)
+def letters(word: str, pinyin: Mapping[int, str]) -> bytes:
+    """The word in Latin letters as spelt, and again as roughly heard, in LETTERS bytes."""
+    spelt = word.translate(pinyin).encode()[: LETTERS // 2]
+    heard = spelt[:1].translate(_ALIKE) + spelt[1:].translate(_ALIKE, b"aeiouh")
+    return (b"^%b$\0<%b>" % (spelt, heard.upper()))[:LETTERS].ljust(LETTERS, b"\0")
+
+
+def sounds(rows: Array) -> Array:
+    """From rows of `letters`, unit vectors of letter pairs, which are close for a name and its transliteration."""
+    word, at = np.nonzero((rows[:, :-1] > 0) & (rows[:, 1:] > 0))
+    codes = (rows[word, at] * np.uint32(256) + rows[word, at + 1]) * np.uint32(2_654_435_761) >> np.uint32(16)
+    sums = np.bincount(word * SOUNDS + (codes >> 1) % SOUNDS, (codes & 1) * 2.0 - 1, len(rows) * SOUNDS)
+    return unit_length(sums.astype(np.float32).reshape(-1, SOUNDS))

@@ -27,7 +27,7 @@ def show_summary(summary: Record) -> RenderableType:
     ]
     sections = [sizes, _rows(COMPLEXITY, sides, "measures")]
     languages = dict.fromkeys(side["language"] for side in sides)
-    ranges = ("{:.2f} to {:.2f} in {}".format(*NATIVE_BALANCE[own], NAMES[own]) for own in languages)
+    ranges = (f"{NATIVE_BALANCE[own][0]:.2f} to {NATIVE_BALANCE[own][1]:.2f} in {NAMES[own]}" for own in languages)
     notes = [f"Balance is no grade. Native text has {' and '.join(ranges)}."]
     if summary["translations"]:
         sections.append(_rows((own for own in CHANGE if own is not BALANCE), sides, "change"))

@@ -17,7 +17,9 @@ Files = list[Path] | None
 def parser(
     treebanks: Annotated[list[Path], Argument(help="CoNLL-U to learn from.")],
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="A new folder, or an unfinished run's.")],
-    dev: Annotated[Files, Option(metavar="FILE", help="CoNLL-U to report on. Without it, every tenth sentence.")] = None,
+    dev: Annotated[
+        Files, Option(metavar="FILE", help="CoNLL-U to report on. Without it, every tenth sentence.")
+    ] = None,
     text: Annotated[Files, Option(metavar="FILE", help="Raw text, a sentence a line: run the whole recipe.")] = None,
     pairs: Annotated[Files, Option(metavar="FILE", help="A table of sentence pairs, for a new lexicon.")] = None,
     dictionary: Annotated[Path | None, Option(metavar="FILE", help="CC-CEDICT, for that lexicon.")] = None,
@@ -30,7 +32,7 @@ def parser(
 ) -> None:
     """Fine-tune the parser on treebanks or, with --text, train teachers and distil them.
 
-    The same command goes on from where it was stopped. Options that take a FILE of trees, text or pairs may be repeated.
+    The same command goes on from where it was stopped. --dev, --text and --pairs may be repeated.
     """
     hypotaxis.train_parser(
         *treebanks,

@@ -26,7 +26,7 @@ Span = tuple[int, int]
 
 
 class _Word(NamedTuple):
-    index: int
+    place: int
     upos: str
     xpos: str
     features: frozenset[str]
@@ -46,7 +46,9 @@ def _words(sentence: Sentence) -> dict[Span, _Word]:
     columns = sentence.upos, sentence.xpos, sentence.features, sentence.lemmas, sentence.heads, sentence.relations
     for at, (upos, xpos, features, lemma, head, relation) in enumerate(zip(*columns, strict=True)):
         universal = frozenset(own for own in features.split("|") if own.partition("=")[0] in _FEATURES)
-        words.append(_Word(at, upos, xpos, universal, lemma, spans[head] if head >= 0 else None, relation.split(":")[0], []))
+        words.append(
+            _Word(at, upos, xpos, universal, lemma, spans[head] if head >= 0 else None, relation.split(":")[0], [])
+        )
     for span, word, head in zip(spans, words, sentence.heads, strict=True):
         if word.relation in _FUNCTIONAL and head >= 0:
             words[head].helpers.append((span, word.relation, word.upos, word.features))
@@ -60,7 +62,19 @@ def _right(gold: _Word, found: _Word) -> list[str]:
     arc = head and gold.relation == found.relation
     content = arc and gold.relation in _CONTENT
     morphology = content and upos and features and gold.helpers == found.helpers
-    marks = True, upos, xpos, features, upos and xpos and features, lemma, head, arc, content, morphology, content and lemma
+    marks = (
+        True,
+        upos,
+        xpos,
+        features,
+        upos and xpos and features,
+        lemma,
+        head,
+        arc,
+        content,
+        morphology,
+        content and lemma,
+    )
     return [score for score, right in zip(SCORES, marks, strict=True) if right]
 
 
@@ -84,7 +98,7 @@ def compare(gold: Sentence, found: Sentence) -> Counter[str]:
         counts.update(right := _right(one, other))
         counts[f"right:{one.relation}"] += "LAS" in right
     heights = [depths(own.heads)[own.upos != "PUNCT"].max(initial=0) for own in (gold, found)]
-    kept = np.array([(one.index, other.index) for one, other in shared if one.relation != "punct"], int).reshape(-1, 2)
+    kept = np.array([(one.place, other.place) for one, other in shared if one.relation != "punct"], int).reshape(-1, 2)
     paths = [path_lengths(own.heads)[np.ix_(at, at)] for own, at in zip((gold, found), kept.T, strict=True)]
     counts["depth error"], counts["path error"] = int(abs(heights[0] - heights[1])), int(abs(paths[0] - paths[1]).sum())
     counts["paths"] = len(kept) * (len(kept) - 1)
@@ -121,7 +135,9 @@ def attachment(pairs: Iterable[tuple[Sentence, Sentence]]) -> dict[str, Any]:
     for gold, found in pairs:
         bands[band(len(gold))].update(compare(gold, found))
     total: Counter[str] = sum(bands.values(), Counter())
-    names = sorted({key.partition(":")[2] for key in total if ":" in key}, key=lambda name: (-total[f"gold:{name}"], name))
+    names = sorted(
+        {key.partition(":")[2] for key in total if ":" in key}, key=lambda name: (-total[f"gold:{name}"], name)
+    )
     relations = {name: [total[f"{kind}:{name}"] for kind in ("gold", "found", "right")] for name in names}
     return {
         "sentences": total["sentences"],
@@ -132,7 +148,12 @@ def attachment(pairs: Iterable[tuple[Sentence, Sentence]]) -> dict[str, Any]:
             name: {"sentences": own["sentences"]} | scores(own) | shape(own) for name, own in bands.items() if own
         },
         "by_relation": {
-            name: {"gold": gold, "precision": share(n, found), "recall": share(n, gold), "f1": share(2 * n, gold + found)}
+            name: {
+                "gold": gold,
+                "precision": share(n, found),
+                "recall": share(n, gold),
+                "f1": share(2 * n, gold + found),
+            }
             for name, (gold, found, n) in relations.items()
         },
     }

@@ -14,7 +14,9 @@ from hypotaxis.verbs import Progress, align
 
 def link_scores(pairs: Iterable[tuple[LinkedPair, set[Link]]]) -> dict[str, float | None]:
     """Och and Ney (2003), in percent."""
-    rows = [(1, len(found), len(gold.sure), len(found & gold.possible), len(found & gold.sure)) for gold, found in pairs]
+    rows = [
+        (1, len(found), len(gold.sure), len(found & gold.possible), len(found & gold.sure)) for gold, found in pairs
+    ]
     count, found, sure, allowed, hit = map(sum, zip(*rows, strict=True))
     return {
         "pairs": count,

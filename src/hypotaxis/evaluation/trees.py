@@ -33,7 +33,7 @@ def _check_same(gold: Sequence[Sentence], found: Sequence[Sentence]) -> None:
 def _counts(model: Loaded, columns: Sequence[Sequence[Sentence]]) -> list[list[dict[str, int]]]:
     """For each segment, the counts of its source and of any translation."""
     ours, *theirs = ([Side(sentence.text, [sentence]) for sentence in column] for column in columns)
-    records = measure(ours, {"translation": sides for sides in theirs}, model.aligner if theirs else None)
+    records = measure(ours, {"translation": theirs[0]} if theirs else {}, model.aligner if theirs else None)
     return [[side["counts"] for side in (record["source"], *record["translations"])] for record in records]
 
 
@@ -64,10 +64,13 @@ def evaluate_parse(
     counts: tuple[list[list[dict[str, int]]], ...] = [], []
     for chunk in chunks(zip(*banks, strict=True), lambda row: len(row[0].text), loaded.chunk):
         columns: list[Sequence[Sentence]] = list(zip(*chunk, strict=True))
+        parsed: list[Sequence[Sentence]]
         if given:
             parsed = [given[len(found) : len(found) + len(chunk)]]
         else:
-            parsed = [loaded.parser.sentences([s.text for s in c], spans_of(c) if pretokenized else None) for c in columns]
+            parsed = [
+                loaded.parser.sentences([s.text for s in c], spans_of(c) if pretokenized else None) for c in columns
+            ]
         for rows, sides in zip(counts, (columns, parsed), strict=True):
             rows.extend(_counts(loaded, [loaded.parser.with_vectors(side) for side in sides] if banks[1:] else sides))
         found += parsed[0]
@@ -76,6 +79,9 @@ def evaluate_parse(
     errors = {"source": indicator_errors(COMPLEXITY, *([row[0] for row in rows] for rows in counts))}
     if banks[1:]:
         translated = [[row[1] for row in rows] for rows in counts]
-        errors |= {"translation": indicator_errors(COMPLEXITY, *translated), "change": indicator_errors(CHANGE, *translated)}
+        errors |= {
+            "translation": indicator_errors(COMPLEXITY, *translated),
+            "change": indicator_errors(CHANGE, *translated),
+        }
     signature = None if given else loaded.signature(split="pretokenized" if pretokenized else "lines")
     return {"signature": signature, **attachment(zip(banks[0], found, strict=True)), "indicators": errors}

@@ -39,8 +39,14 @@ def show_parse(result: dict[str, Any]) -> RenderableType:
     )
     return Group(
         overall,
-        _breakdown("Length", result["by_length"], {"sentences": "Sentences", "Words": "Words", "UAS": "UAS", "LAS": "LAS"}),
-        _breakdown("Relation", result["by_relation"], {"gold": "Gold", "precision": "Precision", "recall": "Recall", "f1": "F1"}),
+        _breakdown(
+            "Length", result["by_length"], {"sentences": "Sentences", "Words": "Words", "UAS": "UAS", "LAS": "LAS"}
+        ),
+        _breakdown(
+            "Relation",
+            result["by_relation"],
+            {"gold": "Gold", "precision": "Precision", "recall": "Recall", "f1": "F1"},
+        ),
         *indicators,
         Text(result["signature"] or "", "dim"),
     )
@@ -48,4 +54,7 @@ def show_parse(result: dict[str, Any]) -> RenderableType:
 
 def show_align(result: dict[str, Any]) -> RenderableType:
     columns = {"pairs": "Pairs", "error_rate": "Error rate", "precision": "Precision", "recall": "Recall"}
-    return Group(_breakdown("Source words", {"All": result} | result["by_length"], columns), Text(result["signature"] or "", "dim"))
+    return Group(
+        _breakdown("Source words", {"All": result} | result["by_length"], columns),
+        Text(result["signature"] or "", "dim"),
+    )

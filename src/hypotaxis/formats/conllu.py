@@ -18,7 +18,9 @@ _ONE_LINE = str.maketrans(dict.fromkeys("\t\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029"
 
 def is_conllu(start: Iterable[str], suffix: str) -> bool:
     first = next((line for line in start if line.strip() and not line.startswith("#")), "")
-    return suffix in (".conllu", ".conll") or bool(re.fullmatch(r"1(-\d+)?(\t[^\t]+){5}\t(\d+|_)(\t[^\t]+){3}\s*", first))
+    return suffix in (".conllu", ".conll") or bool(
+        re.fullmatch(r"1(-\d+)?(\t[^\t]+){5}\t(\d+|_)(\t[^\t]+){3}\s*", first)
+    )
 
 
 def read_segments(lines: Iterable[str], name: str) -> Iterator[list[Sentence]]:
@@ -60,7 +62,9 @@ def read_conllu(lines: Iterable[str], name: str) -> Iterator[tuple[Comments, Sen
                     "Number each sentence's words from 1, and leave an empty line between sentences."
                 )
             if not row[1].strip() or not row[6].isdecimal() or len(row[6]) > 9:
-                raise InputError(f"{name}, line {number}: a word needs a form and, in column 7, the number of its head.")
+                raise InputError(
+                    f"{name}, line {number}: a word needs a form and, in column 7, the number of its head."
+                )
             rows.append(row)
         elif rows:
             try:

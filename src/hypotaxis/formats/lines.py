@@ -1,5 +1,6 @@
 """The lines of a file, of standard input or of a list, in a form that can be read more than once."""
 
+import codecs
 import io
 import os
 import re
@@ -10,15 +11,18 @@ import weakref
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 import charset_normalizer
 
 from hypotaxis.errors import InputError
+from hypotaxis.text.arrays import chunks
 
 LONGEST_LINE = 100_000  # characters
 Text = os.PathLike[str] | str | Iterable[str]  # a file, a text, or its lines
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp950", "cp1252"]
+_WIDE = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE  # in UTF-16 and UTF-32 the mark tells all
 _SAMPLE = 1 << 18
 _UNREADABLE = re.compile("[\0\udc80-\udcff]")  # a NUL, or a byte that the encoding does not allow
 _FILE_NAME = re.compile(r"(?i)[^\s。，]{1,255}\.(txt|tsv|csv|conllu?|zh|en)")
@@ -66,7 +70,7 @@ class FileLines(Lines):
                 self._spool(sys.stdin.buffer if piped else path.open("rb"))
             with self.path.open("rb") as file:
                 head = file.read(_SAMPLE)
-                self.encoding = encoding or self._guess(head, file)
+                self.encoding = encoding or self._guess(head)
             start = io.TextIOWrapper(io.BytesIO(head), self.encoding, "ignore", newline="").read()
         except OSError as error:
             raise InputError(f"Cannot read {self.name}: {error.strerror}. Check the path.") from None
@@ -74,21 +78,28 @@ class FileLines(Lines):
             raise InputError(f"Cannot read {self.name} as {encoding}. Try utf-8, gb18030, big5 or utf-16.") from None
         self.newline = "\n" if "\n" in start else None  # a stray carriage return must not shift the lines after it
 
-    def _spool(self, stream: io.BufferedIOBase) -> None:
+    def _spool(self, stream: BinaryIO) -> None:
         with tempfile.NamedTemporaryFile(delete=False) as copy:
             self.path = Path(copy.name)
             weakref.finalize(self, self.path.unlink, missing_ok=True)
             shutil.copyfileobj(stream, copy)
 
-    def _guess(self, sample: bytes, file: io.BufferedReader) -> str:
-        """The sample is the first stretch that is not plain ASCII, up to the end of a line."""
-        while sample.isascii() and b"\0" not in sample and (more := file.read(_SAMPLE)):
-            sample = more
-        sample += file.readline(4 * LONGEST_LINE)
-        sample += file.read(-len(sample) % 4 if b"\0" in sample else 0)
-        best = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    def _guess(self, head: bytes) -> str:
+        """The library judges the lines that are not plain ASCII. Whatever is valid UTF-8 is UTF-8."""
+        with self.path.open("rb") as file:
+            telling = (line for line in iter(partial(file.readline, 8 * LONGEST_LINE), b"") if not line.isascii())
+            sample = head[:4] if head.startswith(_WIDE) else b"".join(next(chunks(telling, len, _SAMPLE), []))
+        found = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+        best = found.best()
         if best is None:
             raise self._not_text()
+        if any("utf_8" in match.could_be_from_charset for match in found):
+            return "utf_8"
+        alike = [match.encoding for match in found if (match.chaos, match.coherence) == (best.chaos, best.coherence)]
+        if len(alike) > 1:
+            raise InputError(
+                f"{self.name} reads as well in {' as in '.join(alike)}. Name its encoding with --encoding."
+            )
         return best.encoding
 
     def _not_text(self, place: str = "") -> InputError:

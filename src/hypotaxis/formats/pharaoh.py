@@ -42,5 +42,7 @@ def read_linked_pairs(lines: Iterable[str], name: str) -> Iterator[LinkedPair]:
             continue
         cells = line.rstrip().split("\t")
         if len(cells) not in (2, 3) or not all(map(str.strip, cells[:2])):
-            raise InputError(f"{name}, line {number}: expected words, a tab, the translation's words, a tab, and links.")
+            raise InputError(
+                f"{name}, line {number}: expected words, a tab, the translation's words, a tab, and links."
+            )
         yield read_links(cells[0].split(), cells[1].split(), " ".join(cells[2:]), f"{name}, line {number}")

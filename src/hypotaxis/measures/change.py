@@ -50,7 +50,9 @@ CHANGE = (
         "crossed_pairs",
         "group_pairs",
     ),
-    Measure("sentence_ratio", "Sentence ratio", "translation sentences ÷ source sentences", "sentences", "source_sentences"),
+    Measure(
+        "sentence_ratio", "Sentence ratio", "translation sentences ÷ source sentences", "sentences", "source_sentences"
+    ),
 )
 
 

@@ -32,7 +32,9 @@ def chain_links(words: Words) -> Array:
     links = words.chinese & words.related("advcl") & (words.heads >= 0)
     if not links.any():
         return links
-    markers = np.flatnonzero(words.related("mark", "case", "advmod", "discourse") & np.append(links, False)[words.heads])
+    markers = np.flatnonzero(
+        words.related("mark", "case", "advmod", "discourse") & np.append(links, False)[words.heads]
+    )
     marked = map(_is_subordinator, words.forms[markers], (markers < words.heads[markers]).tolist())
     links[words.heads[markers[np.fromiter(marked, bool)]]] = False
     left, right = place.copy(), place.copy()

@@ -53,7 +53,9 @@ class Grouped:
 def find_groups(source: Words, translation: Words, links: Sequence[Array]) -> tuple[Grouped, Grouped]:
     """`links` has an array of [source token, translation token] for each segment. Links of punctuation are dropped."""
     flat, segment = np.concatenate([np.empty((0, 2), np.int64), *links]), owners(lengths(links))
-    ends = np.stack([words.index[flat[:, at] + words.origins[segment]] for at, words in enumerate((source, translation))])
+    ends = np.stack(
+        [words.index[flat[:, at] + words.origins[segment]] for at, words in enumerate((source, translation))]
+    )
     ours, theirs = ends[:, (ends >= 0).all(0)]
     labels = _components(ours, theirs)
     return Grouped.of(source, ours, labels), Grouped.of(translation, theirs, labels)

@@ -29,7 +29,10 @@ def projective_trees(arcs: Array) -> Array:
 
 
 def _eisner(scores: Array, shape: Array, charts: Array, splits: Array, stack: Array, heads: Array) -> None:
-    """Eisner (1996). A span is [its head, its other end]: whole, or, `open_` further on, an arc with what lies under it."""
+    """Eisner (1996). A chart is indexed by a span's head and its other end.
+
+    Its first half holds finished spans, and its second half arcs, whose dependent may yet grow on the far side.
+    """
     size = shape[1]
     open_ = size * size
     for sentence in range(shape[0]):

@@ -1,6 +1,7 @@
 """Finds where the sentences of a line end, in Chinese, English or both."""
 
 from bisect import bisect_left, bisect_right
+from itertools import pairwise
 
 import regex
 
@@ -20,7 +21,9 @@ _BRACKETS = regex.compile(r"[“”\"（）()《》〈〉【】\[\]〔〕]")
 _OPENER = dict(zip("”）)》〉】]〕", "“((《〈【[〔", strict=True))
 _WORD_BEFORE = regex.compile(r"(?r)[\p{Latin}\d.&'’/-]{0,24}")
 _WORD_AFTER = regex.compile(r"\s*[\"“‘'(\[¿]*(\w*)(\.?)")
-_LIST_MARK = regex.compile(r"(?r)(?:^|[:;：；])[\s(（*•-]*(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[ivx]+|[IVX]+|[一二三四五六七八九十]+)")
+_LIST_MARK = regex.compile(
+    r"(?r)(?:^|[:;：；])[\s(（*•-]*(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[ivx]+|[IVX]+|[一二三四五六七八九十]+)"
+)
 _DOTTED = regex.compile(r"(?:\p{Latin}{1,2}\.)+\p{Latin}|\p{Lu}")
 _EMOTICON = regex.compile(r"\s*[:;]-?[()DP](?!\w)")
 _CHINESE_SPEAKER = regex.compile(
@@ -84,12 +87,16 @@ def _english_end(text: str, start: int, stop: regex.Match[str], end: int) -> boo
     word, following, dotted = before[0], after[1], bool(after[2])
     if not text[end].isspace():  # a missing space, as in "ended.Then", but not a name, as in "System.Text"
         return word.isalpha() and word.islower() and len(word) > 2 and following in _OPENING_WORDS and not dotted
-    if end > stop.end() and text[end - 1] in "\"”’')]" and (following[:1].islower() or _ENGLISH_SPEAKER.match(text, end)):
+    if (
+        end > stop.end()
+        and text[end - 1] in "\"”’')]"
+        and (following[:1].islower() or _ENGLISH_SPEAKER.match(text, end))
+    ):
         return False
     if stop[0] != ".":
         trails_off = stop[0][-1] in ".…"
         return following[:1].isupper() and following != "I" if trails_off else word != "Yahoo"
-    key, opening = word.lower(), following in _OPENING_WORDS and not (dotted and len(following) == 1)
+    key, opening = word.lower(), following in _OPENING_WORDS and not (dotted and len(following) <= 2)
     if key in _NEVER_LAST and word != "V" and (key != "ms" or word != key):
         return False
     if key in _BEFORE_NUMBERS and any(map(str.isdigit, following)):
@@ -154,4 +161,4 @@ def _ends(text: str) -> list[int]:
 def sentence_spans(line: str, split: bool = True) -> list[tuple[int, int]]:
     """Where each sentence starts and ends, less the space around it. Without `split`, the line is one sentence."""
     cuts = [0, *(_ends(plain(line)) if split and _INNER_STOP.search(line) else []), len(line)]
-    return [found.span() for start, end in zip(cuts, cuts[1:], strict=False) if (found := _CONTENT.search(line, start, end))]
+    return [found.span() for start, end in pairwise(cuts) if (found := _CONTENT.search(line, start, end))]

@@ -16,7 +16,7 @@ from hypotaxis.parsing.dictionary import network_rows, places
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.labels import Labels, apply_rule
 from hypotaxis.parsing.pieces import cut_pieces, join_pieces
-from hypotaxis.text.arrays import Array, bounds, lengths, slices, strings
+from hypotaxis.text.arrays import Array, bounds, lengths, slices, strings, unit_length
 from hypotaxis.text.language import detect_language
 from hypotaxis.text.sentence import Sentence
 
@@ -24,10 +24,6 @@ Graphs = Callable[[str, dict[str, Array]], list[Array]]  # runs the segmenter, t
 VECTOR_WIDTH = 96
 _HALO = 8  # rows to each side that can change an atom's state
 _BANNED = np.float32(-1e4)
-
-
-def unit_length(vectors: Array) -> Array:
-    return vectors / np.maximum(np.sqrt(np.einsum("...i,...i", vectors, vectors)), 1e-9)[..., None]
 
 
 def _words(texts: Sequence[str], atoms: Atoms, first: Array, last: Array) -> tuple[Array, list[str]]:
@@ -87,7 +83,9 @@ class Engine:
         parts = []
         for start in range(0, size, self.batch):
             low = max(start - _HALO, 0)
-            outputs = self.run("segmenter", {key: rows[low : start + self.batch + _HALO] for key, rows in inputs.items()})
+            outputs = self.run(
+                "segmenter", {key: rows[low : start + self.batch + _HALO] for key, rows in inputs.items()}
+            )
             kept = at[np.searchsorted(at, start) : np.searchsorted(at, start + self.batch)] - low
             parts.append([output[kept] for output in outputs])
         states, logits = map(np.concatenate, zip(*parts, strict=True))

@@ -15,7 +15,7 @@ class Labels:
 def lemma_rule(word: str, lemma: str) -> str:
     """`L2y`: lower the case, cut two characters, add y. `K` keeps the case."""
     case, word = ("L", word.lower()) if lemma.islower() else ("K", word)
-    kept = len(commonprefix([word, lemma]))
+    kept = len(commonprefix([word, lemma]))  # noqa: RUF071
     return "K0" if lemma == "_" or len(word) - kept > 9 else f"{case}{len(word) - kept}{lemma[kept:]}"
 
 

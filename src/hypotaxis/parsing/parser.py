@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 
 import regex
 
 from hypotaxis.parsing.atoms import Spans, find_atoms, find_spans, spans_of, word_edges
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.ends import sentence_spans
-from hypotaxis.parsing.engine import Engine, unit_length
-from hypotaxis.text.arrays import bounds, lengths
+from hypotaxis.parsing.engine import Engine
+from hypotaxis.text.arrays import bounds, lengths, unit_length
 from hypotaxis.text.language import Language, detect_language
 from hypotaxis.text.segment import Cell, Side, cell_text
 from hypotaxis.text.sentence import Sentence
@@ -27,7 +27,8 @@ class Parser:
 
     def sentences(self, texts: Sequence[str], words: Sequence[Spans] | None = None) -> list[Sentence]:
         """Each text is exactly one sentence."""
-        languages, found = list(map(detect_language, texts)), {}
+        languages = list(map(detect_language, texts))
+        found: dict[int, Sentence] = {}
         for language in set(languages):
             chosen = [index for index, own in enumerate(languages) if own == language]
             parsed = self.engine(language).parse([texts[i] for i in chosen], words and [words[i] for i in chosen])
@@ -46,13 +47,17 @@ class Parser:
         else:
             spans = [_token_span(text) if pretokenized else sentence_spans(text, split) for text in texts]
             pieces = [text[start:end] for text, own in zip(texts, spans, strict=True) for start, end in own]
-            sentences = self.sentences(pieces, [find_spans(_TOKEN, piece) for piece in pieces] if pretokenized else None)
+            sentences = self.sentences(
+                pieces, [find_spans(_TOKEN, piece) for piece in pieces] if pretokenized else None
+            )
             offsets = [[start for start, _ in own] for own in spans]
         if vectors and sentences and (given or self.aligning):
             sentences = self.with_vectors(sentences)
         stream = iter(sentences)
         return [
-            Side(text, [replace(s, offset=at) if at else s for s, at in zip(islice(stream, len(own)), own, strict=True)])
+            Side(
+                text, [replace(s, offset=at) if at else s for s, at in zip(islice(stream, len(own)), own, strict=True)]
+            )
             for text, own in zip(texts, offsets, strict=True)
         ]
 
@@ -62,7 +67,7 @@ class Parser:
         if self.aligning:
             atoms, edges = find_atoms(texts, words), bounds(lengths(sentences))
             flat = unit_length(self.aligning().word_vectors(atoms, *word_edges(atoms.begins > 0)))
-            found = [flat[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+            found = [flat[start:end] for start, end in pairwise(edges)]
         else:
             found = [parsed.vectors for parsed in self.sentences(texts, words)]  # type: ignore[misc]
         return [replace(sentence, vectors=vectors) for sentence, vectors in zip(sentences, found, strict=True)]

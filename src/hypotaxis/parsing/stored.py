@@ -59,7 +59,9 @@ def load_engine(folder: Path) -> Engine:
     with safe_open(folder / WEIGHTS, "numpy") as weights:
         dictionary, stored = weights.get_tensor("dictionary"), set(weights.keys())
         tables = {
-            graph: {given.name: weights.get_tensor(given.name) for given in session.get_inputs() if given.name in stored}
+            graph: {
+                given.name: weights.get_tensor(given.name) for given in session.get_inputs() if given.name in stored
+            }
             for graph, session in sessions.items()
         }
 

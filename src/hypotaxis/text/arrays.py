@@ -37,6 +37,10 @@ def slices(text: str, starts: Array, ends: Array) -> Iterator[str]:
     return map(text.__getitem__, map(slice, starts.tolist(), ends.tolist()))
 
 
+def unit_length(vectors: Array) -> Array:
+    return vectors / np.maximum(np.sqrt(np.einsum("...i,...i", vectors, vectors)), 1e-9)[..., None]
+
+
 def chunks(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
     """Consecutive items, in lists that close once their sizes reach the limit."""
     chunk, total = [], 0

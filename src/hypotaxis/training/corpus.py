@@ -66,9 +66,9 @@ def _encode(sentences: list[Sentence], model: Model) -> dict[str, tuple[Array, A
     heads = np.concatenate([np.where(s.heads < 0, np.arange(len(s)), s.heads) for s in sentences])
     words = [first - origin, last - origin, word_keys(atoms.features[:, 0], first, last), heads]
     known = model.labels.tags, model.labels.lemmas, model.labels.relations
-    for names, rows in zip(known, zip(*map(labels_of, sentences), strict=True), strict=True):
+    for names, given in zip(known, zip(*map(labels_of, sentences), strict=True), strict=True):
         codes = {name: code for code, name in enumerate(names)}
-        words.append(np.array([codes.get(label, UNKNOWN) for row in rows for label in row]))
+        words.append(np.array([codes.get(label, UNKNOWN) for row in given for label in row]))
     rows = network_rows(atoms, model.dictionary)
     columns = {"atoms": (rows, atoms.counts + GAP), "words": (np.column_stack(words), counts)}
     if not model.encoder:

@@ -106,8 +106,8 @@ def count_lexicon(pairs: Iterable[Pair], entries: Sequence[Entry]) -> Lexicon:
         cells = counts.tocoo()
         rows, columns = cells.coords
         shares = [_shares(cells.data, owner, 1) for owner in (rows, columns)]
-        entry = np.asarray(known.tocsr()[rows, columns])
-        scores = np.stack([*shares, entry if known is glossed else entry / (entry + 1)]) ** 0.5
+        gloss_scores = np.asarray(known.tocsr()[rows, columns])
+        scores = np.stack([*shares, gloss_scores / (1 if known is glossed else gloss_scores + 1)]) ** 0.5
         worth = np.sqrt(np.minimum(cells.data, 9) * scores[:2].prod(0) * np.minimum(counts.sum(1)[rows], 30) ** 0.5)
         found.append((own[rows], np.array(list(stems))[columns], scores, worth))
     chinese, english, scores, worth = (np.concatenate(column, -1) for column in zip(*found, strict=True))

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.optim import Optimizer
 
-from hypotaxis.parsing.engine import VECTOR_WIDTH, unit_length
-from hypotaxis.text.arrays import Array, chunks
+from hypotaxis.parsing.engine import VECTOR_WIDTH
+from hypotaxis.text.arrays import Array, chunks, unit_length
 from hypotaxis.text.sentence import Sentence
 from hypotaxis.training.corpus import Corpus, endless
 from hypotaxis.training.loop import Budget, adam, fit
@@ -25,14 +25,14 @@ MOST_REPEATS = 12  # of a treebank in an epoch
 
 def narrowed(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
     """With their vectors as wide as the student's, on the principal axes of the first 100,000 words."""
-    mean = axes = None
+    mean = axes = np.empty(0)
     for chunk in chunks(sentences, len, 100_000):
-        if axes is None:
+        if not axes.size:
             vectors = np.concatenate([np.asarray(sentence.vectors, np.float64) for sentence in chunk])
             mean = vectors.mean(0)
             axes = np.linalg.eigh((vectors - mean).T @ (vectors - mean))[1][:, ::-1][:, :VECTOR_WIDTH]
             axes = np.pad(axes, ((0, 0), (0, VECTOR_WIDTH - axes.shape[1])))
-        yield from (replace(sentence, vectors=unit_length((sentence.vectors - mean) @ axes)) for sentence in chunk)
+        yield from (replace(s, vectors=unit_length((np.asarray(s.vectors) - mean) @ axes)) for s in chunk)
 
 
 def epoch(corpus: Corpus, gold: int) -> Array:

@@ -147,7 +147,7 @@ def export_encoder(encoder: Pretrained, folder: Path) -> None:
         encoder.tokenizer.save(str(draft))
 
 
-def export(folder: Path, texts: Sequence[str] = _PROBES) -> None:
+def export(folder: Path, texts: Sequence[str] = ()) -> None:
     """Writes the graphs beside the weights. A student's are int8, with fixed scales taken from the texts."""
     model, samples = Model.load(folder), defaultdict(list)
     engine = model.engine()
@@ -156,7 +156,7 @@ def export(folder: Path, texts: Sequence[str] = _PROBES) -> None:
         samples[graph].append(inputs)
         return engine.run(graph, inputs)
 
-    replace(engine, run=record).parse(texts)
+    replace(engine, run=record).parse([*_PROBES, *texts])
     model.cpu()
     for name, table in list(model.named_modules()):
         if isinstance(table, Hashed) and table.weight.numel() > ROUNDED:

@@ -14,9 +14,10 @@ from hypotaxis.formats.conllu import format_conllu, read_conllu
 from hypotaxis.parsing.parser import Parser
 from hypotaxis.text.arrays import bounds, chunks, lengths
 from hypotaxis.text.sentence import Sentence
+from hypotaxis.training.model import DEVICE
 
 log = logging.getLogger(__name__)
-SHARD = 20_000  # characters
+SHARD = 2_000_000 if DEVICE == "cuda" else 20_000  # characters
 WITH_VECTORS = 4  # one shard in so many gets alignment vectors too, which take a pass of another encoder
 
 
@@ -50,11 +51,15 @@ def label(teachers: Parser, texts: Sequence[str], minutes: float, folder: Path) 
 
 def labelled(folders: Sequence[Path], vectors: bool) -> Iterator[Sentence]:
     """The shards that have vectors, or the others. The folders take turns."""
-    for path in sorted((path for folder in folders for path in folder.glob("[0-9]*.conllu")), key=lambda path: path.name):
+    for path in sorted(
+        (path for folder in folders for path in folder.glob("[0-9]*.conllu")), key=lambda path: path.name
+    ):
         stored = path.with_name(f"{path.stem.split('-')[0]}.npy")
         if stored.exists() == vectors:
             sentences = [sentence for _, sentence in read_conllu(path.read_text("utf-8").split("\n"), str(path))]
             if vectors:
                 rows, edges = np.load(stored).astype(np.float32), pairwise(bounds(lengths(sentences)))
-                sentences = [replace(s, vectors=rows[start:end]) for s, (start, end) in zip(sentences, edges, strict=True)]
+                sentences = [
+                    replace(s, vectors=rows[start:end]) for s, (start, end) in zip(sentences, edges, strict=True)
+                ]
             yield from sentences

@@ -107,7 +107,9 @@ class Parser(nn.Module):
         self.mix = nn.Linear(2 * shape.atom_width + 96, shape.width)
         self.blocks = nn.ModuleList(Block(shape) for _ in range(shape.layers))
         # Attention heads start out looking near or far, left or right.
-        leaning = torch.arange(-REACH, REACH + 1.0)[:, None] * torch.tensor([0.5, -0.5, 0.05, -0.05] * shape.layers + [0])
+        leaning = torch.arange(-REACH, REACH + 1.0)[:, None] * torch.tensor(
+            [0.5, -0.5, 0.05, -0.05] * shape.layers + [0]
+        )
         self.distances = nn.Parameter((-leaning.abs().clamp(max=6) - 2.0 * (leaning < 0)) / 8)
         self.norm = nn.LayerNorm(shape.width)
         self.sizes = [128, 128, 128, 128, VECTOR_WIDTH, 128]

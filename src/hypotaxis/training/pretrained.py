@@ -1,6 +1,9 @@
 """A pretrained encoder from the Hugging Face hub, with a low-rank adapter on its upper layers."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -37,23 +40,42 @@ class Adapted(nn.Module):
         return self.base
 
 
-def _download(shape: EncoderShape) -> tuple[Any, Tokenizer]:
+@contextmanager
+def _hub(name: str) -> Iterator[Any]:
     import transformers
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    lean = {"attention_probs_dropout_prob": 0, "hidden_dropout_prob": 0, "attn_implementation": "eager"}
     try:
+        yield transformers
+    except OSError as error:
+        raise InputError(
+            f"This model needs the encoder {name}, which could not be fetched from huggingface.co. "
+            f"Where there is a network, run `hf download {name} --include '*.json' --include '*.txt' "
+            "--include '*.model' --include model.safetensors`, and copy the folder ~/.cache/huggingface here."
+        ) from error
+
+
+def shape_of(name: str) -> EncoderShape:
+    """For a new teacher: all layers, the lowest quarter frozen."""
+    with _hub(name) as transformers:
+        config = transformers.AutoConfig.from_pretrained(name)
+    if config.model_type not in ("bert", "roberta", "xlm-roberta"):
+        raise InputError(f"{name} is a {config.model_type} model. Name an encoder like BERT, RoBERTa or XLM-R.")
+    place = str(Path(name).resolve()) if Path(name).is_dir() else name
+    return EncoderShape(place, config.num_hidden_layers, config.num_hidden_layers // 4)
+
+
+def _download(shape: EncoderShape) -> tuple[Any, Tokenizer]:
+    lean = {"attention_probs_dropout_prob": 0, "hidden_dropout_prob": 0, "attn_implementation": "eager"}
+    with _hub(shape.name) as transformers:
         model = transformers.AutoModel.from_pretrained(
             shape.name, add_pooling_layer=False, num_hidden_layers=shape.layers, use_safetensors=True, **lean
         )
-        return model, transformers.AutoTokenizer.from_pretrained(shape.name).backend_tokenizer
-    except OSError as error:
-        raise InputError(
-            f"This model needs the encoder {shape.name}, which could not be fetched from huggingface.co. "
-            f"Where there is a network, run `hf download {shape.name} --include '*.json' --include '*.txt' "
-            "--include '*.model' --include model.safetensors`, and copy the folder ~/.cache/huggingface here."
-        ) from error
+        tokenizer = transformers.AutoTokenizer.from_pretrained(shape.name).backend_tokenizer
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return model.float(), tokenizer
 
 
 class Pretrained(nn.Module):
@@ -76,7 +98,9 @@ class Pretrained(nn.Module):
 
     @staticmethod
     def _children(module: nn.Module, kind: type) -> list[tuple[nn.Module, str, Any]]:
-        return [(m, key, child) for m in module.modules() for key, child in m.named_children() if isinstance(child, kind)]
+        return [
+            (m, key, child) for m in module.modules() for key, child in m.named_children() if isinstance(child, kind)
+        ]
 
     def linears(self) -> list[tuple[nn.Module, str, nn.Linear]]:
         """The layers' linear maps, each with its parent and its name there."""

@@ -20,7 +20,6 @@ BATCH = 3_000 if DEVICE == "cuda" else 500  # pieces
 
 
 @torch.no_grad()
-@mixed_precision()
 def _lower_states(encoder: Pretrained, corpus: Corpus) -> Ragged:
     """The frozen layers give the same states in every epoch, so they run once."""
     pieces = corpus.columns["pieces"]
@@ -29,7 +28,8 @@ def _lower_states(encoder: Pretrained, corpus: Corpus) -> Ragged:
     for chosen in batches(corpus.sizes, BATCH, order[corpus.sizes[order] <= 512]):
         batch = corpus.take(chosen)
         mask = batch["piece_mask"]
-        found = encoder.lower(batch["pieces"].masked_fill(~mask, encoder.padding), mask)
+        with mixed_precision():
+            found = encoder.lower(batch["pieces"].masked_fill(~mask, encoder.padding), mask)
         states[ranges(pieces.starts[chosen], pieces.counts[chosen])] = found[mask].half().cpu().numpy()
     return Ragged.of(states, pieces.counts)
 
@@ -49,4 +49,6 @@ def teach(model: Model, trees: Sequence[Sentence], review: Callable[[], str], mi
         context = F.embedding(batch["covers"][:, 0], as_first) + F.embedding(batch["covers"][:, 1], as_last)
         return parse_loss(model, batch, context)[0]
 
-    fit(model, [adam(model.trained().values(), 8e-4)], loss, review, Budget.of(minutes, corpus.sizes, BATCH), checkpoint)
+    fit(
+        model, [adam(model.trained().values(), 8e-4)], loss, review, Budget.of(minutes, corpus.sizes, BATCH), checkpoint
+    )

@@ -10,10 +10,11 @@ from scipy.linalg import block_diag
 from torch import Tensor
 
 from hypotaxis.alignment.evidence import Evidence, Linkable
-from hypotaxis.formats.pharaoh import Link
+from hypotaxis.formats.pharaoh import Link, LinkedPair
+from hypotaxis.parsing.parser import Parser
 from hypotaxis.training.linker import Linker
 
-STEPS = 1_500
+STEPS_A_PAIR, MOST_STEPS = 12, 20_000
 PAIRS_A_STEP = 2
 JOINED = 0.2  # share of pairs that another follows, as in a paragraph
 UNTRANSLATED = 0.2  # share of pairs that get a stretch of another sentence, which must stay unlinked
@@ -33,7 +34,9 @@ class Example:
         return cls(chinese, english, wanted)
 
     def __add__(self, other: "Example") -> "Example":
-        return Example(self.chinese + other.chinese, self.english + other.english, block_diag(self.wanted, other.wanted))
+        return Example(
+            self.chinese + other.chinese, self.english + other.english, block_diag(self.wanted, other.wanted)
+        )
 
     def padded(self, other: "Example", random: np.random.Generator) -> "Example":
         """With the other's sentence before or after one side, or in its place."""
@@ -48,6 +51,16 @@ class Example:
         return Example(sides[0], sides[1], np.pad(self.wanted, margins))
 
 
+def examples(pairs: Sequence[LinkedPair], parser: Parser, evidence: Evidence) -> list[Example]:
+    """The pairs may have either language first."""
+    sides = parser.sides([" ".join(words) for pair in pairs for words in pair[:2]], pretokenized=True, vectors=True)
+    words, found = evidence.linkable([side.sentences for side in sides]), []
+    for pair, source, ours, theirs in zip(pairs, sides[::2], words[::2], words[1::2], strict=True):
+        example = Example.of(ours, theirs, pair.sure, pair.possible)
+        found.append(example if source.language == "zh" else Example(theirs, ours, example.wanted.T))
+    return found
+
+
 def _loss(linker: Linker, evidence: Evidence, example: Example) -> Tensor:
     given = evidence.planes(example.chinese, example.english), example.chinese.syntax, example.english.syntax
     (logits,) = linker(*map(torch.from_numpy, given))
@@ -56,7 +69,8 @@ def _loss(linker: Linker, evidence: Evidence, example: Example) -> Tensor:
     return (losses[-1] + 0.3 * losses[:-1].sum()) / 25
 
 
-def tune_links(linker: Linker, evidence: Evidence, examples: Sequence[Example], steps: int = STEPS) -> Linker:
+def tune_links(linker: Linker, evidence: Evidence, examples: Sequence[Example]) -> Linker:
+    steps = min(STEPS_A_PAIR * len(examples), MOST_STEPS)
     random = np.random.default_rng(0)
     optimizer = torch.optim.AdamW(linker.parameters(), 1e-2, (0.9, 0.98), weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0.01, steps)
@@ -64,7 +78,7 @@ def tune_links(linker: Linker, evidence: Evidence, examples: Sequence[Example], 
         for own, other in random.integers(len(examples), size=(PAIRS_A_STEP, 2)):
             example = examples[own]
             while random.random() < JOINED:
-                example += examples[random.integers(len(examples))]
+                example += examples[int(random.integers(len(examples)))]
             if random.random() < UNTRANSLATED and own != other:
                 example = example.padded(examples[other], random)
             _loss(linker, evidence, example).backward()

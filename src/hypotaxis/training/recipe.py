@@ -1,0 +1,172 @@
+"""The stages of a training run. Each leaves its result on disk, and is skipped when that is there."""
+
+import json
+import logging
+import shutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from hypotaxis.alignment.evidence import Evidence
+from hypotaxis.alignment.lexicon import Lexicon
+from hypotaxis.evaluation.attachment import attachment
+from hypotaxis.formats.atomic import replacing
+from hypotaxis.formats.cedict import Entry
+from hypotaxis.formats.pharaoh import LinkedPair
+from hypotaxis.loading import LEXICON, LINKER, MANIFEST, Loaded
+from hypotaxis.parsing.parser import Parser
+from hypotaxis.parsing.stored import FORMAT
+from hypotaxis.text.arrays import chunks
+from hypotaxis.text.language import NAMES, Language, detect_language
+from hypotaxis.text.sentence import Sentence
+from hypotaxis.training.convert import filling
+from hypotaxis.training.corpus import inventory
+from hypotaxis.training.count_lexicon import count_lexicon
+from hypotaxis.training.distil import distil, narrowed
+from hypotaxis.training.export import export, export_linker
+from hypotaxis.training.label import label, labelled, mix_sources
+from hypotaxis.training.linker import Linker
+from hypotaxis.training.model import DEVICE, Model, as_encoder
+from hypotaxis.training.network import TEACHER
+from hypotaxis.training.pretrained import EncoderShape, Pretrained, shape_of
+from hypotaxis.training.teach import teach
+from hypotaxis.training.tune_links import examples, tune_links
+
+log = logging.getLogger(__name__)
+TEACHING, LABELLING, DISTILLING = 0.3, 0.35, 0.35  # shares of the time
+REVIEWED = 400  # development sentences of each language, at most
+CALIBRATED = 500  # sentences that set the int8 scales, with a few of our own
+
+
+def _spread(sentences: Iterable[Sentence], most: int) -> list[Sentence]:
+    every = list(sentences)
+    return every[:: -(-len(every) // most) or 1]
+
+
+def _of(language: Language, sentences: Iterable[Sentence]) -> list[Sentence]:
+    return [sentence for sentence in sentences if sentence.language == language]
+
+
+def _labeller(teachers: Loaded) -> Parser:
+    """On a CPU their int8 graphs are fastest, and on a GPU torch."""
+    if DEVICE == "cpu":
+        return teachers.parser
+    aligning = Pretrained(EncoderShape(**teachers.manifest["aligning"])).to(DEVICE).eval()
+    return Parser(cache(lambda own: Model.load(teachers.network(own)).engine()), lambda: as_encoder(aligning))
+
+
+@dataclass(frozen=True)
+class Run:
+    start: Loaded
+    folder: Path
+    work: Path
+    gold: list[Sentence]
+    dev: list[Sentence]
+    pairs: list[tuple[str, str]]
+    entries: list[Entry]
+    linked: list[LinkedPair]
+
+    def fine_tune(self, minutes: float) -> None:
+        """Each language gets a network of its own, so one that the treebanks lack loses nothing."""
+        self._tune(self.start, self.folder, minutes)
+        self._finish(self.start, self.folder, {own: own for own in NAMES})
+
+    def distil(self, tutors: Loaded, encoder: str | None, sources: list[list[str]], minutes: float) -> None:
+        """The teachers stay, as a model like `accurate`, in the folder `teachers`."""
+        self._tune(tutors, self.folder / "teachers", TEACHING * minutes, encoder)
+        teachers = self._finish(tutors, self.folder / "teachers", {own: own for own in NAMES})
+        held = {sentence.text for sentence in self.dev}
+        texts = [text for text in mix_sources(sources) if text not in held]
+        by_language = {own: [text for text in texts if detect_language(text) == own] for own in NAMES}
+        present = [language for language in NAMES if by_language[language]]
+        folders = [self.work / f"labels-{language}" for language in present]
+        for language, folder in zip(present, folders, strict=True):
+            label(_labeller(teachers), by_language[language], LABELLING * minutes / len(present), folder)
+        if present and not (self.folder / "student").exists():
+            log.info("Training the student")
+            model = Model.load(self.start.network(present[0]), inventory(self.gold, 2))
+            gold = [sentence for sentence in self.gold if sentence.language in present]
+            taught = chain(narrowed(labelled(folders, True)), labelled(folders, False))
+            distil(model, gold, taught, self._review(model, present), DISTILLING * minutes, self.work / "student.pt")
+            self._store(
+                model, self.folder / "student", [*(s.text for s in _spread(gold, CALIBRATED)), *texts[:CALIBRATED]]
+            )
+        for language in NAMES.keys() - set(present):  # no text in it: the starting network stays
+            self._copy(self.start.network(language), self.folder / language)
+        self._finish(self.start, self.folder, {own: "student" if own in present else own for own in NAMES})
+
+    def _tune(self, start: Loaded, folder: Path, minutes: float, encoder: str | None = None) -> None:
+        folder.mkdir(exist_ok=True)
+        present = {sentence.language for sentence in self.gold}
+        for language, name in NAMES.items():
+            if language not in present:
+                self._copy(start.network(language), folder / language)
+            if (folder / language).exists():
+                continue
+            gold = _of(language, self.gold)
+            model = Model.load(start.network(language), inventory(gold, 2))
+            if encoder:
+                model = Model(TEACHER, model.labels, model.dictionary, shape_of(encoder)).eval()
+            review, checkpoint = self._review(model, [language]), self.work / f"{language}.pt"
+            log.info("Training on %s %s sentences; at the start: %s", f"{len(gold):,}", name, review())
+            if model.encoder:
+                teach(model, gold, review, minutes / len(present), checkpoint)
+            else:  # the linker counts on the vectors staying as they are
+                distil(model, start.parser.with_vectors(gold), (), review, minutes / len(present), checkpoint)
+            self._store(model, folder / language, [sentence.text for sentence in _spread(gold, CALIBRATED)])
+
+    def _review(self, model: Model, languages: list[Language]) -> Callable[[], str]:
+        def review() -> str:
+            parts = []
+            for language in languages:
+                if gold := _spread(_of(language, self.dev), REVIEWED):
+                    scores = attachment(zip(gold, model.engine().parse([s.text for s in gold]), strict=True))["scores"]
+                    parts.append(f"{NAMES[language]} words {scores['Words']:.1f}, LAS {scores['LAS']:.1f}")
+            return "; ".join(parts) or "no development trees"
+
+        return review
+
+    @staticmethod
+    def _store(model: Model, folder: Path, texts: list[str]) -> None:
+        """A teacher's graphs hold its encoder, so they are made in the cache when it is first used."""
+        with filling(folder) as draft:
+            model.save(draft)
+            if not model.encoder:
+                export(draft, texts)
+
+    @staticmethod
+    def _copy(network: Path, folder: Path) -> None:
+        if not folder.exists():
+            with filling(folder) as draft:
+                for path in network.iterdir():
+                    shutil.copyfile(path, draft / path.name)
+
+    def _lexicon(self) -> Path:
+        path = self.work / LEXICON
+        if self.pairs and not path.exists():
+            log.info("Counting the lexicon from %s pairs", f"{len(self.pairs):,}")
+            chinese, english = (self.start.parser.engine(language).words for language in NAMES)
+            parts = (list(zip(*part, strict=True)) for part in chunks(self.pairs, lambda pair: len(pair[0]), 30_000))
+            words = (pair for ours, theirs in parts for pair in zip(chinese(ours), english(theirs), strict=True))
+            count_lexicon(words, self.entries).save(path)
+        return path if self.pairs else self.start.lexicon
+
+    def _finish(self, start: Loaded, folder: Path, networks: dict[Language, str]) -> Loaded:
+        """The manifest comes last: without it, the folder is no model."""
+        manifest: dict[str, Any] = start.manifest | {"format": FORMAT, "networks": networks, "lexicon": LEXICON}
+        made = replace(start, folder=folder, manifest=manifest)
+        if not (folder / MANIFEST).exists():
+            shutil.copyfile(self._lexicon(), made.lexicon)
+            shutil.copyfile(start.folder / LINKER, folder / LINKER)
+            if self.linked:
+                log.info("Fitting the linker to %s pairs", f"{len(self.linked):,}")
+                evidence = Evidence(Lexicon.load(made.lexicon))
+                export_linker(
+                    tune_links(Linker(), evidence, examples(self.linked, made.parser, evidence)), folder / LINKER
+                )
+            with replacing(folder / MANIFEST) as draft:
+                draft.write_text(json.dumps(manifest, indent=2) + "\n")
+        return made

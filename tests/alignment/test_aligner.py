@@ -1,0 +1,73 @@
+import pytest
+
+import hypotaxis
+
+
+def linked(source, translation, **options):
+    (found,) = hypotaxis.align([source], [translation], **options)
+    return {(found.source[i], found.translation[j]) for i, j in found.links}
+
+
+def test_an_easy_pair():
+    found = linked("我 昨天 买 了 三 本 书 。", "I bought three books yesterday .", pretokenized=True)
+    assert found >= {
+        ("我", "I"),
+        ("昨天", "yesterday"),
+        ("买", "bought"),
+        ("三", "three"),
+        ("书", "books"),
+        ("。", "."),
+    }
+    assert len(found) <= 8
+
+
+def test_one_word_may_have_several_partners():
+    found = linked("联合国 发表 了 报告 。", "The United Nations published a report .", pretokenized=True)
+    assert {("联合国", "United"), ("联合国", "Nations")} <= found
+
+
+def test_names_and_numbers_link_by_sound_and_spelling():
+    found = linked("邱茂林 卖 了 4,831 台 XK7 。", "Qiu Maolin sold 4831 XK7 units .", pretokenized=True)
+    assert {("邱茂林", "Maolin"), ("4,831", "4831"), ("XK7", "XK7")} <= found
+
+
+def test_an_untranslated_clause_stays_unlinked():
+    source = "政府 提高 了 税率 ， 孩子 喜欢 在 河边 钓鱼 。"
+    found = linked(source, "The government raised the tax rate .", pretokenized=True)
+    assert ("政府", "government") in found
+    assert not {word for word, _ in found} & {"孩子", "喜欢", "河边", "钓鱼"}
+
+
+def test_either_direction_and_either_script_give_the_same_links():
+    chinese, english = "这家银行去年开了两个分行。", "The bank opened two branches last year."
+    links = hypotaxis.align(chinese, english)[0].links
+    assert links == sorted((j, i) for i, j in hypotaxis.align(english, chinese)[0].links)
+    assert links == hypotaxis.align("這家銀行去年開了兩個分行。", english)[0].links
+
+
+def test_a_very_long_list_is_linked_to_its_last_word():
+    (found,) = hypotaxis.align("弹簧、" * 400 + "螺母", "spring, " * 400 + "nut")
+    assert (len(found.source) - 1, len(found.translation) - 1) in found.links
+    assert all(i < len(found.source) and j < len(found.translation) for i, j in found.links)
+
+
+@pytest.mark.parametrize("flipped", [False, True])
+def test_a_long_paragraph_keeps_the_links_of_its_sentences(examples, flipped):
+    texts = [(examples / name).read_text("utf-8").splitlines() for name in ("zh.txt", "literal.txt")]
+    texts = texts[::-1] if flipped else texts
+    wanted, i, j = set(), 0, 0
+    for own in hypotaxis.align(*texts):
+        wanted |= {(i + a, j + b) for a, b in own.links}
+        i, j = i + len(own.source), j + len(own.translation)
+    (whole,) = hypotaxis.align(*([" ".join(lines * 2)] for lines in texts))
+    assert len(whole.source) == 2 * i > 300
+    assert len(wanted & set(whole.links)) > 0.8 * len(wanted)
+    assert len({(i + a, j + b) for a, b in wanted} & set(whole.links)) > 0.8 * len(wanted)
+
+
+def test_an_empty_side_has_no_links():
+    assert [own.links for own in hypotaxis.align(["门开了。", "", "灯"], ["", "The door.", "lamp"])] == [
+        [],
+        [],
+        [(0, 0)],
+    ]

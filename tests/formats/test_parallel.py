@@ -1,0 +1,70 @@
+import pytest
+
+from hypotaxis import InputError, InputWarning
+from hypotaxis.formats.parallel import Parallel
+
+PAIRS = [["门开了。", "The door opened."], ["他说“好”，就走了。", '"Good," he said, and left.']]
+PLAIN = "".join("\t".join(pair) + "\n" for pair in PAIRS)
+QUOTED = '门开了。,The door opened.\n他说“好”，就走了。,"""Good,"" he said, and left."\n'
+
+
+def rows(*arguments, **options):
+    return [cells for _, cells in Parallel(*arguments, **options)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.tsv", PLAIN),
+        ("a.txt", PLAIN),
+        ("A.TSV", "zh\ten\n" + PLAIN),
+        ("a.tsv", "My corpus\n\n原文\t译文\n" + PLAIN.replace("\n", "\n\t\n")),
+        (
+            "a.tsv",
+            "ID\tSOURCE\tTARGET\tscore\n" + "".join(f"s{n}\t{a}\t{b}\t0.{n}\n" for n, (a, b) in enumerate(PAIRS)),
+        ),
+        ("a.tsv", "target\tsource\n" + "".join(f"{b}\t{a}\n" for a, b in PAIRS)),
+        ("a.tsv", QUOTED.replace("。,", "。\t")),
+        ("a.csv", QUOTED),
+        ("a.csv", QUOTED.replace("。,", "。;")),
+    ],
+)
+def test_tables_as_people_save_them_read_alike(write, name, content):
+    assert rows(write(name, content)) == PAIRS
+
+
+def test_a_corpus_keeps_its_own_quotation_marks(write):
+    content = '“好。”\t"Good."\n他说：\t"He said\n门开了。\tThe door opened."\n'
+    assert [row[1] for row in rows(write("a.tsv", content))] == ['"Good."', '"He said', 'The door opened."']
+
+
+def test_columns_are_chosen_by_name_or_number(write):
+    path = write("a.tsv", "zh\ten\n" + PLAIN)
+    assert rows(path, columns=["EN", 1]) == [pair[::-1] for pair in PAIRS]
+    with pytest.raises(InputError, match="no column 'fr'"):
+        rows(path, columns=["fr"])
+
+
+def test_a_row_with_too_many_cells_is_named(write):
+    with pytest.raises(InputError, match="line 3: 3 cells"):
+        rows(write("a.tsv", PLAIN + "灯\t灭了\tIt went out.\n"))
+
+
+def test_tabs_in_plain_text_make_no_table(write):
+    assert rows(write("a.txt", "1\tThe door opened.\n")) == [["1\tThe door opened."]]
+
+
+def test_empty_lines_at_the_end_do_not_count_and_those_within_do(write):
+    found = rows(write("zh.txt", "门开了。\n\n灯灭了。\n\n\n"), [write("en.txt", "a\nb\nc")])
+    assert found == [["门开了。", "a"], ["", "b"], ["灯灭了。", "c"]]
+
+
+def test_translations_of_one_name_are_told_apart(write):
+    files = [write("a/out.txt", "The door."), write("b/out.txt", "A door.")]
+    assert Parallel(write("zh.txt", "门"), files).names == ["zh", "a/out.txt", "b/out.txt"]
+    assert Parallel("门", ["door", "gate"]).names == ["source", "translation", "translation 2"]
+
+
+def test_a_translation_in_the_source_language_is_warned_of():
+    with pytest.warns(InputWarning, match="in Chinese, like the source"):
+        Parallel("门开了。", ["门打开了。"])

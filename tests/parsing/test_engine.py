@@ -1,0 +1,144 @@
+import numpy as np
+import pytest
+import regex
+from hypothesis import given
+from hypothesis import strategies as st
+
+import hypotaxis
+from hypotaxis.parsing.pieces import LONGEST_PIECE, cut_pieces, join_pieces
+
+
+def one(text, **options):
+    (sentence,) = hypotaxis.parse([text], lines=True, **options)
+    return sentence
+
+
+def spans(sentence):
+    return dict(zip(sentence.words, zip(sentence.starts.tolist(), sentence.ends.tolist(), strict=True), strict=True))
+
+
+def analysis(sentence):
+    return [getattr(sentence, column).tolist() for column in ("starts", "ends", "upos", "heads", "relations")]
+
+
+def test_an_easy_english_sentence():
+    found = one("The students didn't open the boxes.")
+    assert found.words == ["The", "students", "did", "n't", "open", "the", "boxes", "."]
+    assert found.lemmas.tolist() == ["the", "student", "do", "not", "open", "the", "box", "."]
+    assert found.heads.tolist() == [1, 4, 4, 4, -1, 6, 4, 4]
+    assert found.relations.tolist() == ["det", "nsubj", "aux", "advmod", "root", "det", "obj", "punct"]
+    assert found.features[1] == "Number=Plur"
+
+
+def test_an_easy_chinese_sentence():
+    found = one("学生喜欢音乐。")
+    assert found.words == ["学生", "喜欢", "音乐", "。"]
+    assert found.upos.tolist() == ["NOUN", "VERB", "NOUN", "PUNCT"]
+    assert found.relations.tolist() == ["nsubj", "root", "obj", "punct"]
+    assert np.allclose(np.linalg.norm(found.vectors, axis=1), 1)
+
+
+@pytest.mark.parametrize(
+    ("other", "plain"),
+    [
+        ("他們說這臺機器已經修好了，正等著我們。", "他们说这台机器已经修好了，正等着我们。"),
+        ("这台ＣＮＣ机床重３．５吨。", "这台CNC机床重3.5吨。"),
+        ("Ｔｈｅ ｐｕｍｐ ｓｔｏｐｓ．", "The pump stops."),
+    ],
+)
+def test_other_scripts_parse_like_the_plain_one_and_keep_their_characters(other, plain):
+    found = one(other)
+    assert analysis(found) == analysis(one(plain))
+    assert "".join(found.words) == other.replace(" ", "")
+
+
+def test_a_decimal_is_one_word():
+    assert "0.35" in one("涂层厚0.35毫米。").words
+
+
+def test_ascii_quotes_stand_alone_and_are_not_counted():
+    found = one(text := '按下"启动"键后松开。')
+    assert found.upos[[word == '"' for word in found.words]].tolist() == ["PUNCT", "PUNCT"]
+    assert hypotaxis.analyze(text).summary["source"]["counts"]["words"] == len(found) - 3
+
+
+def test_a_space_keeps_numbers_apart():
+    assert spans(one("螺栓M8 2.5米长。"))["2.5"] == (5, 8)
+
+
+def test_decomposed_accents_stay_in_their_words():
+    found = one("The cafe\u0301 sells pure\u0301e in jars.")
+    assert len(found) == 7
+    assert spans(found)["jars"] == (26, 30)
+
+
+def test_a_latin_word_inside_chinese_stays_whole():
+    assert {"alarm", "arm"} <= set(one("触发alarm后，arm复位。").words)
+
+
+def test_a_sentence_that_tempts_two_roots_has_one():
+    found = one("修好了吧那台机器")
+    assert (found.heads < 0).sum() == (found.relations == "root").sum() == 1
+
+
+def test_blank_lines_move_no_boundary():
+    found = hypotaxis.parse("技术领域 \n\n 本装置用于过滤 \n\n 效果良好。")
+    assert [(s.text, s.line, s.offset) for s in found] == [
+        ("技术领域", 1, 0),
+        ("本装置用于过滤", 3, 1),
+        ("效果良好。", 5, 1),
+    ]
+
+
+@pytest.mark.parametrize("text", ["the valve opens and the pump stops, " * 300, "阀门打开以后水泵就会停止，" * 300])
+def test_a_sentence_of_two_thousand_words_is_parsed_whole(text):
+    found = one(text)
+    assert len(found) > 2_000
+    assert "".join(found.words) == text.replace(" ", "")
+    assert (found.relations == "root").sum() == 1
+
+
+def test_pretokenized_words_are_kept():
+    assert one("学 生喜 欢 New-York 。", pretokenized=True).words == ["学", "生喜", "欢", "New-York", "。"]
+
+
+def test_a_result_does_not_depend_on_the_batch(examples):
+    lines = [line for path in sorted(examples.glob("*.txt")) for line in path.read_text("utf-8").splitlines()]
+    for together, line in zip(hypotaxis.parse(lines * 5, lines=True)[-len(lines) :], lines, strict=True):
+        alone = one(line)
+        assert analysis(together) == analysis(alone)
+        assert np.array_equal(together.vectors, alone.vectors)
+
+
+ODD = [
+    *"门開𠮷aZé1٣.,'’\"。 \t\u3000\xa0\u0301\u200d\u200b\ufe0f\xad\x0b가ᄀ가ก้ำ",
+    "👨‍👩‍👧",
+    "🇨🇳",
+    "👍🏽",
+    "n't",
+    "\u0600",
+]
+
+
+@pytest.mark.filterwarnings("ignore::hypotaxis.InputWarning")
+@given(st.lists(st.sampled_from(ODD) | st.characters(exclude_categories=["Cs"]), max_size=20).map("".join))
+def test_words_cover_the_text_and_cut_no_grapheme(text):
+    for sentence in hypotaxis.parse([text := f"a {text}"]):
+        assert text[sentence.offset :].startswith(sentence.text)
+        assert not any(regex.search(r"\s", word) for word in sentence.words)
+        assert (sentence.starts[1:] >= sentence.ends[:-1]).all()
+        inner = set(sentence.starts.tolist()) & set(sentence.ends.tolist())
+        assert inner <= {found.start() for found in regex.finditer(r"\X", sentence.text)}
+    kept = "".join(word for sentence in hypotaxis.parse([text]) for word in sentence.words)
+    assert regex.findall(r"[\p{L}\p{N}\p{P}\p{S}]", kept) == regex.findall(r"[\p{L}\p{N}\p{P}\p{S}]", text)
+
+
+def test_a_long_sentence_is_cut_at_its_strongest_mark():
+    words = ["w"] * (LONGEST_PIECE + 100)
+    words[99], words[149] = ";", ","
+    assert cut_pieces(np.array([len(words)]), words).tolist() == [100, LONGEST_PIECE]
+
+
+def test_later_pieces_hang_from_the_first_root():
+    heads, later = join_pieces(np.array([1, 4]), np.array([1, 2, 2]), np.array([-1, 1, -1, -1, 0]))
+    assert (heads.tolist(), later.tolist()) == ([-1, 1, -1, 1, 2], [3])

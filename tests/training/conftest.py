@@ -1,0 +1,63 @@
+"""A model like `accurate` on a tiny random encoder, so that the whole recipe runs offline in seconds."""
+
+import json
+import shutil
+import string
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+import transformers
+
+import hypotaxis
+from hypotaxis.formats.treebank import read_treebank
+from hypotaxis.loading import LINKER, MANIFEST, load
+from hypotaxis.training.corpus import inventory
+from hypotaxis.training.model import Model
+from hypotaxis.training.network import Shape
+from hypotaxis.training.pretrained import EncoderShape
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.cached_assets_path", lambda *_: tmp_path)
+    torch.manual_seed(0)
+
+
+@pytest.fixture(scope="session")
+def treebank(tmp_path_factory):
+    """The examples, model-labelled."""
+    path = tmp_path_factory.mktemp("trees") / "both.conllu"
+    hypotaxis.parse("".join((EXAMPLES / name).read_text("utf-8") for name in ("zh.txt", "literal.txt")), output=path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("encoder")
+    letters = string.ascii_lowercase
+    pieces = {*(EXAMPLES / "zh.txt").read_text("utf-8").replace("\n", ""), *letters, *(f"##{own}" for own in letters)}
+    vocabulary = {piece: at for at, piece in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(pieces)])}
+    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    torch.manual_seed(0)
+    config = transformers.BertConfig(
+        vocab_size=len(vocabulary), hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=64
+    )
+    transformers.BertModel(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def teachers(tmp_path_factory, treebank, encoder):
+    folder, shape = tmp_path_factory.mktemp("teachers"), Shape(32, [1], 32, 1, 509, 1, 1, 0.0)
+    labels = inventory(read_treebank(treebank), 1)
+    Model(shape, labels, np.zeros(0, np.int32), EncoderShape(str(encoder), 2, 1, rank=4)).save(folder / "both")
+    shutil.copyfile(load().folder / LINKER, folder / LINKER)
+    manifest = {"format": 1, "networks": {"zh": "both", "en": "both"}, "lexicon": str(load().lexicon)}
+    (folder / MANIFEST).write_text(
+        json.dumps(manifest | {"aligning": {"name": str(encoder), "layers": 1, "frozen": 1}})
+    )
+    return folder

@@ -1,0 +1,155 @@
+import json
+import logging
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+import hypotaxis
+from hypotaxis.loading import MANIFEST, load
+from hypotaxis.training import loop, recipe, tune_links
+
+DICTIONARY = "# a comment\n椅子 椅子 [yi3 zi5] /chair/\n學校 学校 [xue2 xiao4] /school/\n"
+
+
+@pytest.fixture
+def few_steps(monkeypatch):
+    monkeypatch.setattr(loop.Budget, "used", lambda self, seconds, steps: steps / 3)
+    monkeypatch.setattr(tune_links, "MOST_STEPS", 3)
+
+
+def test_fine_tuning_learns_a_new_convention_and_spares_the_other_language(run, write, examples):
+    trees = run("parse", examples / "zh.txt").out.replace("\tnsubj\t", "\tnsubj:own\t")
+    done = run("train", "parser", write("own.conllu", trees), "--dev", "own.conllu", "-o", "first")
+    assert done.code == 0
+    assert "Chinese words" in done.err
+    shutil.move("first", "moved")  # the folder holds all that it needs
+    assert "nsubj:own" in hypotaxis.parse("校长认为木料没有干透。", model="moved")[0].relations
+    assert hypotaxis.evaluate_parse(Path("own.conllu"), model="moved")["scores"]["LAS"] > 90
+    english = [run("parse", examples / "free.txt", "--model", model).out.partition("\n") for model in ("fast", "moved")]
+    assert english[0][2] == english[1][2]
+    assert english[0][0] != english[1][0]  # the signature
+    links = hypotaxis.align("学生喜欢音乐。", "Students like music.", model="moved")[0].links
+    assert links == [(0, 0), (1, 1), (2, 2), (3, 3)]
+    assert run("train", "parser", "own.conllu", "-o", "moved").err.startswith("Error: moved holds a finished model")
+
+
+def test_the_whole_recipe_goes_on_after_a_stop(write, examples, treebank, teachers, few_steps, monkeypatch):
+    texts = [examples / "zh.txt", examples / "literal.txt"]
+    hypotaxis.align(*texts, output="links.tsv", words=True)
+    rows = zip(*(path.read_text("utf-8").splitlines() for path in texts), strict=True)
+    options = {"pairs": [write("pairs.tsv", "\n".join(map("\t".join, rows)))], "dictionary": DICTIONARY}
+    options |= {"text": texts, "links": Path("links.tsv"), "teachers": teachers, "output": "own"}
+
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(recipe, "distil", stop)
+        hypotaxis.train_parser(treebank, **options)
+    with pytest.raises(hypotaxis.InputError, match="not a model"):
+        load("own")
+    with pytest.raises(hypotaxis.InputError, match="other data or settings"):
+        hypotaxis.train_parser(treebank, **options, minutes=5)
+    monkeypatch.setattr(recipe, "teach", stop)
+    monkeypatch.setattr("hypotaxis.training.label.format_conllu", stop)
+    hypotaxis.train_parser(treebank, **options)
+    assert {path.name for path in Path("own").iterdir()} == {
+        "model.json", "student", "teachers", "lexicon.safetensors", "linker.onnx"
+    }  # fmt: skip
+    assert load("own").aligner.evidence.lexicon.pinyin == {"椅": "yi", "子": "zi", "学": "xue", "校": "xiao"}
+    for model in "own", "own/teachers":
+        assert hypotaxis.analyze(*texts, model=model).summary["translations"][0]["counts"]["sentences"] == 9
+
+
+def test_new_teachers_stand_on_the_named_encoder(write, examples, treebank, teachers, encoder, few_steps):
+    hypotaxis.train_parser(treebank, text=[examples / "zh.txt"], teachers=teachers, encoder=str(encoder), output="own")
+    assert json.loads(Path("own/teachers/zh/config.json").read_bytes())["encoder"]["frozen"] == 0
+    assert load("own").manifest["networks"] == {"zh": "student", "en": "en"}
+
+
+def test_the_loop_ends_where_it_would_have_without_a_stop(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", -1)
+
+    def train(name, stop_at=None):
+        model, calls = torch.nn.Linear(1, 1, bias=False), []
+        torch.nn.init.zeros_(model.weight)
+        model.trained = lambda: dict(model.named_parameters())
+
+        def loss():
+            calls.append(1)
+            if len(calls) == stop_at:
+                raise KeyboardInterrupt
+            return (model.weight.sum() - 1) ** 2
+
+        loop.fit(model, [loop.adam(model.parameters(), 0.1)], loss, str, loop.Budget(1e9, 20), tmp_path / name)
+        return model.weight.item(), len(calls)
+
+    with pytest.raises(KeyboardInterrupt):
+        train("stopped", 9)
+    with caplog.at_level(logging.INFO):
+        resumed, whole = train("stopped"), train("whole")
+    assert (resumed[1], whole[1]) == (12, 20)
+    assert resumed[0] == pytest.approx(whole[0]) == pytest.approx(1, abs=0.2)
+
+
+def test_a_teacher_reads_past_the_encoders_window(teachers):
+    (found,) = hypotaxis.align("弹簧、" * 400 + "螺母", "spring, " * 400 + "nut", model=teachers)
+    assert "".join(found.source) == "弹簧、" * 400 + "螺母"
+    assert "".join(found.translation) == "spring," * 400 + "nut"
+
+
+def test_the_converted_encoder_agrees_with_torch(teachers):
+    from hypotaxis.parsing.atoms import find_atoms
+    from hypotaxis.training.model import Model
+
+    atoms = find_atoms(["雨停了，天也黑了。", "the rain stopped"])
+    wanted = Model.load(teachers / "both").engine().encoder.context(atoms)
+    found = load(teachers).parser.engine("zh").encoder.context(atoms)
+    assert np.abs(found - wanted).max() < 0.05 * np.abs(wanted).max()
+
+
+def test_without_the_encoder_the_message_says_what_to_download(tmp_path, monkeypatch):
+    def offline(*_, **__):
+        raise OSError
+
+    monkeypatch.setattr("transformers.AutoModel.from_pretrained", offline)
+    with pytest.raises(hypotaxis.InputError, match="hf download google-bert/bert-base-chinese"):
+        hypotaxis.parse("门开了。", model="accurate")
+    assert not list(tmp_path.iterdir())
+
+
+def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "huggingface_hub", None)
+    with pytest.raises(hypotaxis.InputError, match=r"pip install '\.\[accurate\]'"):
+        hypotaxis.parse("The door opened.", model="accurate")
+
+
+def test_a_damaged_or_later_model_is_refused(write):
+    shutil.copytree(load().folder, "own")
+    write("own/student/parser.onnx", "rubbish")
+    with pytest.raises(hypotaxis.InputError, match="Cannot load the model"):
+        hypotaxis.parse("门开了。", model="own")
+    write(f"own/{MANIFEST}", '{"format": 2}')
+    with pytest.raises(hypotaxis.InputError, match="later release"):
+        hypotaxis.parse("门开了。", model="own")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"minutes": 0}, "above 0"),
+        ({"dictionary": DICTIONARY}, "both, or neither"),
+        ({"encoder": "x"}, "Give --text"),
+        ({"text": ["门开了。"], "model": "accurate"}, "--model is the student"),
+        ({"output": "taken"}, "not overwritten"),
+    ],
+)
+def test_a_mistake_is_refused_before_anything_is_written(write, treebank, options, message):
+    write("taken/notes.txt", "mine")
+    with pytest.raises(hypotaxis.InputError, match=message):
+        hypotaxis.train_parser(treebank, **{"output": "own"} | options)
+    assert sorted(map(str, Path().rglob("*"))) == ["taken", str(Path("taken/notes.txt"))]
