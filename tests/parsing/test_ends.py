@@ -26,6 +26,7 @@ CASES = [
     "It costs $3.50. |See www.example.org for more!",
     "Wait... what was that? |Nothing.",
     "The test failed (see Fig. 3.). |We tried again.",
+    "It opened in 1805.[6] |A fire closed it.[7][8]",
     "the pump stopped. |we went home",
 ]
 

@@ -16,7 +16,9 @@ _CONTENT = regex.compile(rf"(?s)[^{BLANK}](?:.*[^{BLANK}])?")
 _WORDY = regex.compile(r"[\p{L}\p{N}]")
 _STOP = regex.compile(r"[.。!?！？…]+")
 _INNER_STOP = regex.compile(r"[.。!?！？…．｡].")  # a stop with anything after it
-_CLOSERS = regex.compile(r"(?:\s*[”）)\]】》〉〕]|[’'\"](?!\p{Latin}\w)|[.。!?！？…\p{M}\u200d]|\s+\.(?!\w))*")
+_CLOSERS = regex.compile(
+    r"(?:\s*[”）)\]】》〉〕]|\s?\[\d{1,3}\]|[’'\"](?!\p{Latin}\w)|[.。!?！？…\p{M}\u200d]|\s+\.(?!\w))*"
+)
 _BRACKETS = regex.compile(r"[“”\"（）()《》〈〉【】\[\]〔〕]")
 _OPENER = dict(zip("”）)》〉】]〕", "“((《〈【[〔", strict=True))
 _WORD_BEFORE = regex.compile(r"(?r)[\p{Latin}\d.&'’/-]{0,24}")
@@ -43,7 +45,7 @@ def _words(text: str) -> frozenset[str]:
 
 _NEVER_LAST = _words(
     "mr mrs ms mx dr drs prof rev hon messrs mme mlle gen col lt sgt capt cpl maj adm cmdr gov sen reps pres supt "
-    "e.g i.e eg ie cf viz vs v approx incl excl esp resp"
+    "e.g i.e p.s eg ie cf viz vs v approx incl excl esp resp"
 )
 _BEFORE_NUMBERS = _words(
     "no nos fig figs tab eq eqs art sec sect ch chap para pat ser appl pub vol vols p pp op ref refs ex ext tel est "

@@ -5,7 +5,7 @@ No sentence is padded and no scale depends on a batch, so a sentence's result is
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -14,7 +14,7 @@ from hypotaxis.parsing.atoms import Atoms, Spans, find_atoms, word_edges, word_k
 from hypotaxis.parsing.decoding import best_trees
 from hypotaxis.parsing.dictionary import network_rows, places
 from hypotaxis.parsing.encoder import Encoder
-from hypotaxis.parsing.labels import Labels, apply_rule
+from hypotaxis.parsing.labels import Labels
 from hypotaxis.parsing.pieces import cut_pieces, join_pieces
 from hypotaxis.text.arrays import Array, bounds, lengths, slices, strings, unit_length
 from hypotaxis.text.language import detect_language
@@ -54,8 +54,9 @@ class Engine:
         heads, later_roots = join_pieces(counts, pieces, heads)
         names = strings(self.labels.relations)[relations]
         names[later_roots] = "parataxis"
-        lemmas = strings(map(apply_rule, forms, strings(self.labels.lemmas)[rules]))
-        columns = starts, ends, lemmas, *self._tag_parts[:, tags], heads, names, vectors
+        upos, xpos, features = self._tag_parts[:, tags]
+        lemmas = strings(map(self._lemma, forms, upos, xpos, strings(self.labels.lemmas)[rules]))
+        columns = starts, ends, lemmas, upos, xpos, features, heads, names, vectors
         edges = bounds(counts).tolist()
         return [
             Sentence(text, detect_language(simple), *[column[start:end] for column in columns])  # type: ignore[arg-type]
@@ -67,6 +68,10 @@ class Engine:
         atoms = find_atoms(texts)
         counts, forms = _words(texts, atoms, *self._segment(atoms)[1:])
         return [forms[start:end] for start, end in pairwise(bounds(counts).tolist())]
+
+    @cached_property
+    def _lemma(self) -> Callable[[str, str, str, str], str]:
+        return lru_cache(1 << 16)(self.labels.lemma)
 
     @cached_property
     def _tag_parts(self) -> Array:

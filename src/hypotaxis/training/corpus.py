@@ -1,6 +1,6 @@
 """Trees as flat columns, from which training batches are cut."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from hypotaxis.parsing.atoms import find_atoms, spans_of, word_edges, word_keys
 from hypotaxis.parsing.dictionary import GAP, network_rows, places
 from hypotaxis.parsing.encoder import tokenize
 from hypotaxis.parsing.engine import VECTOR_WIDTH
-from hypotaxis.parsing.labels import Labels, lemma_rule
+from hypotaxis.parsing.labels import Labels, inflection, lemma_rule
 from hypotaxis.text.arrays import Array, bounds, chunks, lengths, ranges
 from hypotaxis.text.sentence import Sentence
 from hypotaxis.training.model import DEVICE, Model
@@ -49,6 +49,17 @@ def labels_of(sentence: Sentence) -> tuple[Iterable[str], ...]:
     return tags, map(lemma_rule, sentence.words, sentence.lemmas), sentence.relations
 
 
+def _inflected(sentences: Sequence[Sentence]) -> dict[str, str]:
+    """The lemmas of inflected words, where the treebank nearly always agrees. Rules miss the irregular ones."""
+    seen: dict[str, Counter[str]] = defaultdict(Counter)
+    for sentence in sentences:
+        for word, upos, xpos, lemma in zip(sentence.words, sentence.upos, sentence.xpos, sentence.lemmas, strict=True):
+            if word.isascii() and upos in ("NOUN", "VERB", "ADJ", "ADV", "AUX"):
+                seen[inflection(word, upos, xpos)][lemma] += 1
+    usual = {key: lemma for key, own in seen.items() for lemma, n in own.items() if n >= 0.8 * own.total()}
+    return {key: lemma for key, lemma in usual.items() if lemma.islower() and not key.startswith(f"{lemma} ")}
+
+
 def inventory(sentences: Sequence[Sentence], least: int) -> Labels:
     """Every relation, and the tags and lemma rules that occur at least so often."""
     counts: list[Counter[str]] = [Counter(), Counter(), Counter()]
@@ -56,7 +67,7 @@ def inventory(sentences: Sequence[Sentence], least: int) -> Labels:
         for count, labels in zip(counts, labels_of(sentence), strict=True):
             count.update(labels)
     tags, lemmas = ([label for label, n in count.most_common() if n >= least] for count in counts[:2])
-    return Labels(tags, lemmas, list(counts[2]))
+    return Labels(tags, lemmas, list(counts[2]), _inflected(sentences))
 
 
 def _encode(sentences: list[Sentence], model: Model) -> dict[str, tuple[Array, Array]]:

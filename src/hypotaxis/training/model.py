@@ -86,8 +86,7 @@ class Model(nn.Module):
     def load(cls, folder: Path, more: Labels | None = None) -> "Model":
         """Labels in `more` that the model lacks are added, untrained."""
         config, stored = read_config(folder), load_file(folder / WEIGHTS)
-        extra = asdict(more) if more else {}
-        labels = Labels(**{kind: [*dict.fromkeys(own + extra.get(kind, []))] for kind, own in config["labels"].items()})
+        labels = Labels(**config["labels"]) | (more or Labels([], [], []))
         encoder = EncoderShape(**config["encoder"]) if config["encoder"] else None
         model = cls(Shape(**config["shape"]), labels, np.array(stored["dictionary"].numpy()), encoder)
         for name, weight in model.trained().items():

@@ -1,0 +1,89 @@
+"""Speed beside the peers, on one core and in one run; then start-up time and memory, through the command line."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from data import Data, arguments, row
+
+import hypotaxis
+
+TIMED, WARMING = "test/wmt21-zhen", "test/wmt17"
+ROUNDS = 3
+COMMAND = [sys.executable, "-m", "hypotaxis"]
+
+
+def seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def race(data: Data, title: str, ours: Callable, theirs: Callable, sides: list[int], size: int, warm: int) -> None:
+    """Both are loaded and warmed on other text. They take turns, each round on lines that neither has seen."""
+    warming, timed = ([data.columns(name)[at] for at in sides] for name in (WARMING, TIMED))
+    ours(*(lines[:warm] for lines in warming))
+    theirs(*(lines[: min(warm, size) // 4] for lines in warming))
+    step = max(len(timed[0]) // size, ROUNDS)
+    parts = [[lines[start::step][:size] for lines in timed] for start in range(ROUNDS)]
+    took = [[seconds(partial(work, *part)) for work in (ours, theirs)] for part in parts]
+    count, totals = sum(len(part[0]) for part in parts), [sum(own) for own in zip(*took, strict=True)]
+    ratios = [b / a for a, b in took]
+    row(
+        title, count, *(count / own for own in totals), totals[1] / totals[0], f"{min(ratios):.1f} to {max(ratios):.1f}"
+    )
+
+
+def parse(data: Data) -> None:
+    from peers import pipeline
+
+    for at, name in enumerate(["zh_core_web_sm", "en_core_web_sm"]):
+        race(data, f"parse; {name}", hypotaxis.parse, pipeline(name), [at], 640, 600)
+
+
+def accurate(data: Data) -> None:
+    from peers import pipeline
+
+    ours = partial(hypotaxis.parse, model="accurate")
+    race(data, "parse, accurate; en_core_web_trf", ours, pipeline("en_core_web_trf"), [1], 64, 64)
+
+
+def analyze(data: Data) -> None:
+    from peers import stack
+
+    race(data, "analyze; spaCy + SimAlign + APTED", hypotaxis.analyze, stack(), [0, 1], 50, 600)
+
+
+def start(data: Data) -> None:
+    files = [Path(__file__).parents[1] / "examples" / name for name in ("zh.txt", "literal.txt")]
+    for verb, given in ("parse", files[:1]), ("align", files), ("analyze", files):
+        work = partial(subprocess.run, [*COMMAND, verb, *given], check=True, capture_output=True)
+        row(f"{verb}, eight lines", f"{median(seconds(work) for _ in range(5)):.2f} s")
+
+
+def memory(data: Data) -> None:
+    names = sorted(path.name.removesuffix(".xz") for path in data.folder.glob("pairs/*.tsv.xz"))
+    pairs = [line for name in names for line in data.lines(f"pairs/{name}")]
+    for size in 10_000, 100_000:
+        with TemporaryDirectory() as scratch:
+            Path(scratch, "pairs.tsv").write_text("\n".join(pairs[:: len(pairs) // size][:size]), "utf-8")
+            # GNU time, since a child of this large process would inherit its peak.
+            command = ["time", "-f", "%M %e", *COMMAND, "analyze", "pairs.tsv", "-o", "result.jsonl"]
+            peak, took = subprocess.run(command, cwd=scratch, check=True, capture_output=True).stderr.split()[-2:]
+        row(f"analyze, {size:,} pairs", f"{int(peak) * 1024 / 1e6:.0f} MB", f"{size / float(took):.0f} pairs a second")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (parse, accurate, analyze, start, memory)}
+    given = arguments(__doc__, *parts).parse_args()
+    if len(os.sched_getaffinity(0)) != 1:
+        sys.exit("Run this on one core: taskset -c 0 python benchmarks/speed.py DATA")
+    row("Work; peer", "Lines", "Ours a second", "The peer's", "Ratio", "By round")
+    for part in given.only:
+        parts[part](given.data)

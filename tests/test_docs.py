@@ -1,0 +1,32 @@
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+from hypotaxis.analysis.records import FLAGS
+from hypotaxis.measures.change import CHANGE
+from hypotaxis.measures.complexity import COMPLEXITY
+
+ROOT = Path(__file__).parents[1]
+
+
+def page(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+def test_the_examples_run(run, examples):
+    shutil.copytree(examples, "examples")
+    blocks, names = re.findall(r"(?s)```(\w+)\n(.*?)```", page("README.md") + page("docs/commands.md")), {}
+    assert {kind for kind, _ in blocks} == {"sh", "python"}
+    for kind, code in blocks:
+        if kind == "python":
+            exec(code, names)
+        else:
+            assert {run(*shlex.split(line)[1:]).code for line in code.splitlines()} == {0}, code
+
+
+def test_the_reference_has_each_measure_and_flag_as_declared():
+    for own in *COMPLEXITY, *CHANGE:
+        meaning = own.meaning.replace("|", r"\|")
+        assert f"| `{own.key}` | {meaning} | `{own.numerator}` ÷ `{own.denominator}` |" in page("docs/measures.md")
+    assert all(f"| `{flag}` | {meaning} |" in page("docs/files.md") for flag, meaning in FLAGS.items())
