@@ -25,6 +25,7 @@ def rows(*arguments, **options):
         ),
         ("a.tsv", "target\tsource\n" + "".join(f"{b}\t{a}\n" for a, b in PAIRS)),
         ("a.tsv", QUOTED.replace("。,", "。\t")),
+        ("a.tsv", "".join(f"Ann\t{a}\t{b}\tfine\n" for a, b in PAIRS)),
         ("a.csv", QUOTED),
         ("a.csv", QUOTED.replace("。,", "。;")),
     ],

@@ -5,6 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from statistics import fmean
 
 import regex
 
@@ -23,7 +24,7 @@ _TEXT = regex.compile(
 )
 _OTHER = regex.compile(
     r"(?i)(.*[ _-])?(id|no\.?|#|index|line|key|doc|docid|document|domain|genre|system|score|date|notes?|comments?|url)"
-    r"|序号|编号|备注|日期"
+    r"|(.*[ _-])?(remarks?|status|author|speaker|translator|context)|序号|编号|备注|日期|状态"
 )
 _PROSE = regex.compile(r"\p{Han}|\p{L}\S*\s+\S|\s\p{L}|^\W*\p{L}+(?:['’]\p{L}+)?\W*$")
 _SENTENCE_MARK = regex.compile(r"[。，！？!?]|\p{L}{3}\.$")
@@ -105,6 +106,11 @@ def _is_text(cells: list[str]) -> bool:
     return 2 * sum(bool(_PROSE.search(cell)) for cell in filled) > len(filled) and not labels
 
 
+def _size(cells: list[str]) -> float:
+    """The mean length of the filled cells. A Han character says about as much as three letters."""
+    return fmean([len(cell) + 2 * len(HAN.findall(cell)) for cell in cells if cell])
+
+
 class Table:
     """The source column and its translations. `wanted` gives their names or numbers; else they are told by content."""
 
@@ -135,6 +141,8 @@ class Table:
     def _choose(self, header: list[str], columns: list[list[str]]) -> list[int]:
         named = [at for at, name in enumerate(header) if _SOURCE.fullmatch(name) or _TEXT.fullmatch(name)]
         texts = [at for at, cells in enumerate(columns) if not _OTHER.fullmatch(header[at]) and _is_text(cells)]
+        sizes = [_size(columns[at]) for at in texts]
+        texts = [at for at, size in zip(texts, sizes, strict=True) if 4 * size >= max(sizes)]  # not names or notes
         texts = sorted({*texts, *(at for at in named if any(columns[at]))})
         if not texts:
             raise InputError(f"{self.lines.name} has no column of text. If it has, name it with --columns.")
