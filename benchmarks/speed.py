@@ -44,7 +44,7 @@ def parse(data: Data) -> None:
     from peers import pipeline
 
     for at, name in enumerate(["zh_core_web_sm", "en_core_web_sm"]):
-        race(data, f"parse; {name}", hypotaxis.parse, pipeline(name), [at], 640, 600)
+        race(data, f"parse; {name}", hypotaxis.parse, pipeline(name), [at], 640, 2_000)
 
 
 def accurate(data: Data) -> None:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import hypotaxis
 from hypotaxis.parsing.pieces import LONGEST_PIECE, cut_pieces, join_pieces
+from hypotaxis.text.tree import is_tree
 
 
 def one(text, **options):
@@ -78,6 +79,7 @@ def test_a_latin_word_inside_chinese_stays_whole():
 
 def test_a_sentence_that_tempts_two_roots_has_one():
     found = one("修好了吧那台机器")
+    assert is_tree(found.heads)
     assert (found.heads < 0).sum() == (found.relations == "root").sum() == 1
 
 
@@ -94,6 +96,7 @@ def test_blank_lines_move_no_boundary():
 def test_a_sentence_of_two_thousand_words_is_parsed_whole(text):
     found = one(text)
     assert len(found) > 2_000
+    assert is_tree(found.heads)
     assert "".join(found.words) == text.replace(" ", "")
     assert (found.relations == "root").sum() == 1
 
@@ -125,6 +128,7 @@ ODD = [
 def test_words_cover_the_text_and_cut_no_grapheme(text):
     for sentence in hypotaxis.parse([text := f"a {text}"]):
         assert text[sentence.offset :].startswith(sentence.text)
+        assert is_tree(sentence.heads)
         assert not any(regex.search(r"\s", word) for word in sentence.words)
         assert (sentence.starts[1:] >= sentence.ends[:-1]).all()
         inner = set(sentence.starts.tolist()) & set(sentence.ends.tolist())

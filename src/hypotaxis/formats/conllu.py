@@ -10,6 +10,7 @@ from hypotaxis.errors import InputError
 from hypotaxis.text.arrays import Array, bounds, lengths, slices, strings
 from hypotaxis.text.language import detect_language
 from hypotaxis.text.sentence import Sentence
+from hypotaxis.text.tree import is_tree
 
 Comments = dict[str, str]
 _ESCAPES = str.maketrans({" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"})
@@ -67,10 +68,12 @@ def read_conllu(lines: Iterable[str], name: str) -> Iterator[tuple[Comments, Sen
                 )
             rows.append(row)
         elif rows:
-            try:
-                sentence = _sentence(comments.get("text", ""), rows)
-            except ValueError as error:
-                raise InputError(f"{name}, the sentence ending at line {number - 1}: {error}. Mend column 7.") from None
+            sentence = _sentence(comments.get("text", ""), rows)
+            if not is_tree(sentence.heads):
+                raise InputError(
+                    f"{name}, the sentence ending at line {number - 1}: the heads do not make one tree with one root. "
+                    "Mend column 7."
+                )
             yield comments, sentence
             comments, rows = {}, []
 

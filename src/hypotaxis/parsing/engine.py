@@ -85,15 +85,13 @@ class Engine:
             context = self.encoder.context(atoms)
             inputs["context"] = np.zeros((size, context.shape[1]), np.float32)
             inputs["context"][at] = context
-        parts = []
+        states, logits = np.empty(0, np.float32), np.empty(len(at), np.float32)
         for start in range(0, size, self.batch):
-            low = max(start - _HALO, 0)
-            outputs = self.run(
-                "segmenter", {key: rows[low : start + self.batch + _HALO] for key, rows in inputs.items()}
-            )
-            kept = at[np.searchsorted(at, start) : np.searchsorted(at, start + self.batch)] - low
-            parts.append([output[kept] for output in outputs])
-        states, logits = map(np.concatenate, zip(*parts, strict=True))
+            low, own = max(start - _HALO, 0), slice(*np.searchsorted(at, [start, start + self.batch]))
+            given = {key: rows[low : start + self.batch + _HALO] for key, rows in inputs.items()}
+            state, logit = self.run("segmenter", given)
+            states = states if start else np.empty((len(at), state.shape[1]), np.float32)
+            states[own], logits[own] = state[at[own] - low], logit[at[own] - low]
         return states, *word_edges(np.where(atoms.begins == 0, logits > 0, atoms.begins > 0))
 
     def _parse_words(self, atoms: Atoms, states: Array, first: Array, last: Array, counts: Array) -> tuple[Array, ...]:

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 
 from hypotaxis.text.arrays import Array, slices
 from hypotaxis.text.language import Language
-from hypotaxis.text.tree import is_tree
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Sentence:
     """Untouched text, and a column for each property of its words. Word i is `text[starts[i]:ends[i]]`.
 
-    `heads` counts from 0 and gives the root -1. `line` counts from 1, and `offset` is where in it the sentence starts.
+    `heads` is one tree, counted from 0; the root has -1.
+    `line` counts from 1, and `offset` is where in it the sentence starts.
     """
 
     text: str
@@ -27,10 +27,6 @@ class Sentence:
     vectors: Array | None = field(default=None, repr=False)
     offset: int = 0
     line: int = 1
-
-    def __post_init__(self) -> None:
-        if not is_tree(self.heads):
-            raise ValueError("the heads do not make one tree with one root")
 
     def __len__(self) -> int:
         return len(self.heads)

@@ -12,21 +12,20 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import onnx
 import torch
-from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_dynamic, quantize_static
+from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
 from hypotaxis.alignment.evidence import PLANES
 from hypotaxis.formats.atomic import replacing
 from hypotaxis.parsing.stored import GRAPHS, TOKENIZER
 from hypotaxis.text.arrays import Array
+from hypotaxis.training.int8 import Evened, Int8Linear, Int8Table
 from hypotaxis.training.linker import Linker
-from hypotaxis.training.model import ROUNDED, Model, round_rows
+from hypotaxis.training.model import ROUNDED, Model
 from hypotaxis.training.network import Hashed
 from hypotaxis.training.pretrained import Pretrained
 
 Inputs = dict[str, Array]
-# Seven-bit weights, because full-range products overflow on processors without VNNI.
-_WEIGHTS = {"per_channel": True, "reduce_range": True, "op_types_to_quantize": ["MatMul"]}
 _AXES = {key: {0: "atoms"} for key in ("atoms", "context", "states")}
 _AXES |= {"planes": {1: "rows", 2: "columns"}, "chinese": {0: "rows"}, "english": {0: "columns"}}
 _PROBES = (
@@ -35,46 +34,6 @@ _PROBES = (
     "Could you tell me where Dr. Chen left her keys?",
     "他站在窗前看了很久，终于说：“我们回家吧！”",
 )
-
-
-class _Samples(CalibrationDataReader):
-    def __init__(self, samples: Sequence[Inputs]) -> None:
-        self.left = iter(samples)
-
-    def get_next(self) -> Inputs | None:
-        return next(self.left, None)
-
-
-class _Int8Table(nn.Module):
-    """A table that stays int8 until a row is looked up. Its tensors are named as in the weights file."""
-
-    def __init__(self, table: nn.Embedding) -> None:
-        super().__init__()
-        self.rows, self.scale = (nn.Parameter(x, False) for x in round_rows(table.weight.detach()))
-
-    def forward(self, keys: Tensor) -> Tensor:
-        at = keys % len(self.rows)
-        return self.rows[at].float() * self.scale[at]
-
-
-class _Evened(nn.Module):
-    """The same linear map, on inputs evened out across channels (SmoothQuant, Xiao et al. 2023) and across pieces.
-
-    A few channels and pieces of a pretrained encoder are far larger than the rest, and would use up int8's range.
-    """
-
-    def __init__(self, linear: nn.Linear, peaks: Tensor | None) -> None:
-        super().__init__()
-        self.bias, self.weight, self.shrink = linear.bias, linear.weight, None
-        if peaks is not None:
-            spread = (peaks / linear.weight.abs().amax(0)).clamp(min=1e-3).sqrt()
-            self.weight, self.shrink = nn.Parameter(linear.weight * spread), 1 / spread
-
-    def forward(self, x: Tensor) -> Tensor:
-        if self.shrink is not None:
-            return nn.functional.linear(x * self.shrink, self.weight, self.bias)
-        peak = x.amax(-1, keepdim=True).clamp(min=0.2)  # after GELU, nothing is below -0.17
-        return nn.functional.linear(x / peak, self.weight) * peak + self.bias
 
 
 @contextmanager
@@ -137,45 +96,41 @@ def export_encoder(encoder: Pretrained, folder: Path) -> None:
             encoder(pieces := torch.tensor([encoder.tokenizer.encode(text).ids]))
         for parent, key, linear in linears:
             narrows = linear.in_features > linear.out_features
-            setattr(parent, key, _Evened(linear, None if narrows else peaks[linear]))
-        encoder.embeddings.word_embeddings = _Int8Table(encoder.embeddings.word_embeddings)
+            setattr(parent, key, Evened(linear, None if narrows else peaks[linear]))
+        encoder.embeddings.word_embeddings = Int8Table(encoder.embeddings.word_embeddings)
         graph = _trace(encoder, {"pieces": pieces.numpy()}, scratch / "exact.onnx").graph
         with replacing(folder / "encoder.onnx") as draft:
-            products = _weighted_products(graph)
-            quantize_dynamic(scratch / "exact.onnx", draft, nodes_to_quantize=products, **_WEIGHTS)
+            chosen = {"op_types_to_quantize": ["MatMul"], "nodes_to_quantize": _weighted_products(graph)}
+            quantize_dynamic(scratch / "exact.onnx", draft, per_channel=True, reduce_range=True, **chosen)
     with replacing(folder / TOKENIZER) as draft:
         encoder.tokenizer.save(str(draft))
 
 
 def export(folder: Path, texts: Sequence[str] = ()) -> None:
     """Writes the graphs beside the weights. A student's are int8, with fixed scales taken from the texts."""
-    model, samples = Model.load(folder), defaultdict(list)
+    model, samples = Model.load(folder), {}
+    ranges: dict[nn.Module, tuple[float, float]] = defaultdict(lambda: (0, 0))
     engine = model.engine()
 
     def record(graph: str, inputs: Inputs) -> list[Array]:
-        samples[graph].append(inputs)
+        samples[graph] = inputs
         return engine.run(graph, inputs)
 
+    def widen(linear: nn.Module, given: tuple[Tensor]) -> None:
+        ranges[linear] = min(ranges[linear][0], float(given[0].min())), max(ranges[linear][1], float(given[0].max()))
+
+    for module in model.modules():
+        if isinstance(module, nn.Linear) and not model.encoder:
+            module.register_forward_pre_hook(widen)
     replace(engine, run=record).parse([*_PROBES, *texts])
-    model.cpu()
-    for name, table in list(model.named_modules()):
-        if isinstance(table, Hashed) and table.weight.numel() > ROUNDED:
-            model.set_submodule(name, _Int8Table(table))
+    for name, module in list(model.cpu().named_modules()):
+        if isinstance(module, Hashed) and module.weight.numel() > ROUNDED:
+            model.set_submodule(name, Int8Table(module))
+        elif isinstance(module, nn.Linear) and module in ranges:
+            model.set_submodule(name, Int8Linear(module, *ranges[module]))
     for name in GRAPHS:
         with _quietly() as scratch, replacing(folder / f"{name}.onnx") as draft:
-            graph = _trace(model.get_submodule(name), samples[name][-1], scratch / "exact.onnx")
-            if not model.encoder:
-                quantize_static(
-                    scratch / "exact.onnx",
-                    scratch / "int8.onnx",
-                    _Samples(samples[name]),
-                    quant_format=QuantFormat.QDQ,
-                    activation_type=QuantType.QUInt8,
-                    nodes_to_quantize=_weighted_products(graph.graph),
-                    extra_options={"OpTypesToExcludeOutputQuantization": ["MatMul"]},
-                    **_WEIGHTS,
-                )
-                graph = onnx.load(scratch / "int8.onnx")
+            graph = _trace(model.get_submodule(name), samples[name], scratch / "exact.onnx")
             draft.write_bytes(_take_out_tables(graph, name).SerializeToString())
     if model.encoder:
         export_encoder(model.encoder, folder)
