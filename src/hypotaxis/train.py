@@ -31,7 +31,7 @@ def _sentences(text: Text, encoding: str | None) -> list[str]:
 def _pairs(table: Text, encoding: str | None) -> list[tuple[str, str]]:
     """Chinese first."""
     texts = Parallel(table, encoding=encoding)
-    if sorted(texts.languages) != ["en", "zh"]:
+    if texts.languages not in (["en", "zh"], ["zh", "en"]):
         raise InputError(
             f"{texts.inputs[0].lines.name} is no table of pairs. Give a Chinese column and an English one."
         )
@@ -99,7 +99,7 @@ def train_parser(
     if pairs and not any(entry.glosses for entry in entries):
         raise InputError("The dictionary has no entry. Give it in the format of CC-CEDICT.")
     raw, paired = [_sentences(own, encoding) for own in text], [row for own in pairs for row in _pairs(own, encoding)]
-    linked = [] if links is None else read_gold_links(links, encoding)
+    linked = [] if links is None else [own for own in read_gold_links(links, encoding) if all(own[:2])]
     with needing("train"):
         from hypotaxis.training.recipe import Run
 

@@ -1,8 +1,6 @@
 """parse, align and analyze: text goes in a chunk at a time, so memory does not grow with it."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from hypotaxis.analysis.records import FORMAT, measure
@@ -10,7 +8,7 @@ from hypotaxis.analysis.result import Analysis
 from hypotaxis.analysis.totals import Totals
 from hypotaxis.analysis.writers import writing
 from hypotaxis.errors import InputError
-from hypotaxis.formats.atomic import Output, opening
+from hypotaxis.formats.atomic import Outputs, writing_text
 from hypotaxis.formats.conllu import format_conllu
 from hypotaxis.formats.lines import Text
 from hypotaxis.formats.parallel import Parallel
@@ -37,6 +35,8 @@ def _parsed(
     texts: Parallel, model: Loaded, progress: Progress | None, lines: bool, pretokenized: bool
 ) -> Iterator[tuple[list[int], list[list[Side]]]]:
     """Chunks of segments: their lines, and a list of sides for the source and for each translation."""
+    if pretokenized:
+        texts.check_tokenized()
     done, linking = 0, len(texts.names) > 1
     for chunk in chunks(
         texts, lambda row: sum(len(cell_text(cell)) + 8 for cell in row[1]), model.chunk * len(texts.names)
@@ -70,7 +70,7 @@ def parse(
     pretokenized: bool = False,
     model: ModelName = "fast",
     encoding: str | None = None,
-    output: Output | None = None,
+    output: Outputs = None,
     keep: bool = True,
     progress: Progress | None = None,
 ) -> list[Sentence]:
@@ -83,16 +83,17 @@ def parse(
     loaded, texts, kept, count = load(model), Parallel(text, encoding=encoding, tables=False), [], 0
     if texts.inputs[0].parsed:
         raise InputError(f"{texts.inputs[0].lines.name} is CoNLL-U, so it is parsed already. Give it to analyze.")
-    comments = {"signature": _signature(loaded, texts, lines, pretokenized)} if output else {}
-    with opening(output, texts.paths) if output else nullcontext() as file:
+    with writing_text(output, texts.paths, "CoNLL-U") as write:
+        head = {"signature": _signature(loaded, texts, lines, pretokenized), "lines": str(texts.count)} if write else {}
         for numbers, (sides,) in _parsed(texts, loaded, progress, lines, pretokenized):
             found = [(line, sentence) for line, side in zip(numbers, sides, strict=True) for sentence in side.sentences]
             if keep:
                 kept += [replace(sentence, line=line) for line, sentence in found]
-            for line, sentence in found if file else ():
-                count += 1
-                file.write(format_conllu(sentence, comments | {"sent_id": str(count), "line": str(line)}).encode())  # type: ignore[union-attr]
-                comments = {}
+            if write:
+                for line, sentence in found:
+                    count += 1
+                    write(format_conllu(sentence, head | {"sent_id": str(count), "line": str(line)}))
+                    head = {}
     return kept
 
 
@@ -100,11 +101,12 @@ def align(
     source: Text,
     translation: Text | None = None,
     *,
+    lines: bool = False,
     pretokenized: bool = False,
     model: ModelName = "fast",
     encoding: str | None = None,
     columns: Columns | None = None,
-    output: Output | None = None,
+    output: Outputs = None,
     words: bool = False,
     keep: bool = True,
     progress: Progress | None = None,
@@ -120,16 +122,16 @@ def align(
             f"align takes a source and one translation, and found {len(texts.names) - 1} translations. "
             "Give two files, or one table and its two --columns."
         )
-    with opening(output, texts.paths) if output else nullcontext() as file:
-        for _, (ours, theirs) in _parsed(texts, loaded, progress, False, pretokenized):
+    with writing_text(output, texts.paths, "Pharaoh links") as write:
+        for _, (ours, theirs) in _parsed(texts, loaded, progress, lines, pretokenized):
             for one, other, links in zip(ours, theirs, loaded.aligner.links(ours, theirs), strict=True):
                 found = Alignment(one.words, other.words, [(i, j) for i, j in links.tolist()])
                 if keep:
                     kept.append(found)
-                if file:
+                if write:
                     sides = (found.source, found.translation) if words else ()
                     shown = [" ".join("_".join(word.split()) for word in side) for side in sides]
-                    file.write("\t".join([*shown, format_links(found.links)]).encode() + b"\n")
+                    write("\t".join([*shown, format_links(found.links)]) + "\n")
     return kept
 
 
@@ -141,7 +143,7 @@ def analyze(
     model: ModelName = "fast",
     encoding: str | None = None,
     columns: Columns | None = None,
-    output: Output | Sequence[Output] = (),
+    output: Outputs = None,
     keep: bool = True,
     progress: Progress | None = None,
 ) -> Analysis:
@@ -154,7 +156,7 @@ def analyze(
     loaded, texts, kept = load(model), Parallel(source, translations, encoding=encoding, columns=columns), []
     signature = _signature(loaded, texts, lines, pretokenized)
     totals = Totals(texts.names, texts.languages, signature)
-    with writing([output] if isinstance(output, str | os.PathLike) else output, texts.paths) as write:
+    with writing(output, texts.paths) as write:
         for numbers, (ours, *theirs) in _parsed(texts, loaded, progress, lines, pretokenized):
             measured = measure(
                 ours, dict(zip(texts.names[1:], theirs, strict=True)), loaded.aligner if theirs else None
@@ -164,4 +166,4 @@ def analyze(
             write(records)
             totals.add(records)
             kept += records if keep else []
-    return Analysis(totals.summary(), kept)
+    return Analysis(totals.summary(), kept, texts.paths)

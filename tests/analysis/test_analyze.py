@@ -115,10 +115,33 @@ def test_a_first_chunk_of_nulls_keeps_the_column_types(write, monkeypatch):
 def test_text_stays_text_in_every_file(write):
     lines = ["=SUM(A1:A9)", " @home", "one\u2028two\x85three"]
     result = hypotaxis.analyze(["门", "门", "门"], {"+x": lines})
-    result.save("r.csv", "r.jsonl")
+    result.save(["r.csv", "r.jsonl"])
     with Path("r.csv").open(encoding="utf-8-sig", newline="") as file:
         assert [row["'+x.text"] for row in csv.DictReader(file)] == ["'=SUM(A1:A9)", "' @home", lines[2]]
     assert [own["translations"][0]["text"] for own in jsonl("r.jsonl")] == lines
+
+
+def test_a_result_is_not_saved_over_its_input(write):
+    result = hypotaxis.analyze(write("in.csv", "门开了。,The door opened.\n"))
+    with pytest.raises(hypotaxis.InputError, match="one of the input files"):
+        result.save("in.csv")
+
+
+def test_each_item_of_a_list_gets_a_result():
+    assert len(hypotaxis.analyze(["门开了。", ""], ["The door opened.", ""]).segments) == 2
+    assert hypotaxis.align("", "Hello.")[0].links == hypotaxis.parse("") == []
+    assert "Words" in str(hypotaxis.analyze(""))
+
+
+@pytest.mark.parametrize("texts", [({"zh": ["门"]},), (["门"], None), ([None],), ([],), ("门".encode(),)])
+def test_what_is_no_text_is_refused(texts):
+    with pytest.raises(hypotaxis.InputError, match="Give "):
+        hypotaxis.analyze(*texts)
+
+
+def test_unspaced_chinese_is_not_taken_for_tokenised_in_silence():
+    with pytest.warns(hypotaxis.InputWarning, match="no spaces"):
+        hypotaxis.parse("学生喜欢音乐。", pretokenized=True)
 
 
 def test_a_run_that_is_stopped_leaves_the_old_file_and_no_other(write):

@@ -52,6 +52,14 @@ def test_align_writes_a_line_a_segment(run):
     assert first == "学生 喜欢 音乐 。\tStudents like music .\t0-0 1-1 2-2 3-3"
 
 
+def test_outputs_read_back_with_their_empty_lines(run, write):
+    write("gap.txt", "Students like music.\n\n\n")
+    run("align", "zh.txt", "gap.txt", "--words", "-o", "a.tsv", "-o", "b.tsv")
+    assert json.loads(run("evaluate", "align", "a.tsv", "--system", "b.tsv", "--json").out)["pairs"] == 3
+    hypotaxis.parse(["Students like music.", "", ""], output="gap.conllu")
+    assert hypotaxis.analyze(Path("zh.txt"), Path("gap.conllu")).summary["translations"][0]["flags"] == {"empty": 1}
+
+
 def test_long_work_shows_progress(run, monkeypatch):
     monkeypatch.setattr(terminal, "QUIET_SECONDS", 0)
     assert run("analyze", "zh.txt").err == "0 of 3 segments\n"
@@ -78,8 +86,9 @@ MISTAKES = [
     ("analyze zh.txt -o r.doc", ".jsonl, .csv, .parquet"),
     ("parse zh.txt -o folder", "it is a folder"),
     ("parse zh.txt -o ./zh.txt", "one of the input files"),
-    ("parse zh.txt --encoding klingon", "as klingon"),
-    ("parse zh.txt --encoding ascii", "zh.txt, line 1"),
+    ("parse en.txt --encoding klingon", "as klingon"),
+    ("parse picture.txt --encoding ascii", "line 1: this is not text in ascii"),
+    ("parse zh.txt -o r.jsonl", "writes CoNLL-U"),
     ("parse zh.txt --model best", "best is not a model"),
 ]
 

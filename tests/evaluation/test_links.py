@@ -22,6 +22,7 @@ def test_the_command_scores_the_model(run, write):
         ("a b c", None, "line 1: expected"),
         ("a\tb\t", None, "no link"),
         (GOLD, "0-0\n0-0\n", "2 lines for 1"),
+        (GOLD, GOLD.replace("喜欢 音乐", "喜 欢音乐"), "words differ"),
         (GOLD, "0:0", "'0:0' is no link"),
     ],
 )

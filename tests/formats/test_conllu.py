@@ -26,6 +26,11 @@ def test_line_comments_bring_the_segments_back():
     assert [len(segment) for segment in read_segments(text.split("\n"), "test")] == [0, 2, 0, 1]
 
 
+def test_joined_outputs_stay_apart():
+    text = f"# lines = 2\n# line = 1\n{conllu('a/0/root')}" * 2
+    assert [len(segment) for segment in read_segments(text.split("\n"), "test")] == [1, 0, 1, 0]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

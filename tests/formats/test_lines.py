@@ -43,6 +43,10 @@ def test_bytes_that_read_as_well_in_two_encodings_are_not_guessed(write):
     assert parse(path, encoding="cp1252")[0].text == "It’s shut."
 
 
+def test_a_named_encoding_spares_a_file_that_is_plainly_utf8(write):
+    assert list(open_lines(write("a.txt", "It’s open."), "source", "gb18030")) == ["It’s open."]
+
+
 def test_messy_utf8_is_still_utf8(write):
     assert list(open_lines(write("a.txt", text := "★★★(╯°□°)╯︵┻━┻ ①②③ é"), "source")) == [text]
 

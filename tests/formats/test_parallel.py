@@ -25,7 +25,12 @@ def rows(*arguments, **options):
         ),
         ("a.tsv", "target\tsource\n" + "".join(f"{b}\t{a}\n" for a, b in PAIRS)),
         ("a.tsv", QUOTED.replace("。,", "。\t")),
-        ("a.tsv", "".join(f"Ann\t{a}\t{b}\tfine\n" for a, b in PAIRS)),
+        ("a.tsv", "中文原文\t英文译文\n" + PLAIN),
+        ("a.tsv", "Project:\tManual\nSource text (Chinese)\tEnglish (US)\n" + PLAIN),
+        ("a.tsv", "source\tRemarks\tzh\ten\n" + "".join(f"w/1\tfine\t{a}\t{b}\n" for a, b in PAIRS)),
+        ("a.txt", PLAIN.replace("\t", " ||| ")),
+        ("a.txt", "zh,en\n" + QUOTED),
+        ("a.csv", QUOTED.replace("。,", "。, ")),
         ("a.csv", QUOTED),
         ("a.csv", QUOTED.replace("。,", "。;")),
     ],
@@ -37,6 +42,48 @@ def test_tables_as_people_save_them_read_alike(write, name, content):
 def test_a_corpus_keeps_its_own_quotation_marks(write):
     content = '“好。”\t"Good."\n他说：\t"He said\n门开了。\tThe door opened."\n'
     assert [row[1] for row in rows(write("a.tsv", content))] == ['"Good."', '"He said', 'The door opened."']
+
+
+@pytest.mark.parametrize(
+    "wanted",
+    [
+        [["“走吧。", '"Let us go.'], ["雨停了。", "The rain stopped."], ["快走。”", 'Go now."']],
+        [["阀", "pressure relief valve"], ["泵", "centrifugal water pump"]],
+        [["可编程逻辑控制器", "PLC"], ["中央处理器", "CPU"]],
+        [["X射线", "X-ray"], ["电子邮件", "e-mail"]],
+        [["日期", "date"], ["状态", "status"]],
+    ],
+)
+def test_no_row_or_column_of_a_bare_table_is_lost(write, wanted):
+    assert rows(write("a.tsv", "\n".join(map("\t".join, wanted)))) == wanted
+
+
+def test_systems_keep_their_columns_whatever_their_names_even_with_no_output(write):
+    path = write("a.tsv", "source\tour system\tno context\tlater\n" + "".join(f"{a}\t{b}\t{b}\t\n" for a, b in PAIRS))
+    assert Parallel(path).names == ["source", "our system", "no context", "later"]
+
+
+@pytest.mark.parametrize(
+    ("content", "left"),
+    [
+        ("".join(f"Ann\t{a}\t{b}\n" for a, b in PAIRS), "column 1"),
+        ("".join(f"{a}\t{b}\t{'Licensed to all. ' * 9}\n" for a, b in PAIRS), "column 3"),
+        ("source\tzh\ten\n" + "".join(f"the daily news\t{a}\t{b}\n" for a, b in PAIRS), "source"),
+    ],
+)
+def test_a_column_of_text_that_is_left_out_is_named(write, content, left):
+    with pytest.warns(InputWarning, match=f"translation of it: {left}"):
+        assert rows(write("a.tsv", content)) == PAIRS
+
+
+def test_commas_and_inch_marks_in_the_text_cut_nothing(write):
+    assert rows(write("a.csv", "It opened, slowly.\nIt shut, at last.\n")) == [
+        ["It opened, slowly."],
+        ["It shut, at last."],
+    ]
+    assert rows(write("b.csv", QUOTED + '五寸管,a 5" pipe\n')) == [*PAIRS, ["五寸管", 'a 5" pipe']]
+    with pytest.raises(InputError, match="line 3: a cell opens with a quotation mark"):
+        rows(write("c.csv", QUOTED + '走吧,"Let us go\n' + QUOTED))
 
 
 def test_columns_are_chosen_by_name_or_number(write):

@@ -8,14 +8,15 @@ from hypotaxis.measures.change import CHANGE, count_change
 from hypotaxis.measures.complexity import COMPLEXITY, count_complexity
 from hypotaxis.measures.measure import by_segment, values
 from hypotaxis.measures.words import Words
+from hypotaxis.text.language import HAN
 from hypotaxis.text.segment import Side
 from hypotaxis.text.sentence import Sentence
 
 Record = dict[str, Any]
 FORMAT = 1
 FLAGS = {
-    "empty": "the source has text and the translation has none",
-    "no_source": "the translation has text and the source has none",
+    "empty": "the source has words and the translation has none",
+    "no_source": "the translation has words and the source has none",
     "untranslated": "the translation is in its source's language",
     "no_edit_distance": "too large for the tree edit distance, so it has no reconstruction cost",
 }
@@ -45,13 +46,13 @@ def _side(side: Side, counts: dict[str, int]) -> Record:
 
 
 def _flags(source: Record, translation: Record) -> list[str]:
-    ours, theirs = source["language"], translation["language"]
+    ours, theirs = source["counts"]["words"], translation["counts"]["words"]
+    scripts = {(side["language"], bool(HAN.search(side["text"]))) for side in (source, translation)}
     raised = {
         "empty": ours and not theirs,
         "no_source": theirs and not ours,
-        "untranslated": ours and ours == theirs and any(map(str.isalpha, source["text"])),
-        "no_edit_distance": not translation["counts"]["edit_nodes"]
-        and source["counts"]["words"] + translation["counts"]["words"],
+        "untranslated": ours and theirs and len(scripts) == 1 and any(map(str.isalpha, source["text"])),
+        "no_edit_distance": ours + theirs and not translation["counts"]["edit_nodes"],
     }
     return [flag for flag in FLAGS if raised[flag]]
 

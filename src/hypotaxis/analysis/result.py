@@ -1,13 +1,14 @@
 """What `analyze` returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from hypotaxis.analysis.columns import to_arrow
 from hypotaxis.analysis.records import Record
 from hypotaxis.analysis.writers import writing
 from hypotaxis.errors import InputError
-from hypotaxis.formats.atomic import Output
+from hypotaxis.formats.atomic import Outputs
 
 
 @dataclass(frozen=True, repr=False)
@@ -16,15 +17,16 @@ class Analysis:
 
     summary: Record
     segments: list[Record]
+    inputs: list[Path] = field(compare=False)
 
     def _kept(self) -> list[Record]:
         if not self.segments:
             raise InputError("The segments were not kept. Call analyze with keep=True, or give it an output.")
         return self.segments
 
-    def save(self, *outputs: Output) -> None:
-        """Writes .jsonl, .csv or .parquet files."""
-        with writing(outputs) as write:
+    def save(self, output: Outputs) -> None:
+        """Writes one or more .jsonl, .csv or .parquet files."""
+        with writing(output, self.inputs) as write:
             write(self._kept())
 
     def table(self) -> Any:

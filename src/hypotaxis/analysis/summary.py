@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from hypotaxis.analysis.records import FLAGS, Record
-from hypotaxis.display import number, table
+from hypotaxis.display import number, printable, table
 from hypotaxis.measures.change import CHANGE
 from hypotaxis.measures.complexity import BALANCE, COMPLEXITY
 from hypotaxis.measures.measure import Measure
@@ -22,18 +22,25 @@ def _rows(measures: Iterable[Measure], sides: list[Record], part: str) -> list[l
 def show_summary(summary: Record) -> RenderableType:
     sides = [summary["source"], *summary["translations"]]
     sizes = [
-        ["Language", *(NAMES[side["language"]] for side in sides)],
+        ["Language", *(NAMES.get(side["language"], "–") for side in sides)],
         *([key.title(), *(f"{side['counts'][key]:,}" for side in sides)] for key in ("sentences", "words")),
     ]
     sections = [sizes, _rows(COMPLEXITY, sides, "measures")]
-    languages = dict.fromkeys(side["language"] for side in sides)
+    languages = dict.fromkeys(side["language"] for side in sides if side["language"])
     ranges = (f"{NATIVE_BALANCE[own][0]:.2f} to {NATIVE_BALANCE[own][1]:.2f} in {NAMES[own]}" for own in languages)
-    notes = [f"Balance is no grade. Native text has {' and '.join(ranges)}."]
+    notes = [f"Balance is no grade. Native text has {' and '.join(ranges)}."] if languages else []
     if summary["translations"]:
         sections.append(_rows((own for own in CHANGE if own is not BALANCE), sides, "change"))
         notes.append("Differences between the languages include the parser's errors, which are more in Chinese.")
     for side in summary["translations"]:
         notes += (f"{side['name']}: {count:,} flagged {flag} ({FLAGS[flag]})." for flag, count in side["flags"].items())
     title = f"{summary['segments']:,} segment{'s' * (summary['segments'] != 1)}, pooled"
-    grid = table([title, f"{sides[0]['name']} (source)", *(side["name"] for side in sides[1:])], *sections)
-    return Group(grid, *map(Text, notes), Text(summary["signature"], "dim"))
+    grid = table(
+        [
+            title,
+            f"{sides[0]['name']} (source)".replace("source (source)", "source"),
+            *(side["name"] for side in sides[1:]),
+        ],
+        *sections,
+    )
+    return Group(grid, *map(Text, map(printable, notes)), Text(summary["signature"], "dim"))

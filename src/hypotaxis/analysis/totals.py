@@ -12,7 +12,7 @@ from hypotaxis.measures.measure import values
 class Totals:
     """`names` and `languages` are the source's, then each translation's."""
 
-    def __init__(self, names: Sequence[str], languages: Sequence[str], signature: str) -> None:
+    def __init__(self, names: Sequence[str], languages: Sequence[str | None], signature: str) -> None:
         self.names, self.languages, self.signature, self.segments = names, languages, signature, 0
         self.counts: list[Counter[str]] = [Counter() for _ in names]
         self.flags: list[Counter[str]] = [Counter() for _ in names]

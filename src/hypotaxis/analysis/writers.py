@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 from hypotaxis.analysis.columns import flatten, to_arrow
 from hypotaxis.analysis.records import Record
 from hypotaxis.errors import InputError
-from hypotaxis.formats.atomic import Output, opening
+from hypotaxis.formats.atomic import Outputs, listed, opening
 
 Write = Callable[[Sequence[Record]], object]
 ROW_GROUP = 5_000
@@ -78,14 +78,13 @@ _WRITERS: dict[str, Callable[[BinaryIO], AbstractContextManager[Write]]] = {
 
 
 @contextmanager
-def writing(outputs: Sequence[Output], inputs: Sequence[Path] = ()) -> Iterator[Write]:
+def writing(outputs: Outputs, inputs: Sequence[Path]) -> Iterator[Write]:
     """One function that writes to all. `-` is standard output, as JSON Lines."""
-    suffixes = [".jsonl" if str(output) == "-" else Path(output).suffix.lower() for output in outputs]
-    for output, suffix in zip(outputs, suffixes, strict=True):
+    suffixes = {path: ".jsonl" if str(path) == "-" else path.suffix.lower() for path in listed(outputs)}
+    for path, suffix in suffixes.items():
         if suffix not in _WRITERS:
-            raise InputError(f"Cannot tell what to write to {output}. End its name in {', '.join(_WRITERS)}.")
+            raise InputError(f"Cannot tell what to write to {path}. End its name in {', '.join(_WRITERS)}.")
     with ExitStack() as stack:
-        once = {Path(output).resolve(): (output, suffix) for output, suffix in zip(outputs, suffixes, strict=True)}
-        files = [(stack.enter_context(opening(output, inputs)), suffix) for output, suffix in once.values()]
+        files = [(stack.enter_context(opening(path, inputs)), suffix) for path, suffix in suffixes.items()]
         writers = [stack.enter_context(_WRITERS[suffix](file)) for file, suffix in files]
         yield lambda records: [write(records) for write in writers]

@@ -66,8 +66,8 @@ def analyze(
             pretokenized=pretokenized,
             model=model,
             encoding=encoding,
-            columns=options.listed(columns),
-            output=output or [],
+            columns=columns,
+            output=output,
             keep=False,
             progress=report,
         )
@@ -78,21 +78,21 @@ def analyze(
 @app.command()
 def parse(
     file: Annotated[Path, Argument(help="Chinese or English text; - for standard input.")],
-    output: options.Output = _STANDARD,
+    output: options.Outputs = None,
     lines: options.Lines = False,
     pretokenized: options.Pretokenized = False,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
 ) -> None:
     """Write sentences, words, tags, lemmas and trees as CoNLL-U."""
-    with progress(output == _STANDARD) as report:
+    with progress(not output) as report:
         hypotaxis.parse(
             file,
             lines=lines,
             pretokenized=pretokenized,
             model=model,
             encoding=encoding,
-            output=output,
+            output=output or _STANDARD,
             keep=False,
             progress=report,
         )
@@ -102,23 +102,25 @@ def parse(
 def align(
     source: Annotated[Path, Argument(help="Text with a segment a line, CoNLL-U, or a table that holds both sides.")],
     translation: Annotated[Path | None, Argument(help="With a line for every line of the source.")] = None,
-    output: options.Output = _STANDARD,
+    output: options.Outputs = None,
     words: Annotated[bool, Option("--words", help="Write both sides' words too, with tabs between.")] = False,
+    lines: options.Lines = False,
     pretokenized: options.Pretokenized = False,
     columns: options.Columns = None,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
 ) -> None:
     """Write word links as i-j, counted from 0, a line a segment."""
-    with progress(output == _STANDARD) as report:
+    with progress(not output) as report:
         hypotaxis.align(
             source,
             translation,
+            lines=lines,
             pretokenized=pretokenized,
             model=model,
             encoding=encoding,
-            columns=options.listed(columns),
-            output=output,
+            columns=columns,
+            output=output or _STANDARD,
             words=words,
             keep=False,
             progress=report,

@@ -12,9 +12,5 @@ Columns = Annotated[
 ]
 Lines = Annotated[bool, Option("--lines", help="Each line is exactly one sentence.")]
 Pretokenized = Annotated[bool, Option("--pretokenized", help="Each line is one sentence, with spaces between words.")]
-Output = Annotated[Path, Option("--output", "-o", metavar="FILE", help="Where to write; - is standard output.")]
+Outputs = Annotated[list[Path] | None, Option("--output", "-o", metavar="FILE", help="In place of standard output.")]
 Json = Annotated[bool, Option("--json", help="Print the figures as JSON.")]
-
-
-def listed(columns: str | None) -> list[str] | None:
-    return columns.replace("，", ",").split(",") if columns else None

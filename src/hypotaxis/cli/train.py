@@ -1,5 +1,6 @@
 """The `train` commands."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -48,4 +49,4 @@ def parser(
         encoder=encoder,
         encoding=encoding,
     )
-    say(f"Done. Use it with --model {output}")
+    say(f"Done. Use it with --model {shlex.quote(str(output))}")

@@ -28,13 +28,16 @@ def link_scores(pairs: Iterable[tuple[LinkedPair, set[Link]]]) -> dict[str, floa
 
 def _system_links(system: Text, gold: Sequence[LinkedPair], encoding: str | None) -> list[set[Link]]:
     lines = open_lines(system, "system's links", encoding)
-    rows = [line.split("\t")[-1] for line in lines]
-    if len(rows) < len(gold) or any(map(str.strip, rows[len(gold) :])):
+    rows = [line.split("\t") for line in lines]
+    if len(rows) < len(gold) or any("".join(row).strip() for row in rows[len(gold) :]):
         raise InputError(f"{lines.name} has {len(rows):,} lines for {len(gold):,} gold pairs. Give a line a pair.")
-    return [
-        read_links(pair.source, pair.translation, row, f"{lines.name}, line {number}").possible
-        for number, (pair, row) in enumerate(zip(gold, rows, strict=False), 1)
-    ]
+    found = []
+    for number, (pair, row) in enumerate(zip(gold, rows, strict=False), 1):
+        place, words = f"{lines.name}, line {number}", [cell.casefold().split() for cell in row[:2]]
+        if len(row) > 2 and words != [[word.casefold() for word in side] for side in pair[:2]]:
+            raise InputError(f"{place}: the words differ from the gold file's. Link those, with --pretokenized.")
+        found.append(read_links(pair.source, pair.translation, row[2 if len(row) > 2 else 0], place).possible)
+    return found
 
 
 def evaluate_align(

@@ -55,8 +55,11 @@ def evaluate_parse(
     banks = [read_treebank(text, encoding) for text in (gold, translation) if text is not None]
     if system is not None and translation is not None:
         raise InputError("--system scores one treebank. Leave out the translation.")
-    if len(banks[0]) != len(banks[-1]):
-        raise InputError(f"The treebanks have {len(banks[0]):,} and {len(banks[1]):,} sentences. Give parallel ones.")
+    if [sentence.line for sentence in banks[0]] != [sentence.line for sentence in banks[-1]]:
+        raise InputError(
+            f"The treebanks' {len(banks[0]):,} and {len(banks[1]):,} sentences do not pair off. "
+            "Give parallel ones, with the same number of sentences from each line."
+        )
     given = None if system is None else read_treebank(system, encoding)
     if given:
         _check_same(banks[0], given)

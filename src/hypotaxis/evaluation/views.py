@@ -26,10 +26,10 @@ def _breakdown(title: str, rows: dict[str, dict[str, Any]], columns: dict[str, s
 
 def show_parse(result: dict[str, Any]) -> RenderableType:
     overall = table(
-        [f"{result['sentences']:,} sentences, {result['words']:,} words", "Score"],
+        [f"{result['sentences']:,} sentences, {result['words']:,} words", "F1, %"],
         ([name, number(value, 2)] for name, value in result["scores"].items()),
-        ([title, number(result["shape"][key])] for key, title in _SHAPES.items()),
     )
+    shape = table(["Shape", ""], ([title, number(result["shape"][key])] for key, title in _SHAPES.items()))
     indicators = (
         table(
             [f"Indicators: {part}", "Gold trees", "Parsed", "Error a segment", "Correlation"],
@@ -39,6 +39,7 @@ def show_parse(result: dict[str, Any]) -> RenderableType:
     )
     return Group(
         overall,
+        shape,
         _breakdown(
             "Length", result["by_length"], {"sentences": "Sentences", "Words": "Words", "UAS": "UAS", "LAS": "LAS"}
         ),

@@ -1,15 +1,17 @@
 """Files that are written whole or not at all."""
 
+import io
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from hypotaxis.errors import InputError
 
 Output = str | os.PathLike[str]
+Outputs = Output | Iterable[Output] | None
 
 
 @contextmanager
@@ -32,16 +34,42 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def listed(outputs: Outputs) -> list[Path]:
+    """Each output once."""
+    if outputs is None or isinstance(outputs, str | os.PathLike):
+        return [] if outputs is None else [Path(outputs)]
+    if isinstance(outputs, io.IOBase):
+        raise InputError("An output is a path, not an open file. Give its path, or - for standard output.")
+    return list({path.resolve(): path for own in outputs for path in listed(own)}.values())
+
+
 @contextmanager
-def opening(output: Output, inputs: Sequence[Path] = ()) -> Iterator[BinaryIO]:
-    """A file to write whole or not at all, or standard output for `-`. It may not be one of the inputs."""
-    if str(output) == "-":
+def opening(path: Path, inputs: Sequence[Path] = ()) -> Iterator[BinaryIO]:
+    """A file to write whole or not at all, a pipe or device, or standard output for `-`. Never one of the inputs."""
+    found = os.path.exists(path)  # noqa: PTH110 - unlike Path's, it raises nothing
+    if str(path) == "-":
         sys.stdout.flush()
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
-        return
-    path = Path(output)
-    if os.path.exists(path) and any(map(path.samefile, inputs)):  # noqa: PTH110
+    elif found and any(own.exists() and path.samefile(own) for own in inputs):
         raise InputError(f"Cannot write {path}: it is one of the input files. Choose another path.")
-    with replacing(path) as draft, draft.open("wb") as file:
-        yield file
+    elif found and (path.is_fifo() or path.is_char_device()):
+        with path.open("wb") as file:
+            yield file
+    else:
+        with replacing(path) as draft, draft.open("wb") as file:
+            yield file
+
+
+@contextmanager
+def writing_text(outputs: Outputs, inputs: Sequence[Path], kind: str) -> Iterator[Callable[[str], object] | None]:
+    """One function that writes to all outputs, or None if there are none."""
+    paths = listed(outputs)
+    for path in paths:
+        if path.suffix.lower() in (".jsonl", ".json", ".csv", ".parquet", ".xlsx", ".html"):
+            raise InputError(
+                f"Cannot write {path}: this command writes {kind}. Choose another extension, or use analyze."
+            )
+    with ExitStack() as stack:
+        files = [stack.enter_context(opening(path, inputs)) for path in paths]
+        yield (lambda text: [file.write(text.encode()) for file in files]) if files else None

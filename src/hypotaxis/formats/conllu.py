@@ -24,21 +24,31 @@ def is_conllu(start: Iterable[str], suffix: str) -> bool:
     )
 
 
+def _number(comments: Comments, key: str) -> int | None:
+    return int(comments[key]) if re.fullmatch(r"[1-9]\d{0,7}", comments.get(key, "")) else None
+
+
 def read_segments(lines: Iterable[str], name: str) -> Iterator[list[Sentence]]:
-    """A sentence is a segment, unless `# line` comments, which `parse` writes, tell the lines that they came from."""
+    """A sentence is a segment, unless the comments that `parse` writes tell the lines that they came from.
+
+    `# lines` opens each of its outputs, so that empty lines at the end come back, and outputs can be joined.
+    """
     segment: list[Sentence] = []
-    at = 0
+    at = origin = end = 0
     for comments, sentence in read_conllu(lines, name):
-        given = comments.get("line", "")
-        number = int(given) if re.fullmatch(r"[1-9]\d{0,7}", given) else None
+        if count := _number(comments, "lines"):
+            origin = max(at, end)
+            end = origin + count
+        number = line + origin if (line := _number(comments, "line")) else at + 1
         if number != at:
             if segment:
                 yield segment
-            yield from ([] for _ in range(at + 1, number or 0))
-            segment, at = [], number or at + 1
+            yield from ([] for _ in range(at + 1, number))
+            segment, at = [], number
         segment.append(sentence)
     if segment:
         yield segment
+    yield from ([] for _ in range(at, end))
 
 
 def read_conllu(lines: Iterable[str], name: str) -> Iterator[tuple[Comments, Sentence]]:

@@ -8,7 +8,7 @@ import shutil
 import sys
 import tempfile
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -25,7 +25,8 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp950", "cp1252"]
 _WIDE = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE  # in UTF-16 and UTF-32 the mark tells all
 _SAMPLE = 1 << 18
 _UNREADABLE = re.compile("[\0\udc80-\udcff]")  # a NUL, or a byte that the encoding does not allow
-_FILE_NAME = re.compile(r"(?i)[^\s。，]{1,255}\.(txt|tsv|csv|conllu?|zh|en)")
+_FILE_NAME = re.compile(r"(?i)[^\s。，]{1,255}\.(txt|tsv|csv|conllu?|zh|en|src|tgt|trg|ref|hyp)")
+_SURELY_UTF8 = re.compile("[\u2000-\uffff]|[A-Za-z][À-ÿ]")  # other encodings' bytes do not spell these by chance
 
 
 class Lines:
@@ -52,7 +53,10 @@ class ListedLines(Lines):
         self.name, self.stem, self.lines = f"the {name}", name, list(lines)
         for number, line in enumerate(self.lines, 1):
             if not isinstance(line, str):
-                raise InputError(f"{self.name}, line {number}: expected text, not {type(line).__name__}.")
+                raise InputError(
+                    f"{self.name}, line {number}: expected text, not {type(line).__name__}. "
+                    "Give each line as one string, and an empty one where it is missing."
+                )
             if re.search("[\ud800-\udfff]", line):
                 raise InputError(f"{self.name}, line {number}: holds half a surrogate pair. Decode the text again.")
 
@@ -64,13 +68,13 @@ class FileLines(Lines):
     def __init__(self, path: Path, encoding: str | None = None) -> None:
         piped = str(path) == "-"
         self.name, self.stem = ("standard input", "input") if piped else (str(path), path.stem)
-        self.path, self.suffix = path, path.suffix.lower()
+        self.path, self.suffix, self.named = path, path.suffix.lower(), encoding
         try:
             if piped or not path.is_file():
                 self._spool(sys.stdin.buffer if piped else path.open("rb"))
             with self.path.open("rb") as file:
                 head = file.read(_SAMPLE)
-                self.encoding = encoding or self._guess(head)
+                self.encoding = self._encoding(head, encoding)
             start = io.TextIOWrapper(io.BytesIO(head), self.encoding, "ignore", newline="").read()
         except OSError as error:
             raise InputError(f"Cannot read {self.name}: {error.strerror}. Check the path.") from None
@@ -84,17 +88,21 @@ class FileLines(Lines):
             weakref.finalize(self, self.path.unlink, missing_ok=True)
             shutil.copyfileobj(stream, copy)
 
-    def _guess(self, head: bytes) -> str:
-        """The library judges the lines that are not plain ASCII. Whatever is valid UTF-8 is UTF-8."""
+    def _encoding(self, head: bytes, named: str | None) -> str:
+        """The library judges the lines that are not plain ASCII. A named encoding gives way only to sure UTF-8."""
         with self.path.open("rb") as file:
-            telling = (line for line in iter(partial(file.readline, 8 * LONGEST_LINE), b"") if not line.isascii())
+            telling: Iterator[bytes] = (
+                line for line in iter(partial(file.readline, 8 * LONGEST_LINE), b"") if not line.isascii()
+            )
             sample = head[:4] if head.startswith(_WIDE) else b"".join(next(chunks(telling, len, _SAMPLE), []))
         found = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-        best = found.best()
-        if best is None:
-            raise self._not_text()
-        if any("utf_8" in match.could_be_from_charset for match in found):
+        unicode = next((str(match) for match in found if "utf_8" in match.could_be_from_charset), None)
+        if unicode is not None and (not named or _SURELY_UTF8.search(unicode)):
             return "utf_8"
+        if named:
+            return named
+        if (best := found.best()) is None:
+            raise self._not_text()
         alike = [match.encoding for match in found if (match.chaos, match.coherence) == (best.chaos, best.coherence)]
         if len(alike) > 1:
             raise InputError(
@@ -103,6 +111,8 @@ class FileLines(Lines):
         return best.encoding
 
     def _not_text(self, place: str = "") -> InputError:
+        if self.named:
+            return InputError(f"{self.name}{place}: this is not text in {self.named}. Try without --encoding.")
         return InputError(
             f"{self.name}{place}: binary data, or text in an encoding that could not be told. "
             "Save it as plain text in UTF-8, or name its encoding with --encoding."
@@ -128,4 +138,6 @@ def open_lines(text: Text, role: str, encoding: str | None = None) -> Lines:
         if _FILE_NAME.fullmatch(text):
             raise InputError(f"A string is read as text. For a file pass Path({text!r}); for this text, [{text!r}].")
         return ListedLines(io.StringIO(text, newline=None) if text else [""], role)
+    if isinstance(text, Mapping | bytes) or not isinstance(text, Iterable):
+        raise InputError(f"Give the {role} as a string, a list of lines or a Path, not as {type(text).__name__}.")
     return ListedLines(text, role)

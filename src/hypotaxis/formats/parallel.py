@@ -10,8 +10,9 @@ import regex
 
 from hypotaxis.errors import InputError, InputWarning
 from hypotaxis.formats.conllu import is_conllu, read_segments
+from hypotaxis.formats.delimited import SAMPLE_ROWS, SUFFIXES, find_table
 from hypotaxis.formats.lines import FileLines, Lines, Text, open_lines
-from hypotaxis.formats.table import SAMPLE_ROWS, Table, find_separator
+from hypotaxis.formats.table import Table
 from hypotaxis.parsing.atoms import BLANK
 from hypotaxis.text.language import HAN, NAMES, main_language
 from hypotaxis.text.segment import Cell, cell_text
@@ -19,7 +20,12 @@ from hypotaxis.text.segment import Cell, cell_text
 Row = tuple[int, list[Cell]]  # the line that it comes from, and the source and translations
 _VISIBLE = regex.compile(rf"[^{BLANK}]")
 _FOREIGN = regex.compile(r"[\p{L}--[A-Za-zＡ-Ｚａ-ｚ]]", regex.V1)
+_UNSPACED = regex.compile(r"\p{Han}{10}|\p{Han}{3}[，。]")
 _NOT_READ = regex.compile(r"%PDF-|\{\\rtf|<\?xml|(?i:<!doctype|<html|<tmx|<xliff)")
+
+
+def _listed(columns: Sequence[str | int] | None) -> Sequence[str | int] | None:
+    return regex.split("[,，]", columns) if isinstance(columns, str) else columns
 
 
 class Input:
@@ -29,9 +35,10 @@ class Input:
         self.lines, self.parsed = lines, is_conllu(islice(lines, SAMPLE_ROWS), lines.suffix)
         if isinstance(lines, FileLines) and _NOT_READ.match(next(iter(lines), "")):
             raise InputError(f"{lines.name} is a PDF, RTF, XML or HTML file. Save its text as plain text or TSV.")
-        separator = find_separator(lines) if tables and not self.parsed and isinstance(lines, FileLines) else None
-        separator = separator or ("\t" if columns and not self.parsed else None)
-        self.table = Table(lines, separator, columns) if separator else None
+        is_file, columns = isinstance(lines, FileLines), _listed(columns)
+        may_be_table = tables and not self.parsed and (is_file or columns)
+        rows = find_table(lines, bool(columns) or lines.suffix in SUFFIXES) if may_be_table else None
+        self.table = Table(rows, columns) if rows else None
         self.names = self.table.names if self.table and self.table.width > 1 else [lines.stem]
         self.rows = self.filled = 0  # all rows, and those up to the last that has text
         samples: list[list[str]] = []
@@ -40,7 +47,10 @@ class Input:
                 self.filled = self.rows
                 if len(samples) < SAMPLE_ROWS:
                     samples.append(list(map(cell_text, cells)))
-        self.languages = [main_language(row[at] for row in samples) for at in range(len(self.names))]
+        if is_file and not self.filled:
+            raise InputError(f"There is no text in {lines.name}. Give a sentence or a paragraph a line.")
+        self.filled = self.filled if is_file else self.rows  # a list gets a result for each of its items
+        self.samples = [[row[at] for row in samples if row[at].strip()] for at in range(len(self.names))]
         text = "".join(cell for row in samples for cell in row)[:20_000]
         if not HAN.search(text) and 2 * len(_FOREIGN.findall(text)) > sum(map(str.isalpha, text)):
             warnings.warn(
@@ -92,20 +102,28 @@ class Parallel:
                 if name is not None and len(own.names) == 1:
                     own.names = [str(name)]
         self.count = max(own.filled for own in self.inputs)  # empty lines at the end of a file are no segments
-        for own in self.inputs:
-            if not own.filled and (isinstance(own.lines, FileLines) or own is self.inputs[0]):
-                raise InputError(f"There is no text in {own.lines.name}. Give a sentence or a paragraph a line.")
+        if not self.count:
+            raise InputError("There is no line to work on. Give a text, or a list that is not empty.")
         if any(own.rows < self.count for own in self.inputs):
             raise InputError(
                 f"The texts differ in length: {', '.join(own.describe() for own in self.inputs)}. Each translation "
                 "needs a line for every line of the source; leave it empty where nothing was translated."
             )
         self.names = _distinct([name for own in self.inputs for name in own.names], self.inputs)
-        self.languages = [language for own in self.inputs for language in own.languages]
-        self.paths = [own.lines.path for own in self.inputs if isinstance(own.lines, FileLines)]
+        self.samples = [sample for own in self.inputs for sample in own.samples]
+        self.languages = [main_language(sample) if sample else None for sample in self.samples]
+        self.paths = [own.lines.path.absolute() for own in self.inputs if isinstance(own.lines, FileLines)]
         for name, language in zip(self.names[1:], self.languages[1:], strict=True):
-            if language == self.languages[0] and any(own.filled for own in self.inputs if name in own.names):
+            if language and language == self.languages[0]:
                 message = f"{name} is in {NAMES[language]}, like the source. Links are made for Chinese with English."
+                warnings.warn(message, InputWarning, stacklevel=2)
+
+    def check_tokenized(self) -> None:
+        for name, sample in zip(self.names, self.samples, strict=True):
+            if 2 * sum(bool(_UNSPACED.search(text)) for text in sample) > len(sample):
+                message = (
+                    f"{name} has no spaces between its Chinese words. Leave out --pretokenized to have them found."
+                )
                 warnings.warn(message, InputWarning, stacklevel=2)
 
     def __iter__(self) -> Iterator[Row]:

@@ -38,10 +38,10 @@ def read_links(source: list[str], translation: list[str], links: str, place: str
 def read_linked_pairs(lines: Iterable[str], name: str) -> Iterator[LinkedPair]:
     """Three columns with tabs between: the source's words, the translation's words, and their links."""
     for number, line in enumerate(lines, 1):
-        if not line.strip():
+        if "\t" not in line and not line.strip():
             continue
-        cells = line.rstrip().split("\t")
-        if len(cells) not in (2, 3) or not all(map(str.strip, cells[:2])):
+        cells = line.split("\t")
+        if len(cells) < 2 or any(map(str.strip, cells[3:])):
             raise InputError(
                 f"{name}, line {number}: expected words, a tab, the translation's words, a tab, and links."
             )

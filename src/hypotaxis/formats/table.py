@@ -1,168 +1,167 @@
-"""Tables of pairs: TSV as corpora write it, with no quoting, and TSV or CSV as spreadsheets save them."""
+"""Finds a table's header, its source column and its translations."""
 
-import csv
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from statistics import fmean
 
 import regex
 
 from hypotaxis.errors import InputError, InputWarning
-from hypotaxis.formats.lines import LONGEST_LINE, Lines
-from hypotaxis.text.language import HAN, NAMES, main_language
+from hypotaxis.formats.delimited import Delimited, Row, is_bilingual
+from hypotaxis.text.language import HAN, Language, main_language
 
-Row = tuple[int, list[str]]  # its line's number, and its cells
-SUFFIXES = ".tsv", ".tab", ".csv"
-SAMPLE_ROWS = 500
+TITLE_ROWS = 10  # above a header, at most
+UNLIKE = 4  # a column so many times longer or shorter than the source holds no translation of it
 
-_SOURCE = regex.compile(r"(?i)(source|src|original|st|原文|源文|源语言?)([ _-]?(text|sentence|segment|zh|en))?")
-_TEXT = regex.compile(
-    r"(?i)(target|tgt|trg|tt|translation|reference|ref|mt|hyp|hypothesis|output|text|sentence|chinese|english|zh|en|cn"
-    r"|zho|eng|cmn|译文|中文|英文|汉语|英语|参考译文|目标语言?)([ _-]?(\d+|[a-z]{1,2}|text|hans|hant))?"
+_SOURCE = r"source|src|original|st|原文|源文本?|源语言?|原句"
+_LANGUAGE = r"chinese|english|zh|en|cn|zho|eng|cmn|中文|英文|汉语|英语|中|英"
+_TEXT = (
+    r"target|tgt|trg|tt|translation|reference|ref|mt|hyp|hypothesis|output|text|sentence|segment"
+    r"|(?:参考|机器|人工)?(?:译文|翻译)|译句|目标(?:文本|语言?)|句子|文本"
 )
-_OTHER = regex.compile(
-    r"(?i)(.*[ _-])?(id|no\.?|#|index|line|key|doc|docid|document|domain|genre|system|score|date|notes?|comments?|url)"
-    r"|(.*[ _-])?(remarks?|status|author|speaker|translator|context)|序号|编号|备注|日期|状态"
+_FILLER = r"[\W_\d]|[一二三四五]|简体|繁体|simplified|traditional|han[st]|us|uk|gb|tw|(?<=[\W_])[a-z]\b"
+_LABEL = regex.compile(
+    rf"(?i)(?:{_FILLER})*(?:(?:(?<source>{_SOURCE})|(?<language>{_LANGUAGE})|{_TEXT})(?:{_FILLER})*)+"
 )
-_PROSE = regex.compile(r"\p{Han}|\p{L}\S*\s+\S|\s\p{L}|^\W*\p{L}+(?:['’]\p{L}+)?\W*$")
+_NOTES = regex.compile(
+    r"(?i)(.*[ _-])?(id|no\.?|#|index|key|docid|score|date|url)|line|doc|document|domain|genre|notes?|comments?"
+    r"|remarks?|status|author|speaker|context|序号|编号|备注|日期|状态"
+)
+_CODE = regex.compile(r"\P{L}*|[!-~]*(?:[\d_/]|\.\w)[!-~]*")  # a number, an id, a path
 _SENTENCE_MARK = regex.compile(r"[。，！？!?]|\p{L}{3}\.$")
 
 
-def _is_quoted(lines: Iterable[str], separator: str) -> bool:
-    """Whether a spreadsheet could have written every quotation mark. Corpora leave the text's own marks bare."""
-    mark = regex.escape(separator)
-    field = rf'(?:"((?:[^"]++|"")*+)"|([^"{mark}\n]*+))'
-    row, pending = regex.compile(rf"{field}(?:{mark}{field})*+"), ""
-    needed = needless = bare = False
-    for line in lines:
-        pending += line
-        if pending.count('"') % 2:
-            if len(pending) > LONGEST_LINE:
-                return False
-            pending += "\n"
-        elif match := row.fullmatch(pending):
-            for cell in match.captures(1) + match.captures(3):
-                reason = bool(regex.search(rf'["\n,;{mark}]', cell))
-                needed, needless = needed or reason, needless or not reason
-            bare, pending = bare or any(regex.search(r"\p{L}", c) for c in match.captures(2) + match.captures(4)), ""
-            if needless and bare and separator == "\t":
-                return False
-        else:
-            return False
-    return not pending and (needed or needless)
+@dataclass(frozen=True)
+class _Column:
+    place: int
+    header: str
+    cells: list[str]  # those of the first rows that are filled
 
+    @property
+    def name(self) -> str:
+        return self.header or f"column {self.place + 1}"
 
-def _rows(lines: Iterable[str], separator: str, quoted: bool) -> Iterator[Row]:
-    """Empty rows are left out."""
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator) if quoted else None
-    last = 0
-    for number, cells in enumerate(reader or (line.split(separator) for line in lines), 1):
-        if any(map(str.strip, cells)):
-            yield last + 1, [cell.strip() for cell in cells]
-        last = reader.line_num if reader else number
+    def labelled(self, kind: str | int = 0) -> bool:
+        """Whether the header names a text, or, by `kind`, the source or a language."""
+        found = _LABEL.fullmatch(self.header)
+        return bool(found and found[kind])
 
+    @cached_property
+    def language(self) -> Language:
+        return main_language(self.cells)
 
-def _is_bilingual(rows: Sequence[Row]) -> bool:
-    """Whether most rows have a Chinese cell and an English one."""
-    both = sum({bool(HAN.search(cell)) for cell in cells if _PROSE.search(cell)} == {True, False} for _, cells in rows)
-    return 2 * both > len(rows)
+    @cached_property
+    def size(self) -> float:
+        """The mean length of a cell. A Han character says about as much as three letters."""
+        return fmean([len(cell) + 2 * len(HAN.findall(cell)) for cell in self.cells] or [1])
 
+    def unlike(self, other: "_Column") -> float:
+        return max(self.size / other.size, other.size / self.size)
 
-def find_separator(lines: Lines) -> str | None:
-    """None unless the lines are a table. Plain text may hold tabs, so without the suffix it takes two languages."""
-    sample = list(islice(lines, SAMPLE_ROWS))
-    if lines.suffix not in SUFFIXES:
-        return "\t" if _is_bilingual(list(_rows(sample, "\t", False))) else None
-
-    def evenness(separator: str) -> float:
-        widths = Counter(len(cells) for _, cells in _rows(sample, separator, _is_quoted(lines, separator)))
-        return max((n for width, n in widths.items() if width > 1), default=0) / max(widths.total(), 1)
-
-    if 2 * sum("\t" in line for line in sample) >= sum(map(bool, sample)):
-        return "\t"
-    best = max("\t,;|", key=evenness)
-    return best if evenness(best) > 0.5 else "\t"
+    @property
+    def is_text(self) -> bool:
+        """Not notes, numbers, ids, or a few short labels over and over."""
+        cells = self.cells
+        labels = len(cells) >= 10 and 5 * len(set(cells)) <= len(cells)
+        labels = labels and not any(" " in cell or _SENTENCE_MARK.search(cell) for cell in cells)
+        codes = 2 * sum(bool(_CODE.fullmatch(cell)) for cell in cells) >= len(cells)
+        return bool(cells) and (self.labelled() or not (_NOTES.fullmatch(self.header) or labels or codes))
 
 
 def _is_header(cells: list[str], below: Sequence[Row]) -> bool:
-    """Labels, of which one is a usual column name or stands in English over Chinese text."""
+    """Short labels, of which one names a text; or all in English, over Chinese text that is much longer."""
     names = [cell for cell in cells if cell]
-    if any(len(name) > 40 or _SENTENCE_MARK.search(name) for name in names) or not names:
+    if any(len(name) > 40 or _SENTENCE_MARK.search(name) for name in names):
         return False
-    known = [any(pattern.fullmatch(name) for pattern in (_SOURCE, _TEXT, _OTHER)) for name in names]
     if any(map(HAN.search, names)):
-        return any(found for found, name in zip(known, names, strict=True) if HAN.search(name))
-    over_chinese = any(HAN.search(cell) for _, row in below[:3] for cell in row)
-    return any(known) or (over_chinese and len(set(names)) == len(names) > 1 and all(" " not in n for n in names))
+        return any(_LABEL.fullmatch(name) for name in names if HAN.search(name) or not is_bilingual(names[:2]))
+    chinese = [
+        (len(row[at]), len(name))
+        for _, row in below
+        for at, name in enumerate(cells[: len(row)])
+        if HAN.search(row[at])
+    ]
+    over_chinese = len(set(names)) == len(names) > 1 and any(size > name for size, name in chinese)
+    return any(map(_LABEL.fullmatch, names)) or over_chinese
 
 
-def _is_text(cells: list[str]) -> bool:
-    """Not numbers, ids, or a few short labels over and over."""
-    filled = [cell for cell in cells if cell]
-    labels = len(filled) >= 10 and 5 * len(set(filled)) <= len(filled) and all(" " not in cell for cell in filled)
-    labels = labels and not any(map(_SENTENCE_MARK.search, filled))
-    return 2 * sum(bool(_PROSE.search(cell)) for cell in filled) > len(filled) and not labels
+def _find_header(sample: Sequence[Row], width: int) -> int | None:
+    """The last row that could be one, before the first row of text."""
+    found = None
+    for at, (_, cells) in enumerate(sample[:TITLE_ROWS]):
+        if sum(map(bool, cells)) >= min(width, 2) and _is_header(cells, sample[at + 1 : at + TITLE_ROWS]):
+            found = at
+            if any(map(_LABEL.fullmatch, cells)):
+                break
+        elif width == 1 or (is_bilingual(cells) and not cells[0].endswith((":", "："))):
+            break
+    return found
 
 
-def _size(cells: list[str]) -> float:
-    """The mean length of the filled cells. A Han character says about as much as three letters."""
-    return fmean([len(cell) + 2 * len(HAN.findall(cell)) for cell in cells if cell])
+def _choose(columns: Sequence[_Column]) -> list[_Column]:
+    """The source, then its translations. A column of a system with no output yet is one too."""
+    texts = [own for own in columns if own.is_text]
+    if not texts:
+        return []
+    named = [own for own in texts if own.labelled("language")]
+    pool = named if len({own.language for own in named}) == 2 else texts
+    paired = [a for a in pool if any(a.language != b.language and a.unlike(b) <= UNLIKE for b in texts)]
+    source = (
+        [own for own in pool if own.labelled("source")] or [own for own in named if own in paired] or paired or pool
+    )[0]
+    others = [own for own in texts if own.language != source.language and not own.labelled("source")]
+    others = [own for own in others if own.labelled() or own.unlike(source) <= UNLIKE] or sorted(
+        others, key=source.unlike
+    )[:1]
+    others += [own for own in columns if own.header and not own.cells and not _NOTES.fullmatch(own.header)]
+    return [source, *sorted(others, key=lambda own: own.place)]
 
 
 class Table:
-    """The source column and its translations. `wanted` gives their names or numbers; else they are told by content."""
+    """`wanted` gives the names or numbers of the source and its translations; else they are told by content."""
 
-    def __init__(self, lines: Lines, separator: str, wanted: Sequence[str | int] | None = None) -> None:
-        self.lines, self.separator, self.quoted = lines, separator, _is_quoted(lines, separator)
-        sample = list(islice(_rows(lines, separator, self.quoted), SAMPLE_ROWS))
-        self.width = max(Counter(len(cells) for _, cells in sample if len(cells) > 1).most_common(1), default=(1,))[0]
-        first = next((at for at, (_, cells) in enumerate(sample) if sum(map(bool, cells)) >= min(self.width, 2)), 0)
-        header: list[str] = []
-        self.skipped = 0  # the header, and any title above it
-        if sample and _is_header(sample[first][1], sample[first + 1 :]):
-            header, self.skipped = sample[first][1], first + 1
-            self.width = max(self.width, len(header))
-        header += [""] * (self.width - len(header))
-        columns = [[cells[at] for _, cells in sample[self.skipped :] if at < len(cells)] for at in range(self.width)]
-        self.chosen = [self._find(header, name) for name in wanted] if wanted else self._choose(header, columns)
-        self.names = [header[at] or f"column {at + 1}" for at in self.chosen]
-
-    def _find(self, header: list[str], name: str | int) -> int:
-        folded, key = [cell.casefold() for cell in header], str(name).strip().casefold()
-        if key and key in folded:
-            return folded.index(key)
-        if key.isdecimal() and 1 <= int(key) <= self.width:
-            return int(key) - 1
-        known = "".join(f"{cell}, " for cell in header if cell)
-        raise InputError(f"{self.lines.name} has no column {name!r}. Use {known}1 to {self.width}.")
-
-    def _choose(self, header: list[str], columns: list[list[str]]) -> list[int]:
-        named = [at for at, name in enumerate(header) if _SOURCE.fullmatch(name) or _TEXT.fullmatch(name)]
-        texts = [at for at, cells in enumerate(columns) if not _OTHER.fullmatch(header[at]) and _is_text(cells)]
-        sizes = [_size(columns[at]) for at in texts]
-        texts = [at for at, size in zip(texts, sizes, strict=True) if 4 * size >= max(sizes)]  # not names or notes
-        texts = sorted({*texts, *(at for at in named if any(columns[at]))})
-        if not texts:
-            raise InputError(f"{self.lines.name} has no column of text. If it has, name it with --columns.")
-        source = next((at for at in texts if _SOURCE.fullmatch(header[at])), texts[0])
-        language = main_language(columns[source])
-        alike = [at for at in texts if at != source and main_language(columns[at]) == language]
-        if alike:
+    def __init__(self, rows: Delimited, wanted: Sequence[str | int] | None = None) -> None:
+        self.rows, self.name, sample = rows, rows.lines.name, rows.sample() or list(rows)
+        width = max(Counter(len(cells) for _, cells in sample if len(cells) > 1).most_common(1), default=(1,))[0]
+        names = {str(name).strip().casefold() for name in wanted or () if not str(name).strip().isdecimal()}
+        holding = (at for at, (_, cells) in enumerate(sample[:TITLE_ROWS]) if names & set(map(str.casefold, cells)))
+        top = next(holding, _find_header(sample, width))
+        header, self.skipped = ([], 0) if top is None else (sample[top][1], top + 1)  # with any title above it
+        self.width, body = max(width, len(header)), [cells for _, cells in sample[self.skipped :]]
+        columns = [
+            _Column(at, name, [cells[at] for cells in body if at < len(cells) and cells[at]])
+            for at, name in enumerate(header + [""] * (self.width - len(header)))
+        ]
+        chosen = [self._find(columns, name) for name in wanted] if wanted else _choose(columns)
+        if not chosen:
+            raise InputError(f"{self.name} has no column of text. If it has, name it with --columns.")
+        self.chosen, self.names = [own.place for own in chosen], [own.name for own in chosen]
+        if not wanted and (left := [own.name for own in columns if own.is_text and own not in chosen]):
             warnings.warn(
-                f"{self.lines.name}: left out column {', '.join(header[at] or str(at + 1) for at in alike)}, which is "
-                f"in {NAMES[language]} like the source. --columns chooses the source and its translations.",
+                f"{self.name}: the source is {chosen[0].name}. Left out, as no translation of it: {', '.join(left)}. "
+                "--columns chooses the source and its translations.",
                 InputWarning,
                 stacklevel=2,
             )
-        return [source, *(at for at in texts if at != source and at not in alike)]
+
+    def _find(self, columns: list[_Column], name: str | int) -> _Column:
+        key = str(name).strip().casefold()
+        found = [own for own in columns if key and own.header.casefold() == key]
+        found += [own for own in columns if str(own.place + 1) == key]
+        if not found:
+            known = "".join(f"{own.header}, " for own in columns if own.header)
+            raise InputError(f"{self.name} has no column {name!r}. Use {known}1 to {self.width}.")
+        return found[0]
 
     def __iter__(self) -> Iterator[Row]:
-        for number, cells in islice(_rows(self.lines, self.separator, self.quoted), self.skipped, None):
+        for number, cells in islice(self.rows, self.skipped, None):
             if any(cells[self.width :]):
                 raise InputError(
-                    f"{self.lines.name}, line {number}: {len(cells)} cells, where the table has {self.width}. "
-                    f"Take the extra {'tab' if self.separator == chr(9) else repr(self.separator)} out of the text."
+                    f"{self.name}, line {number}: {len(cells)} cells, where the table has {self.width}. "
+                    f"Take the extra {self.rows.separator!r} out of the text."
                 )
             yield number, [cells[at] if at < len(cells) else "" for at in self.chosen]

@@ -1,7 +1,9 @@
 """Gold data, read whole: treebanks and linked pairs."""
 
+from dataclasses import replace
+
 from hypotaxis.errors import InputError
-from hypotaxis.formats.conllu import read_conllu
+from hypotaxis.formats.conllu import read_segments
 from hypotaxis.formats.lines import Text, open_lines
 from hypotaxis.formats.pharaoh import LinkedPair, read_linked_pairs
 from hypotaxis.text.sentence import Sentence
@@ -9,7 +11,7 @@ from hypotaxis.text.sentence import Sentence
 
 def read_treebank(text: Text, encoding: str | None = None) -> list[Sentence]:
     lines = open_lines(text, "treebank", encoding)
-    sentences = [sentence for _, sentence in read_conllu(lines, lines.name)]
+    sentences = [replace(s, line=line) for line, own in enumerate(read_segments(lines, lines.name), 1) for s in own]
     if not sentences:
         raise InputError(f"There is no sentence in {lines.name}. Give a treebank in CoNLL-U.")
     return sentences

@@ -17,15 +17,17 @@ _WORDY = regex.compile(r"[\p{L}\p{N}]")
 _STOP = regex.compile(r"[.。!?！？…]+")
 _INNER_STOP = regex.compile(r"[.。!?！？…．｡].")  # a stop with anything after it
 _CLOSERS = regex.compile(
-    r"(?:\s*[”）)\]】》〉〕]|\s?\[\d{1,3}\]|[’'\"](?!\p{Latin}\w)|[.。!?！？…\p{M}\u200d]|\s+\.(?!\w))*"
+    r"(?:\s*[”）)\]】》〉〕]|\s?\[\d{1,3}\]|[¹²³⁰⁴-⁹]|</\w+>|[’'\"](?!\p{Latin}\w)|[.。!?！？…\p{M}\u200d]|\s+\.(?!\w))*"
 )
-_BRACKETS = regex.compile(r"[“”\"（）()《》〈〉【】\[\]〔〕]")
-_OPENER = dict(zip("”）)》〉】]〕", "“((《〈【[〔", strict=True))
+_BRACKETS = regex.compile(r"[“”\"（）()《》〈〉【】\[\]〔〕‘]|(?<!\w)'(?=\p{Lu})|(?<=[\p{P}\p{Han}])[’'](?!\p{Latin})")
+_OPENER = dict(zip("”’）)》〉】]〕", "“‘((《〈【[〔", strict=True))
 _WORD_BEFORE = regex.compile(r"(?r)[\p{Latin}\d.&'’/-]{0,24}")
 _WORD_AFTER = regex.compile(r"\s*[\"“‘'(\[¿]*(\w*)(\.?)")
 _LIST_MARK = regex.compile(
-    r"(?r)(?:^|[:;：；])[\s(（*•-]*(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[ivx]+|[IVX]+|[一二三四五六七八九十]+)"
+    r"(?r)(?:^(?:图|表|步骤|Table|Figure|Step)?|(?<!\d)[:：]|[;；])[\s(（*•-]*"
+    r"(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[ivx]+|[IVX]+|[一二三四五六七八九十]+)"
 )
+_ADDRESS = regex.compile(r"(?r)://[!-~]*")
 _DOTTED = regex.compile(r"(?:\p{Latin}{1,2}\.)+\p{Latin}|\p{Lu}")
 _EMOTICON = regex.compile(r"\s*[:;]-?[()DP](?!\w)")
 _CHINESE_SPEAKER = regex.compile(
@@ -66,7 +68,7 @@ _OPENING_WORDS = _words(
 
 
 def _enclosures(text: str) -> list[tuple[int, int, bool]]:
-    """Where each pair of brackets, title marks or double quotation marks opens and closes, and if it is a quotation."""
+    """Where each pair of brackets, title marks or quotation marks opens and closes, and if it is a quotation."""
     found = []
     waiting: dict[str, list[int]] = {opener: [] for opener in _OPENER.values()}
     for match in _BRACKETS.finditer(text):
@@ -75,10 +77,12 @@ def _enclosures(text: str) -> list[tuple[int, int, bool]]:
             before, after = text[at - 1 : at] or " ", text[at + 1 : at + 2] or " "
             opens = after.isalnum() and before == " " if waiting["“"] else not after.isspace()
             mark = "“" if opens else "”"
+        elif mark == "'":
+            mark = "‘" if text[at + 1 : at + 2].isupper() else "’"
         if mark in waiting:
             waiting[mark].append(at)
         elif waiting[_OPENER[mark]]:
-            found.append((waiting[_OPENER[mark]].pop(), at, mark == "”"))
+            found.append((waiting[_OPENER[mark]].pop(), at, mark in "”’"))
     return found
 
 
@@ -87,6 +91,8 @@ def _english_end(text: str, start: int, stop: regex.Match[str], end: int) -> boo
     before = _WORD_BEFORE.match(text, start, stop.start())
     assert after and before
     word, following, dotted = before[0], after[1], bool(after[2])
+    if HAN.match(text, end):
+        return word[-1:].islower() and word.lower() not in _NEVER_LAST | _MAYBE_LAST
     if not text[end].isspace():  # a missing space, as in "ended.Then", but not a name, as in "System.Text"
         return word.isalpha() and word.islower() and len(word) > 2 and following in _OPENING_WORDS and not dotted
     if (
@@ -95,6 +101,10 @@ def _english_end(text: str, start: int, stop: regex.Match[str], end: int) -> boo
         and (following[:1].islower() or _ENGLISH_SPEAKER.match(text, end))
     ):
         return False
+    if text[stop.start() - 1].isspace() and following[:1].islower() and len(stop[0]) == 1:
+        return text[start : stop.start()].islower()  # tokenised and in lower case; else a mark that is spoken of
+    if text[max(stop.start() - 3, 0) : stop.start()].replace(" ", "").endswith(("°C", "°F")):
+        return following[:1].isupper()
     if stop[0] != ".":
         trails_off = stop[0][-1] in ".…"
         return following[:1].isupper() and following != "I" if trails_off else word != "Yahoo"
@@ -119,7 +129,7 @@ def _chinese_end(text: str, start: int, stop: regex.Match[str], end: int, opened
     lead = text[start:opened].strip()
     if not lead:
         return not (_CHINESE_SPEAKER.match(text, end) or _CHINESE_GOES_ON.match(text, end))
-    return lead[-1] in "：:，," or (stop[0] == "。" and not text.startswith("的", end))
+    return lead[-1] in "：:，," or (stop[0] == "。" and not text.startswith(("的", "就", "便", "后", "之后"), end))
 
 
 def _ends(text: str) -> list[int]:
@@ -143,6 +153,8 @@ def _ends(text: str) -> list[int]:
             continue
         if stop[0] == "." and _LIST_MARK.match(text[max(start, stop.start() - 24) : stop.start()]):
             continue
+        if stop[0].isascii() and not text[end].isspace() and _ADDRESS.match(text, max(start, end - 200), stop.start()):
+            continue
         previous, following = text[stop.start() - 1], text[end : end + 8].lstrip()[:1]
         if HAN.match(previous) or not stop[0].replace("…", "").isascii() or (stop[0] != "." and HAN.match(following)):
             opened = next((quotations[at] for at in range(stop.end(), end) if at in quotations), None)
@@ -162,5 +174,8 @@ def _ends(text: str) -> list[int]:
 
 def sentence_spans(line: str, split: bool = True) -> list[tuple[int, int]]:
     """Where each sentence starts and ends, less the space around it. Without `split`, the line is one sentence."""
-    cuts = [0, *(_ends(plain(line)) if split and _INNER_STOP.search(line) else []), len(line)]
+    cuts = [0]
+    for part in line.split("\n") if split else [line]:  # a table's cell may hold several lines
+        ends = _ends(plain(part)) if split and _INNER_STOP.search(part) else []
+        cuts += [cuts[-1] + end for end in (*ends, len(part) + 1)]
     return [found.span() for start, end in pairwise(cuts) if (found := _CONTENT.search(line, start, end))]

@@ -25,7 +25,7 @@ MOST_REPEATS = 12  # of a treebank in an epoch
 
 def narrowed(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
     """With their vectors as wide as the student's, on the principal axes of the first 100,000 words."""
-    mean = axes = np.empty(0)
+    axes: Array = np.empty(0)
     for chunk in chunks(sentences, len, 100_000):
         if not axes.size:
             vectors = np.concatenate([np.asarray(sentence.vectors, np.float64) for sentence in chunk])

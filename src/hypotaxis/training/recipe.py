@@ -112,19 +112,24 @@ class Run:
                 model = Model(TEACHER, model.labels, model.dictionary, shape_of(encoder)).eval()
             review, checkpoint = self._review(model, [language]), self.work / f"{language}.pt"
             log.info("Training on %s %s sentences; at the start: %s", f"{len(gold):,}", name, review())
+            before = self._scores(model, language).get("LAS", 0)
             if model.encoder:
                 teach(model, gold, review, minutes / len(present), checkpoint)
             else:  # the linker counts on the vectors staying as they are
                 distil(model, start.parser.with_vectors(gold), (), review, minutes / len(present), checkpoint)
+            if self._scores(model, language).get("LAS", 0) < before:
+                log.warning("%s LAS is lower than at the start. Give more trees, or keep the starting model.", name)
             self._store(model, folder / language, [sentence.text for sentence in _spread(gold, CALIBRATED)])
+
+    def _scores(self, model: Model, language: Language) -> dict[str, float]:
+        gold = _spread(_of(language, self.dev), REVIEWED)
+        found = model.engine().parse([sentence.text for sentence in gold])
+        return attachment(zip(gold, found, strict=True))["scores"] if gold else {}
 
     def _review(self, model: Model, languages: list[Language]) -> Callable[[], str]:
         def review() -> str:
-            parts = []
-            for language in languages:
-                if gold := _spread(_of(language, self.dev), REVIEWED):
-                    scores = attachment(zip(gold, model.engine().parse([s.text for s in gold]), strict=True))["scores"]
-                    parts.append(f"{NAMES[language]} words {scores['Words']:.1f}, LAS {scores['LAS']:.1f}")
+            scored = ((NAMES[own], scores) for own in languages if (scores := self._scores(model, own)))
+            parts = (f"{name} words {scores['Words']:.1f}, LAS {scores['LAS']:.1f}" for name, scores in scored)
             return "; ".join(parts) or "no development trees"
 
         return review

@@ -1,0 +1,106 @@
+"""Cuts lines into cells: TSV as corpora write it, with no quoting, and TSV or CSV as spreadsheets save them."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+import regex
+
+from hypotaxis.errors import InputError
+from hypotaxis.formats.lines import LONGEST_LINE, Lines
+from hypotaxis.text.language import HAN
+
+Row = tuple[int, list[str]]  # its line's number, and its cells
+SUFFIXES = ".tsv", ".tab", ".csv"
+SAMPLE_ROWS = 500
+
+_ENGLISH = regex.compile(r"[A-Za-z]{2}")
+_TAB_FIELD = r'(?:"((?:[^"]++|"")*+)"|([^"\t\n]*+))'
+_QUOTED_ROW = regex.compile(rf"{_TAB_FIELD}(?:\t{_TAB_FIELD})*+")
+
+
+def _is_quoted(lines: Iterable[str]) -> bool:
+    """Whether a spreadsheet could have written every quotation mark of a TSV. Corpora leave the text's marks bare."""
+    pending, needed, needless, bare, joined = "", False, False, False, False
+    widths = set()
+    for line in lines:
+        pending += line
+        widths.add(line.count("\t") if line else None)
+        if pending.count('"') % 2:
+            if len(pending) > LONGEST_LINE:
+                return False
+            pending, joined = pending + "\n", True
+        elif match := _QUOTED_ROW.fullmatch(pending):
+            reasons = [bool(regex.search(r'["\n,;\t]', cell)) for cell in match.captures(1) + match.captures(3)]
+            needed, needless = needed or any(reasons), needless or not all(reasons)
+            bare = bare or any(regex.search(r"\p{L}", cell) for cell in match.captures(2) + match.captures(4))
+            pending = ""
+            if needless and bare:
+                return False
+        else:
+            return False
+    whole_rows = len(widths - {None}) == 1  # then a mark that closes on a later line is the text's own
+    return not pending and (needed or needless) and not (joined and whole_rows)
+
+
+class Delimited:
+    """The rows that are not empty."""
+
+    def __init__(self, lines: Lines, separator: str) -> None:
+        self.lines, self.separator = lines, separator
+        self.quoted = separator in ",;" or (separator == "\t" and _is_quoted(lines))
+
+    def __iter__(self) -> Iterator[Row]:
+        ended = (f"{line}\n" for line in self.lines)
+        reader = (
+            csv.reader(ended, delimiter=self.separator, skipinitialspace=True, strict=True) if self.quoted else None
+        )
+        last = 0
+        try:
+            for number, cells in enumerate(reader or (line.split(self.separator) for line in self.lines), 1):
+                if any(map(str.strip, cells)):
+                    yield last + 1, [cell.strip() for cell in cells]
+                last = reader.line_num if reader else number
+        except csv.Error:
+            raise InputError(
+                f"{self.lines.name}, line {last + 1}: a cell opens with a quotation mark and does not end with one. "
+                "Put the whole cell in quotation marks and double those inside it, or save the table as TSV."
+            ) from None
+
+    def sample(self) -> list[Row]:
+        """The first rows, as far as they can be read."""
+        rows: list[Row] = []
+        with suppress(InputError):
+            rows.extend(islice(self, SAMPLE_ROWS))
+        return rows
+
+
+def is_bilingual(cells: Sequence[str]) -> bool:
+    return any(map(HAN.search, cells)) and any(_ENGLISH.search(cell) and not HAN.search(cell) for cell in cells)
+
+
+def _evenness(rows: Sequence[Row]) -> float:
+    widths = Counter(len(cells) for _, cells in rows)
+    return max((count for width, count in widths.items() if width > 1), default=0) / max(len(rows), 1)
+
+
+def find_table(lines: Lines, expected: bool) -> Delimited | None:
+    """Plain text may hold tabs and commas, so where no table is expected, most rows must have both languages."""
+    start = list(islice(lines, SAMPLE_ROWS))
+    for separator in "\t", " ||| ", ",", ";", "|":
+        if 2 * sum(separator in line for line in start) < sum(map(bool, start)):
+            continue
+        rows = (table := Delimited(lines, separator)).sample()
+        paired, even = 2 * sum(is_bilingual(cells) for _, cells in rows) > len(rows), _evenness(rows)
+        if separator in ("\t", " ||| "):
+            found = expected or paired
+        elif expected:
+            prose = not paired and all(line.count(separator) == line.count(f"{separator} ") for line in start)
+            found = (even > 0.5 or not rows) and not prose
+        else:
+            found = paired and even == 1 and len(rows) > 1
+        if found:
+            return table
+    return Delimited(lines, "\t") if expected else None
