@@ -91,10 +91,9 @@ class FileLines(Lines):
     def _encoding(self, head: bytes, named: str | None) -> str:
         """The library judges the lines that are not plain ASCII. A named encoding gives way only to sure UTF-8."""
         with self.path.open("rb") as file:
-            telling: Iterator[bytes] = (
-                line for line in iter(partial(file.readline, 8 * LONGEST_LINE), b"") if not line.isascii()
-            )
-            sample = head[:4] if head.startswith(_WIDE) else b"".join(next(chunks(telling, len, _SAMPLE), []))
+            telling = (line for line in iter(partial(file.readline, 8 * LONGEST_LINE), b"") if not line.isascii())
+            first: list[bytes] = next(chunks(telling, len, _SAMPLE), [])
+            sample = head[:4] if head.startswith(_WIDE) else b"".join(first)
         found = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
         unicode = next((str(match) for match in found if "utf_8" in match.could_be_from_charset), None)
         if unicode is not None and (not named or _SURELY_UTF8.search(unicode)):

@@ -20,7 +20,7 @@ UNLIKE = 4  # a column so many times longer or shorter than the source holds no 
 _SOURCE = r"source|src|original|st|原文|源文本?|源语言?|原句"
 _LANGUAGE = r"chinese|english|zh|en|cn|zho|eng|cmn|中文|英文|汉语|英语|中|英"
 _TEXT = (
-    r"target|tgt|trg|tt|translation|reference|ref|mt|hyp|hypothesis|output|text|sentence|segment"
+    r"target|tgt|trg|tt|translation|reference|ref|mt|hyp|hypothesis|output|text|sentence|segment|string"
     r"|(?:参考|机器|人工)?(?:译文|翻译)|译句|目标(?:文本|语言?)|句子|文本"
 )
 _FILLER = r"[\W_\d]|[一二三四五]|简体|繁体|simplified|traditional|han[st]|us|uk|gb|tw|(?<=[\W_])[a-z]\b"
