@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -13,6 +14,12 @@ from tempfile import TemporaryDirectory
 from data import Data, arguments, row
 
 import hypotaxis
+from hypotaxis.analysis.records import add_classes, measure
+from hypotaxis.analysis.writers import json_line
+from hypotaxis.loading import load
+from hypotaxis.measures.words import Words
+from hypotaxis.recognition.recognizer import recognize
+from hypotaxis.text.language import NAMES
 
 TIMED, WARMING = "test/wmt21-zhen", "test/wmt17"
 ROUNDS = 3
@@ -60,6 +67,32 @@ def analyze(data: Data) -> None:
     race(data, "analyze; spaCy + SimAlign + APTED", hypotaxis.analyze, stack(), [0, 1], 50, 600)
 
 
+def stages(data: Data) -> None:
+    """Each stage of `analyze` over the same chunks, in milliseconds a line and as a share of parsing."""
+    model, took = load(), Counter()
+
+    def timed(stage: str, work: Callable, *given: object, **options: object):
+        began, result = time.perf_counter(), work(*given, **options)
+        took[stage] += time.perf_counter() - began
+        return result
+
+    hypotaxis.analyze(*data.columns(WARMING), keep=False)
+    lines = data.columns(TIMED)
+    for start in range(0, len(lines[0]), 400):
+        sides = [
+            timed(f"parsing {name}", model.parser.sides, own[start : start + 400])
+            for name, own in zip(NAMES, lines, strict=True)
+        ]
+        words = timed("links and measures", Words.of, sides[0])
+        records = timed("links and measures", measure, sides[0], words, {"en": sides[1]}, model.aligner)
+        timed("recognition zh", add_classes, records, words, model.recognizer)
+        timed("recognition en", recognize, Words.of(sides[1]), model.recognizer)
+        timed("writing", "".join, map(json_line, records))
+    for stage, own in took.items():
+        parsing = took[f"parsing {stage[-2:]}"] or took["parsing zh"] + took["parsing en"]
+        row(stage, f"{1000 * own / len(lines[0]):.2f} ms", f"{100 * own / parsing:.0f}%")
+
+
 def start(data: Data) -> None:
     files = [Path(__file__).parents[1] / "examples" / name for name in ("zh.txt", "literal.txt")]
     for verb, given in ("parse", files[:1]), ("align", files), ("analyze", files):
@@ -80,7 +113,7 @@ def memory(data: Data) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (parse, accurate, analyze, start, memory)}
+    parts = {part.__name__: part for part in (parse, accurate, analyze, stages, start, memory)}
     given = arguments(__doc__, *parts).parse_args()
     if len(os.sched_getaffinity(0)) != 1:
         sys.exit("Run this on one core: taskset -c 0 python benchmarks/speed.py DATA")

@@ -9,9 +9,11 @@ from hypotaxis.version import __version__
 if TYPE_CHECKING:
     from hypotaxis.analysis.result import Analysis
     from hypotaxis.evaluation.links import evaluate_align
+    from hypotaxis.evaluation.recognition import evaluate_recognizer
     from hypotaxis.evaluation.trees import evaluate_parse
+    from hypotaxis.labelling import label
     from hypotaxis.text.sentence import Sentence
-    from hypotaxis.train import train_parser
+    from hypotaxis.train import train_parser, train_recognizer
     from hypotaxis.verbs import Alignment, align, analyze, parse
 
 __all__ = [
@@ -25,11 +27,15 @@ __all__ = [
     "analyze",
     "evaluate_align",
     "evaluate_parse",
+    "evaluate_recognizer",
+    "label",
     "parse",
     "train_parser",
+    "train_recognizer",
 ]
 _HOMES = dict.fromkeys(["Alignment", "Analysis", "Sentence", "align", "analyze", "parse"], "verbs")
 _HOMES |= {"evaluate_align": "evaluation.links", "evaluate_parse": "evaluation.trees", "train_parser": "train"}
+_HOMES |= {"evaluate_recognizer": "evaluation.recognition", "label": "labelling", "train_recognizer": "train"}
 
 
 def __getattr__(name: str) -> object:

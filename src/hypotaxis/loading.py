@@ -1,7 +1,7 @@
 """Finds a model and loads its parts when they are first needed.
 
 A model's folder holds model.json, which names a network for each language, the lexicon and, where the networks'
-own vectors are not used for links, an encoder for those.
+own vectors are not used for links, an encoder for those. Beside it stand the linker and any recogniser.
 """
 
 import hashlib
@@ -14,6 +14,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from hypotaxis.alignment.aligner import Aligner
 from hypotaxis.alignment.evidence import Evidence
 from hypotaxis.alignment.lexicon import Lexicon
@@ -22,16 +24,18 @@ from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.engine import Engine
 from hypotaxis.parsing.parser import Parser
 from hypotaxis.parsing.stored import CONFIG, WEIGHTS, load_encoder, load_engine, open_graph, read_config
+from hypotaxis.recognition.recognizer import Recognizer, Settings
 from hypotaxis.text.language import Language
 from hypotaxis.version import __version__
 
 ModelName = str | os.PathLike[str]
 SHIPPED = Path(__file__).parent / "models"
 MANIFEST, LINKER, LEXICON = "model.json", "linker.onnx", "lexicon.safetensors"
+RECOGNIZER, NETWORK = "recognizer", "network.onnx"
 
 
-def _digest(paths: list[Path]) -> str:
-    whole = hashlib.sha256()
+def _digest(paths: list[Path], text: str = "") -> str:
+    whole = hashlib.sha256(text.encode())
     for path in paths:
         with path.open("rb") as file:
             whole.update(hashlib.file_digest(file, "sha256").digest())
@@ -80,11 +84,18 @@ class Loaded:
         return 3_000 if self.manifest["aligning"] else 30_000
 
     @cached_property
+    def parser_digest(self) -> str:
+        """Of all that decides the words, trees and vectors."""
+        with self._reading():
+            networks = dict.fromkeys([self.network("zh"), self.network("en")])
+            parts = [path for folder in networks for path in sorted(folder.iterdir()) if path.name[0] != "."]
+            return _digest(parts, json.dumps(self.manifest["aligning"]))
+
+    @cached_property
     def digest(self) -> str:
         with self._reading():
-            networks = sorted({self.network("zh"), self.network("en")})
-            parts = [path for folder in networks for path in sorted(folder.iterdir()) if path.name[0] != "."]
-            return _digest([self.folder / MANIFEST, self.folder / LINKER, self.lexicon, *parts])
+            own = [path for name in (CONFIG, NETWORK) if (path := self.folder / RECOGNIZER / name).exists()]
+            return _digest([self.folder / LINKER, self.lexicon, *own], self.parser_digest)
 
     def signature(self, **settings: str) -> str:
         """All that a result depends on."""
@@ -100,7 +111,7 @@ class Loaded:
 
     def _aligning(self) -> Encoder:
         shape = self.manifest["aligning"]
-        key = hashlib.sha256(json.dumps(shape).encode()).hexdigest()[:12]
+        key = _digest([], json.dumps(shape))
         with self._reading():
             return load_encoder(_converted(key, lambda conversions, draft: conversions.encoder(shape, draft)))
 
@@ -116,6 +127,26 @@ class Loaded:
         with self._reading():
             graph = open_graph(self.folder / LINKER)
             return Aligner(Evidence(Lexicon.load(self.lexicon)), lambda given: graph.run(None, given)[0][-1])
+
+    @cached_property
+    def recognizer(self) -> Recognizer | None:
+        folder = self.folder / RECOGNIZER
+        if not folder.exists():
+            return None
+        config = read_config(folder)
+        with self._reading():
+            if config["parser"] != self.parser_digest:
+                raise InputError(
+                    f"The recogniser in {folder} learned from another parser. Train it again, or remove it."
+                )
+            graph = open_graph(folder / NETWORK)
+            taken = [given.name for given in graph.get_inputs()]
+            return Recognizer(
+                lambda given: graph.run(None, {name: given[name] for name in taken}),
+                np.array(config["transitions"]),
+                "vectors" in config["design"]["without"],
+                Settings(**config["settings"]),
+            )
 
 
 _KEPT: dict[Path, tuple[int, Loaded]] = {}

@@ -1,4 +1,4 @@
-"""train_parser: reads and checks all that a run needs, and then starts or resumes it."""
+"""The training functions. Each reads and checks all that a run needs, and then starts or resumes it."""
 
 import hashlib
 import json
@@ -16,10 +16,12 @@ from hypotaxis.formats.parallel import Parallel
 from hypotaxis.formats.treebank import read_gold_links, read_treebank
 from hypotaxis.loading import MANIFEST, ModelName, load
 from hypotaxis.parsing.ends import sentence_spans
+from hypotaxis.recognition.corpus import read_corpus
 from hypotaxis.text.segment import cell_text
 
 log = logging.getLogger(__name__)
 WORK = "work"
+PARTS = "vectors", "features", "attention", "guidance", "window", "auxiliary", "constraints"
 HELD_OUT = 10  # without development trees, one sentence in so many is held out, if that makes at least five
 
 
@@ -40,9 +42,9 @@ def _pairs(table: Text, encoding: str | None) -> list[tuple[str, str]]:
     return [row for row in rows if all(sentence_spans(side, False) for side in row)]
 
 
-def _claim(folder: Path, run: str) -> None:
+def _claim(folder: Path, settings: Sequence[object]) -> None:
     """The folder is new or empty, or holds an unfinished run with the same data and settings."""
-    stamp = folder / WORK / "run.txt"
+    stamp, run = folder / WORK / "run.txt", hashlib.sha256(json.dumps(settings, default=sorted).encode()).hexdigest()
     if stamp.exists():
         if stamp.read_text() != run:
             raise InputError(
@@ -106,11 +108,50 @@ def train_parser(
     trees = [[format_conllu(sentence, {}) for sentence in part] for part in (gold, held)]
     settings = [start.digest, tutors.digest if text else "", encoder, minutes, trees, raw, paired, entries, linked]
     folder = Path(output)
-    _claim(folder, hashlib.sha256(json.dumps(settings, default=sorted).encode()).hexdigest())
+    _claim(folder, settings)
     run = Run(start, folder, folder / WORK, gold, held, paired, entries, linked)
     if text:
         run.distil(tutors, encoder, raw, minutes)
     else:
         run.fine_tune(minutes)
+    shutil.rmtree(folder / WORK)
+    return folder
+
+
+def train_recognizer(
+    *corpora: Text,
+    output: Output,
+    preset: str = "fast",
+    without: Sequence[str] = (),
+    minutes: float = 60,
+    model: ModelName = "fast",
+    encoding: str | None = None,
+) -> Path:
+    """Trains a recogniser on what `label` wrote, and returns the folder `output`: a copy of `model` that has it.
+
+    `without` switches parts off. A call that was stopped goes on when it is made again.
+    """
+    parts = frozenset(
+        part.strip() for own in ([without] if isinstance(without, str) else without) for part in own.split(",")
+    )
+    if preset not in ("fast", "paper") or not 0 < minutes < float("inf"):
+        raise InputError("Give a --preset of fast or paper, and a number of --minutes above 0.")
+    if parts - set(PARTS):
+        raise InputError(f"There is no part {min(parts - set(PARTS))!r}. Use {', '.join(PARTS)}.")
+    start, rows = load(model), read_corpus(corpora, encoding)
+    held = {row["text"] for row in rows if row["split"] != "train"}
+    learnt = [row for row in rows if row["split"] == "train" and row["text"] not in held]
+    dev = [row for row in rows if row["split"] == "dev"]
+    if not learnt or not dev:
+        raise InputError(
+            "Training needs train and dev sentences. Label five documents or more, or some with --split dev."
+        )
+    with needing("train"):
+        from hypotaxis.training import recognize
+
+    folder = Path(output)
+    _claim(folder, [start.digest, preset, parts, minutes, learnt, dev])
+    network, settings = recognize.train(start, learnt, dev, preset, parts, minutes, folder / WORK)
+    recognize.install(network, settings, start, folder)
     shutil.rmtree(folder / WORK)
     return folder

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from hypotaxis.analysis.records import FORMAT, measure
+from hypotaxis.analysis.records import FORMAT, add_classes, measure
 from hypotaxis.analysis.result import Analysis
 from hypotaxis.analysis.totals import Totals
 from hypotaxis.analysis.writers import writing
@@ -14,6 +14,7 @@ from hypotaxis.formats.lines import Text
 from hypotaxis.formats.parallel import Parallel
 from hypotaxis.formats.pharaoh import format_links
 from hypotaxis.loading import Loaded, ModelName, load
+from hypotaxis.measures.words import Words
 from hypotaxis.text.arrays import chunks
 from hypotaxis.text.segment import Side, cell_text
 from hypotaxis.text.sentence import Sentence
@@ -31,13 +32,18 @@ class Alignment:
     links: list[tuple[int, int]]
 
 
-def _parsed(
-    texts: Parallel, model: Loaded, progress: Progress | None, lines: bool, pretokenized: bool
+def parsed(
+    texts: Parallel,
+    model: Loaded,
+    progress: Progress | None,
+    lines: bool = False,
+    pretokenized: bool = False,
+    vectors: bool = True,
 ) -> Iterator[tuple[list[int], list[list[Side]]]]:
     """Chunks of segments: their lines, and a list of sides for the source and for each translation."""
     if pretokenized:
         texts.check_tokenized()
-    done, linking = 0, len(texts.names) > 1
+    done = 0
     for chunk in chunks(
         texts, lambda row: sum(len(cell_text(cell)) + 8 for cell in row[1]), model.chunk * len(texts.names)
     ):
@@ -47,7 +53,7 @@ def _parsed(
         yield (
             [line for line, _ in chunk],
             [
-                model.parser.sides(cells, split=not lines, pretokenized=pretokenized, vectors=linking)
+                model.parser.sides(cells, split=not lines, pretokenized=pretokenized, vectors=vectors)
                 for cells in columns
             ],
         )
@@ -85,7 +91,7 @@ def parse(
         raise InputError(f"{texts.inputs[0].lines.name} is CoNLL-U, so it is parsed already. Give it to analyze.")
     with writing_text(output, texts.paths, "CoNLL-U") as write:
         head = {"signature": _signature(loaded, texts, lines, pretokenized), "lines": str(texts.count)} if write else {}
-        for numbers, (sides,) in _parsed(texts, loaded, progress, lines, pretokenized):
+        for numbers, (sides,) in parsed(texts, loaded, progress, lines, pretokenized, vectors=False):
             found = [(line, sentence) for line, side in zip(numbers, sides, strict=True) for sentence in side.sentences]
             if keep:
                 kept += [replace(sentence, line=line) for line, sentence in found]
@@ -115,15 +121,9 @@ def align(
 
     `output` is a file for Pharaoh links, a line a segment; with `words`, the two sides' words stand before them.
     """
-    loaded, kept = load(model), []
-    texts = Parallel(source, [] if translation is None else [translation], encoding=encoding, columns=columns)
-    if len(texts.names) != 2:
-        raise InputError(
-            f"align takes a source and one translation, and found {len(texts.names) - 1} translations. "
-            "Give two files, or one table and its two --columns."
-        )
+    loaded, texts, kept = load(model), Parallel.of_two(source, translation, encoding, columns), []
     with writing_text(output, texts.paths, "Pharaoh links") as write:
-        for _, (ours, theirs) in _parsed(texts, loaded, progress, lines, pretokenized):
+        for _, (ours, theirs) in parsed(texts, loaded, progress, lines, pretokenized):
             for one, other, links in zip(ours, theirs, loaded.aligner.links(ours, theirs), strict=True):
                 found = Alignment(one.words, other.words, [(i, j) for i, j in links.tolist()])
                 if keep:
@@ -157,10 +157,10 @@ def analyze(
     signature = _signature(loaded, texts, lines, pretokenized)
     totals = Totals(texts.names, texts.languages, signature)
     with writing(output, texts.paths) as write:
-        for numbers, (ours, *theirs) in _parsed(texts, loaded, progress, lines, pretokenized):
-            measured = measure(
-                ours, dict(zip(texts.names[1:], theirs, strict=True)), loaded.aligner if theirs else None
-            )
+        for numbers, (ours, *theirs) in parsed(texts, loaded, progress, lines, pretokenized):
+            words, named = Words.of(ours), dict(zip(texts.names[1:], theirs, strict=True))
+            measured = measure(ours, words, named, loaded.aligner if theirs else None)
+            add_classes(measured, words, loaded.recognizer)
             head = {"format": FORMAT, "signature": signature}
             records = [head | {"line": line} | record for line, record in zip(numbers, measured, strict=True)]
             write(records)

@@ -38,6 +38,10 @@ def test_an_untranslated_clause_stays_unlinked():
     assert not {word for word, _ in found} & {"孩子", "喜欢", "河边", "钓鱼"}
 
 
+def test_a_short_stranger_of_the_same_shape_stays_unlinked():
+    assert linked("政府提高了税率。", "My cat chased a butterfly.") <= {("。", ".")}
+
+
 def test_either_direction_and_either_script_give_the_same_links():
     chinese, english = "这家银行去年开了两个分行。", "The bank opened two branches last year."
     links = hypotaxis.align(chinese, english)[0].links

@@ -29,6 +29,8 @@ def test_walks_agree_with_following_each_head(own, random):
     assert tree.path_sums(array, values).tolist() == [values[p].sum() for p in paths]
     assert tree.subtree_sums(array, values).tolist() == [sum(values[w] for w in words if h in paths[w]) for h in words]
     assert tree.kept_heads(array, keep).tolist() == [next((w for w in p[1:] if keep[w]), -1) for p in paths]
+    below = [[w for w in words if h in paths[w]] for h in words]
+    assert list(zip(*tree.extents(array), strict=True)) == [(own[0], own[-1] + 1) for own in below]
     pairs = [pair for level in tree.ancestors(array) for pair in zip(*level, strict=True)]
     assert sorted(pairs) == sorted((p[0], above) for p in paths for above in p[1:])
 

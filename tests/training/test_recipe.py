@@ -34,6 +34,7 @@ def test_fine_tuning_learns_a_new_convention_and_spares_the_other_language(run, 
     assert english[0][0] != english[1][0]  # the signature
     links = hypotaxis.align("学生喜欢音乐。", "Students like music.", model="moved")[0].links
     assert links == [(0, 0), (1, 1), (2, 2), (3, 3)]
+    assert hypotaxis.analyze("学生喜欢音乐。", model="moved").segments[0]["source"]["class"] == "ordinary"
     assert run("train", "parser", "own.conllu", "-o", "moved").err.startswith("Error: moved holds a finished model")
 
 

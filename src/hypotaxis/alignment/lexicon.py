@@ -47,9 +47,12 @@ class Lexicon:
 
     def save(self, path: Path) -> None:
         with replacing(path) as draft:
-            draft.write_bytes(save({"slots": self.slots}, {"pinyin": json.dumps(self.pinyin, ensure_ascii=False)}))
+            parts = {"taken": np.packbits(self.slots > 0), "values": self.slots[self.slots > 0]}
+            draft.write_bytes(save(parts, {"pinyin": json.dumps(self.pinyin, ensure_ascii=False)}))
 
     @classmethod
     def load(cls, path: Path) -> "Lexicon":
         with safe_open(path, "numpy") as stored:
-            return cls(stored.get_tensor("slots"), json.loads(stored.metadata()["pinyin"]))
+            slots = np.zeros(1 << SLOT_BITS, np.uint32)
+            slots[np.unpackbits(stored.get_tensor("taken")).view(bool)] = stored.get_tensor("values")
+            return cls(slots, json.loads(stored.metadata()["pinyin"]))

@@ -7,7 +7,11 @@ from hypotaxis.analysis.records import Record
 
 
 def _cells(name: str, side: Record) -> dict[str, Any]:
-    cells = {"text": side["text"], "language": side["language"]} | side["measures"] | side.get("change", {})
+    cells = (
+        {key: side[key] for key in ("text", "language", "class", "risk") if key in side}
+        | side["measures"]
+        | side.get("change", {})
+    )
     if "flags" in side:
         cells["flags"] = " ".join(side["flags"])
     return {f"{name}.{key}": value for key, value in cells.items()}
@@ -31,7 +35,7 @@ def to_arrow(records: Sequence[Record]) -> Any:
     rows = list(map(flatten, records))
 
     def kind(column: str, value: object) -> Any:
-        if isinstance(value, str) or column.endswith(".language"):
+        if isinstance(value, str) or column.endswith((".language", ".class")):
             return pyarrow.string()
         return pyarrow.int64() if isinstance(value, int) else pyarrow.float64()
 

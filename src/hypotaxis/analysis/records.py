@@ -1,6 +1,6 @@
 """A record for each segment: plain data, as a line of JSON Lines holds it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from hypotaxis.alignment.aligner import Aligner
@@ -8,6 +8,8 @@ from hypotaxis.measures.change import CHANGE, count_change
 from hypotaxis.measures.complexity import COMPLEXITY, count_complexity
 from hypotaxis.measures.measure import by_segment, values
 from hypotaxis.measures.words import Words
+from hypotaxis.recognition.classes import CLASSES
+from hypotaxis.recognition.recognizer import Recognizer, recognize
 from hypotaxis.text.language import HAN
 from hypotaxis.text.segment import Side
 from hypotaxis.text.sentence import Sentence
@@ -57,9 +59,10 @@ def _flags(source: Record, translation: Record) -> list[str]:
     return [flag for flag in FLAGS if raised[flag]]
 
 
-def measure(sources: Sequence[Side], translations: dict[str, Sequence[Side]], aligner: Aligner | None) -> list[Record]:
-    """Each segment's `source` and `translations`. Only translations need the aligner."""
-    words = Words.of(sources)
+def measure(
+    sources: Sequence[Side], words: Words, translations: Mapping[str, Sequence[Side]], aligner: Aligner | None
+) -> list[Record]:
+    """Each segment's `source` and `translations`. `words` are the sources'. Only translations need the aligner."""
     counts = count_complexity(words)
     records: list[Record] = [{"source": own, "translations": []} for own in map(_side, sources, by_segment(counts))]
     for name, sides in translations.items():
@@ -71,3 +74,17 @@ def measure(sources: Sequence[Side], translations: dict[str, Sequence[Side]], al
             translation["flags"] = _flags(record["source"], translation)
             record["translations"].append(translation)
     return records
+
+
+def add_classes(records: Sequence[Record], words: Words, recognizer: Recognizer | None) -> None:
+    """A segment takes the highest class of its sentences, and their risk weighted by length."""
+    found = zip(recognize(words, recognizer), words.sizes.tolist(), strict=True)
+    for source in (record["source"] for record in records):
+        classes, shifted = [], 0.0
+        for sentence, (own, size) in zip(source["sentences"], found, strict=False):
+            sentence |= own
+            classes.append(own["class"])
+            shifted += (own["risk"] or 0) * size
+        size = source["counts"]["words"] if recognizer else 0
+        source["class"] = max(classes, key=CLASSES.index) if size else None
+        source["risk"] = round(shifted / size, 3) if size else None

@@ -19,6 +19,20 @@ def _rows(measures: Iterable[Measure], sides: list[Record], part: str) -> list[l
     return [[own.title, *(number(side[part][own.key]) if part in side else "" for side in sides)] for own in measures]
 
 
+def _by_class(classes: Record) -> RenderableType:
+    """A column a class. Coverage stands beside each translation's indicators."""
+    sources = [own["source"] for own in classes.values()]
+    sizes = [
+        ["Segments", *(f"{own['segments']:,}" for own in classes.values())],
+        ["Risk", *(number(own["risk"]) for own in sources)],
+    ]
+    sections = [sizes, _rows(COMPLEXITY, sources, "measures")]
+    for sides in zip(*(own["translations"] for own in classes.values()), strict=True):
+        rows = _rows((own for own in CHANGE if not own.key.endswith("_coverage")), list(sides), "change")
+        sections.append([[f"{sides[0]['name']}:", *[""] * len(sides)], *rows])
+    return table(["By class of the source", *classes], *sections)
+
+
 def show_summary(summary: Record) -> RenderableType:
     sides = [summary["source"], *summary["translations"]]
     sizes = [
@@ -43,4 +57,11 @@ def show_summary(summary: Record) -> RenderableType:
         ],
         *sections,
     )
-    return Group(grid, *map(Text, map(printable, notes)), Text(summary["signature"], "dim"))
+    if not summary["by_class"] and sides[0]["counts"]["words"]:
+        notes.append("This model has no recogniser, so no classes and no risk. See `hypotaxis train recognizer`.")
+    return Group(
+        grid,
+        *([_by_class(summary["by_class"])] if summary["by_class"] else []),
+        *map(Text, map(printable, notes)),
+        Text(summary["signature"], "dim"),
+    )

@@ -18,14 +18,14 @@ ROW_GROUP = 5_000
 _ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
-def _json_line(record: Record) -> str:
+def json_line(record: Record) -> str:
     """Some readers end a line at these three as well."""
     return _ENCODE(record).replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029") + "\n"
 
 
 @contextmanager
 def _jsonl(file: BinaryIO) -> Iterator[Write]:
-    yield lambda records: file.write("".join(map(_json_line, records)).encode())
+    yield lambda records: file.write("".join(map(json_line, records)).encode())
 
 
 def _inert(cell: object) -> object:

@@ -48,3 +48,17 @@ def align(
     with progress() as report:
         result = hypotaxis.evaluate_align(gold, system=system, model=model, encoding=encoding, progress=report)
     show(result, show_align, as_json)
+
+
+@app.command()
+def recognizer(
+    gold: Annotated[Path, Argument(help="What `label` wrote, of which the test sentences count; or a treebank.")],
+    beam: Annotated[int, Option(help="Keep so many tags at each word, in place of Viterbi.")] = 0,
+    model: options.Model = "fast",
+    encoding: options.Encoding = None,
+    as_json: options.Json = False,
+) -> None:
+    """Word accuracy, class F1 and the AUC of risk; or, on a treebank, the F1 of constructions."""
+    from hypotaxis.evaluation.views import show_recognizer
+
+    show(hypotaxis.evaluate_recognizer(gold, beam=beam, model=model, encoding=encoding), show_recognizer, as_json)

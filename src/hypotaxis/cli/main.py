@@ -127,6 +127,35 @@ def align(
         )
 
 
+@app.command()
+def label(
+    source: Annotated[Path, Argument(help="Text with a segment a line, CoNLL-U, or a table that holds both sides.")],
+    translation: Annotated[Path | None, Argument(help="With a line for every line of the source.")] = None,
+    output: options.Outputs = None,
+    document_ids: Annotated[Path | None, Option(metavar="FILE", help="Each segment's document, a line each.")] = None,
+    split: Annotated[str | None, Option(metavar="train|dev|test", help="Put every sentence there.")] = None,
+    both: Annotated[bool, Option("--both", help="Label the translation as a source too.")] = False,
+    columns: options.Columns = None,
+    model: options.Model = "fast",
+    encoding: options.Encoding = None,
+) -> None:
+    """Make a model-labelled corpus for `train recognizer`, as JSON Lines."""
+    with progress(not output) as report:
+        tally = hypotaxis.label(
+            source,
+            translation,
+            output=output or _STANDARD,
+            document_ids=document_ids,
+            split=split,
+            both=both,
+            model=model,
+            encoding=encoding,
+            columns=columns,
+            progress=report,
+        )
+    say("; ".join(f"{key}: {count:,}" for key, count in tally.items()))
+
+
 def main() -> None:
     """A user's mistake is one message and exit code 2. Whatever ends the run, unfinished files are removed."""
     if isinstance(sys.stdout, io.TextIOWrapper):

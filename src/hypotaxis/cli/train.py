@@ -12,12 +12,17 @@ from hypotaxis.cli.terminal import say
 
 app = Typer(help="Train a model of your own.", no_args_is_help=True)
 Files = list[Path] | None
+Folder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="A new folder, or an unfinished run's.")]
+
+
+def _done(folder: Path) -> None:
+    say(f"Done. Use it with --model {shlex.quote(str(folder))}")
 
 
 @app.command()
 def parser(
     treebanks: Annotated[list[Path], Argument(help="CoNLL-U to learn from.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="A new folder, or an unfinished run's.")],
+    output: Folder,
     dev: Annotated[
         Files, Option(metavar="FILE", help="CoNLL-U to report on. Without it, every tenth sentence.")
     ] = None,
@@ -49,4 +54,24 @@ def parser(
         encoder=encoder,
         encoding=encoding,
     )
-    say(f"Done. Use it with --model {shlex.quote(str(output))}")
+    _done(output)
+
+
+@app.command()
+def recognizer(
+    corpora: Annotated[list[Path], Argument(help="What `label` wrote.")],
+    output: Folder,
+    preset: Annotated[str, Option(metavar="fast|paper", help="The network's size and training settings.")] = "fast",
+    without: Annotated[
+        str,
+        Option(metavar="A,B,...", help="Of vectors, features, attention, guidance, window, auxiliary, constraints."),
+    ] = "",
+    minutes: Annotated[float, Option(help="The most time to train for, over all runs.")] = 60,
+    model: options.Model = "fast",
+    encoding: options.Encoding = None,
+) -> None:
+    """Train the BiLSTM-CRF that gives classes, spans and risk. The same command goes on from where it was stopped."""
+    hypotaxis.train_recognizer(
+        *corpora, output=output, preset=preset, without=without or (), minutes=minutes, model=model, encoding=encoding
+    )
+    _done(output)

@@ -12,6 +12,7 @@ from hypotaxis.formats.treebank import read_treebank
 from hypotaxis.loading import Loaded, ModelName, load
 from hypotaxis.measures.change import CHANGE
 from hypotaxis.measures.complexity import COMPLEXITY
+from hypotaxis.measures.words import Words
 from hypotaxis.parsing.atoms import spans_of
 from hypotaxis.text.arrays import chunks
 from hypotaxis.text.segment import Side
@@ -33,7 +34,9 @@ def _check_same(gold: Sequence[Sentence], found: Sequence[Sentence]) -> None:
 def _counts(model: Loaded, columns: Sequence[Sequence[Sentence]]) -> list[list[dict[str, int]]]:
     """For each segment, the counts of its source and of any translation."""
     ours, *theirs = ([Side(sentence.text, [sentence]) for sentence in column] for column in columns)
-    records = measure(ours, {"translation": theirs[0]} if theirs else {}, model.aligner if theirs else None)
+    records = measure(
+        ours, Words.of(ours), {"translation": theirs[0]} if theirs else {}, model.aligner if theirs else None
+    )
     return [[side["counts"] for side in (record["source"], *record["translations"])] for record in records]
 
 

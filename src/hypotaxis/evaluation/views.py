@@ -8,8 +8,16 @@ from rich.text import Text
 from hypotaxis.display import number, table
 from hypotaxis.measures.change import CHANGE
 from hypotaxis.measures.complexity import COMPLEXITY
+from hypotaxis.text.language import NAMES
 
 _TITLES = {measure.key: measure.title for measure in (*COMPLEXITY, *CHANGE)}
+_RECOGNITION = {
+    "macro_f1": ("Class macro F1, %", 2),
+    "construction_f1": ("Construction span F1, %", 2),
+    "shift_f1": ("Shift span F1, %", 2),
+    "complex_precision": ("Precision of complex", 3),
+    "auc": ("AUC of risk for cross-lingual", 3),
+}
 _SHAPES = {
     "depth_error": "Tree depth error",
     "dependency_coverage": "Dependency coverage",
@@ -59,3 +67,20 @@ def show_align(result: dict[str, Any]) -> RenderableType:
         _breakdown("Source words", {"All": result} | result["by_length"], columns),
         Text(result["signature"] or "", "dim"),
     )
+
+
+def show_recognizer(result: dict[str, Any]) -> RenderableType:
+    parts: list[RenderableType] = []
+    if "rule_f1" in result:
+        cells = [[f"By the {key}", number(result[f"{key}_f1"], 2)] for key in ("rule", "network")]
+        parts.append(table([f"Constructions of {result['sentences']:,} sentences", "F1, %"], cells))
+    for name, scores in ((name, result[language]) for language, name in NAMES.items() if language in result):
+        rows = [[title, number(scores[key], digits)] for key, (title, digits) in _RECOGNITION.items()]
+        rows += [[f"  at {size} words", number(area)] for size, area in scores["auc_by_length"].items()]
+        classes = [
+            [f"{key} ({own['sentences']:,})", *map(number, [*own.values()][1:])]
+            for key, own in scores["by_class"].items()
+        ]
+        parts.append(table([f"{name}, {scores['sentences']:,} model-labelled sentences", ""], rows))
+        parts.append(table(["Class", "Word accuracy", "With all O", "Precision", "Recall"], classes))
+    return Group(*parts, Text(result["signature"], "dim"))

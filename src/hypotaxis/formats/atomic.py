@@ -11,6 +11,7 @@ from typing import BinaryIO
 from hypotaxis.errors import InputError
 
 Output = str | os.PathLike[str]
+_KINDS = {".jsonl": "JSON Lines", ".csv": "CSV", ".parquet": "Parquet", ".xlsx": "Excel", ".html": "HTML"}
 Outputs = Output | Iterable[Output] | None
 
 
@@ -66,10 +67,8 @@ def writing_text(outputs: Outputs, inputs: Sequence[Path], kind: str) -> Iterato
     """One function that writes to all outputs, or None if there are none."""
     paths = listed(outputs)
     for path in paths:
-        if path.suffix.lower() in (".jsonl", ".json", ".csv", ".parquet", ".xlsx", ".html"):
-            raise InputError(
-                f"Cannot write {path}: this command writes {kind}. Choose another extension, or use analyze."
-            )
+        if _KINDS.get(path.suffix.lower(), kind) != kind:
+            raise InputError(f"Cannot write {path}: this command writes {kind}. Choose another extension.")
     with ExitStack() as stack:
         files = [stack.enter_context(opening(path, inputs)) for path in paths]
         yield (lambda text: [file.write(text.encode()) for file in files]) if files else None

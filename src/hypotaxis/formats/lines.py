@@ -131,6 +131,8 @@ class FileLines(Lines):
 
 def open_lines(text: Text, role: str, encoding: str | None = None) -> Lines:
     """A string is always text: a program that passes on what its own users type must not thereby open files."""
+    if isinstance(text, Lines):
+        return text
     if isinstance(text, os.PathLike):
         return FileLines(Path(text), encoding)
     if isinstance(text, str):

@@ -118,6 +118,18 @@ class Parallel:
                 message = f"{name} is in {NAMES[language]}, like the source. Links are made for Chinese with English."
                 warnings.warn(message, InputWarning, stacklevel=2)
 
+    @classmethod
+    def of_two(
+        cls, source: Text, translation: Text | None, encoding: str | None, columns: Sequence[str | int] | None
+    ) -> "Parallel":
+        texts = cls(source, [] if translation is None else [translation], encoding=encoding, columns=columns)
+        if len(texts.names) != 2:
+            raise InputError(
+                f"This takes a source and one translation, and found {len(texts.names) - 1} translations. "
+                "Give two files, or one table and its two --columns."
+            )
+        return texts
+
     def check_tokenized(self) -> None:
         for name, sample in zip(self.names, self.samples, strict=True):
             if 2 * sum(bool(_UNSPACED.search(text)) for text in sample) > len(sample):

@@ -7,7 +7,6 @@ import numpy as np
 from hypotaxis.measures.words import Words
 from hypotaxis.parsing.spelling import plain
 from hypotaxis.text.arrays import Array
-from hypotaxis.text.tree import ancestors
 
 # The treebank's `mark` also covers linking adverbs (就, 也, 并, 但), which subordinate nothing; hence a list.
 SUBORDINATORS = frozenset(
@@ -37,12 +36,9 @@ def chain_links(words: Words) -> Array:
     )
     marked = map(_is_subordinator, words.forms[markers], (markers < words.heads[markers]).tolist())
     links[words.heads[markers[np.fromiter(marked, bool)]]] = False
-    left, right = place.copy(), place.copy()
-    for below, above in ancestors(words.heads):
-        np.minimum.at(left, above, below)
-        np.maximum.at(right, above, below)
+    first, end = words.extents
     comma_before = np.diff(words.commas, prepend=0, append=words.commas[-1]) > 0
-    return links & comma_before[np.where(place < words.heads, right + 1, left)]
+    return links & comma_before[np.where(place < words.heads, end, first)]
 
 
 def subordinate_clauses(words: Words) -> Array:

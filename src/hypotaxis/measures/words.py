@@ -1,18 +1,20 @@
 """The words that measures count: those of many sides end to end, less punctuation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import chain
+from functools import cache, cached_property
+from itertools import chain, repeat
 from zlib import crc32
 
 import numpy as np
 
 from hypotaxis.text.arrays import Array, bounds, lengths, owners, strings
 from hypotaxis.text.segment import Side
-from hypotaxis.text.tree import depths, kept_heads
+from hypotaxis.text.sentence import Sentence
+from hypotaxis.text.tree import depths, extents, kept_heads
 
-CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"})
+UPOS = "X ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB".split()
+_UPOS_CODES = {name: code for code, name in enumerate(UPOS)}
 _COMMAS = frozenset("，,；;﹐､")
 
 
@@ -38,21 +40,22 @@ class Words:
     heads: Array
     depths: Array
     relations: Array  # as `relation_code` gives them
-    content: Array
+    upos: Array  # places in UPOS
     commas: Array  # commas and semicolons before the word, counted from the very first side
     origins: Array  # where each side starts in `index`
     index: Array  # for each token, punctuation included: its word, or -1
+    sentences: list[Sentence]
 
     @classmethod
     def of(cls, sides: Sequence[Side]) -> "Words":
         sentences = [sentence for side in sides for sentence in side.sentences]
         sizes, tokens = lengths(sentences), lengths(sides)
         forms = strings(chain.from_iterable(sentence.words for sentence in sentences))
-        upos = strings(chain.from_iterable(sentence.upos for sentence in sentences))
+        upos = np.fromiter(map(_UPOS_CODES.get, chain.from_iterable(s.upos for s in sentences), repeat(0)), np.int64)
         relations = np.fromiter(map(relation_code, chain.from_iterable(s.relations for s in sentences)), np.int64)
         heads = np.concatenate([np.empty(0, np.int64), *(sentence.heads for sentence in sentences)])
         heads = np.where(heads < 0, -1, heads + np.repeat(bounds(sizes)[:-1], sizes))
-        keep = (upos != "PUNCT") & (relations != relation_code("punct"))
+        keep = (upos != _UPOS_CODES["PUNCT"]) & (relations != relation_code("punct"))
         index = np.where(keep, keep.cumsum() - 1, -1)
         heads, side = np.append(index, -1)[kept_heads(heads, keep)[keep]], owners(tokens)[keep]
         chinese = np.repeat(np.array([sentence.language == "zh" for sentence in sentences], bool), sizes)
@@ -65,18 +68,51 @@ class Words:
             heads=heads,
             depths=depths(heads),
             relations=relations[keep],
-            content=among(upos[keep], CONTENT),
+            upos=upos[keep],
             commas=among(forms, _COMMAS).cumsum()[keep],
             origins=bounds(tokens)[:-1],
             index=index,
+            sentences=sentences,
         )
 
     def __len__(self) -> int:
         return len(self.heads)
+
+    def _gathered(self, rows: Iterable[Array]) -> Array:
+        return np.concatenate([*rows] or [np.empty(0, np.int64)])[self.index >= 0]
+
+    @cached_property
+    def starts(self) -> Array:
+        """Where each word starts in its side's text."""
+        return self._gathered(sentence.starts + sentence.offset for sentence in self.sentences)
+
+    @cached_property
+    def ends(self) -> Array:
+        return self._gathered(sentence.ends + sentence.offset for sentence in self.sentences)
+
+    @property
+    def vectors(self) -> Array:
+        return self._gathered(np.asarray(sentence.vectors) for sentence in self.sentences)
+
+    @cached_property
+    def sizes(self) -> Array:
+        """Words in each sentence."""
+        return np.bincount(self.sentence, minlength=len(self.sentences))
+
+    @cached_property
+    def extents(self) -> tuple[Array, Array]:
+        return extents(self.heads)
+
+    @cached_property
+    def content(self) -> Array:
+        return self.tagged("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM")
+
+    def tagged(self, *tags: str) -> Array:
+        return np.array([name in tags for name in UPOS])[self.upos]
 
     def total(self, values: Array, words: Array | slice = slice(None)) -> Array:
         """The sum on each side of values that belong to these words, or to all."""
         return np.bincount(self.side[words], values, len(self.counts)).astype(np.int64)
 
     def related(self, *relations: str) -> Array:
-        return np.isin(self.relations, list(map(relation_code, relations)))
+        return np.logical_or.reduce([self.relations == relation_code(own) for own in relations])

@@ -3,7 +3,7 @@
 No sentence is padded and no scale depends on a batch, so a sentence's result is the same in any company.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -16,7 +16,7 @@ from hypotaxis.parsing.dictionary import network_rows, places
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.labels import Labels
 from hypotaxis.parsing.pieces import cut_pieces, join_pieces
-from hypotaxis.text.arrays import Array, bounds, lengths, slices, strings, unit_length
+from hypotaxis.text.arrays import Array, batches_by_length, bounds, lengths, slices, strings, unit_length
 from hypotaxis.text.language import detect_language
 from hypotaxis.text.sentence import Sentence
 
@@ -101,7 +101,7 @@ class Engine:
         vectors = np.empty((len(first), VECTOR_WIDTH), np.float32)
         not_punctuation = _BANNED * (self._tag_parts[0] != "PUNCT")
         root, punct = self.labels.relations.index("root"), self.labels.relations.index("punct")
-        for at in self._batches(counts):
+        for at in batches_by_length(counts, self.batch):
             given = {"states": states, "first": first[at], "last": last[at], "keys": keys[at]}
             arcs, below, above, vectors[at], tag_scores, rule_scores = self.run("parser", given)
             tag_scores[marks[at]] += not_punctuation
@@ -113,10 +113,3 @@ class Engine:
         relations[marks] = punct
         relations[heads < 0] = root
         return tags, rules, heads, relations, unit_length(vectors)
-
-    def _batches(self, counts: Array) -> Iterator[Array]:
-        """The words of sentences of one length, a sentence a row."""
-        starts = bounds(counts)[:-1]
-        for size in np.unique(counts).tolist():
-            rows = starts[counts == size, None] + np.arange(size)
-            yield from np.array_split(rows, min(-(-rows.size // self.batch), len(rows)))

@@ -25,6 +25,14 @@ def ranges(starts: Array, counts: Array) -> Array:
     return np.repeat(starts - bounds(counts)[:-1], counts) + np.arange(np.sum(counts))
 
 
+def batches_by_length(counts: Array, limit: int) -> Iterator[Array]:
+    """The places of the values of rows that are equally long, a row a row, and about `limit` at a time."""
+    starts = bounds(counts)[:-1]
+    for size in np.unique(counts).tolist():
+        rows = starts[counts == size, None] + np.arange(size)
+        yield from np.array_split(rows, min(-(-rows.size // limit), len(rows)))
+
+
 def lengths(rows: Iterable[Any]) -> Array:
     return np.fromiter(map(len, rows), np.int64)
 

@@ -60,3 +60,13 @@ def ancestors(heads: Array) -> Iterator[tuple[Array, Array]]:
         yield words, above
         above = heads[above]
         words, above = words[above >= 0], above[above >= 0]
+
+
+def extents(heads: Array) -> tuple[Array, Array]:
+    """For each word, the first word of its subtree, and the one after its last."""
+    first, last, above = np.arange(len(heads) + 1), np.arange(len(heads) + 1), np.append(heads, -1)
+    while above.max() >= 0:
+        np.minimum.at(first, above, first.copy())
+        np.maximum.at(last, above, last.copy())
+        above = above[above]
+    return first[:-1], last[:-1] + 1

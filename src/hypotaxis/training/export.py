@@ -75,11 +75,15 @@ def _take_out_tables(model: onnx.ModelProto, graph_name: str) -> onnx.ModelProto
     return model
 
 
+def export_plain(module: nn.Module, sample: Inputs, path: Path) -> None:
+    with _quietly() as scratch, replacing(path) as draft:
+        draft.write_bytes(_trace(module, sample, scratch / "exact.onnx").SerializeToString())
+
+
 def export_linker(linker: Linker, path: Path) -> None:
     sample = {"planes": np.zeros((PLANES, 4, 5), np.float32)}
     sample |= {"chinese": np.zeros((4, 3), np.int64), "english": np.zeros((5, 3), np.int64)}
-    with _quietly() as scratch, replacing(path) as draft:
-        draft.write_bytes(_trace(linker, sample, scratch / "exact.onnx").SerializeToString())
+    export_plain(linker, sample, path)
 
 
 def export_encoder(encoder: Pretrained, folder: Path) -> None:

@@ -2,17 +2,19 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Protocol
 
 import torch
 from torch import Tensor
+from torch.nn import Parameter
 from torch.optim import Optimizer
 
 from hypotaxis.formats.atomic import replacing
 from hypotaxis.text.arrays import Array
-from hypotaxis.training.model import DEVICE, Model, mixed_precision
+from hypotaxis.training.model import DEVICE, HALF, mixed_precision
 
 log = logging.getLogger(__name__)
 REVIEWS = 5
@@ -35,17 +37,32 @@ class Budget:
         return max(seconds / 60 / self.minutes, steps / self.steps)
 
 
+@dataclass(frozen=True)
+class Steps:
+    clip: float = 1.0  # the gradient's largest norm
+    passes: int = 1  # whose gradients add up to a step
+    half: bool = HALF
+    watch: Callable[[int, float], object] | None = None  # is told each step's loss
+
+
+class Trainable(Protocol):
+    def trained(self) -> dict[str, Parameter]: ...
+    def train(self, mode: bool = True) -> object: ...
+    def load_state_dict(self, state_dict: Mapping[str, Any], strict: bool = True) -> object: ...
+
+
 def adam(parameters: Iterable[Tensor], rate: float) -> Optimizer:
     return torch.optim.AdamW(parameters, rate, (0.9, 0.98), weight_decay=0.03, fused=True)
 
 
 def fit(
-    model: Model,
+    model: Trainable,
     optimizers: Sequence[Optimizer],
     loss: Callable[[], Tensor],
     review: Callable[[], str],
     budget: Budget,
     checkpoint: Path,
+    way: Steps = Steps(),
 ) -> None:
     """Trains until all runs together have used the budget. The rate warms up, holds, and falls to zero by the end."""
     weights = model.trained()
@@ -65,16 +82,21 @@ def fit(
         for group, peak in zip(groups, peaks, strict=True):
             group["lr"] = peak * max(1e-3, min(done / 0.05, (1 - done) / 0.7, 1))
         model.train()
-        with mixed_precision():
-            value = loss()
-        value.backward()
+        value = torch.zeros((), device=DEVICE)
+        for _ in range(way.passes):
+            with mixed_precision(way.half):
+                part = loss() / way.passes
+            part.backward()
+            value += part.detach()
+        if way.watch:
+            way.watch(steps, value.item())
         dense = [weight for weight in weights.values() if weight.grad is not None and not weight.grad.is_sparse]
-        torch.nn.utils.clip_grad_norm_(dense, 1.0)
+        torch.nn.utils.clip_grad_norm_(dense, way.clip)
         for optimizer in optimizers:
             optimizer.step()
             optimizer.zero_grad()
-        model.eval()
-        recent.append(value.detach())
+        model.train(False)
+        recent.append(value)
         spent, steps = spent + time.monotonic() - began, steps + 1
         if spent - saved_at > CHECKPOINT_SECONDS:
             states = [optimizer.state_dict() for optimizer in optimizers]

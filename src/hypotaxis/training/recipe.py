@@ -2,23 +2,20 @@
 
 import json
 import logging
-import shutil
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from hypotaxis.alignment.evidence import Evidence
 from hypotaxis.alignment.lexicon import Lexicon
 from hypotaxis.evaluation.attachment import attachment
-from hypotaxis.formats.atomic import replacing
 from hypotaxis.formats.cedict import Entry
 from hypotaxis.formats.pharaoh import LinkedPair
-from hypotaxis.loading import LEXICON, LINKER, MANIFEST, Loaded
+from hypotaxis.loading import LEXICON, LINKER, MANIFEST, RECOGNIZER, Loaded, load
 from hypotaxis.parsing.parser import Parser
-from hypotaxis.parsing.stored import FORMAT
+from hypotaxis.parsing.stored import CONFIG, read_config
 from hypotaxis.text.arrays import chunks
 from hypotaxis.text.language import NAMES, Language, detect_language
 from hypotaxis.text.sentence import Sentence
@@ -27,6 +24,7 @@ from hypotaxis.training.corpus import inventory
 from hypotaxis.training.count_lexicon import count_lexicon
 from hypotaxis.training.distil import distil, narrowed
 from hypotaxis.training.export import export, export_linker
+from hypotaxis.training.folders import copy_folder, drafted, publish
 from hypotaxis.training.label import label, labelled, mix_sources
 from hypotaxis.training.linker import Linker
 from hypotaxis.training.model import DEVICE, Model, as_encoder
@@ -72,12 +70,18 @@ class Run:
     def fine_tune(self, minutes: float) -> None:
         """Each language gets a network of its own, so one that the treebanks lack loses nothing."""
         self._tune(self.start, self.folder, minutes)
-        self._finish(self.start, self.folder, {own: own for own in NAMES})
+        made = self._draft(self.start, self.folder, {own: own for own in NAMES})
+        if self.start.recognizer:  # it stays valid, since the vectors were held in place
+            copy_folder(self.start.folder / RECOGNIZER, folder := self.folder / RECOGNIZER)
+            (folder / CONFIG).write_text(json.dumps(read_config(folder) | {"parser": made.parser_digest}))
+        publish(made)
 
     def distil(self, tutors: Loaded, encoder: str | None, sources: list[list[str]], minutes: float) -> None:
         """The teachers stay, as a model like `accurate`, in the folder `teachers`."""
         self._tune(tutors, self.folder / "teachers", TEACHING * minutes, encoder)
-        teachers = self._finish(tutors, self.folder / "teachers", {own: own for own in NAMES})
+        if not (self.folder / "teachers" / MANIFEST).exists():
+            publish(self._draft(tutors, self.folder / "teachers", {own: own for own in NAMES}))
+        teachers = load(self.folder / "teachers")
         held = {sentence.text for sentence in self.dev}
         texts = [text for text in mix_sources(sources) if text not in held]
         by_language = {own: [text for text in texts if detect_language(text) == own] for own in NAMES}
@@ -95,15 +99,15 @@ class Run:
                 model, self.folder / "student", [*(s.text for s in _spread(gold, CALIBRATED)), *texts[:CALIBRATED]]
             )
         for language in NAMES.keys() - set(present):  # no text in it: the starting network stays
-            self._copy(self.start.network(language), self.folder / language)
-        self._finish(self.start, self.folder, {own: "student" if own in present else own for own in NAMES})
+            copy_folder(self.start.network(language), self.folder / language)
+        publish(self._draft(self.start, self.folder, {own: "student" if own in present else own for own in NAMES}))
 
     def _tune(self, start: Loaded, folder: Path, minutes: float, encoder: str | None = None) -> None:
         folder.mkdir(exist_ok=True)
         present = {sentence.language for sentence in self.gold}
         for language, name in NAMES.items():
             if language not in present:
-                self._copy(start.network(language), folder / language)
+                copy_folder(start.network(language), folder / language)
             if (folder / language).exists():
                 continue
             gold = _of(language, self.gold)
@@ -142,13 +146,6 @@ class Run:
             if not model.encoder:
                 export(draft, texts)
 
-    @staticmethod
-    def _copy(network: Path, folder: Path) -> None:
-        if not folder.exists():
-            with filling(folder) as draft:
-                for path in network.iterdir():
-                    shutil.copyfile(path, draft / path.name)
-
     def _lexicon(self) -> Path:
         path = self.work / LEXICON
         if self.pairs and not path.exists():
@@ -159,19 +156,10 @@ class Run:
             count_lexicon(words, self.entries).save(path)
         return path if self.pairs else self.start.lexicon
 
-    def _finish(self, start: Loaded, folder: Path, networks: dict[Language, str]) -> Loaded:
-        """The manifest comes last: without it, the folder is no model."""
-        manifest: dict[str, Any] = start.manifest | {"format": FORMAT, "networks": networks, "lexicon": LEXICON}
-        made = replace(start, folder=folder, manifest=manifest)
-        if not (folder / MANIFEST).exists():
-            shutil.copyfile(self._lexicon(), made.lexicon)
-            shutil.copyfile(start.folder / LINKER, folder / LINKER)
-            if self.linked:
-                log.info("Fitting the linker to %s pairs", f"{len(self.linked):,}")
-                evidence = Evidence(Lexicon.load(made.lexicon))
-                export_linker(
-                    tune_links(Linker(), evidence, examples(self.linked, made.parser, evidence)), folder / LINKER
-                )
-            with replacing(folder / MANIFEST) as draft:
-                draft.write_text(json.dumps(manifest, indent=2) + "\n")
+    def _draft(self, start: Loaded, folder: Path, networks: dict[Language, str]) -> Loaded:
+        made = drafted(start, folder, networks, self._lexicon())
+        if self.linked:
+            log.info("Fitting the linker to %s pairs", f"{len(self.linked):,}")
+            evidence = Evidence(Lexicon.load(made.lexicon))
+            export_linker(tune_links(Linker(), evidence, examples(self.linked, made.parser, evidence)), folder / LINKER)
         return made

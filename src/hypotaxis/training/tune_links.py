@@ -1,7 +1,9 @@
 """Fits the linker to linked pairs."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import add
 
 import numpy as np
 import torch
@@ -17,6 +19,7 @@ from hypotaxis.training.linker import Linker
 STEPS_A_PAIR, MOST_STEPS = 12, 20_000
 PAIRS_A_STEP = 2
 JOINED = 0.2  # share of pairs that another follows, as in a paragraph
+DISGUISED = 0.7  # share of steps that also see a short stretch, true or false
 UNTRANSLATED = 0.2  # share of pairs that get a stretch of another sentence, which must stay unlinked
 
 
@@ -37,6 +40,19 @@ class Example:
         return Example(
             self.chinese + other.chinese, self.english + other.english, block_diag(self.wanted, other.wanted)
         )
+
+    def disguised(self, pool: Linkable, random: np.random.Generator) -> "Example":
+        """The English of a stretch of the pair, with other words of the same tags: like in shape, unlike in meaning."""
+        start = random.integers(max(len(self.chinese) - 3, 1))
+        rows = slice(start, start + 4 + random.geometric(0.15))
+        linked = np.flatnonzero(self.wanted[rows].any(0))
+        columns = slice(linked[0], linked[-1] + 1) if len(linked) else slice(None)
+        english, wanted = self.english[columns], self.wanted[rows, columns]
+        if random.random() < 0.5:  # the true stretch, or shortness itself would tell
+            return Example(self.chinese[rows], english, wanted)
+        tags = english.syntax[:, 0]
+        chosen = ((tags[:, None] == pool.syntax[:, 0]) + random.random((len(tags), len(pool))) / 2).argmax(1)
+        return Example(self.chinese[rows], replace(pool[chosen], syntax=english.syntax), wanted * 0)
 
     def padded(self, other: "Example", random: np.random.Generator) -> "Example":
         """With the other's sentence before or after one side, or in its place."""
@@ -82,6 +98,9 @@ def tune_links(linker: Linker, evidence: Evidence, examples: Sequence[Example]) 
             if random.random() < UNTRANSLATED and own != other:
                 example = example.padded(examples[other], random)
             _loss(linker, evidence, example).backward()
+        if random.random() < DISGUISED:
+            strays = reduce(add, (examples[at].english for at in random.integers(len(examples), size=4).tolist()))
+            _loss(linker, evidence, examples[own].disguised(strays, random)).backward()
         torch.nn.utils.clip_grad_norm_(linker.parameters(), 2.0)
         optimizer.step()
         optimizer.zero_grad()

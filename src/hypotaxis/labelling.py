@@ -1,0 +1,133 @@
+"""label: makes a model-labelled corpus for the recogniser from parallel text."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+
+import regex
+
+from hypotaxis.analysis.writers import json_line
+from hypotaxis.errors import InputError
+from hypotaxis.formats.atomic import Outputs, writing_text
+from hypotaxis.formats.lines import Text, open_lines
+from hypotaxis.formats.parallel import Parallel
+from hypotaxis.loading import ModelName, load
+from hypotaxis.measures.groups import find_groups
+from hypotaxis.measures.words import Words
+from hypotaxis.parsing.spelling import plain
+from hypotaxis.recognition.classes import SHIFTED_SHARE, describe, mean_by_sentence
+from hypotaxis.recognition.constructions import construction_tags
+from hypotaxis.recognition.corpus import FORMAT, SPLITS, Labelled
+from hypotaxis.recognition.shifts import shift_tags
+from hypotaxis.recognition.spans import DEPTHS
+from hypotaxis.text.arrays import Array
+from hypotaxis.text.segment import Side
+from hypotaxis.verbs import Columns, Progress, parsed
+
+BLOCK = 50  # lines that stay together where documents are unknown: neighbours share names and topics
+LEAST_COVERAGE = 0.5  # of each side's content words
+LONGEST_SIDE = 200  # words
+_DEALT = ("train",) * 4 + ("dev", "test") + ("train",) * 4  # documents are dealt out in this order
+
+
+def _key(text: str) -> bytes:
+    return hashlib.blake2b(regex.sub(r"[\W_]", "", plain(text).casefold()).encode(), digest_size=8).digest()
+
+
+def _documents(texts: Parallel, ids: Text | None, encoding: str | None) -> Iterator[str]:
+    if ids is None:
+        return (str(at // BLOCK + 1) for at in count())
+    lines = open_lines(ids, "document ids", encoding)
+    given = [bool(line.strip()) for line in lines]
+    if len(given) < texts.count or any(given[texts.count :]):
+        raise InputError(f"{lines.name} has {len(given):,} lines for {texts.count:,} segments. Give an id a segment.")
+    return (line.strip() for line in lines)
+
+
+def _faults(ours: Sequence[Side], theirs: Sequence[Side], words: Sequence[Words], links: Sequence[Array]) -> list[str]:
+    """Why each pair cannot be learned from, or an empty string."""
+    sides = find_groups(words[0], words[1], links)
+    enough = [
+        own.words.total(own.words.content & (own.group >= 0)) >= LEAST_COVERAGE * own.words.total(own.words.content)
+        for own in sides
+    ]
+    found = []
+    for at, (one, other) in enumerate(zip(ours, theirs, strict=True)):
+        sizes = words[0].counts[at], words[1].counts[at]
+        faults = {
+            "empty": not min(sizes),
+            "untranslated": one.language == other.language,
+            "too long": max(sizes) > LONGEST_SIDE,
+            "poorly linked": not (enough[0][at] and enough[1][at]),
+        }
+        found.append(next((fault for fault, true in faults.items() if true), ""))
+    return found
+
+
+def label_sides(
+    sides: Sequence[Side], source: Words, translation: Words, links: Sequence[Array]
+) -> list[list[Labelled]]:
+    """For each side, its sentences that have words, with offsets into the sentence."""
+    tags = construction_tags(source)
+    tags[:, DEPTHS] = shift_tags(source, translation, links)
+    shares = mean_by_sentence(source, tags[:, DEPTHS] > 0)
+    described = zip(
+        describe(source, tags, shares >= SHIFTED_SHARE), shares.round(3).tolist(), source.sizes, strict=True
+    )
+    found: list[list[Labelled]] = [[] for _ in sides]
+    for side, rows in zip(sides, found, strict=True):
+        for sentence, (row, share, size) in zip(side.sentences, islice(described, len(side.sentences)), strict=True):
+            for span in row["spans"]:
+                span |= {"start": span["start"] - sentence.offset, "end": span["end"] - sentence.offset}
+            if size and any(map(str.isalnum, sentence.text)):
+                rows.append({"language": sentence.language, "text": sentence.text, "shifted": share} | row)
+    return found
+
+
+def label(
+    source: Text,
+    translation: Text | None = None,
+    *,
+    output: Outputs,
+    document_ids: Text | None = None,
+    split: str | None = None,
+    both: bool = False,
+    model: ModelName = "fast",
+    encoding: str | None = None,
+    columns: Columns | None = None,
+    progress: Progress | None = None,
+) -> dict[str, int]:
+    """Writes each source sentence with its constructions, the shifts that its translation made, and its class.
+
+    Bad pairs and repeats are dropped, and whole documents go to train, dev or test, unless `split` names one for all.
+    With `both`, the translation is labelled as a source too. Returns how many sentences were kept, and pairs dropped.
+    """
+    loaded, texts = load(model), Parallel.of_two(source, translation, encoding, columns)
+    if split not in (None, *SPLITS):
+        raise InputError(f"There is no split {split!r}. Use {', '.join(SPLITS)}.")
+    documents, tally = _documents(texts, document_ids, encoding), Counter[str]()
+    dealt: dict[str, str] = {}
+    seen: set[bytes] = set()
+    head = {"format": FORMAT, "signature": loaded.signature(labels="model-labelled")}
+    with writing_text(output, texts.paths, "JSON Lines") as write:
+        for numbers, (ours, theirs) in parsed(texts, loaded, progress):
+            links, words = loaded.aligner.links(ours, theirs), [Words.of(ours), Words.of(theirs)]
+            labelled = [label_sides(ours, words[0], words[1], links)]
+            labelled += [label_sides(theirs, words[1], words[0], [own[:, ::-1] for own in links])] if both else []
+            for at, fault in enumerate(_faults(ours, theirs, words, links)):
+                document, rows = next(documents), [row for own in labelled for row in own[at]]
+                keys = {_key(ours[at].text), _key(theirs[at].text)}
+                if fault or keys & seen:
+                    tally[f"dropped, {fault or 'repeated'}"] += 1
+                    continue
+                part = split or dealt.setdefault(document, _DEALT[len(dealt) % len(_DEALT)])
+                for row in rows:
+                    if (key := _key(row["text"])) not in seen:  # a sentence may recur in other segments
+                        seen.add(key)
+                        place = {"split": part, "document": document, "line": numbers[at]}
+                        if write:
+                            write(json_line(head | place | row))
+                        tally.update([part, row["class"]])
+                seen |= keys
+    return dict(sorted(tally.items()))

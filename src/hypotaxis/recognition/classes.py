@@ -1,0 +1,43 @@
+"""A sentence's class, from its spans. The thresholds were fixed once, on training news, and models depend on them."""
+
+from typing import Any
+
+import numpy as np
+
+from hypotaxis.measures.words import Words
+from hypotaxis.recognition.spans import DEPTHS, Spans
+from hypotaxis.text.arrays import Array
+
+CLASSES = "ordinary", "complex", "cross-lingual"
+LONG_SPAN = 15  # words
+SHIFTED_SHARE = 0.5  # of a sentence's words
+
+
+def is_complex(words: Words, tags: Array) -> Array:
+    """For each sentence, whether its constructions nest or run long."""
+    spans = Spans.of(tags[:, :DEPTHS])
+    hard = (spans.layers > 0) | (spans.ends - spans.starts >= LONG_SPAN)
+    return np.bincount(words.sentence[spans.starts[hard]], minlength=len(words.sizes)) > 0
+
+
+def mean_by_sentence(words: Words, values: Array) -> Array:
+    return np.bincount(words.sentence, values, len(words.sizes)) / np.maximum(words.sizes, 1)
+
+
+def describe(words: Words, tags: Array, crossing: Array | None) -> list[dict[str, Any]]:
+    """Each sentence's class and spans, with offsets into its side's text. With no `crossing`, its class is unknown."""
+    flags = [None] * len(words.sizes) if crossing is None else crossing.tolist()
+    found: list[dict[str, Any]] = [
+        {
+            "class": None if cross is None else CLASSES[max(2 * cross, hard)],
+            "complex": hard,
+            "cross_lingual": cross,
+            "spans": [],
+        }
+        for hard, cross in zip(is_complex(words, tags).tolist(), flags, strict=True)
+    ]
+    spans = Spans.of(tags)
+    columns = words.sentence[spans.starts], words.starts[spans.starts], words.ends[spans.ends - 1], spans.layers
+    for label, sentence, start, end, layer in zip(spans.labels, *(own.tolist() for own in columns), strict=True):
+        found[sentence]["spans"].append({"start": start, "end": end, "label": label, "layer": layer})
+    return found

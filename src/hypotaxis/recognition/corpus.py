@@ -1,0 +1,61 @@
+"""A labelled corpus: JSON Lines, a sentence a line, with its spans as offsets, so that any parser's words fit it."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from hypotaxis.errors import InputError
+from hypotaxis.formats.lines import Text, open_lines
+from hypotaxis.measures.words import Words
+from hypotaxis.recognition.classes import CLASSES
+from hypotaxis.recognition.spans import KINDS, Spans
+from hypotaxis.text.arrays import Array, bounds, lengths
+
+FORMAT = 1
+SPLITS = "train", "dev", "test"
+Labelled = dict[str, Any]
+
+
+def _is_sound(row: Labelled) -> bool:
+    size = len(row["text"])
+    spans = all(0 <= own["start"] < own["end"] <= size and own["label"] in KINDS[own["layer"]] for own in row["spans"])
+    marks = (
+        row["split"] in SPLITS and row["class"] in CLASSES and {row["complex"], row["cross_lingual"]} <= {True, False}
+    )
+    return spans and marks and any(map(str.isalnum, row["text"])) and all(own["layer"] >= 0 for own in row["spans"])
+
+
+def read_corpus(texts: Sequence[Text], encoding: str | None = None) -> list[Labelled]:
+    rows = []
+    for lines in (open_lines(text, "corpus", encoding) for text in texts):
+        for number, line in enumerate(lines, 1):
+            try:
+                rows += [json.loads(line)] if line.strip() else []
+                newer = bool(line.strip()) and rows[-1]["format"] > FORMAT
+                sound = not line.strip() or newer or _is_sound(rows[-1])
+            except (ValueError, LookupError, TypeError, RecursionError):
+                newer = sound = False
+            if newer:
+                raise InputError(f"{lines.name} was made by a later release. Upgrade hypotaxis.")
+            if not sound:
+                raise InputError(
+                    f"{lines.name}, line {number}: not a labelled sentence. Give what `hypotaxis label` wrote."
+                )
+    if not rows:
+        raise InputError("There is no labelled sentence. Give what `hypotaxis label` wrote.")
+    return rows
+
+
+def project(rows: Sequence[Labelled], words: Words) -> Array:
+    """The rows' spans as tags on these words, a side a row. A span holds the words that start in it."""
+    origins = bounds(lengths(row["text"] for row in rows))
+    spans = [
+        (origin + own["start"], origin + own["end"], KINDS[own["layer"]].index(own["label"]), own["layer"])
+        for row, origin in zip(rows, origins.tolist(), strict=False)
+        for own in row["spans"]
+    ]
+    starts, ends, kinds, layers = np.array(spans, np.int64).reshape(-1, 4).T
+    places = words.starts + origins[words.side]
+    return Spans(np.searchsorted(places, starts), np.searchsorted(places, ends), kinds, layers).tags(len(words))
