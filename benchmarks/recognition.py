@@ -54,6 +54,26 @@ def baselines(data: Data, work: Path, model: str) -> None:
             row(language, name, max(macro_f1(wanted[cut:], own.argmax(1)) for own in chances), f"{area:.3f}")
 
 
+def translators(data: Data, work: Path, model: str) -> None:
+    """How well the shifts of one professional translation foretell the class that another gives."""
+    row("Source", "Sentences", "AUC of the other translation", "AUC of risk")
+    for name in "zhen", "enzh":
+        source, *references = list(
+            zip(*(line.split("\t") for line in data.lines(f"mt/wmt22-{name}-systems.tsv")[1:]), strict=True)
+        )[:3]
+        labels = []
+        for reference in references:
+            hypotaxis.label(source, reference, output=work / "one.jsonl", model=model)
+            labels.append({own["text"]: own for own in read_corpus([work / "one.jsonl"])})
+        texts = [text for text in labels[0] if text in labels[1]]
+        wanted = np.array([labels[0][text]["cross_lingual"] for text in texts])
+        risks = [own["source"]["risk"] for own in hypotaxis.analyze(texts, lines=True, model=model).segments]
+        areas = (
+            area_under_curve(wanted, np.array(own)) for own in ([labels[1][text]["shifted"] for text in texts], risks)
+        )
+        row(name[:2], len(texts), *(f"{own:.3f}" for own in areas))
+
+
 def trees(data: Data, work: Path, model: str) -> None:
     row("Treebank", "Construction F1: rule", "Network")
     for name in "zh_gsdsimp", "zh_pud_simp", "en_ewt", "en_gum", "en_pud":
@@ -89,7 +109,7 @@ def ratings(data: Data, work: Path, model: str) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (held_out, baselines, trees, ratings)}
+    parts = {part.__name__: part for part in (held_out, baselines, translators, trees, ratings)}
     parser = arguments(__doc__, *parts)
     parser.add_argument("work", type=Path, help="the folder that scripts/recognizers.py filled")
     parser.add_argument("--model", default="fast")

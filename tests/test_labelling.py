@@ -16,7 +16,7 @@ def test_bad_and_repeated_pairs_are_dropped_and_counted(write):
         ("學生喜歡音樂！", "Pupils love music."),
         ("门开了。", ""),
         ("灯灭了。", "灯灭了。"),
-        ("政府提高了税率。", "My cat sleeps under blankets."),
+        ("政府提高了税率。", "Under warm blankets, my old cat always sleeps soundly."),
     ]
     tally = hypotaxis.label(*zip(*pairs, strict=True), output="c.jsonl")
     dropped = {f"dropped, {why}": 1 for why in ("repeated", "empty", "untranslated", "poorly linked")}

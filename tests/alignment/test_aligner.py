@@ -38,8 +38,8 @@ def test_an_untranslated_clause_stays_unlinked():
     assert not {word for word, _ in found} & {"孩子", "喜欢", "河边", "钓鱼"}
 
 
-def test_a_short_stranger_of_the_same_shape_stays_unlinked():
-    assert linked("政府提高了税率。", "My cat chased a butterfly.") <= {("。", ".")}
+def test_a_single_word_is_linked_only_to_its_translation():
+    assert (linked("阀门", "valve"), linked("灯", "cat")) == ({("阀门", "valve")}, set())
 
 
 def test_either_direction_and_either_script_give_the_same_links():

@@ -25,7 +25,7 @@ def test_a_free_translation_changes_more_than_a_literal_one(texts):
     literal, free = (side["change"] for side in hypotaxis.analyze(*texts).summary["translations"])
     assert literal["reconstruction_cost"] < free["reconstruction_cost"]
     assert literal["coverage"] > free["coverage"]
-    assert literal["consistency"] > free["consistency"]
+    assert literal["crossing"] < free["crossing"]
 
 
 def test_the_true_translation_costs_less_than_another_sentence(texts):

@@ -12,7 +12,7 @@ from hypotaxis.measures.complexity import BALANCE, COMPLEXITY
 from hypotaxis.measures.measure import Measure
 from hypotaxis.text.language import NAMES
 
-NATIVE_BALANCE = {"zh": (0.0, 0.0), "en": (0.0, 0.0)}  # lowest and highest genre, by benchmarks/native.py
+NATIVE_BALANCE = {"zh": (0.26, 0.36), "en": (0.29, 0.40)}  # lowest and highest genre, by benchmarks/native.py
 
 
 def _rows(measures: Iterable[Measure], sides: list[Record], part: str) -> list[list[str]]:

@@ -74,7 +74,11 @@ def _against_corpus(recognizer: Recognizer, given: Prepared) -> dict[str, Any]:
     words, wanted = given.words, given.classes
     tags, risks, crossing = recognizer.tag(words)
     hard = is_complex(words, tags)
-    found, right, blank = np.maximum(2 * crossing, hard), np.asarray((tags == given.tags).all(1)), ~given.tags.any(1)
+    found, right, blank = (
+        np.maximum(2 * crossing, hard),
+        np.asarray((tags == given.tags).all(1)),
+        given.tags.sum(1) == 0,
+    )
     by_class = {}
     for code, name in enumerate(CLASSES):
         own, hits = (wanted == code)[words.sentence], int(((wanted == code) & (found == code)).sum())

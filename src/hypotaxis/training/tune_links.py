@@ -14,12 +14,13 @@ from torch import Tensor
 from hypotaxis.alignment.evidence import Evidence, Linkable
 from hypotaxis.formats.pharaoh import Link, LinkedPair
 from hypotaxis.parsing.parser import Parser
+from hypotaxis.text.arrays import unit_length
 from hypotaxis.training.linker import Linker
 
 STEPS_A_PAIR, MOST_STEPS = 12, 20_000
 PAIRS_A_STEP = 2
 JOINED = 0.2  # share of pairs that another follows, as in a paragraph
-DISGUISED = 0.7  # share of steps that also see a short stretch, true or false
+STRETCHES_A_STEP = 2  # short ones, true or false, down to one word
 UNTRANSLATED = 0.2  # share of pairs that get a stretch of another sentence, which must stay unlinked
 
 
@@ -43,8 +44,8 @@ class Example:
 
     def disguised(self, pool: Linkable, random: np.random.Generator) -> "Example":
         """The English of a stretch of the pair, with other words of the same tags: like in shape, unlike in meaning."""
-        start = random.integers(max(len(self.chinese) - 3, 1))
-        rows = slice(start, start + 4 + random.geometric(0.15))
+        start = random.integers(len(self.chinese))
+        rows = slice(start, start + random.geometric(0.17))
         linked = np.flatnonzero(self.wanted[rows].any(0))
         columns = slice(linked[0], linked[-1] + 1) if len(linked) else slice(None)
         english, wanted = self.english[columns], self.wanted[rows, columns]
@@ -52,7 +53,8 @@ class Example:
             return Example(self.chinese[rows], english, wanted)
         tags = english.syntax[:, 0]
         chosen = ((tags[:, None] == pool.syntax[:, 0]) + random.random((len(tags), len(pool))) / 2).argmax(1)
-        return Example(self.chinese[rows], replace(pool[chosen], syntax=english.syntax), wanted * 0)
+        vectors = unit_length(pool.vectors[chosen] + english.vectors * 0.6)  # a word's place is part of its vector
+        return Example(self.chinese[rows], replace(pool[chosen], vectors=vectors, syntax=english.syntax), wanted * 0)
 
     def padded(self, other: "Example", random: np.random.Generator) -> "Example":
         """With the other's sentence before or after one side, or in its place."""
@@ -98,9 +100,10 @@ def tune_links(linker: Linker, evidence: Evidence, examples: Sequence[Example]) 
             if random.random() < UNTRANSLATED and own != other:
                 example = example.padded(examples[other], random)
             _loss(linker, evidence, example).backward()
-        if random.random() < DISGUISED:
+        for _ in range(STRETCHES_A_STEP):
             strays = reduce(add, (examples[at].english for at in random.integers(len(examples), size=4).tolist()))
-            _loss(linker, evidence, examples[own].disguised(strays, random)).backward()
+            stretch = examples[int(random.integers(len(examples)))].disguised(strays, random)
+            (2 * _loss(linker, evidence, stretch)).backward()
         torch.nn.utils.clip_grad_norm_(linker.parameters(), 2.0)
         optimizer.step()
         optimizer.zero_grad()
