@@ -20,7 +20,7 @@ def test_bad_and_repeated_pairs_are_dropped_and_counted(write):
     ]
     tally = hypotaxis.label(*zip(*pairs, strict=True), output="c.jsonl")
     dropped = {f"dropped, {why}": 1 for why in ("repeated", "empty", "untranslated", "poorly linked")}
-    assert tally == dropped | {"ordinary": 1, "train": 1}
+    assert tally == dropped | {"train": 1, "dev": 0, "test": 0, "ordinary": 1, "complex": 0, "cross-lingual": 0}
     assert [row["text"] for row in read_corpus([Path("c.jsonl")])] == ["学生喜欢音乐。"]
 
 
@@ -38,7 +38,9 @@ def test_a_document_stays_in_one_split_and_spans_come_back_on_the_words(run, wri
     assert given.tags[:, 3].any()
     scores = json.loads(run("evaluate", "recognizer", "c.jsonl", "--json").out)
     assert (scores["zh"]["sentences"], scores["en"]["sentences"]) == (1, 1)
-    assert "Word accuracy" in run("evaluate", "recognizer", "c.jsonl", "--beam", 2).out
+    done = run("evaluate", "recognizer", "c.jsonl", "--beam", 2)
+    assert "Word accuracy" in done.out
+    assert "right by definition" in done.err
 
 
 def test_the_rule_is_right_on_the_parsers_own_trees(run, examples):
@@ -51,6 +53,17 @@ def test_the_rule_is_right_on_the_parsers_own_trees(run, examples):
 def test_another_file_is_no_corpus(line, message):
     with pytest.raises(hypotaxis.InputError, match=message):
         read_corpus([[line]])
+
+
+@pytest.mark.parametrize(
+    ("translation", "ids", "message"),
+    [("The door opened.", "a", "one of the input files"), ("", "b", "No pair"), ("The door opened.", " ", "no id")],
+)
+def test_a_failed_run_spares_the_old_file(write, translation, ids, message):
+    old = write("old.txt", "a")
+    with pytest.raises(hypotaxis.InputError, match=message):
+        hypotaxis.label("门开了。", translation, document_ids=old if ids == "a" else [ids], output=old)
+    assert old.read_text() == "a"
 
 
 def test_ids_must_match_the_segments(write):

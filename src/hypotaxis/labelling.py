@@ -10,13 +10,13 @@ import regex
 from hypotaxis.analysis.writers import json_line
 from hypotaxis.errors import InputError
 from hypotaxis.formats.atomic import Outputs, writing_text
-from hypotaxis.formats.lines import Text, open_lines
+from hypotaxis.formats.lines import FileLines, Lines, Text, open_lines
 from hypotaxis.formats.parallel import Parallel
 from hypotaxis.loading import ModelName, load
 from hypotaxis.measures.groups import find_groups
 from hypotaxis.measures.words import Words
 from hypotaxis.parsing.spelling import plain
-from hypotaxis.recognition.classes import SHIFTED_SHARE, describe, mean_by_sentence
+from hypotaxis.recognition.classes import CLASSES, SHIFTED_SHARE, describe, mean_by_sentence
 from hypotaxis.recognition.constructions import construction_tags
 from hypotaxis.recognition.corpus import FORMAT, SPLITS, Labelled
 from hypotaxis.recognition.shifts import shift_tags
@@ -35,14 +35,15 @@ def _key(text: str) -> bytes:
     return hashlib.blake2b(regex.sub(r"[\W_]", "", plain(text).casefold()).encode(), digest_size=8).digest()
 
 
-def _documents(texts: Parallel, ids: Text | None, encoding: str | None) -> Iterator[str]:
+def _documents(texts: Parallel, ids: Lines | None) -> Iterator[str]:
     if ids is None:
         return (str(at // BLOCK + 1) for at in count())
-    lines = open_lines(ids, "document ids", encoding)
-    given = [bool(line.strip()) for line in lines]
+    given = [bool(line.strip()) for line in ids]
     if len(given) < texts.count or any(given[texts.count :]):
-        raise InputError(f"{lines.name} has {len(given):,} lines for {texts.count:,} segments. Give an id a segment.")
-    return (line.strip() for line in lines)
+        raise InputError(f"{ids.name} has {len(given):,} lines for {texts.count:,} segments. Give an id a segment.")
+    if not all(given[: texts.count]):
+        raise InputError(f"{ids.name}, line {given.index(False) + 1}: no id. Give an id a segment.")
+    return (line.strip() for line in ids)
 
 
 def _faults(ours: Sequence[Side], theirs: Sequence[Side], words: Sequence[Words], links: Sequence[Array]) -> list[str]:
@@ -106,11 +107,12 @@ def label(
     loaded, texts = load(model), Parallel.of_two(source, translation, encoding, columns)
     if split not in (None, *SPLITS):
         raise InputError(f"There is no split {split!r}. Use {', '.join(SPLITS)}.")
-    documents, tally = _documents(texts, document_ids, encoding), Counter[str]()
+    ids = None if document_ids is None else open_lines(document_ids, "document ids", encoding)
+    documents, tally = _documents(texts, ids), Counter(dict.fromkeys([*SPLITS, *CLASSES], 0))
     dealt: dict[str, str] = {}
     seen: set[bytes] = set()
-    head = {"format": FORMAT, "signature": loaded.signature(labels="model-labelled")}
-    with writing_text(output, texts.paths, "JSON Lines") as write:
+    head = {"format": FORMAT, "signature": loaded.signature(parser=loaded.parser_digest, labels="model-labelled")}
+    with writing_text(output, texts.paths + ([ids.path] if isinstance(ids, FileLines) else []), "JSON Lines") as write:
         for numbers, (ours, theirs) in parsed(texts, loaded, progress):
             links, words = loaded.aligner.links(ours, theirs), [Words.of(ours), Words.of(theirs)]
             labelled = [label_sides(ours, words[0], words[1], links)]
@@ -130,4 +132,7 @@ def label(
                             write(json_line(head | place | row))
                         tally.update([part, row["class"]])
                 seen |= keys
-    return dict(sorted(tally.items()))
+        if not any(tally[own] for own in SPLITS):
+            dropped = "; ".join(f"{key}: {number:,}" for key, number in tally.items() if number)
+            raise InputError(f"No pair could be labelled ({dropped}). Check that the texts are aligned line by line.")
+    return dict(tally)

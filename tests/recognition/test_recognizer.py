@@ -54,6 +54,7 @@ def test_no_words_no_class_and_a_very_long_sentence_has_one():
         (True, True),
         (False, False),
     ]
+    assert found[1]["sentences"][0]["class"] is None
 
 
 def test_a_recogniser_checks_its_parser_and_constructions_need_none(write):

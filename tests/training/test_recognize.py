@@ -26,7 +26,8 @@ def test_it_learns_its_corpus_and_the_folder_stands_alone(run, corpus, monkeypat
     monkeypatch.setitem(recognize.PRESETS, "fast", replace(recognize.PRESETS["fast"], epochs=50, batch=1, rate=1e-2))
     assert run("train", "recognizer", corpus, "-o", "first").code == 0
     Path("first").rename("moved")
-    scores = hypotaxis.evaluate_recognizer(corpus, model="moved")
+    with pytest.warns(hypotaxis.InputWarning, match="by definition"):
+        scores = hypotaxis.evaluate_recognizer(corpus, model="moved")
     assert min(scores[own]["shift_f1"] for own in ("zh", "en")) > 70
     assert list(Path("moved/tensorboard").glob("events.*"))
 

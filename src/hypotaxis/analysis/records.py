@@ -86,5 +86,5 @@ def add_classes(records: Sequence[Record], words: Words, recognizer: Recognizer 
             classes.append(own["class"])
             shifted += (own["risk"] or 0) * size
         size = source["counts"]["words"] if recognizer else 0
-        source["class"] = max(classes, key=CLASSES.index) if size else None
+        source["class"] = max(filter(None, classes), key=CLASSES.index) if size else None
         source["risk"] = round(shifted / size, 3) if size else None

@@ -1,5 +1,6 @@
 """Scores the recogniser against a labelled corpus, or its constructions against those of gold trees."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -7,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from hypotaxis.errors import InputError
+from hypotaxis.errors import InputError, InputWarning
 from hypotaxis.evaluation.attachment import band, share
 from hypotaxis.formats.conllu import is_conllu
 from hypotaxis.formats.lines import Text, open_lines
@@ -41,9 +42,7 @@ class Prepared:
     @classmethod
     def of(cls, model: Loaded, rows: Sequence[Labelled]) -> "Prepared":
         words = _parse(model, [row["text"] for row in rows])
-        columns = zip(
-            *((CLASSES.index(row["class"]), row["complex"], row.get("language")) for row in rows), strict=True
-        )
+        columns = zip(*((CLASSES.index(row["class"]), row["complex"], row["language"]) for row in rows), strict=True)
         return cls(words, project(rows, words), *map(np.array, columns))
 
 
@@ -129,7 +128,7 @@ def evaluate_recognizer(
     loaded, lines = load(model), open_lines(gold, "corpus", encoding)
     if loaded.recognizer is None or beam < 0:
         raise InputError(
-            "Give a --beam above 0." if beam < 0 else f"{model} has no recogniser. See `train recognizer`."
+            "Give a --beam of 0 or more." if beam < 0 else f"{model} has no recogniser. See `train recognizer`."
         )
     recognizer = replace(loaded.recognizer, settings=replace(loaded.recognizer.settings, beam=beam))
     head = {"signature": loaded.signature(beam=str(beam))}
@@ -138,5 +137,12 @@ def evaluate_recognizer(
     rows = [row for row in read_corpus([lines]) if row["split"] == "test"]
     if not rows:
         raise InputError(f"{lines.name} has no test sentence. Label more documents, or label with --split test.")
-    parts = {own: [row for row in rows if row.get("language") == own] for own in ("zh", "en")}
+    if any(f"parser:{loaded.parser_digest}|" in str(row.get("signature")) for row in rows):
+        warnings.warn(
+            "This model labelled the corpus, so its constructions and `complex` are right by definition. "
+            "Label with another model, or score against a treebank.",
+            InputWarning,
+            stacklevel=2,
+        )
+    parts = {own: [row for row in rows if row["language"] == own] for own in ("zh", "en")}
     return head | {own: _against_corpus(recognizer, Prepared.of(loaded, part)) for own, part in parts.items() if part}

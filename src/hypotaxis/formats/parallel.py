@@ -50,7 +50,7 @@ class Input:
         if is_file and not self.filled:
             raise InputError(f"There is no text in {lines.name}. Give a sentence or a paragraph a line.")
         self.filled = self.filled if is_file else self.rows  # a list gets a result for each of its items
-        self.samples = [[row[at] for row in samples if row[at].strip()] for at in range(len(self.names))]
+        self.samples = [[row[at] for row in samples if any(map(str.isalpha, row[at]))] for at in range(len(self.names))]
         text = "".join(cell for row in samples for cell in row)[:20_000]
         if not HAN.search(text) and 2 * len(_FOREIGN.findall(text)) > sum(map(str.isalpha, text)):
             warnings.warn(

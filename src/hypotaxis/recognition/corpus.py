@@ -12,6 +12,7 @@ from hypotaxis.measures.words import Words
 from hypotaxis.recognition.classes import CLASSES
 from hypotaxis.recognition.spans import KINDS, Spans
 from hypotaxis.text.arrays import Array, bounds, lengths
+from hypotaxis.text.language import NAMES
 
 FORMAT = 1
 SPLITS = "train", "dev", "test"
@@ -24,6 +25,7 @@ def _is_sound(row: Labelled) -> bool:
     marks = (
         row["split"] in SPLITS and row["class"] in CLASSES and {row["complex"], row["cross_lingual"]} <= {True, False}
     )
+    marks = marks and row["language"] in NAMES
     return spans and marks and any(map(str.isalnum, row["text"])) and all(own["layer"] >= 0 for own in row["spans"])
 
 

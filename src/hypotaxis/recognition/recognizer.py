@@ -85,4 +85,4 @@ def recognize(words: Words, recognizer: Recognizer | None) -> list[dict[str, Any
         return [own | {"risk": None} for own in describe(words, construction_tags(words), None)]
     tags, risks, crossing = recognizer.tag(words)
     risked = zip(describe(words, tags, crossing), risks.tolist(), words.sizes.tolist(), strict=True)
-    return [own | {"risk": risk if size else None} for own, risk, size in risked]
+    return [own | ({"risk": risk} if size else {"risk": None, "class": None}) for own, risk, size in risked]
