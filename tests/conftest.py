@@ -47,10 +47,9 @@ def run(write, monkeypatch, capfd):
     def run(*arguments, stdin=""):
         monkeypatch.setattr(sys, "argv", ["hypotaxis", *map(str, arguments)])
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        handler = signal.getsignal(signal.SIGTERM)
+        monkeypatch.setattr(signal, "signal", lambda *_: None)
         with warnings.catch_warnings(action="default"), pytest.raises(SystemExit) as ended:
             main()
-        signal.signal(signal.SIGTERM, handler)
         return Finished(ended.value.code, *capfd.readouterr())
 
     return run

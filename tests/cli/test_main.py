@@ -1,5 +1,6 @@
 import io
 import json
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -115,6 +116,20 @@ def test_the_main_job_needs_no_heavy_library():
         "print({'torch', 'transformers', 'scipy', 'numba', 'pyarrow', 'onnx'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_leaves_no_file(write, number):
+    write("many.txt", "门开了。\n" * 200_000)
+    before = set(Path().iterdir())
+    command = [sys.executable, "-m", "hypotaxis", "parse", "many.txt", "-o", "r.conllu", "-o", "-"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
+    ) as process:
+        process.stdout.readline()
+        process.send_signal(number)
+        process.stdout.read()
+    assert (process.returncode, set(Path().iterdir())) == (128 + number, before)
 
 
 def test_a_closed_pipe_ends_the_run_quietly(write):

@@ -160,7 +160,9 @@ def main() -> None:
     """A user's mistake is one message and exit code 2. Whatever ends the run, unfinished files are removed."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for own in signal.Signals:
+        if own.name in ("SIGTERM", "SIGHUP") and signal.getsignal(own) == signal.SIG_DFL:  # nohup's choice stands
+            signal.signal(own, lambda number, _: sys.exit(128 + number))
     warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
     log = logging.getLogger("hypotaxis")
     log.setLevel(logging.INFO)
