@@ -49,10 +49,7 @@ def _documents(texts: Parallel, ids: Lines | None) -> Iterator[str]:
 def _faults(ours: Sequence[Side], theirs: Sequence[Side], words: Sequence[Words], links: Sequence[Array]) -> list[str]:
     """Why each pair cannot be learned from, or an empty string."""
     sides = find_groups(words[0], words[1], links)
-    enough = [
-        own.words.total(own.words.content & (own.group >= 0)) >= LEAST_COVERAGE * own.words.total(own.words.content)
-        for own in sides
-    ]
+    enough = [own.linked_content() >= LEAST_COVERAGE * own.words.total(own.words.content) for own in sides]
     found = []
     for at, (one, other) in enumerate(zip(ours, theirs, strict=True)):
         sizes = words[0].counts[at], words[1].counts[at]

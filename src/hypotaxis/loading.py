@@ -155,8 +155,8 @@ _KEPT: dict[Path, tuple[int, Loaded]] = {}
 def load(model: ModelName = "fast") -> Loaded:
     """`fast`, `accurate` or a folder. A model stays loaded until its folder is written again."""
     shipped = model in ("fast", "accurate")
-    folder = (SHIPPED / model if shipped else Path(model)).absolute()
-    manifest = read_config(SHIPPED / model if shipped else Path(model), MANIFEST)
+    given = SHIPPED / model if shipped else Path(model)
+    folder, manifest = given.absolute(), read_config(given, MANIFEST)
     if not {"networks", "lexicon", "aligning"} <= manifest.keys():
         raise InputError(f"{folder / MANIFEST} is incomplete. Train the model again.")
     written = (folder / MANIFEST).stat().st_mtime_ns

@@ -100,8 +100,8 @@ def parse(
 
 @app.command()
 def align(
-    source: Annotated[Path, Argument(help="Text with a segment a line, CoNLL-U, or a table that holds both sides.")],
-    translation: Annotated[Path | None, Argument(help="With a line for every line of the source.")] = None,
+    source: options.Source,
+    translation: options.Translation = None,
     output: options.Outputs = None,
     words: Annotated[bool, Option("--words", help="Write both sides' words too, with tabs between.")] = False,
     lines: options.Lines = False,
@@ -129,8 +129,8 @@ def align(
 
 @app.command()
 def label(
-    source: Annotated[Path, Argument(help="Text with a segment a line, CoNLL-U, or a table that holds both sides.")],
-    translation: Annotated[Path | None, Argument(help="With a line for every line of the source.")] = None,
+    source: options.Source,
+    translation: options.Translation = None,
     output: options.Outputs = None,
     document_ids: Annotated[Path | None, Option(metavar="FILE", help="Each segment's document, a line each.")] = None,
     split: Annotated[str | None, Option(metavar="train|dev|test", help="Put every sentence there.")] = None,

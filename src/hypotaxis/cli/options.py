@@ -1,10 +1,12 @@
-"""Options that mean the same in every command."""
+"""Arguments and options that mean the same in every command."""
 
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
+Source = Annotated[Path, Argument(help="Text with a segment a line, CoNLL-U, or a table that holds both sides.")]
+Translation = Annotated[Path | None, Argument(help="With a line for every line of the source.")]
 Model = Annotated[str, Option(metavar="fast|accurate|DIR", help="A shipped model, or a folder from `train parser`.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="Of the input files, where it is not told rightly.")]
 Columns = Annotated[

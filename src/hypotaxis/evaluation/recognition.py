@@ -15,7 +15,7 @@ from hypotaxis.formats.lines import Text, open_lines
 from hypotaxis.formats.treebank import read_treebank
 from hypotaxis.loading import Loaded, ModelName, load
 from hypotaxis.measures.words import Words
-from hypotaxis.recognition.classes import CLASSES, describe, is_complex
+from hypotaxis.recognition.classes import CLASSES, class_codes, describe, is_complex
 from hypotaxis.recognition.constructions import construction_tags
 from hypotaxis.recognition.corpus import Labelled, project, read_corpus
 from hypotaxis.recognition.recognizer import Recognizer
@@ -73,11 +73,8 @@ def _against_corpus(recognizer: Recognizer, given: Prepared) -> dict[str, Any]:
     words, wanted = given.words, given.classes
     tags, risks, crossing = recognizer.tag(words)
     hard = is_complex(words, tags)
-    found, right, blank = (
-        np.maximum(2 * crossing, hard),
-        np.asarray((tags == given.tags).all(1)),
-        given.tags.sum(1) == 0,
-    )
+    found = class_codes(hard, crossing)
+    right, blank = np.asarray((tags == given.tags).all(1)), given.tags.sum(1) == 0
     by_class = {}
     for code, name in enumerate(CLASSES):
         own, hits = (wanted == code)[words.sentence], int(((wanted == code) & (found == code)).sum())
@@ -126,10 +123,10 @@ def evaluate_recognizer(
 ) -> dict[str, Any]:
     """`gold` is what `label` wrote, of which the test sentences count; or a treebank. A `beam` replaces Viterbi."""
     loaded, lines = load(model), open_lines(gold, "corpus", encoding)
-    if loaded.recognizer is None or beam < 0:
-        raise InputError(
-            "Give a --beam of 0 or more." if beam < 0 else f"{model} has no recogniser. See `train recognizer`."
-        )
+    if beam < 0:
+        raise InputError("Give a --beam of 0 or more.")
+    if loaded.recognizer is None:
+        raise InputError(f"{model} has no recogniser. See `train recognizer`.")
     recognizer = replace(loaded.recognizer, settings=replace(loaded.recognizer.settings, beam=beam))
     head = {"signature": loaded.signature(beam=str(beam))}
     if is_conllu(islice(lines, 500), lines.suffix):

@@ -77,8 +77,11 @@ def evaluate_parse(
             parsed = [
                 loaded.parser.sentences([s.text for s in c], spans_of(c) if pretokenized else None) for c in columns
             ]
+        if banks[1:]:  # links need vectors, which a model without an aligning encoder gave while parsing
+            columns = [loaded.parser.with_vectors(side) for side in columns]
+            parsed = [loaded.parser.with_vectors(side) for side in parsed] if loaded.parser.aligning else parsed
         for rows, sides in zip(counts, (columns, parsed), strict=True):
-            rows.extend(_counts(loaded, [loaded.parser.with_vectors(side) for side in sides] if banks[1:] else sides))
+            rows.extend(_counts(loaded, sides))
         found += parsed[0]
         if progress:
             progress(len(found), len(banks[0]))

@@ -65,7 +65,7 @@ def count_change(source: Words, translation: Words, links: Sequence[Array]) -> C
     dependents, arcs = ours.arcs()
     distances = edit_distances(ours, theirs)
     content = source.total(source.content), translation.total(translation.content)
-    linked = [side.words.total(side.words.content & (side.group >= 0)) for side in (ours, theirs)]
+    linked = ours.linked_content(), theirs.linked_content()
     return {
         "groups": groups,
         "changed_groups": source.total(changed, ours.tops),

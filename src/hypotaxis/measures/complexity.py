@@ -5,6 +5,7 @@ import numpy as np
 from hypotaxis.measures.clauses import subordinate_clauses
 from hypotaxis.measures.measure import Counts, Measure
 from hypotaxis.measures.words import Words
+from hypotaxis.text.arrays import Array
 from hypotaxis.text.tree import ancestors, path_sums
 
 LONG_ARC = 5
@@ -32,6 +33,11 @@ COMPLEXITY = (
 )
 
 
+def long_arcs(words: Words) -> Array:
+    """The words that hang from one."""
+    return (words.heads >= 0) & (abs(words.heads - np.arange(len(words))) > LONG_ARC)
+
+
 def count_complexity(words: Words) -> Counts:
     size, has_head = len(words), words.heads >= 0
     firsts = np.flatnonzero(np.diff(words.sentence, prepend=-1))
@@ -45,7 +51,7 @@ def count_complexity(words: Words) -> Counts:
         "arcs": words.total(has_head),
         "depth_sum": words.total(words.depths),
         "clause_level_sum": words.total(np.maximum.reduceat(levels, firsts), firsts),
-        "long_arcs": words.total(has_head & (abs(words.heads - np.arange(size)) > LONG_ARC)),
+        "long_arcs": words.total(long_arcs(words)),
         "heads": words.total(np.bincount(words.heads[has_head], minlength=size) > 0),
         "balanced_below": words.total(words.depths - abs(lean)),
     }

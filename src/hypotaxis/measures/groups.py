@@ -44,6 +44,10 @@ class Grouped:
         dependents = np.flatnonzero((self.group >= 0) & (above >= 0) & (above != self.group))
         return dependents, self.group[dependents] * len(self.tops) + above[dependents]
 
+    def linked_content(self) -> Array:
+        """For each segment, how many of its content words have a link."""
+        return self.words.total(self.words.content & (self.group >= 0))
+
     def top_sides(self) -> Array:
         """Whether each top follows its head (1), precedes it (-1) or has none (0)."""
         heads = self.words.heads[self.tops]

@@ -20,21 +20,23 @@ def is_complex(words: Words, tags: Array) -> Array:
     return np.bincount(words.sentence[spans.starts[hard]], minlength=len(words.sizes)) > 0
 
 
+def class_codes(hard: Array, crossing: Array) -> Array:
+    """Each sentence's place in CLASSES: cross-lingual, else complex, else ordinary."""
+    return np.maximum(2 * crossing, hard)
+
+
 def mean_by_sentence(words: Words, values: Array) -> Array:
     return np.bincount(words.sentence, values, len(words.sizes)) / np.maximum(words.sizes, 1)
 
 
 def describe(words: Words, tags: Array, crossing: Array | None) -> list[dict[str, Any]]:
     """Each sentence's class and spans, with offsets into its side's text. With no `crossing`, its class is unknown."""
-    flags = [None] * len(words.sizes) if crossing is None else crossing.tolist()
+    hard, unknown = is_complex(words, tags), [None] * len(words.sizes)
+    names = unknown if crossing is None else [CLASSES[code] for code in class_codes(hard, crossing).tolist()]
+    flags = unknown if crossing is None else crossing.tolist()
     found: list[dict[str, Any]] = [
-        {
-            "class": None if cross is None else CLASSES[max(2 * cross, hard)],
-            "complex": hard,
-            "cross_lingual": cross,
-            "spans": [],
-        }
-        for hard, cross in zip(is_complex(words, tags).tolist(), flags, strict=True)
+        {"class": name, "complex": own, "cross_lingual": cross, "spans": []}
+        for name, own, cross in zip(names, hard.tolist(), flags, strict=True)
     ]
     spans = Spans.of(tags)
     columns = words.sentence[spans.starts], words.starts[spans.starts], words.ends[spans.ends - 1], spans.layers

@@ -33,10 +33,12 @@ def read_corpus(texts: Sequence[Text], encoding: str | None = None) -> list[Labe
     rows = []
     for lines in (open_lines(text, "corpus", encoding) for text in texts):
         for number, line in enumerate(lines, 1):
+            if not line.strip():
+                continue
             try:
-                rows += [json.loads(line)] if line.strip() else []
-                newer = bool(line.strip()) and rows[-1]["format"] > FORMAT
-                sound = not line.strip() or newer or _is_sound(rows[-1])
+                rows.append(row := json.loads(line))
+                newer = row["format"] > FORMAT
+                sound = newer or _is_sound(row)
             except (ValueError, LookupError, TypeError, RecursionError):
                 newer = sound = False
             if newer:

@@ -4,7 +4,7 @@ from zlib import crc32
 
 import numpy as np
 
-from hypotaxis.measures.complexity import LONG_ARC
+from hypotaxis.measures.complexity import long_arcs
 from hypotaxis.measures.words import UPOS, Words, relation_code
 from hypotaxis.recognition.shifts import SHORTEST_SHIFT
 from hypotaxis.recognition.spans import DEPTHS, TAGS
@@ -68,10 +68,8 @@ def features(words: Words, constructions: Array) -> Array:
 
 def guides(words: Words, constructions: Array) -> Array:
     """[words, 3]: what draws attention to a word: the constructions over it, a long arc, and its depth."""
-    long = (words.heads >= 0) & (abs(words.heads - np.arange(len(words))) > LONG_ARC)
-    return np.column_stack([(constructions[:, :DEPTHS] > 0).sum(1), long, words.depths.clip(max=8) / 4]).astype(
-        np.float32
-    )
+    columns = (constructions[:, :DEPTHS] > 0).sum(1), long_arcs(words), words.depths.clip(max=8) / 4
+    return np.column_stack(columns).astype(np.float32)
 
 
 def forms(words: Words) -> Array:

@@ -11,6 +11,7 @@ from hypotaxis.recognition.classes import SHIFTED_SHARE, describe, mean_by_sente
 from hypotaxis.recognition.constructions import construction_tags
 from hypotaxis.recognition.decoding import best_tags, inside, moves
 from hypotaxis.recognition.features import features, forms, glued, guides
+from hypotaxis.recognition.shifts import SHORTEST_SHIFT
 from hypotaxis.recognition.spans import DEPTHS, KINDS, LAYERS, TAGS
 from hypotaxis.text.arrays import Array, batches_by_length, bounds, owners
 
@@ -69,7 +70,8 @@ class Recognizer:
         for layer in range(0 if self.settings.rule else DEPTHS):
             tags[:, layer] = self.decode(layer, scores[:, layer], sizes, glue, tags[:, layer - 1] if layer else None)
         risks, limits = mean_by_sentence(words, chances).round(3), self.settings.thresholds
-        crossing = (risks >= np.where(mean_by_sentence(words, words.chinese), limits["zh"], limits["en"])) & (sizes > 4)
+        limit = np.where(mean_by_sentence(words, words.chinese), limits["zh"], limits["en"])
+        crossing = (risks >= limit) & (sizes > SHORTEST_SHIFT)  # a shift and its head must fit
         chosen = sizes > 0
         for nudge in _NUDGES:
             at = np.flatnonzero(chosen[words.sentence])

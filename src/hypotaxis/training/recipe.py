@@ -48,6 +48,13 @@ def _of(language: Language, sentences: Iterable[Sentence]) -> list[Sentence]:
     return [sentence for sentence in sentences if sentence.language == language]
 
 
+def _told(scores: dict[Language, dict[str, float]]) -> str:
+    parts = (
+        f"{NAMES[language]} words {own['Words']:.1f}, LAS {own['LAS']:.1f}" for language, own in scores.items() if own
+    )
+    return "; ".join(parts) or "no development trees"
+
+
 def _labeller(teachers: Loaded) -> Parser:
     """On a CPU their int8 graphs are fastest, and on a GPU torch."""
     if DEVICE == "cpu":
@@ -84,7 +91,9 @@ class Run:
         teachers = load(self.folder / "teachers")
         held = {sentence.text for sentence in self.dev}
         texts = [text for text in mix_sources(sources) if text not in held]
-        by_language = {own: [text for text in texts if detect_language(text) == own] for own in NAMES}
+        by_language: dict[Language, list[str]] = {own: [] for own in NAMES}
+        for text in texts:
+            by_language[detect_language(text)].append(text)
         present = [language for language in NAMES if by_language[language]]
         folders = [self.work / f"labels-{language}" for language in present]
         for language, folder in zip(present, folders, strict=True):
@@ -115,13 +124,13 @@ class Run:
             if encoder:
                 model = Model(TEACHER, model.labels, model.dictionary, shape_of(encoder)).eval()
             review, checkpoint = self._review(model, [language]), self.work / f"{language}.pt"
-            log.info("Training on %s %s sentences; at the start: %s", f"{len(gold):,}", name, review())
-            before = self._scores(model, language).get("LAS", 0)
+            before = self._scores(model, language)
+            log.info("Training on %s %s sentences; at the start: %s", f"{len(gold):,}", name, _told({language: before}))
             if model.encoder:
                 teach(model, gold, review, minutes / len(present), checkpoint)
             else:  # the linker counts on the vectors staying as they are
                 distil(model, start.parser.with_vectors(gold), (), review, minutes / len(present), checkpoint)
-            if self._scores(model, language).get("LAS", 0) < before:
+            if self._scores(model, language).get("LAS", 0) < before.get("LAS", 0):
                 log.warning("%s LAS is lower than at the start. Give more trees, or keep the starting model.", name)
             self._store(model, folder / language, [sentence.text for sentence in _spread(gold, CALIBRATED)])
 
@@ -131,12 +140,7 @@ class Run:
         return attachment(zip(gold, found, strict=True))["scores"] if gold else {}
 
     def _review(self, model: Model, languages: list[Language]) -> Callable[[], str]:
-        def review() -> str:
-            scored = ((NAMES[own], scores) for own in languages if (scores := self._scores(model, own)))
-            parts = (f"{name} words {scores['Words']:.1f}, LAS {scores['LAS']:.1f}" for name, scores in scored)
-            return "; ".join(parts) or "no development trees"
-
-        return review
+        return lambda: _told({own: self._scores(model, own) for own in languages})
 
     @staticmethod
     def _store(model: Model, folder: Path, texts: list[str]) -> None:

@@ -14,7 +14,7 @@ from torch.utils.tensorboard import SummaryWriter
 from hypotaxis.evaluation.recognition import Prepared, area_under_curve, macro_f1, span_counts
 from hypotaxis.loading import NETWORK, RECOGNIZER, Loaded
 from hypotaxis.parsing.stored import CONFIG, FORMAT
-from hypotaxis.recognition.classes import is_complex
+from hypotaxis.recognition.classes import class_codes, is_complex
 from hypotaxis.recognition.constructions import construction_tags
 from hypotaxis.recognition.corpus import Labelled
 from hypotaxis.recognition.features import glued
@@ -91,7 +91,7 @@ def _choose(network: BiLstmCrf, settings: Settings, dev: Prepared) -> Settings:
     hard, thresholds, trials = is_complex(dev.words, tags), dict(settings.thresholds), np.arange(10, 70) / 100
     for language in NAMES:
         if (own := dev.languages == language).any():
-            scores = [macro_f1(dev.classes[own], np.maximum(2 * (risks >= trial), hard)[own]) for trial in trials]
+            scores = [macro_f1(dev.classes[own], class_codes(hard, risks >= trial)[own]) for trial in trials]
             thresholds[language] = float(trials[np.convolve(scores, np.ones(5), "same").argmax()])
     return replace(settings, rule=rule, thresholds=thresholds)
 
