@@ -14,12 +14,17 @@ from tempfile import TemporaryDirectory
 from data import Data, arguments, row
 
 import hypotaxis
-from hypotaxis.analysis.records import add_classes, measure
-from hypotaxis.analysis.writers import json_line
+from hypotaxis.analysis.records import add_classes, add_translation, describe_sources
+from hypotaxis.formats.jsonl import json_line
+from hypotaxis.formats.parallel import Parallel
+from hypotaxis.formats.tmx import writing_tmx
 from hypotaxis.loading import load
 from hypotaxis.measures.words import Words
 from hypotaxis.recognition.recognizer import recognize
+from hypotaxis.results.result import gather
 from hypotaxis.text.language import NAMES
+from hypotaxis.verbs.analyze import analyzed
+from hypotaxis.verbs.stream import Stream
 
 TIMED, WARMING = "test/wmt21-zhen", "test/wmt17"
 ROUNDS = 3
@@ -84,13 +89,33 @@ def stages(data: Data) -> None:
             for name, own in zip(NAMES, lines, strict=True)
         ]
         words = timed("links and measures", Words.of, sides[0])
-        records = timed("links and measures", measure, sides[0], words, {"en": sides[1]}, model.aligner)
+        records = timed("links and measures", describe_sources, "zh", sides[0], words)
+        links = timed("links and measures", model.aligner.links, *sides)
+        timed("links and measures", add_translation, records, words, "en", sides[1], links)
         timed("recognition zh", add_classes, records, words, model.recognizer)
         timed("recognition en", recognize, Words.of(sides[1]), model.recognizer)
         timed("writing", "".join, map(json_line, records))
     for stage, own in took.items():
         parsing = took[f"parsing {stage[-2:]}"] or took["parsing zh"] + took["parsing en"]
         row(stage, f"{1000 * own / len(lines[0]):.2f} ms", f"{100 * own / parsing:.0f}%")
+
+
+def overhead(data: Data) -> None:
+    """Reading a TMX file, the statistics and the page, as shares of the rest of `analyze`."""
+    hypotaxis.analyze(*data.columns(WARMING), keep=False)
+    header, *rows = (line.split("\t") for line in data.lines("mt/wmt22-zhen-systems.tsv"))
+    for count, size in (1, 200), (1, len(rows)), (4, 600):
+        with TemporaryDirectory() as scratch:
+            with (path := Path(scratch, "memory.tmx")).open("wb") as file, writing_tmx(file) as add:
+                for cells in rows[-size:]:
+                    add(("", list(zip(header, cells, strict=True))[: count + 1], {}))
+            reading = seconds(lambda path=path: list(Parallel(path)))
+            began, records = time.perf_counter(), list(analyzed(Stream(Parallel(path), load())))
+            rest = time.perf_counter() - began - reading
+            pooling = seconds(partial(gather, records, [], None, False))
+            page = seconds(partial(gather, records, [], Path(scratch, "report.html"), False)) - pooling
+        shares = (f"{100 * own / rest:.1f}%" for own in (reading, pooling, page, reading + pooling + page))
+        row(f"{size:,} segments, {count} translations", f"{rest:.1f} s", *shares)
 
 
 def start(data: Data) -> None:
@@ -113,7 +138,7 @@ def memory(data: Data) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (parse, accurate, analyze, stages, start, memory)}
+    parts = {part.__name__: part for part in (parse, accurate, analyze, stages, overhead, start, memory)}
     given = arguments(__doc__, *parts).parse_args()
     if len(os.sched_getaffinity(0)) != 1:
         sys.exit("Run this on one core: taskset -c 0 python benchmarks/speed.py DATA")

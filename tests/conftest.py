@@ -1,4 +1,5 @@
 import io
+import shutil
 import signal
 import sys
 import warnings
@@ -53,3 +54,33 @@ def run(write, monkeypatch, capfd):
         return Finished(ended.value.code, *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = shutil.which("chromium") or shutil.which("google-chrome")
+    if not path:
+        pytest.skip("needs chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page without a network. An error, a dialog or a request for anything else fails the test."""
+    page, troubles = browser.new_page(offline=True, viewport={"width": 1280, "height": 800}), []
+    page.set_default_timeout(10_000)
+    page.on("pageerror", lambda error: troubles.append(error))
+    page.on("dialog", lambda dialog: troubles.append(dialog.message))
+    page.on("console", lambda message: troubles.append(message.text))
+    page.on("request", lambda request: request.is_navigation_request() or troubles.append(request.url))
+
+    def visit(path):
+        page.goto(Path(path).absolute().as_uri())
+        return page
+
+    yield visit
+    page.close()
+    assert not troubles

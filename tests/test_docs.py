@@ -3,9 +3,11 @@ import shlex
 import shutil
 from pathlib import Path
 
-from hypotaxis.analysis.records import FLAGS
 from hypotaxis.measures.change import CHANGE
 from hypotaxis.measures.complexity import COMPLEXITY
+from hypotaxis.quality.flags import FLAGS
+from hypotaxis.quality.integrity import RULES
+from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
 
 ROOT = Path(__file__).parents[1]
 
@@ -29,4 +31,6 @@ def test_the_reference_has_each_measure_and_flag_as_declared():
     for own in *COMPLEXITY, *CHANGE:
         meaning = own.meaning.replace("|", r"\|")
         assert f"| `{own.key}` | {meaning} | `{own.numerator}` ÷ `{own.denominator}` |" in page("docs/measures.md")
-    assert all(f"| `{flag}` | {meaning} |" in page("docs/files.md") for flag, meaning in FLAGS.items())
+    for key, meaning in *FLAGS.items(), *((key, meaning) for key, (meaning, _) in RULES.items()):
+        assert f"| `{key}` | {meaning} |" in page("docs/quality.md")
+    assert all(f"`{key}`" in page("docs/quality.md") for key in SOURCES | OUTCOMES)

@@ -7,14 +7,18 @@ from hypotaxis.errors import InputError, InputWarning
 from hypotaxis.version import __version__
 
 if TYPE_CHECKING:
-    from hypotaxis.analysis.result import Analysis
     from hypotaxis.evaluation.links import evaluate_align
     from hypotaxis.evaluation.recognition import evaluate_recognizer
     from hypotaxis.evaluation.trees import evaluate_parse
-    from hypotaxis.labelling import label
+    from hypotaxis.results.result import Analysis
     from hypotaxis.text.sentence import Sentence
     from hypotaxis.train import train_parser, train_recognizer
-    from hypotaxis.verbs import Alignment, align, analyze, parse
+    from hypotaxis.verbs.align import Alignment, align
+    from hypotaxis.verbs.analyze import analyze
+    from hypotaxis.verbs.clean import clean
+    from hypotaxis.verbs.label import label
+    from hypotaxis.verbs.parse import parse
+    from hypotaxis.verbs.saved import report, select
 
 __all__ = [
     "Alignment",
@@ -25,17 +29,34 @@ __all__ = [
     "__version__",
     "align",
     "analyze",
+    "clean",
     "evaluate_align",
     "evaluate_parse",
     "evaluate_recognizer",
     "label",
     "parse",
+    "report",
+    "select",
     "train_parser",
     "train_recognizer",
 ]
-_HOMES = dict.fromkeys(["Alignment", "Analysis", "Sentence", "align", "analyze", "parse"], "verbs")
-_HOMES |= {"evaluate_align": "evaluation.links", "evaluate_parse": "evaluation.trees", "train_parser": "train"}
-_HOMES |= {"evaluate_recognizer": "evaluation.recognition", "label": "labelling", "train_recognizer": "train"}
+_HOMES = {
+    "evaluate_align": "evaluation.links",
+    "evaluate_recognizer": "evaluation.recognition",
+    "evaluate_parse": "evaluation.trees",
+    "Analysis": "results.result",
+    "Sentence": "text.sentence",
+    "train_parser": "train",
+    "train_recognizer": "train",
+    "Alignment": "verbs.align",
+    "align": "verbs.align",
+    "analyze": "verbs.analyze",
+    "clean": "verbs.clean",
+    "label": "verbs.label",
+    "parse": "verbs.parse",
+    "report": "verbs.saved",
+    "select": "verbs.saved",
+}
 
 
 def __getattr__(name: str) -> object:

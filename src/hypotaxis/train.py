@@ -26,7 +26,7 @@ HELD_OUT = 10  # without development trees, one sentence in so many is held out,
 
 
 def _sentences(text: Text, encoding: str | None) -> list[str]:
-    lines = (cell_text(cells[0]) for _, cells in Parallel(text, encoding=encoding, tables=False))
+    lines = (cell_text(row.cells[0]) for row in Parallel(text, encoding=encoding, pairs=False))
     return [line[start:end] for line in lines for start, end in sentence_spans(line)]
 
 
@@ -34,11 +34,9 @@ def _pairs(table: Text, encoding: str | None) -> list[tuple[str, str]]:
     """Chinese first."""
     texts = Parallel(table, encoding=encoding)
     if texts.languages not in (["en", "zh"], ["zh", "en"]):
-        raise InputError(
-            f"{texts.inputs[0].lines.name} is no table of pairs. Give a Chinese column and an English one."
-        )
+        raise InputError(f"{texts.name} is no table of pairs. Give a Chinese column and an English one.")
     chinese = texts.languages.index("zh")
-    rows = ((cell_text(cells[chinese]), cell_text(cells[1 - chinese])) for _, cells in texts)
+    rows = ((cell_text(row.cells[chinese]), cell_text(row.cells[1 - chinese])) for row in texts)
     return [row for row in rows if all(sentence_spans(side, False) for side in row)]
 
 

@@ -9,7 +9,7 @@ QUOTED = '门开了。,The door opened.\n他说“好”，就走了。,"""Good,
 
 
 def rows(*arguments, **options):
-    return [cells for _, cells in Parallel(*arguments, **options)]
+    return [row.cells for row in Parallel(*arguments, **options)]
 
 
 @pytest.mark.parametrize(

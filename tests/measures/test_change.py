@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 from hypotaxis import kernels
 from hypotaxis.measures import edit_distance
 from hypotaxis.measures.change import CHANGE, count_change
+from hypotaxis.measures.groups import find_groups
 from hypotaxis.measures.measure import by_segment
 from hypotaxis.measures.words import Words
 
 
 def counts(*batch):
     ours, theirs, linked = zip(*batch, strict=True)
-    return by_segment(count_change(Words.of(ours), Words.of(theirs), linked))
+    return by_segment(count_change(*find_groups(Words.of(ours), Words.of(theirs), linked)))
 
 
 def change(*segment):

@@ -36,7 +36,11 @@ class Linkable:
         return Linkable(self.spelt[words], self.sounds[words], self.vectors[words], self.syntax[words])
 
     def __add__(self, other: "Linkable") -> "Linkable":
-        return Linkable(*(np.concatenate([getattr(self, f.name), getattr(other, f.name)]) for f in fields(self)))
+        return Linkable.joined([self, other])
+
+    @classmethod
+    def joined(cls, parts: Sequence["Linkable"]) -> "Linkable":
+        return cls(*(np.concatenate([getattr(part, own.name) for part in parts]) for own in fields(cls)))
 
 
 @lru_cache(1 << 10)

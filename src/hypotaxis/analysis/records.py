@@ -1,27 +1,29 @@
 """A record for each segment: plain data, as a line of JSON Lines holds it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from hypotaxis.alignment.aligner import Aligner
+import numpy as np
+
 from hypotaxis.measures.change import CHANGE, count_change
 from hypotaxis.measures.complexity import COMPLEXITY, count_complexity
+from hypotaxis.measures.groups import find_groups
 from hypotaxis.measures.measure import by_segment, values
 from hypotaxis.measures.words import Words
+from hypotaxis.quality.content import content_faults
+from hypotaxis.quality.flags import FLAGS, text_flags
+from hypotaxis.quality.integrity import INTEGRITY, RULES, breaches
+from hypotaxis.quality.scores import SCORES, count_scores
 from hypotaxis.recognition.classes import CLASSES
+from hypotaxis.recognition.outcomes import find_outcomes
 from hypotaxis.recognition.recognizer import Recognizer, recognize
-from hypotaxis.text.language import HAN
+from hypotaxis.text.arrays import Array
+from hypotaxis.text.language import Language
 from hypotaxis.text.segment import Side
 from hypotaxis.text.sentence import Sentence
 
 Record = dict[str, Any]
 FORMAT = 1
-FLAGS = {
-    "empty": "the source has words and the translation has none",
-    "no_source": "the translation has words and the source has none",
-    "untranslated": "the translation is in its source's language",
-    "no_edit_distance": "too large for the tree edit distance, so it has no reconstruction cost",
-}
 
 
 def _sentence(sentence: Sentence) -> Record:
@@ -37,8 +39,9 @@ def _sentence(sentence: Sentence) -> Record:
     }
 
 
-def _side(side: Side, counts: dict[str, int]) -> Record:
+def _side(name: str, side: Side, counts: dict[str, int]) -> Record:
     return {
+        "name": name,
         "text": side.text,
         "language": side.language,
         "measures": values(COMPLEXITY, counts),
@@ -47,33 +50,66 @@ def _side(side: Side, counts: dict[str, int]) -> Record:
     }
 
 
-def _flags(source: Record, translation: Record) -> list[str]:
+def add_flags(translation: Record, *flags: str) -> None:
+    translation["flags"] = [flag for flag in FLAGS if flag in flags or flag in translation["flags"]]
+
+
+def _flags(source: Record, translation: Record, content: str | None) -> Iterator[str]:
+    """A fault that explains the others stands alone."""
     ours, theirs = source["counts"]["words"], translation["counts"]["words"]
-    scripts = {(side["language"], bool(HAN.search(side["text"]))) for side in (source, translation)}
-    raised = {
-        "empty": ours and not theirs,
-        "no_source": theirs and not ours,
-        "untranslated": ours and theirs and len(scripts) == 1 and any(map(str.isalpha, source["text"])),
-        "no_edit_distance": ours + theirs and not translation["counts"]["edit_nodes"],
-    }
-    return [flag for flag in FLAGS if raised[flag]]
+    if not ours or not theirs:
+        yield from ["empty"] if ours else ["no_source"] if theirs else []
+    else:
+        yield from (found := text_flags(source["text"], translation["text"]))
+        if content and found in ([], ["numbers"]) and source["language"] != translation["language"]:
+            yield content
+    if ours + theirs and not translation["counts"]["edit_nodes"]:
+        yield "no_edit_distance"
 
 
-def measure(
-    sources: Sequence[Side], words: Words, translations: Mapping[str, Sequence[Side]], aligner: Aligner | None
-) -> list[Record]:
-    """Each segment's `source` and `translations`. `words` are the sources'. Only translations need the aligner."""
-    counts = count_complexity(words)
-    records: list[Record] = [{"source": own, "translations": []} for own in map(_side, sources, by_segment(counts))]
-    for name, sides in translations.items():
-        assert aligner
-        theirs, links = Words.of(sides), aligner.links(sources, sides)
-        own = count_complexity(theirs) | count_change(words, theirs, links) | {"source_sentences": counts["sentences"]}
-        for record, side, row, linked in zip(records, sides, by_segment(own), links, strict=True):
-            translation = {"name": name, **_side(side, row), "change": values(CHANGE, row), "links": linked.tolist()}
-            translation["flags"] = _flags(record["source"], translation)
-            record["translations"].append(translation)
-    return records
+def describe_sources(name: str, sides: Sequence[Side], words: Words) -> list[Record]:
+    counts = by_segment(count_complexity(words))
+    return [{"source": _side(name, side, row), "translations": []} for side, row in zip(sides, counts, strict=True)]
+
+
+def add_translation(
+    records: Sequence[Record],
+    source: Words,
+    name: str,
+    sides: Sequence[Side],
+    links: Sequence[Array],
+    reference: bool = False,
+) -> None:
+    words = Words.of(sides)
+    groups, broken = find_groups(source, words, links), breaches(words)
+    counts = count_complexity(words) | count_change(*groups)
+    firsts = np.flatnonzero(np.diff(words.sentence, prepend=-1))
+    counts["source_sentences"] = np.array([record["source"]["counts"]["sentences"] for record in records])
+    counts["intact"] = words.total(broken.sum(0)[words.sentence[firsts]] == 0, firsts)
+    faults = iter(broken.T.tolist())
+    found = zip(records, sides, by_segment(counts), links, find_outcomes(*groups), content_faults(*groups), strict=True)
+    for record, side, row, linked, outcomes, content in found:
+        own: Record = _side(name, side, row) | {"reference": reference, "change": values(CHANGE, row), "flags": []}
+        own |= {"quality": values([INTEGRITY], row), "links": linked.tolist(), "became": outcomes}
+        for sentence, rules in zip(own["sentences"], faults, strict=False):
+            sentence["breaks"] = [rule for rule, true in zip(RULES, rules, strict=True) if true]
+        add_flags(own, *_flags(record["source"], own, content))
+        record["translations"].append(own)
+
+
+def add_scores(records: Sequence[Record], language: Language) -> None:
+    """BLEU and chrF of each translation that is no reference, if there is one that is."""
+    columns = list(zip(*(record["translations"] for record in records), strict=True))
+    outputs, references = ([own for own in columns if own[0]["reference"] == wanted] for wanted in (False, True))
+    if not outputs or not references:
+        return
+    texts = [[[side["text"] for side in own] for own in kind] for kind in (outputs, references)]
+    for sides, counts in zip(outputs, count_scores(texts[0], texts[1], language), strict=True):
+        for side, row in zip(sides, by_segment(counts), strict=True):
+            side["counts"] |= row
+            side["quality"] |= {score.key: score.value(row, sentence=True) for score in SCORES}
+            if side["counts"]["words"] and side["quality"]["chrf"] is None:
+                add_flags(side, "no_reference")
 
 
 def add_classes(records: Sequence[Record], words: Words, recognizer: Recognizer | None) -> None:

@@ -1,67 +1,88 @@
 """The totals as a table for a person."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from hypotaxis.analysis.records import FLAGS, Record
+from hypotaxis.analysis.comparisons import PARTS
+from hypotaxis.analysis.findings import findings, shown
+from hypotaxis.analysis.records import Record
+from hypotaxis.analysis.totals import sides_of
 from hypotaxis.display import number, printable, table
 from hypotaxis.measures.change import CHANGE
 from hypotaxis.measures.complexity import BALANCE, COMPLEXITY
-from hypotaxis.measures.measure import Measure
+from hypotaxis.measures.measure import Pooled
 from hypotaxis.text.language import NAMES
 
 NATIVE_BALANCE = {"zh": (0.26, 0.36), "en": (0.29, 0.40)}  # lowest and highest genre, by benchmarks/native.py
 
 
-def _rows(measures: Iterable[Measure], sides: list[Record], part: str) -> list[list[str]]:
-    return [[own.title, *(number(side[part][own.key]) if part in side else "" for side in sides)] for own in measures]
+def _rows(measures: Iterable[Pooled], sides: list[Record], part: str) -> list[list[str]]:
+    rows = (
+        [own.title, *(shown(own.key, side[part][own.key]) if own.key in side.get(part, ()) else "" for side in sides)]
+        for own in measures
+    )
+    return [row for row in rows if any(row[1:])]
 
 
 def _by_class(classes: Record) -> RenderableType:
-    """A column a class. Coverage stands beside each translation's indicators."""
+    """A column a class. Coverage stands beside each translation's indicators; of many, only the main ones are shown."""
     sources = [own["source"] for own in classes.values()]
     sizes = [
         ["Segments", *(f"{own['segments']:,}" for own in classes.values())],
         ["Risk", *(number(own["risk"]) for own in sources)],
     ]
     sections = [sizes, _rows(COMPLEXITY, sources, "measures")]
-    for sides in zip(*(own["translations"] for own in classes.values()), strict=True):
-        rows = _rows((own for own in CHANGE if not own.key.endswith("_coverage")), list(sides), "change")
+    columns = list(zip(*(own["translations"] for own in classes.values()), strict=True))
+    main = [
+        own
+        for own in CHANGE
+        if own.key in ("reconstruction_cost", "coverage") or (len(columns) <= 3 and not own.key.endswith("_coverage"))
+    ]
+    for sides in map(list, columns):
+        rows = _rows(main, sides, "change") + _rows(PARTS["quality"], sides, "quality")
         sections.append([[f"{sides[0]['name']}:", *[""] * len(sides)], *rows])
     return table(["By class of the source", *classes], *sections)
 
 
+def notes(summary: Record) -> list[str]:
+    """What a reader should know before trusting the figures."""
+    languages = dict.fromkeys(side["language"] for side in sides_of(summary) if side["language"])
+    ranges = (f"{NATIVE_BALANCE[own][0]:.2f} to {NATIVE_BALANCE[own][1]:.2f} in {NAMES[own]}" for own in languages)
+    found = [f"Balance is no grade. Native text has {' and '.join(ranges)}."] if languages else []
+    if summary["translations"]:
+        found.append("Differences between the languages include the parser's errors, which are more in Chinese.")
+    if not summary["by_class"] and summary["source"]["counts"]["words"]:
+        found.append("This model has no recogniser, so no classes and no risk. See `hypotaxis train recognizer`.")
+    return found
+
+
 def show_summary(summary: Record) -> RenderableType:
-    sides = [summary["source"], *summary["translations"]]
+    sides = sides_of(summary)
     sizes = [
         ["Language", *(NAMES.get(side["language"], "–") for side in sides)],
         *([key.title(), *(f"{side['counts'][key]:,}" for side in sides)] for key in ("sentences", "words")),
     ]
     sections = [sizes, _rows(COMPLEXITY, sides, "measures")]
-    languages = dict.fromkeys(side["language"] for side in sides if side["language"])
-    ranges = (f"{NATIVE_BALANCE[own][0]:.2f} to {NATIVE_BALANCE[own][1]:.2f} in {NAMES[own]}" for own in languages)
-    notes = [f"Balance is no grade. Native text has {' and '.join(ranges)}."] if languages else []
-    if summary["translations"]:
-        sections.append(_rows((own for own in CHANGE if own is not BALANCE), sides, "change"))
-        notes.append("Differences between the languages include the parser's errors, which are more in Chinese.")
-    for side in summary["translations"]:
-        notes += (f"{side['name']}: {count:,} flagged {flag} ({FLAGS[flag]})." for flag, count in side["flags"].items())
+    sections += [
+        _rows((own for own in CHANGE if own is not BALANCE), sides, "change"),
+        _rows(PARTS["quality"], sides, "quality"),
+    ]
     title = f"{summary['segments']:,} segment{'s' * (summary['segments'] != 1)}, pooled"
-    grid = table(
-        [
-            title,
-            f"{sides[0]['name']} (source)".replace("source (source)", "source"),
-            *(side["name"] for side in sides[1:]),
-        ],
-        *sections,
-    )
-    if not summary["by_class"] and sides[0]["counts"]["words"]:
-        notes.append("This model has no recogniser, so no classes and no risk. See `hypotaxis train recognizer`.")
+    names = [f"{sides[0]['name']} (source)".replace("source (source)", "source"), *(side["name"] for side in sides[1:])]
     return Group(
-        grid,
+        table([title, *names], *filter(None, sections)),
         *([_by_class(summary["by_class"])] if summary["by_class"] else []),
-        *map(Text, map(printable, notes)),
-        Text(summary["signature"], "dim"),
+        *(Text(printable(own.text)) for own in findings(summary)),
+        *(Text(own, "dim") for own in (*notes(summary), summary["signature"])),
     )
+
+
+def show_segments(records: Iterable[Record]) -> Iterator[str]:
+    for record in records:
+        yield f"#{record['segment']}, line {record['line']}, {record['source']['class'] or 'no class'}"
+        for side in sides_of(record):
+            yield printable(
+                f"  {side['name']}: {side['text']}" + "".join(f" [{flag}]" for flag in side.get("flags", ()))
+            )

@@ -1,57 +1,168 @@
-"""Pools segments, in all and by class: their counts are added up, and the ratios are taken last."""
+"""Pools segments, in all and by stratum: their counts are added up, and the ratios are taken last."""
 
+import heapq
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, count, permutations
 
+import numpy as np
+
+from hypotaxis.analysis.comparisons import PARTS, compare
 from hypotaxis.analysis.records import FORMAT, Record
-from hypotaxis.measures.change import CHANGE
-from hypotaxis.measures.complexity import COMPLEXITY
+from hypotaxis.analysis.strata import BANDS, STRATA, band_of, strata_of
 from hypotaxis.measures.measure import values
-from hypotaxis.recognition.classes import CLASSES
+from hypotaxis.quality.flags import FLAGS
+from hypotaxis.text.arrays import Array
+
+MOST_UNITS = 4_096  # that the statistics keep; past that, neighbours are pooled in blocks
+EXAMPLES = 3
+_GROUPS = {name: at for at, name in enumerate(["all", *chain.from_iterable(STRATA.values())])}
+_SEGMENTS, _SHIFTED = 0, 1  # the first two columns; risk is summed in thousandths, so that order changes nothing
+_EXAMPLE_SIZE = 60  # characters in the source's span of an example that reads best
 
 
-class _Pool:
-    def __init__(self, sides: int) -> None:
-        self.segments, self.shifted = 0, 0  # in thousandths of words, so that the order of adding changes nothing
-        self.counts: list[Counter[str]] = [Counter() for _ in range(sides)]
-        self.flags: list[Counter[str]] = [Counter() for _ in range(sides)]
-
-    def add(self, records: Sequence[Record]) -> None:
-        self.segments += len(records)
-        sources = [record["source"] for record in records]
-        self.shifted += sum(round(1000 * (own["risk"] or 0)) * own["counts"]["words"] for own in sources)
-        columns = zip(*([record["source"], *record["translations"]] for record in records), strict=True)
-        for counts, flags, sides in zip(self.counts, self.flags, columns, strict=False):
-            sums = map(sum, zip(*(side["counts"].values() for side in sides), strict=True))
-            counts.update(dict(zip(sides[0]["counts"], sums, strict=True)))
-            flags.update(flag for side in sides for flag in side.get("flags", ()))
-
-    def summary(self, names: Sequence[str], languages: Sequence[str | None], recognized: bool) -> Record:
-        source, *translations = (
-            {"name": name, "language": language, "measures": values(COMPLEXITY, counts), "counts": dict(counts)}
-            for name, language, counts in zip(names, languages, self.counts, strict=True)
-        )
-        for translation, counts, flags in zip(translations, self.counts[1:], self.flags[1:], strict=True):
-            translation |= {"change": values(CHANGE, counts), "flags": dict(flags)}
-        risk = self.shifted / self.counts[0]["words"] / 1000 if recognized else None
-        return {"segments": self.segments, "source": source | {"risk": risk}, "translations": translations}
+def sides_of(record: Record) -> list[Record]:
+    return [record["source"], *record["translations"]]
 
 
 class Totals:
-    """`names` and `languages` are the source's, then each translation's."""
+    """Its memory does not grow with the segments, and its summary does not depend on how they came in chunks."""
 
-    def __init__(self, names: Sequence[str], languages: Sequence[str | None], signature: str) -> None:
-        self.names, self.languages, self.signature = names, languages, signature
-        self.whole, self.classes = _Pool(len(names)), {name: _Pool(len(names)) for name in CLASSES}
+    def __init__(self) -> None:
+        self.size, self.block = 0, 1
+
+    def _begin(self, record: Record) -> None:
+        sides, place = sides_of(record), count(2)
+        self.signature, self.heads = (
+            record["signature"],
+            [{key: own[key] for key in ("name", "reference") if key in own} for own in sides],
+        )
+        self.columns = [{name: next(place) for name in side["counts"]} for side in sides]
+        width = next(place)
+        self.sums, self.units = (
+            np.zeros((len(BANDS), len(_GROUPS), width), np.int64),
+            np.zeros((MOST_UNITS, width), np.int64),
+        )
+        self.tallies: list[Counter[tuple[str, ...]]] = [Counter() for _ in sides]
+        self.examples: list[dict[tuple[str, str], list[tuple[int, int, str, str | None]]]] = [{} for _ in sides]
+        scored = [at for at, side in enumerate(sides) if "chrf" in side.get("quality", ())]
+        self.wins: dict[tuple[int, int], tuple[int, list[tuple[float, int]]]] = {
+            pair: (0, []) for pair in permutations(scored, 2)
+        }
 
     def add(self, records: Sequence[Record]) -> None:
-        self.whole.add(records)
-        for name, pool in self.classes.items():
-            pool.add([record for record in records if record["source"]["class"] == name])
+        if not self.size:
+            self._begin(records[0])
+        rows, member = np.array(list(map(self._row, records)), np.int64), np.zeros((len(records), len(_GROUPS)))
+        for at, record in enumerate(records):
+            member[at, [0, *map(_GROUPS.__getitem__, strata_of(record))]] = 1
+            self._tally(record)
+        bands = np.array([BANDS.index(band_of(record)) for record in records])
+        for band, sums in enumerate(self.sums):
+            sums += (member[bands == band].T @ rows[bands == band]).astype(np.int64)
+        while self.size + len(rows) > MOST_UNITS * self.block:
+            self.units, self.block = (
+                np.pad(self.units[::2] + self.units[1::2], ((0, MOST_UNITS // 2), (0, 0))),
+                2 * self.block,
+            )
+        np.add.at(self.units, (self.size + np.arange(len(rows))) // self.block, rows)
+        self.size += len(rows)
+        self._count_wins(records)
+
+    def _row(self, record: Record) -> list[int]:
+        source = record["source"]
+        counts = (
+            map(side["counts"].__getitem__, names) for side, names in zip(sides_of(record), self.columns, strict=True)
+        )
+        return [1, round(1000 * (source["risk"] or 0)) * source["counts"]["words"], *chain.from_iterable(counts)]
+
+    def _tally(self, record: Record) -> None:
+        text = record["source"]["text"]
+        for side, tally, examples in zip(sides_of(record), self.tallies, self.examples, strict=True):
+            tally["language", side["language"]] += 1
+            for flag in side.get("flags", ()):
+                tally["flags", flag] += 1
+            for own in side.get("became", ()):
+                tally["became", own["from"], own["to"]] += 1
+                (start, end), kept = own["source"], examples.setdefault((own["from"], own["to"]), [])
+                rank = abs(len(text) - _EXAMPLE_SIZE) + round(300 * (1 - (side["change"]["coverage"] or 0)))
+                if (len(kept) < EXAMPLES or rank < kept[-1][0]) and all(old[1] != record["segment"] for old in kept):
+                    theirs = own["translation"] and side["text"][slice(*own["translation"])]
+                    kept[:] = sorted([*kept, (rank, record["segment"], text[start:end], theirs)])[:EXAMPLES]
+
+    def _count_wins(self, records: Sequence[Record]) -> None:
+        if self.wins:
+            scores = np.array(
+                [[side.get("quality", {}).get("chrf") for side in sides_of(own)] for own in records], float
+            )
+            numbers = -np.array([record["segment"] for record in records])
+        for (a, b), (wins, best) in self.wins.items():
+            won = (leads := scores[:, a] - scores[:, b]) > 0
+            found = zip(leads[won].tolist(), numbers[won].tolist(), strict=True)
+            self.wins[a, b] = wins + int(won.sum()), heapq.nlargest(EXAMPLES, chain(best, found))
+
+    def _sides(self, row: Array) -> list[Record]:
+        sides: list[Record] = []
+        for head, columns, tally in zip(self.heads, self.columns, self.tallies, strict=True):
+            counts = dict(zip(columns, row[list(columns.values())].tolist(), strict=True))
+            known = {
+                part: [own for own in measures if counts.keys() >= set(own.counts)] for part, measures in PARTS.items()
+            }
+            language = max(("zh", "en"), key=lambda own: tally["language", own])
+            side = head | {"language": language if tally["language", language] else None, "counts": counts}
+            sides.append(side | {part: values(known[part], counts) for part in (PARTS if sides else ["measures"])})
+        return sides
+
+    def _pooled(self, row: Array) -> Record:
+        source, *translations = self._sides(row)
+        recognized = self.sums[:, [_GROUPS[name] for name in STRATA["by_class"]], _SEGMENTS].any()
+        source["risk"] = int(row[_SHIFTED]) / source["counts"]["words"] / 1000 if recognized else None
+        return {"segments": int(row[_SEGMENTS]), "source": source, "translations": translations}
+
+    def _stratum(self, group: int) -> Record:
+        """`expected` is what all segments give when their length bands are weighted as the stratum's are."""
+        words, found = self.sums[:, :, self.columns[0]["words"]], self._pooled(self.sums[:, group].sum(0))
+        weighted = (words[:, group] / words[:, 0].clip(1)) @ self.sums[:, 0]
+        for side, expected in zip(
+            sides_of(found), self._sides((1000 * weighted).round().astype(np.int64)), strict=True
+        ):
+            side["expected"] = {key: value for part in PARTS for key, value in expected.get(part, {}).items()}
+        return found
+
+    def _became(self, side: int) -> list[Record]:
+        found = sorted((key[1], -number, key[2]) for key, number in self.tallies[side].items() if key[0] == "became")
+        return [
+            {
+                "from": kind,
+                "to": outcome,
+                "count": -number,
+                "examples": [
+                    dict(zip(("segment", "source", "translation"), own[1:], strict=True))
+                    for own in self.examples[side][kind, outcome]
+                ],
+            }
+            for kind, number, outcome in found
+        ]
 
     def summary(self) -> Record:
-        classes = {
-            key: pool.summary(self.names, self.languages, True) for key, pool in self.classes.items() if pool.segments
-        }
-        whole = self.whole.summary(self.names, self.languages, bool(classes))
-        return {"format": FORMAT, "signature": self.signature, **whole, "by_class": classes}
+        whole = self._pooled(self.sums[:, 0].sum(0))
+        for at, side in enumerate(whole["translations"], 1):
+            side["flags"] = {flag: number for flag in FLAGS if (number := self.tallies[at]["flags", flag])}
+            side["became"] = self._became(at)
+        for key, names in STRATA.items():
+            whole[key] = {
+                name: self._stratum(_GROUPS[name]) for name in names if self.sums[:, _GROUPS[name], _SEGMENTS].any()
+            }
+        whole["comparisons"] = compare(
+            sides_of(whole), self.columns, self.units[: -(-self.size // self.block)], self.block
+        )
+        whole["wins"] = [
+            {
+                "a": self.heads[a]["name"],
+                "b": self.heads[b]["name"],
+                "count": wins,
+                "segments": [-own for _, own in best],
+            }
+            for (a, b), (wins, best) in self.wins.items()
+        ]
+        return {"format": FORMAT, "signature": self.signature, **whole, "block": self.block}

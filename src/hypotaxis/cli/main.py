@@ -12,8 +12,8 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 import hypotaxis
-from hypotaxis.cli import evaluate, options, train
-from hypotaxis.cli.terminal import progress, say, show
+from hypotaxis.cli import analysis, evaluate, options, train
+from hypotaxis.cli.terminal import progress, say
 
 app = Typer(
     help=hypotaxis.__doc__,
@@ -23,9 +23,9 @@ app = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(analysis.app)
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(train.app, name="train")
-_STANDARD = Path("-")
 
 
 def _version(wanted: bool) -> None:
@@ -37,42 +37,6 @@ def _version(wanted: bool) -> None:
 @app.callback()
 def _root(version: Annotated[bool, Option("--version", callback=_version, help="Print the version.")] = False) -> None:
     pass
-
-
-@app.command()
-def analyze(
-    source: Annotated[Path, Argument(help="Text with a segment a line, a table of pairs, or CoNLL-U; - for input.")],
-    translations: Annotated[list[Path] | None, Argument(help="Each with a line for every line of the source.")] = None,
-    output: Annotated[
-        list[Path] | None,
-        Option("--output", "-o", metavar="FILE", help="A row a segment: .jsonl, .csv, .parquet or -. May be repeated."),
-    ] = None,
-    lines: options.Lines = False,
-    pretokenized: options.Pretokenized = False,
-    columns: options.Columns = None,
-    model: options.Model = "fast",
-    encoding: options.Encoding = None,
-    as_json: options.Json = False,
-) -> None:
-    """Measure a source's structure, and what each translation did to it."""
-    from hypotaxis.analysis.summary import show_summary
-
-    piped = _STANDARD in (output or [])
-    with progress(piped) as report:
-        result = hypotaxis.analyze(
-            source,
-            *(translations or []),
-            lines=lines,
-            pretokenized=pretokenized,
-            model=model,
-            encoding=encoding,
-            columns=columns,
-            output=output,
-            keep=False,
-            progress=report,
-        )
-    if not piped:
-        show(result.summary, show_summary, as_json)
 
 
 @app.command()
@@ -92,7 +56,7 @@ def parse(
             pretokenized=pretokenized,
             model=model,
             encoding=encoding,
-            output=output or _STANDARD,
+            output=output or options.STANDARD,
             keep=False,
             progress=report,
         )
@@ -103,6 +67,7 @@ def align(
     source: options.Source,
     translation: options.Translation = None,
     output: options.Outputs = None,
+    documents: options.Documents = False,
     words: Annotated[bool, Option("--words", help="Write both sides' words too, with tabs between.")] = False,
     lines: options.Lines = False,
     pretokenized: options.Pretokenized = False,
@@ -115,12 +80,13 @@ def align(
         hypotaxis.align(
             source,
             translation,
+            documents=documents,
             lines=lines,
             pretokenized=pretokenized,
             model=model,
             encoding=encoding,
             columns=columns,
-            output=output or _STANDARD,
+            output=output or options.STANDARD,
             words=words,
             keep=False,
             progress=report,
@@ -144,7 +110,7 @@ def label(
         tally = hypotaxis.label(
             source,
             translation,
-            output=output or _STANDARD,
+            output=output or options.STANDARD,
             document_ids=document_ids,
             split=split,
             both=both,

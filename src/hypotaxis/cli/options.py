@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-Source = Annotated[Path, Argument(help="Text with a segment a line, CoNLL-U, or a table that holds both sides.")]
+STANDARD = Path("-")
+Source = Annotated[Path, Argument(help="Text with a segment a line, or a file or folder that holds both sides.")]
 Translation = Annotated[Path | None, Argument(help="With a line for every line of the source.")]
 Model = Annotated[str, Option(metavar="fast|accurate|DIR", help="A shipped model, or a folder from `train parser`.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="Of the input files, where it is not told rightly.")]
@@ -16,3 +17,9 @@ Lines = Annotated[bool, Option("--lines", help="Each line is exactly one sentenc
 Pretokenized = Annotated[bool, Option("--pretokenized", help="Each line is one sentence, with spaces between words.")]
 Outputs = Annotated[list[Path] | None, Option("--output", "-o", metavar="FILE", help="In place of standard output.")]
 Json = Annotated[bool, Option("--json", help="Print the figures as JSON.")]
+Documents = Annotated[bool, Option("--documents", help="The texts are not aligned: align their sentences.")]
+Results = Annotated[
+    list[Path] | None,
+    Option("--output", "-o", metavar="FILE", help=".html, .xlsx, .tmx, .csv, .jsonl, .parquet or -. May be repeated."),
+]
+Saved = Annotated[Path, Argument(help="What analyze saved as .jsonl or .parquet.")]

@@ -9,7 +9,8 @@ from hypotaxis.formats.lines import Text, open_lines
 from hypotaxis.formats.pharaoh import Link, LinkedPair, read_links
 from hypotaxis.formats.treebank import read_gold_links
 from hypotaxis.loading import ModelName, load
-from hypotaxis.verbs import Progress, align
+from hypotaxis.verbs.align import align
+from hypotaxis.verbs.stream import Progress
 
 
 def link_scores(pairs: Iterable[tuple[LinkedPair, set[Link]]]) -> dict[str, float | None]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from hypotaxis.analysis.records import measure
+from hypotaxis.analysis.records import add_translation, describe_sources
 from hypotaxis.errors import InputError
 from hypotaxis.evaluation.attachment import attachment, letters
 from hypotaxis.evaluation.indicators import indicator_errors
@@ -17,7 +17,7 @@ from hypotaxis.parsing.atoms import spans_of
 from hypotaxis.text.arrays import chunks
 from hypotaxis.text.segment import Side
 from hypotaxis.text.sentence import Sentence
-from hypotaxis.verbs import Progress
+from hypotaxis.verbs.stream import Progress
 
 
 def _check_same(gold: Sequence[Sentence], found: Sequence[Sentence]) -> None:
@@ -34,9 +34,9 @@ def _check_same(gold: Sequence[Sentence], found: Sequence[Sentence]) -> None:
 def _counts(model: Loaded, columns: Sequence[Sequence[Sentence]]) -> list[list[dict[str, int]]]:
     """For each segment, the counts of its source and of any translation."""
     ours, *theirs = ([Side(sentence.text, [sentence]) for sentence in column] for column in columns)
-    records = measure(
-        ours, Words.of(ours), {"translation": theirs[0]} if theirs else {}, model.aligner if theirs else None
-    )
+    records = describe_sources("source", ours, words := Words.of(ours))
+    for sides in theirs:
+        add_translation(records, words, "translation", sides, model.aligner.links(ours, sides))
     return [[side["counts"] for side in (record["source"], *record["translations"])] for record in records]
 
 

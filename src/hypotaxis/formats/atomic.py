@@ -11,7 +11,14 @@ from typing import BinaryIO
 from hypotaxis.errors import InputError
 
 Output = str | os.PathLike[str]
-_KINDS = {".jsonl": "JSON Lines", ".csv": "CSV", ".parquet": "Parquet", ".xlsx": "Excel", ".html": "HTML"}
+_KINDS = {
+    ".jsonl": "JSON Lines",
+    ".csv": "CSV",
+    ".parquet": "Parquet",
+    ".xlsx": "Excel",
+    ".html": "HTML",
+    ".tmx": "TMX",
+}
 Outputs = Output | Iterable[Output] | None
 
 

@@ -12,7 +12,7 @@ from hypotaxis.errors import InputError
 from hypotaxis.formats.lines import LONGEST_LINE, Lines
 from hypotaxis.text.language import HAN
 
-Row = tuple[int, list[str]]  # its line's number, and its cells
+Cells = tuple[int, list[str]]  # its line's number, and its cells
 SUFFIXES = ".tsv", ".tab", ".csv"
 SAMPLE_ROWS = 500
 
@@ -52,7 +52,7 @@ class Delimited:
         self.lines, self.separator = lines, separator
         self.quoted = separator in ",;" or (separator == "\t" and _is_quoted(lines))
 
-    def __iter__(self) -> Iterator[Row]:
+    def __iter__(self) -> Iterator[Cells]:
         ended = (f"{line}\n" for line in self.lines)
         reader = (
             csv.reader(ended, delimiter=self.separator, skipinitialspace=True, strict=True) if self.quoted else None
@@ -69,9 +69,9 @@ class Delimited:
                 "Put the whole cell in quotation marks and double those inside it, or save the table as TSV."
             ) from None
 
-    def sample(self) -> list[Row]:
+    def sample(self) -> list[Cells]:
         """The first rows, as far as they can be read."""
-        rows: list[Row] = []
+        rows: list[Cells] = []
         with suppress(InputError):
             rows.extend(islice(self, SAMPLE_ROWS))
         return rows
@@ -81,7 +81,7 @@ def is_bilingual(cells: Sequence[str]) -> bool:
     return any(map(HAN.search, cells)) and any(_ENGLISH.search(cell) and not HAN.search(cell) for cell in cells)
 
 
-def _evenness(rows: Sequence[Row]) -> float:
+def _evenness(rows: Sequence[Cells]) -> float:
     widths = Counter(len(cells) for _, cells in rows)
     return max((count for width, count in widths.items() if width > 1), default=0) / max(len(rows), 1)
 

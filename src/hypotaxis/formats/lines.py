@@ -4,18 +4,15 @@ import codecs
 import io
 import os
 import re
-import shutil
-import sys
-import tempfile
-import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 import charset_normalizer
 
 from hypotaxis.errors import InputError
+from hypotaxis.formats.file import File
 from hypotaxis.text.arrays import chunks
 
 LONGEST_LINE = 100_000  # characters
@@ -25,7 +22,10 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp950", "cp1252"]
 _WIDE = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE  # in UTF-16 and UTF-32 the mark tells all
 _SAMPLE = 1 << 18
 _UNREADABLE = re.compile("[\0\udc80-\udcff]")  # a NUL, or a byte that the encoding does not allow
-_FILE_NAME = re.compile(r"(?i)[^\s。，]{1,255}\.(txt|tsv|csv|conllu?|zh|en|src|tgt|trg|ref|hyp)")
+_FILE_NAME = re.compile(
+    r"(?i)[^\s。，]{1,255}\.(txt|tsv|csv|conllu?|zh|en|src|tgt|trg|ref|hyp|tmx|\w*xli?f+|docx|xlsx|jsonl|po|srt|vtt|gz|xz)"
+)
+_DECLARED = re.compile(rb"""(?i)<\?xml[^>]*encoding=["'](?!utf|gb)([\w-]+)""")  # editors leave these two stale
 _SURELY_UTF8 = re.compile("[\u2000-\uffff]|[A-Za-z][À-ÿ]")  # other encodings' bytes do not spell these by chance
 
 
@@ -64,36 +64,32 @@ class ListedLines(Lines):
         return iter(self.lines)
 
 
-class FileLines(Lines):
-    def __init__(self, path: Path, encoding: str | None = None) -> None:
-        piped = str(path) == "-"
-        self.name, self.stem = ("standard input", "input") if piped else (str(path), path.stem)
-        self.path, self.suffix, self.named = path, path.suffix.lower(), encoding
-        try:
-            if piped or not path.is_file():
-                self._spool(sys.stdin.buffer if piped else path.open("rb"))
-            with self.path.open("rb") as file:
-                head = file.read(_SAMPLE)
-                self.encoding = self._encoding(head, encoding)
-            start = io.TextIOWrapper(io.BytesIO(head), self.encoding, "ignore", newline="").read()
-        except OSError as error:
-            raise InputError(f"Cannot read {self.name}: {error.strerror}. Check the path.") from None
-        except (LookupError, UnicodeError):
-            raise InputError(f"Cannot read {self.name} as {encoding}. Try utf-8, gb18030, big5 or utf-16.") from None
-        self.newline = "\n" if "\n" in start else None  # a stray carriage return must not shift the lines after it
+class FileText:
+    """A file in its encoding. `start` is its first characters."""
 
-    def _spool(self, stream: BinaryIO) -> None:
-        with tempfile.NamedTemporaryFile(delete=False) as copy:
-            self.path = Path(copy.name)
-            weakref.finalize(self, self.path.unlink, missing_ok=True)
-            shutil.copyfileobj(stream, copy)
+    def __init__(self, file: File, encoding: str | None = None) -> None:
+        self.file, self.name, self.stem, self.named = file, file.name, file.stem, encoding
+        head = file.head(_SAMPLE)
+        declared = _DECLARED.match(head)
+        try:
+            self.encoding = self._encoding(head, encoding or (declared[1].decode() if declared else None))
+            self.start = io.TextIOWrapper(io.BytesIO(head), self.encoding, "ignore", newline="").read().lstrip("\ufeff")
+        except (LookupError, UnicodeError):
+            named = encoding or "it declares"
+            raise InputError(f"Cannot read {self.name} as {named}. Try utf-8, gb18030, big5 or utf-16.") from None
+
+    def open(self, errors: str = "strict") -> IO[str]:
+        newline = "\n" if "\n" in self.start else None  # a stray carriage return must not shift the lines after it
+        return io.TextIOWrapper(self.file.open(), self.encoding, errors, newline)
 
     def _encoding(self, head: bytes, named: str | None) -> str:
         """The library judges the lines that are not plain ASCII. A named encoding gives way only to sure UTF-8."""
-        with self.path.open("rb") as file:
+        with self.file.open() as file:
             telling = (line for line in iter(partial(file.readline, 8 * LONGEST_LINE), b"") if not line.isascii())
             first: list[bytes] = next(chunks(telling, len, _SAMPLE), [])
             sample = head[:4] if head.startswith(_WIDE) else b"".join(first)
+        if len(sample) >= _SAMPLE:  # it may end within a character
+            sample = sample.rstrip(bytes(range(0x30, 0x100))) or sample
         found = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
         unicode = next((str(match) for match in found if "utf_8" in match.could_be_from_charset), None)
         if unicode is not None and (not named or _SURELY_UTF8.search(unicode)):
@@ -101,7 +97,7 @@ class FileLines(Lines):
         if named:
             return named
         if (best := found.best()) is None:
-            raise self._not_text()
+            raise self.not_text()
         alike = [match.encoding for match in found if (match.chaos, match.coherence) == (best.chaos, best.coherence)]
         if len(alike) > 1:
             raise InputError(
@@ -109,7 +105,7 @@ class FileLines(Lines):
             )
         return best.encoding
 
-    def _not_text(self, place: str = "") -> InputError:
+    def not_text(self, place: str = "") -> InputError:
         if self.named:
             return InputError(f"{self.name}{place}: this is not text in {self.named}. Try without --encoding.")
         return InputError(
@@ -117,16 +113,21 @@ class FileLines(Lines):
             "Save it as plain text in UTF-8, or name its encoding with --encoding."
         )
 
+
+class FileLines(Lines):
+    def __init__(self, text: FileText) -> None:
+        self.text, self.name, self.stem, self.suffix = text, text.name, text.stem, text.file.suffix
+
     def _raw(self) -> Iterator[str]:
-        with self.path.open(encoding=self.encoding, errors="surrogateescape", newline=self.newline) as file:
+        with self.text.open("surrogateescape") as file:
             number = 0
             try:
                 for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 3), ""), 1):
                     if _UNREADABLE.search(line):
-                        raise self._not_text(f", line {number}")
+                        raise self.text.not_text(f", line {number}")
                     yield line
             except UnicodeError:
-                raise self._not_text(f", after line {number}") from None
+                raise self.text.not_text(f", after line {number}") from None
 
 
 def open_lines(text: Text, role: str, encoding: str | None = None) -> Lines:
@@ -134,7 +135,7 @@ def open_lines(text: Text, role: str, encoding: str | None = None) -> Lines:
     if isinstance(text, Lines):
         return text
     if isinstance(text, os.PathLike):
-        return FileLines(Path(text), encoding)
+        return FileLines(FileText(File(Path(text)), encoding))
     if isinstance(text, str):
         if _FILE_NAME.fullmatch(text):
             raise InputError(f"A string is read as text. For a file pass Path({text!r}); for this text, [{text!r}].")

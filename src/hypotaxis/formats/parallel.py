@@ -1,79 +1,119 @@
 """A source and its translations, from files of any format. All of it is checked before any of it is parsed."""
 
+import os
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 import regex
 
 from hypotaxis.errors import InputError, InputWarning
-from hypotaxis.formats.conllu import is_conllu, read_segments
-from hypotaxis.formats.delimited import SAMPLE_ROWS, SUFFIXES, find_table
-from hypotaxis.formats.lines import FileLines, Lines, Text, open_lines
-from hypotaxis.formats.table import Table
+from hypotaxis.formats.delimited import SAMPLE_ROWS
+from hypotaxis.formats.file import File
+from hypotaxis.formats.folders import files_in, match_files
+from hypotaxis.formats.kinds import read_file, read_lines
+from hypotaxis.formats.lines import LONGEST_LINE, Text, open_lines
+from hypotaxis.formats.reader import Row
+from hypotaxis.formats.table import Columns
 from hypotaxis.parsing.atoms import BLANK
 from hypotaxis.text.language import HAN, NAMES, main_language
-from hypotaxis.text.segment import Cell, cell_text
+from hypotaxis.text.segment import cell_text
 
-Row = tuple[int, list[Cell]]  # the line that it comes from, and the source and translations
+Named = Text | Mapping[str, Text]
 _VISIBLE = regex.compile(rf"[^{BLANK}]")
 _FOREIGN = regex.compile(r"[\p{L}--[A-Za-zＡ-Ｚａ-ｚ]]", regex.V1)
 _UNSPACED = regex.compile(r"\p{Han}{10}|\p{Han}{3}[，。]")
-_NOT_READ = regex.compile(r"%PDF-|\{\\rtf|<\?xml|(?i:<!doctype|<html|<tmx|<xliff)")
-
-
-def _listed(columns: Sequence[str | int] | None) -> Sequence[str | int] | None:
-    return regex.split("[,，]", columns) if isinstance(columns, str) else columns
 
 
 class Input:
-    """One file: a column of text or trees, or a table of several."""
+    """One file or list: a column of text or trees, or several columns."""
 
-    def __init__(self, lines: Lines, columns: Sequence[str | int] | None = None, tables: bool = True) -> None:
-        self.lines, self.parsed = lines, is_conllu(islice(lines, SAMPLE_ROWS), lines.suffix)
-        if isinstance(lines, FileLines) and _NOT_READ.match(next(iter(lines), "")):
-            raise InputError(f"{lines.name} is a PDF, RTF, XML or HTML file. Save its text as plain text or TSV.")
-        is_file, columns = isinstance(lines, FileLines), _listed(columns)
-        may_be_table = tables and not self.parsed and (is_file or columns)
-        rows = find_table(lines, bool(columns) or lines.suffix in SUFFIXES) if may_be_table else None
-        self.table = Table(rows, columns) if rows else None
-        self.names = self.table.names if self.table and self.table.width > 1 else [lines.stem]
-        self.rows = self.filled = 0  # all rows, and those up to the last that has text
-        samples: list[list[str]] = []
-        for self.rows, (_, cells) in enumerate(self, 1):  # noqa: B020
-            if any(_VISIBLE.search(cell) if isinstance(cell, str) else cell for cell in cells):
-                self.filled = self.rows
-                if len(samples) < SAMPLE_ROWS:
-                    samples.append(list(map(cell_text, cells)))
-        if is_file and not self.filled:
-            raise InputError(f"There is no text in {lines.name}. Give a sentence or a paragraph a line.")
-        self.filled = self.filled if is_file else self.rows  # a list gets a result for each of its items
+    def __init__(self, text: Text, role: str, encoding: str | None, columns: Columns | None, pairs: bool) -> None:
+        columns = regex.split("[,，]", columns) if isinstance(columns, str) else columns
+        self.path = Path(text).absolute() if isinstance(text, os.PathLike) else None
+        if isinstance(text, os.PathLike):
+            self.name, self.reader = (file := File(Path(text))).name, read_file(file, encoding, columns, pairs)
+        else:
+            self.name, self.reader = (lines := open_lines(text, role)).name, read_lines(lines, columns, pairs)
+        if not pairs and len(self.reader.names) > 1:
+            self.reader = self.reader.source_alone()
+        self.names, self.parsed = self.reader.names, False
+        self.rows = self.filled = self.size = 0  # all rows, those up to the last that has text, and characters
+        samples = self._check()
+        if self.path and not self.filled:
+            raise InputError(f"There is no text in {self.name}. Give a sentence or a paragraph a line.")
+        self.filled = self.filled if self.path else self.rows  # a list gets a result for each of its items
         self.samples = [[row[at] for row in samples if any(map(str.isalpha, row[at]))] for at in range(len(self.names))]
         text = "".join(cell for row in samples for cell in row)[:20_000]
         if not HAN.search(text) and 2 * len(_FOREIGN.findall(text)) > sum(map(str.isalpha, text)):
             warnings.warn(
-                f"No Chinese was found in {lines.name}, and little English. If it is Chinese, name its encoding, "
+                f"No Chinese was found in {self.name}, and little English. If it is Chinese, name its encoding, "
                 "as in --encoding gb18030.",
                 InputWarning,
                 stacklevel=2,
             )
 
-    def __iter__(self) -> Iterator[Row]:
-        if self.table:
-            return ((number, [*cells]) for number, cells in self.table)
-        cells: Iterable[Cell] = read_segments(self.lines, self.lines.name) if self.parsed else self.lines
-        return ((number, [cell]) for number, cell in enumerate(cells, 1))
+    def _check(self) -> list[list[str]]:
+        """Reads and counts all rows, and returns the first that have text."""
+        samples: list[list[str]] = []
+        for self.rows, row in enumerate(self.reader.rows, 1):  # noqa: B020
+            self.parsed = not isinstance(row.cells[0], str)
+            if any(_VISIBLE.search(cell) if isinstance(cell, str) else cell for cell in row.cells):
+                sizes = [len(cell_text(cell)) for cell in row.cells]
+                self.filled, self.size = self.rows, self.size + sum(sizes)
+                if max(sizes) > LONGEST_LINE:
+                    raise InputError(
+                        f"{self.name}, {self.reader.unit} {row.line}: longer than the limit of {LONGEST_LINE:,} "
+                        "characters. Cut it into paragraphs."
+                    )
+                if len(samples) < SAMPLE_ROWS:
+                    samples.append(list(map(cell_text, row.cells)))
+        return samples
 
     def describe(self) -> str:
-        unit = "row" if self.table else "segment" if self.parsed else "line"
-        return f"{self.lines.name} has {self.filled:,} {unit}{'s' * (self.filled != 1)}"
+        return f"{self.name} has {self.filled:,} {self.reader.unit}{'s' * (self.filled != 1)}"
+
+
+@dataclass(frozen=True)
+class Part:
+    """The files of one document of a folder, or all that were given."""
+
+    document: str
+    inputs: list[Input]
+
+    @property
+    def count(self) -> int:
+        """Empty lines at the end of a file are no segments."""
+        return max(own.filled for own in self.inputs)
+
+    def check_lengths(self) -> None:
+        if any(own.rows < self.count for own in self.inputs):
+            raise InputError(
+                f"The texts differ in length: {', '.join(own.describe() for own in self.inputs)}. Each translation "
+                "needs a line for every line of the source; leave it empty where nothing was translated. "
+                "For whole texts that are not aligned, give --documents."
+            )
+
+    def __iter__(self) -> Iterator[Row]:
+        for rows in islice(zip(*(own.reader.rows for own in self.inputs), strict=False), self.count):
+            cells = [cell for row in rows for cell in row.cells]
+            yield Row(rows[0].line, cells, rows[0].id, self.document or rows[0].document)
+
+
+def _is_folder(text: object) -> bool:
+    return isinstance(text, os.PathLike) and os.path.isdir(text)  # noqa: PTH112 - unlike Path's, it raises nothing
+
+
+def _named(texts: Iterable[Named]) -> list[tuple[str | None, Text]]:
+    return [pair for own in texts for pair in (own.items() if isinstance(own, Mapping) else [(None, own)])]
 
 
 def _distinct(names: list[str], inputs: list[Input]) -> list[str]:
     """Files of one stem are told apart by their suffixes or folders, and failing those by number."""
-    files = [Path(own.lines.name) for own in inputs for _ in own.names]
+    files = [Path(own.name) for own in inputs for _ in own.names]
     for longer in [file.name for file in files], ["/".join(file.parts[-2:]) for file in files]:
         counts = Counter(names)
         if len(set(longer)) == len(longer):
@@ -86,33 +126,92 @@ def _distinct(names: list[str], inputs: list[Input]) -> list[str]:
 
 
 class Parallel:
+    """`references` are translations too, and come last. With `documents`, the texts need not be aligned.
+
+    Without `pairs`, only the source is read, and plain text is never taken for a table.
+    """
+
     def __init__(
         self,
         source: Text,
-        translations: Iterable[Text | Mapping[str, Text]] = (),
+        translations: Iterable[Named] = (),
+        references: Iterable[Named] = (),
         *,
         encoding: str | None = None,
-        columns: Sequence[str | int] | None = None,
-        tables: bool = True,
+        columns: Columns | None = None,
+        pairs: bool = True,
+        documents: bool = False,
     ) -> None:
-        self.inputs = [Input(open_lines(source, "source", encoding), columns, tables)]
-        for given in translations:
-            for name, text in given.items() if isinstance(given, Mapping) else [(None, given)]:
-                self.inputs.append(own := Input(open_lines(text, "translation", encoding), tables=tables))
-                if name is not None and len(own.names) == 1:
-                    own.names = [str(name)]
-        self.count = max(own.filled for own in self.inputs)  # empty lines at the end of a file are no segments
+        self._encoding, self._columns, self._pairs, self.documents = encoding, columns, pairs, documents
+        given = [
+            (name, text, at > 0) for at, own in enumerate((translations, references)) for name, text in _named(own)
+        ]
+        if _is_folder(source):
+            self.parts = self._folders(Path(os.fspath(source)), given)  # type: ignore[arg-type]
+        else:  # each file in a folder of translations is one of them
+            given = [
+                (name, own, is_reference)
+                for name, text, is_reference in given
+                for own in (files_in(Path(os.fspath(text))) if _is_folder(text) else [text])  # type: ignore[arg-type]
+            ]
+            self.parts = [self._part("", [source, *(text for _, text, _ in given)], sum(own[2] for own in given))]
+        inputs = self.parts[0].inputs
+        self.name = inputs[0].name
+        for own, (name, _, _) in zip(inputs[1:], given, strict=False):
+            own.names = [str(name)] if name is not None and len(own.names) == 1 else own.names
+        self.count = sum(part.count for part in self.parts)
         if not self.count:
             raise InputError("There is no line to work on. Give a text, or a list that is not empty.")
-        if any(own.rows < self.count for own in self.inputs):
+        self.names = _distinct([name for own in inputs for name in own.names], inputs)
+        roles = [False, *(is_reference for _, _, is_reference in given), False]
+        flags = [
+            role or name in own.reader.references
+            for own, role in zip(inputs, roles, strict=False)
+            for name in own.names
+        ]
+        self.references = [name for name, flag in zip(self.names[1:], flags[1:], strict=True) if flag]
+        self.paths = [own.path for part in self.parts for own in part.inputs if own.path]
+        self._check_parts()
+
+    def _part(self, document: str, texts: Sequence[Text], references: int = 0) -> Part:
+        roles = ["source", *["translation"] * (len(texts) - 1 - references), *["reference"] * references]
+        columns = (self._columns if role == "source" else None for role in roles)
+        return Part(
+            document,
+            [Input(*own, self._encoding, next(columns), self._pairs) for own in zip(texts, roles, strict=True)],
+        )
+
+    def _folders(self, source: Path, given: Sequence[tuple[str | None, Text, bool]]) -> list[Part]:
+        if not all(_is_folder(text) for _, text, _ in given):
             raise InputError(
-                f"The texts differ in length: {', '.join(own.describe() for own in self.inputs)}. Each translation "
-                "needs a line for every line of the source; leave it empty where nothing was translated."
+                f"{source} is a folder, so each translation must be a folder with files of the same names."
             )
-        self.names = _distinct([name for own in self.inputs for name in own.names], self.inputs)
-        self.samples = [sample for own in self.inputs for sample in own.samples]
+        folders = [Path(os.fspath(text)) for _, text, _ in given]  # type: ignore[arg-type]
+        parts = [self._part(own[0].relative_to(source).as_posix(), own) for own in match_files(source, folders)]
+        inputs = parts[0].inputs
+        names = (
+            [own.resolve().name for own in (source, *folders)]
+            if len(inputs) == 1 or folders
+            else ["source", "translation"]
+        )
+        for own, name in zip(inputs, names, strict=True):
+            own.names = [name] if len(own.names) == 1 else own.names
+        return parts
+
+    def _check_parts(self) -> None:
+        columns = [[sample for own in part.inputs for sample in own.samples] for part in self.parts]
+        for part, own in zip(self.parts, columns, strict=True):
+            if len(own) != len(self.names):
+                raise InputError(
+                    f"{part.inputs[0].name} has {len(own) - 1} translations, and {self.parts[0].inputs[0].name} has "
+                    f"{len(self.names) - 1}. Keep files of one kind in a folder."
+                )
+            if not self.documents:
+                part.check_lengths()
+        self.samples = [
+            [text for sample in column for text in sample][:SAMPLE_ROWS] for column in zip(*columns, strict=True)
+        ]
         self.languages = [main_language(sample) if sample else None for sample in self.samples]
-        self.paths = [own.lines.path.absolute() for own in self.inputs if isinstance(own.lines, FileLines)]
         for name, language in zip(self.names[1:], self.languages[1:], strict=True):
             if language and language == self.languages[0]:
                 message = f"{name} is in {NAMES[language]}, like the source. Links are made for Chinese with English."
@@ -120,15 +219,27 @@ class Parallel:
 
     @classmethod
     def of_two(
-        cls, source: Text, translation: Text | None, encoding: str | None, columns: Sequence[str | int] | None
+        cls,
+        source: Text,
+        translation: Text | None,
+        encoding: str | None,
+        columns: Columns | None,
+        documents: bool = False,
     ) -> "Parallel":
-        texts = cls(source, [] if translation is None else [translation], encoding=encoding, columns=columns)
+        given = [] if translation is None else [translation]
+        texts = cls(source, given, encoding=encoding, columns=columns, documents=documents)
         if len(texts.names) != 2:
             raise InputError(
                 f"This takes a source and one translation, and found {len(texts.names) - 1} translations. "
                 "Give two files, or one table and its two --columns."
             )
         return texts
+
+    @property
+    def trees(self) -> str:
+        """Where they come from, for the signature."""
+        given = [own.parsed for part in self.parts for own in part.inputs]
+        return "given" if all(given) else "mixed" if any(given) else "parsed"
 
     def check_tokenized(self) -> None:
         for name, sample in zip(self.names, self.samples, strict=True):
@@ -139,5 +250,4 @@ class Parallel:
                 warnings.warn(message, InputWarning, stacklevel=2)
 
     def __iter__(self) -> Iterator[Row]:
-        for rows in islice(zip(*self.inputs, strict=False), self.count):
-            yield rows[0][0], [cell for _, cells in rows for cell in cells]
+        return (row for part in self.parts for row in part)

@@ -1,10 +1,17 @@
 """Word links as Pharaoh writes them: `i-j` for a sure link and `ipj` or `i?j` for a possible one, counted from 0."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from hypotaxis.errors import InputError
+from hypotaxis.formats.lines import Text, open_lines
+from hypotaxis.text.arrays import Array
+from hypotaxis.text.segment import Side
 
 Link = tuple[int, int]
 
@@ -46,3 +53,44 @@ def read_linked_pairs(lines: Iterable[str], name: str) -> Iterator[LinkedPair]:
                 f"{name}, line {number}: expected words, a tab, the translation's words, a tab, and links."
             )
         yield read_links(cells[0].split(), cells[1].split(), " ".join(cells[2:]), f"{name}, line {number}")
+
+
+def shown_words(words: Iterable[str]) -> str:
+    return " ".join("_".join(word.split()) for word in words)
+
+
+class GivenLinks:
+    """A user's links, a line a segment, with or without the words that `align --words` puts before them."""
+
+    def __init__(self, text: Text, encoding: str | None, segments: int | None) -> None:
+        lines = open_lines(text, "links", encoding)
+        self.name, self.path = lines.name, Path(text).absolute() if isinstance(text, os.PathLike) else None
+        filled = [bool(line.strip()) for line in lines]
+        if segments is not None and (len(filled) < segments or any(filled[segments:])):
+            raise self._miscounted(f"{len(filled):,} lines for {segments:,} segments")
+        self._lines = enumerate(lines, 1)
+
+    def _miscounted(self, found: str) -> InputError:
+        return InputError(f"{self.name} has {found}. Give a line for each segment, as `hypotaxis align` writes them.")
+
+    def take(self, sources: Sequence[Side], translations: Sequence[Side]) -> list[Array]:
+        """The next lines' sure and possible links."""
+        found = []
+        for ours, theirs, (number, line) in zip(sources, translations, self._lines, strict=False):
+            *words, links = (
+                [*line.split("\t"), ""][:3] if re.search(r"[^\d\spP?-].*\t", line) or line.count("\t") == 2 else [line]
+            )
+            if words and [own.split() for own in words] != [shown_words(side.words).split() for side in (ours, theirs)]:
+                raise InputError(
+                    f"{self.name}, line {number}: these are not the words of segment {number}. Keep the words that "
+                    "`hypotaxis align --words` wrote, or give the texts with spaces between words and --pretokenized."
+                )
+            pair = read_links(ours.words, theirs.words, links, f"{self.name}, line {number}")
+            found.append(np.array(sorted(pair.possible), np.int64).reshape(-1, 2))
+        if len(found) < len(sources):
+            raise self._miscounted("fewer lines than there are segments")
+        return found
+
+    def finish(self) -> None:
+        if any(line.strip() for _, line in self._lines):
+            raise self._miscounted("more lines than there are segments")

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -11,9 +11,11 @@ from statistics import fmean
 import regex
 
 from hypotaxis.errors import InputError, InputWarning
-from hypotaxis.formats.delimited import Delimited, Row, is_bilingual
-from hypotaxis.text.language import HAN, Language, main_language
+from hypotaxis.formats.delimited import SAMPLE_ROWS, Cells, is_bilingual
+from hypotaxis.formats.reader import Row
+from hypotaxis.text.language import HAN, Language, main_language, size_of
 
+Columns = Sequence[str | int]
 TITLE_ROWS = 10  # above a header, at most
 UNLIKE = 4  # a column so many times longer or shorter than the source holds no translation of it
 
@@ -23,7 +25,10 @@ _TEXT = (
     r"target|tgt|trg|tt|translation|reference|ref|mt|hyp|hypothesis|output|text|sentence|segment|string"
     r"|(?:参考|机器|人工)?(?:译文|翻译)|译句|目标(?:文本|语言?)|句子|文本"
 )
-_FILLER = r"[\W_\d]|[一二三四五]|简体|繁体|simplified|traditional|han[st]|us|uk|gb|tw|(?<=[\W_])[a-z]\b"
+_FILLER = (
+    r"\([A-Za-z][A-Za-z ,]{1,25}\)|[\W_\d]|[一二三四五]|简体|繁体|simplified|traditional|han[st]|us|uk|gb|tw"
+    r"|(?<=[\W_])[a-z]\b"
+)
 _LABEL = regex.compile(
     rf"(?i)(?:{_FILLER})*(?:(?:(?<source>{_SOURCE})|(?<language>{_LANGUAGE})|{_TEXT})(?:{_FILLER})*)+"
 )
@@ -31,6 +36,9 @@ _NOTES = regex.compile(
     r"(?i)(.*[ _-])?(id|no\.?|#|index|key|docid|score|date|url)|line|doc|document|domain|genre|notes?|comments?"
     r"|remarks?|status|author|speaker|context|序号|编号|备注|日期|状态"
 )
+_ID = regex.compile(r"(?i)(?:(?:seg(?:ment)?|sent(?:ence)?|string|unit)[ _-]?)?id|no\.?|#|index|key|序号|编号")
+_DOCUMENT = regex.compile(r"(?i)doc(?:ument)?(?:[ _-]?id)?|文档")
+_REFERENCE = regex.compile(r"(?i)(?:references?|refs?|参考(?:译文|翻译)?)(?:[ _.-]?(?:\d+|[a-z]))?")
 _CODE = regex.compile(r"\P{L}*|[!-~]*(?:[\d_/]|\.\w)[!-~]*")  # a number, an id, a path
 _SENTENCE_MARK = regex.compile(r"[。，！？!?]|\p{L}{3}\.$")
 
@@ -56,8 +64,7 @@ class _Column:
 
     @cached_property
     def size(self) -> float:
-        """The mean length of a cell. A Han character says about as much as three letters."""
-        return fmean([len(cell) + 2 * len(HAN.findall(cell)) for cell in self.cells] or [1])
+        return fmean(list(map(size_of, self.cells)) or [1])
 
     def unlike(self, other: "_Column") -> float:
         return max(self.size / other.size, other.size / self.size)
@@ -69,10 +76,11 @@ class _Column:
         labels = len(cells) >= 10 and 5 * len(set(cells)) <= len(cells)
         labels = labels and not any(" " in cell or _SENTENCE_MARK.search(cell) for cell in cells)
         codes = 2 * sum(bool(_CODE.fullmatch(cell)) for cell in cells) >= len(cells)
-        return bool(cells) and (self.labelled() or not (_NOTES.fullmatch(self.header) or labels or codes))
+        numbers = all(map(str.isdecimal, cells))  # as under `segment`
+        return not numbers and (self.labelled() or not (_NOTES.fullmatch(self.header) or labels or codes))
 
 
-def _is_header(cells: list[str], below: Sequence[Row]) -> bool:
+def _is_header(cells: list[str], below: Sequence[Cells]) -> bool:
     """Short labels, of which one names a text; or all in English, over Chinese text that is much longer."""
     names = [cell for cell in cells if cell]
     if any(len(name) > 40 or _SENTENCE_MARK.search(name) for name in names):
@@ -89,7 +97,7 @@ def _is_header(cells: list[str], below: Sequence[Row]) -> bool:
     return any(map(_LABEL.fullmatch, names)) or over_chinese
 
 
-def _find_header(sample: Sequence[Row], width: int) -> int | None:
+def _find_header(sample: Sequence[Cells], width: int) -> int | None:
     """The last row that could be one, before the first row of text."""
     found = None
     for at, (_, cells) in enumerate(sample[:TITLE_ROWS]):
@@ -124,13 +132,22 @@ def _choose(columns: Sequence[_Column]) -> list[_Column]:
 class Table:
     """`wanted` gives the names or numbers of the source and its translations; else they are told by content."""
 
-    def __init__(self, rows: Delimited, wanted: Sequence[str | int] | None = None) -> None:
-        self.rows, self.name, sample = rows, rows.lines.name, rows.sample() or list(rows)
+    def __init__(
+        self,
+        rows: Iterable[Cells],
+        name: str,
+        wanted: Columns | None = None,
+        sample: Sequence[Cells] = (),
+        headed: bool = False,
+    ) -> None:
+        self.rows, self.name, sample = rows, name, sample or list(islice(rows, SAMPLE_ROWS))
         width = max(Counter(len(cells) for _, cells in sample if len(cells) > 1).most_common(1), default=(1,))[0]
         names = {str(name).strip().casefold() for name in wanted or () if not str(name).strip().isdecimal()}
         holding = (at for at, (_, cells) in enumerate(sample[:TITLE_ROWS]) if names & set(map(str.casefold, cells)))
-        top = next(holding, _find_header(sample, width))
+        top = 0 if headed else next(holding, _find_header(sample, width))
         header, self.skipped = ([], 0) if top is None else (sample[top][1], top + 1)  # with any title above it
+        if isinstance(rows, list):  # a sheet's cells cannot run into each other, so a row may be wider than most
+            width = max(len(cells) for _, cells in rows)
         self.width, body = max(width, len(header)), [cells for _, cells in sample[self.skipped :]]
         columns = [
             _Column(at, name, [cells[at] for cells in body if at < len(cells) and cells[at]])
@@ -140,6 +157,11 @@ class Table:
         if not chosen:
             raise InputError(f"{self.name} has no column of text. If it has, name it with --columns.")
         self.chosen, self.names = [own.place for own in chosen], [own.name for own in chosen]
+        self.references = frozenset(own.name for own in chosen[1:] if _REFERENCE.fullmatch(own.header))
+        others = [own for own in columns if own not in chosen]
+        self.keys = [
+            next((own.place for own in others if kind.fullmatch(own.header)), None) for kind in (_ID, _DOCUMENT)
+        ]
         if not wanted and (left := [own.name for own in columns if own.is_text and own not in chosen]):
             warnings.warn(
                 f"{self.name}: the source is {chosen[0].name}. Left out, as no translation of it: {', '.join(left)}. "
@@ -162,6 +184,9 @@ class Table:
             if any(cells[self.width :]):
                 raise InputError(
                     f"{self.name}, line {number}: {len(cells)} cells, where the table has {self.width}. "
-                    f"Take the extra {self.rows.separator!r} out of the text."
+                    "Take the extra separator out of the text."
                 )
-            yield number, [cells[at] if at < len(cells) else "" for at in self.chosen]
+            *texts, key, document = (
+                cells[at] if at is not None and at < len(cells) else "" for at in self.chosen + self.keys
+            )
+            yield Row(number, [*texts], key, document)

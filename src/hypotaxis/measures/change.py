@@ -1,15 +1,11 @@
 """Indicators of what a translation did to the source's trees."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from hypotaxis.measures.complexity import BALANCE
 from hypotaxis.measures.edit_distance import edit_distances
-from hypotaxis.measures.groups import crossings, find_groups
+from hypotaxis.measures.groups import Grouped, crossings
 from hypotaxis.measures.measure import Counts, Measure
-from hypotaxis.measures.words import Words
-from hypotaxis.text.arrays import Array
 
 CHANGE = (
     Measure(
@@ -56,9 +52,9 @@ CHANGE = (
 )
 
 
-def count_change(source: Words, translation: Words, links: Sequence[Array]) -> Counts:
+def count_change(ours: Grouped, theirs: Grouped) -> Counts:
     """A segment too large for the edit distance adds to neither count of the reconstruction cost."""
-    ours, theirs = find_groups(source, translation, links)
+    source, translation = ours.words, theirs.words
     groups = source.total(np.ones(len(ours.tops)), ours.tops)
     changed = source.relations[ours.tops] != translation.relations[theirs.tops]
     changed |= ours.top_sides() * theirs.top_sides() < 0

@@ -2,11 +2,29 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
 
 from hypotaxis.text.arrays import Array
 
 Counts = dict[str, Array]  # a value for each segment
 Values = dict[str, float | None]
+
+
+class Pooled(Protocol):
+    """Anything that is a function of summed counts."""
+
+    @property
+    def key(self) -> str: ...
+    @property
+    def title(self) -> str: ...
+    @property
+    def meaning(self) -> str: ...
+    @property
+    def counts(self) -> tuple[str, ...]: ...
+    def value(self, counts: Mapping[str, int]) -> float | None: ...
+    def of(self, rows: Array) -> Array: ...
 
 
 @dataclass(frozen=True)
@@ -21,8 +39,16 @@ class Measure:
         """None where it is undefined."""
         return counts[self.numerator] / counts[self.denominator] if counts[self.denominator] else None
 
+    @property
+    def counts(self) -> tuple[str, ...]:
+        return self.numerator, self.denominator
 
-def values(measures: Iterable[Measure], counts: Mapping[str, int]) -> Values:
+    def of(self, rows: Array) -> Array:
+        """The value of each row of `counts`, or NaN."""
+        return rows[:, 0] / np.where(rows[:, 1] == 0, np.nan, rows[:, 1])
+
+
+def values(measures: Iterable[Pooled], counts: Mapping[str, int]) -> Values:
     return {measure.key: measure.value(counts) for measure in measures}
 
 

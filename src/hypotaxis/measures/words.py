@@ -14,6 +14,10 @@ from hypotaxis.text.sentence import Sentence
 from hypotaxis.text.tree import depths, extents, kept_heads
 
 UPOS = "X ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB".split()
+RELATIONS = (
+    "dep acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj det discourse dislocated expl fixed "
+    "flat iobj list mark nmod nsubj nummod obj obl parataxis root vocative xcomp"
+).split()
 _UPOS_CODES = {name: code for code, name in enumerate(UPOS)}
 _COMMAS = frozenset("，,；;﹐､")
 
@@ -90,9 +94,13 @@ class Words:
     def ends(self) -> Array:
         return self._gathered(sentence.ends + sentence.offset for sentence in self.sentences)
 
+    def column(self, name: str) -> Array:
+        """A column of the sentences, such as `xpos`, or `relations` with their subtypes."""
+        return self._gathered(getattr(sentence, name) for sentence in self.sentences)
+
     @property
     def vectors(self) -> Array:
-        return self._gathered(np.asarray(sentence.vectors) for sentence in self.sentences)
+        return self.column("vectors")
 
     @cached_property
     def sizes(self) -> Array:
@@ -113,6 +121,10 @@ class Words:
     def total(self, values: Array, words: Array | slice = slice(None)) -> Array:
         """The sum on each side of values that belong to these words, or to all."""
         return np.bincount(self.side[words], values, len(self.counts)).astype(np.int64)
+
+    def dependents(self, chosen: Array) -> Array:
+        """How many of the chosen words hang from each word."""
+        return np.bincount(self.heads[chosen & (self.heads >= 0)], minlength=len(self))
 
     def related(self, *relations: str) -> Array:
         return np.logical_or.reduce([self.relations == relation_code(own) for own in relations])

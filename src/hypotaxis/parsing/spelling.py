@@ -1,8 +1,10 @@
 """The plain spelling that the networks read. It has the text's length, so offsets hold for both."""
 
+import hashlib
 from functools import cache
 
 import opencc
+import regex
 
 from hypotaxis.text.language import HAN
 
@@ -28,3 +30,9 @@ def plain(text: str) -> str:
         taiwan = _converter("tw2s").convert(text)
         simple = "".join(other if own == "著" else own for own, other in zip(simple, taiwan, strict=False))
     return simple if len(simple) == len(text) else text
+
+
+def fingerprint(*texts: str) -> bytes:
+    """The same for texts that differ only in case, script, spacing and punctuation."""
+    bare = (regex.sub(r"(?!(?<=\d)\.\d)[\W_]", "", plain(text).casefold()) for text in texts)
+    return hashlib.blake2b("\t".join(bare).encode(), digest_size=8).digest()

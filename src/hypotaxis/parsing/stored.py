@@ -1,7 +1,6 @@
 """A network's folder, and the engine that runs its ONNX graphs."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 import onnxruntime
 from safetensors import safe_open
 
+from hypotaxis.cores import cores
 from hypotaxis.errors import InputError
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.engine import Engine
@@ -44,8 +44,7 @@ def load_encoder(folder: Path) -> Encoder:
     """Its activations are scaled anew in each run, so each text has a run to itself."""
     from tokenizers import Tokenizer
 
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
-    session = open_graph(folder / "encoder.onnx", cores)
+    session = open_graph(folder / "encoder.onnx", cores())
     return Encoder(
         Tokenizer.from_file(str(folder / TOKENIZER)),
         lambda texts: np.concatenate([session.run(None, {"pieces": text[None]})[0] for text in texts]),

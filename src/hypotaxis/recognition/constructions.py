@@ -20,8 +20,8 @@ def _reach(words: Words, dependents: Array, edges: Array, furthest: np.ufunc, ow
     return np.bincount(heads, minlength=len(words)), found
 
 
-def construction_tags(words: Words) -> Array:
-    """[words, LAYERS], with no shifts."""
+def find_constructions(words: Words) -> dict[str, tuple[Array, Array, Array]]:
+    """For each kind and each word: whether it heads one, and that one's first word and the word after its last."""
     place, links, (first, end) = np.arange(len(words)), chain_links(words), words.extents
     before, after = words.heads > place, (words.heads < place) & (words.heads >= 0)
     # The treebank often hangs each link of a chain from the next. They stand side by side, and do not nest.
@@ -48,5 +48,10 @@ def construction_tags(words: Words) -> Array:
         start,
         stop,
     )
-    chosen, starts, ends = map(np.stack, zip(*map(found.__getitem__, CONSTRUCTIONS), strict=True))
+    return found
+
+
+def construction_tags(words: Words) -> Array:
+    """[words, LAYERS], with no shifts."""
+    chosen, starts, ends = map(np.stack, zip(*map(find_constructions(words).__getitem__, CONSTRUCTIONS), strict=True))
     return nested(starts[chosen], ends[chosen], np.nonzero(chosen)[0], DEPTHS).tags(len(words))

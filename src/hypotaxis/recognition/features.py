@@ -5,16 +5,12 @@ from zlib import crc32
 import numpy as np
 
 from hypotaxis.measures.complexity import long_arcs
-from hypotaxis.measures.words import UPOS, Words, relation_code
+from hypotaxis.measures.words import RELATIONS, UPOS, Words, relation_code
 from hypotaxis.recognition.shifts import SHORTEST_SHIFT
 from hypotaxis.recognition.spans import DEPTHS, TAGS
 from hypotaxis.text.arrays import Array
 from hypotaxis.text.tree import kept_heads
 
-RELATIONS = (
-    "dep acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj det discourse dislocated expl fixed "
-    "flat iobj list mark nmod nsubj nummod obj obl parataxis root vocative xcomp"
-).split()
 _CODES = np.array([relation_code(name) for name in RELATIONS])
 _ORDER = np.argsort(_CODES)
 _STEPS = np.array([2, 3, 4, 6, 9, 14, 22])  # of lengths

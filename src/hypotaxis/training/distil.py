@@ -13,9 +13,9 @@ from hypotaxis.parsing.engine import VECTOR_WIDTH
 from hypotaxis.text.arrays import Array, chunks, unit_length
 from hypotaxis.text.sentence import Sentence
 from hypotaxis.training.corpus import Corpus, endless
-from hypotaxis.training.loop import Budget, adam, fit
+from hypotaxis.training.loop import Budget, adam, fit, matrix_optimizer
 from hypotaxis.training.losses import parse_loss, vector_loss
-from hypotaxis.training.model import DEVICE, HALF, Model
+from hypotaxis.training.model import DEVICE, Model
 from hypotaxis.training.network import Hashed
 
 BATCH = 20_000 if DEVICE == "cuda" else 2_400  # words
@@ -46,15 +46,14 @@ def epoch(corpus: Corpus, gold: int) -> Array:
 
 
 def _optimizers(model: Model, rate: float) -> list[Optimizer]:
-    """Tables update only the rows in use. Muon needs fewer steps than Adam, but computes in bfloat16."""
+    """Tables update only the rows in use."""
     tables = [module for module in model.modules() if isinstance(module, Hashed)]
     for table in tables:
         table.sparse = True
     rows = [table.weight for table in tables]
     inner = [p for part in (model.segmenter.windows, model.parser.blocks) for p in part.parameters() if p.dim() == 2]
     rest = [p for p in model.parameters() if all(p is not other for other in inner + rows)]
-    matrices = torch.optim.Muon(inner, rate, 0.03, adjust_lr_fn="match_rms_adamw") if HALF else adam(inner, rate)
-    return [torch.optim.SparseAdam(rows, 4 * rate), matrices, adam(rest, rate)]
+    return [torch.optim.SparseAdam(rows, 4 * rate), matrix_optimizer(inner, rate), adam(rest, rate)]
 
 
 def distil(

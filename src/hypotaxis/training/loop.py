@@ -17,7 +17,6 @@ from hypotaxis.text.arrays import Array
 from hypotaxis.training.model import DEVICE, HALF, mixed_precision
 
 log = logging.getLogger(__name__)
-REVIEWS = 5
 MOST_EPOCHS = 20
 CHECKPOINT_SECONDS = 180
 
@@ -43,6 +42,9 @@ class Steps:
     passes: int = 1  # whose gradients add up to a step
     half: bool = HALF
     watch: Callable[[int, float], object] | None = None  # is told each step's loss
+    reviews: int = 5
+    enough: Callable[[int], bool] = lambda _: False  # whether to stop early, after so many steps
+    resume: Callable[[int], object] = lambda _: None  # is told the steps that are done, before the first of this run
 
 
 class Trainable(Protocol):
@@ -53,6 +55,11 @@ class Trainable(Protocol):
 
 def adam(parameters: Iterable[Tensor], rate: float) -> Optimizer:
     return torch.optim.AdamW(parameters, rate, (0.9, 0.98), weight_decay=0.03, fused=True)
+
+
+def matrix_optimizer(matrices: Iterable[Tensor], rate: float) -> Optimizer:
+    """Muon needs fewer steps than Adam, but computes in bfloat16."""
+    return torch.optim.Muon(matrices, rate, 0.03, adjust_lr_fn="match_rms_adamw") if HALF else adam(matrices, rate)
 
 
 def fit(
@@ -77,7 +84,8 @@ def fit(
         spent, steps = saved["spent"], saved["steps"]
         log.info("going on from step %d", steps)
     recent, saved_at = [], spent
-    while (done := budget.used(spent, steps)) < 1:
+    way.resume(steps)
+    while (done := budget.used(spent, steps)) < 1 and not way.enough(steps):
         began = time.monotonic()
         for group, peak in zip(groups, peaks, strict=True):
             group["lr"] = peak * max(1e-3, min(done / 0.05, (1 - done) / 0.7, 1))
@@ -98,12 +106,12 @@ def fit(
         model.train(False)
         recent.append(value)
         spent, steps = spent + time.monotonic() - began, steps + 1
+        if int(way.reviews * (now := budget.used(spent, steps))) > int(way.reviews * done):
+            mean = torch.stack(recent[-200:]).mean().item()
+            log.info("%d%%, step %d, loss %.3f; %s", min(100 * now, 100), steps, mean, review())
+            recent = []
         if spent - saved_at > CHECKPOINT_SECONDS:
             states = [optimizer.state_dict() for optimizer in optimizers]
             with replacing(checkpoint) as draft:
                 torch.save({"weights": weights, "optimizers": states, "spent": spent, "steps": steps}, draft)
             saved_at = spent
-        if int(REVIEWS * (now := budget.used(spent, steps))) > int(REVIEWS * done):
-            mean = torch.stack(recent[-200:]).mean().item()
-            log.info("%d%%, step %d, loss %.3f; %s", min(100 * now, 100), steps, mean, review())
-            recent = []

@@ -1,21 +1,19 @@
 """label: makes a model-labelled corpus for the recogniser from parallel text."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count, islice
+from itertools import islice
 
-import regex
-
-from hypotaxis.analysis.writers import json_line
 from hypotaxis.errors import InputError
 from hypotaxis.formats.atomic import Outputs, writing_text
+from hypotaxis.formats.jsonl import json_line
 from hypotaxis.formats.lines import FileLines, Lines, Text, open_lines
 from hypotaxis.formats.parallel import Parallel
+from hypotaxis.formats.table import Columns
 from hypotaxis.loading import ModelName, load
 from hypotaxis.measures.groups import find_groups
 from hypotaxis.measures.words import Words
-from hypotaxis.parsing.spelling import plain
+from hypotaxis.parsing.spelling import fingerprint
 from hypotaxis.recognition.classes import CLASSES, SHIFTED_SHARE, describe, mean_by_sentence
 from hypotaxis.recognition.constructions import construction_tags
 from hypotaxis.recognition.corpus import FORMAT, SPLITS, Labelled
@@ -23,7 +21,7 @@ from hypotaxis.recognition.shifts import shift_tags
 from hypotaxis.recognition.spans import DEPTHS
 from hypotaxis.text.arrays import Array
 from hypotaxis.text.segment import Side
-from hypotaxis.verbs import Columns, Progress, parsed
+from hypotaxis.verbs.stream import Progress, Stream
 
 BLOCK = 50  # lines that stay together where documents are unknown: neighbours share names and topics
 LEAST_COVERAGE = 0.5  # of each side's content words
@@ -31,13 +29,9 @@ LONGEST_SIDE = 200  # words
 _DEALT = ("train",) * 4 + ("dev", "test") + ("train",) * 4  # documents are dealt out in this order
 
 
-def _key(text: str) -> bytes:
-    return hashlib.blake2b(regex.sub(r"[\W_]", "", plain(text).casefold()).encode(), digest_size=8).digest()
-
-
 def _documents(texts: Parallel, ids: Lines | None) -> Iterator[str]:
     if ids is None:
-        return (str(at // BLOCK + 1) for at in count())
+        return (row.document or str(at // BLOCK + 1) for at, row in enumerate(texts))
     given = [bool(line.strip()) for line in ids]
     if len(given) < texts.count or any(given[texts.count :]):
         raise InputError(f"{ids.name} has {len(given):,} lines for {texts.count:,} segments. Give an id a segment.")
@@ -109,22 +103,24 @@ def label(
     dealt: dict[str, str] = {}
     seen: set[bytes] = set()
     head = {"format": FORMAT, "signature": loaded.signature(parser=loaded.parser_digest, labels="model-labelled")}
-    with writing_text(output, texts.paths + ([ids.path] if isinstance(ids, FileLines) else []), "JSON Lines") as write:
-        for numbers, (ours, theirs) in parsed(texts, loaded, progress):
+    with writing_text(
+        output, texts.paths + ([ids.text.file.path] if isinstance(ids, FileLines) else []), "JSON Lines"
+    ) as write:
+        for places, (ours, theirs) in Stream(texts, loaded, progress):
             links, words = loaded.aligner.links(ours, theirs), [Words.of(ours), Words.of(theirs)]
             labelled = [label_sides(ours, words[0], words[1], links)]
             labelled += [label_sides(theirs, words[1], words[0], [own[:, ::-1] for own in links])] if both else []
             for at, fault in enumerate(_faults(ours, theirs, words, links)):
                 document, rows = next(documents), [row for own in labelled for row in own[at]]
-                keys = {_key(ours[at].text), _key(theirs[at].text)}
+                keys = {fingerprint(ours[at].text), fingerprint(theirs[at].text)}
                 if fault or keys & seen:
                     tally[f"dropped, {fault or 'repeated'}"] += 1
                     continue
                 part = split or dealt.setdefault(document, _DEALT[len(dealt) % len(_DEALT)])
                 for row in rows:
-                    if (key := _key(row["text"])) not in seen:  # a sentence may recur in other segments
+                    if (key := fingerprint(row["text"])) not in seen:  # a sentence may recur in other segments
                         seen.add(key)
-                        place = {"split": part, "document": document, "line": numbers[at]}
+                        place = {"split": part, "document": document, "line": places[at].line}
                         if write:
                             write(json_line(head | place | row))
                         tally.update([part, row["class"]])

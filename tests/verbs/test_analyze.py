@@ -7,9 +7,9 @@ import pytest
 from building import conllu
 
 import hypotaxis
-from hypotaxis.analysis import writers
 from hypotaxis.loading import Loaded
 from hypotaxis.measures import edit_distance
+from hypotaxis.results import writers
 
 
 @pytest.fixture
@@ -95,7 +95,7 @@ def test_the_three_formats_hold_the_same_values(texts, write, monkeypatch):
     result = hypotaxis.analyze(*texts, output=["r.jsonl", "r.CSV", "r.parquet"])
     assert jsonl("r.jsonl") == result.segments
     table = pyarrow.parquet.read_table("r.parquet")
-    assert table == result.table()
+    assert table.drop_columns("record") == (table := result.table())
     assert table["free.crossing"].to_pylist() == [
         own["translations"][1]["change"]["crossing"] for own in result.segments
     ]

@@ -4,26 +4,23 @@ from collections.abc import Sequence
 from typing import Any
 
 from hypotaxis.analysis.records import Record
+from hypotaxis.analysis.strata import constructions_of
 
 
-def _cells(name: str, side: Record) -> dict[str, Any]:
-    cells = (
-        {key: side[key] for key in ("text", "language", "class", "risk") if key in side}
-        | side["measures"]
-        | side.get("change", {})
-    )
-    if "flags" in side:
-        cells["flags"] = " ".join(side["flags"])
-    return {f"{name}.{key}": value for key, value in cells.items()}
+def _cells(side: Record) -> dict[str, Any]:
+    cells = {key: side[key] for key in ("text", "language", "class", "risk") if key in side}
+    cells |= side["measures"] | side.get("change", {}) | side.get("quality", {})
+    return cells | ({"flags": " ".join(side["flags"])} if "flags" in side else {})
 
 
-def flatten(record: Record) -> dict[str, Any]:
+def flatten(record: Record, counts: bool = True) -> dict[str, Any]:
     """What a person reads comes first; the counts, which pool any set of rows, come last."""
     sides = [("source", record["source"]), *((side["name"], side) for side in record["translations"])]
-    row = {"line": record["line"]}
+    row = {key: record[key] for key in ("line", "segment", "id", "document")}
     for name, side in sides:
-        row |= _cells(name, side)
-    for name, side in sides:
+        row |= {f"{name}.{key}": value for key, value in _cells(side).items()}
+        row |= {"source.constructions": " ".join(constructions_of(record))} if name == "source" else {}
+    for name, side in sides if counts else ():
         row |= {f"{name}.counts.{key}": count for key, count in side["counts"].items()}
     return row | {"signature": record["signature"], "format": record["format"]}
 
@@ -39,4 +36,5 @@ def to_arrow(records: Sequence[Record]) -> Any:
             return pyarrow.string()
         return pyarrow.int64() if isinstance(value, int) else pyarrow.float64()
 
-    return pyarrow.Table.from_pylist(rows, pyarrow.schema((key, kind(key, value)) for key, value in rows[0].items()))
+    fields = [(key, kind(key, value)) for row in rows[:1] for key, value in row.items()]
+    return pyarrow.Table.from_pylist(rows, pyarrow.schema(fields))

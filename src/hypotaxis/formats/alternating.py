@@ -1,0 +1,48 @@
+"""Pairs up paragraphs that take turns in the two languages."""
+
+import math
+from collections.abc import Sequence
+from itertools import groupby
+
+import regex
+
+from hypotaxis.formats.reader import Reader, Row
+from hypotaxis.text.language import Language, detect_language, size_of
+
+_MISSING = regex.compile(r"(?i)n/?a")  # what aligners write for a missing side
+
+
+def _paired(paragraphs: Sequence[tuple[int, str]], source: Language) -> list[Row]:
+    """A run of translations belongs to the run of sources before it: one to each, or else all to the last."""
+    rows: list[Row] = []
+    waiting = 0
+    for is_source, run in groupby(paragraphs, lambda paragraph: detect_language(paragraph[1]) == source):
+        numbers, texts = zip(*run, strict=True)
+        if is_source:
+            rows += [Row(number, [text, ""]) for number, text in zip(numbers, texts, strict=True)]
+            waiting = len(texts)
+        elif waiting == len(texts):
+            for row, text in zip(rows[-waiting:], texts, strict=True):
+                row.cells[1] = text
+        elif rows:
+            rows[-1].cells[1] = "\n".join(texts)
+        else:
+            rows += [Row(number, ["", text]) for number, text in zip(numbers, texts, strict=True)]
+    return rows
+
+
+def _misfit(rows: Sequence[Row]) -> float:
+    sizes = ([size_of(str(cell)) for cell in row.cells] for row in rows)
+    return sum(min(abs(math.log(ours / theirs)), 1) if ours and theirs else 0.5 for ours, theirs in sizes)
+
+
+def read_alternating(paragraphs: Sequence[tuple[int, str]]) -> Reader | None:
+    """None unless most paragraphs pair up. The source is the language that, put first, makes lengths match best."""
+    kept = [(number, text) for number, text in paragraphs if not _MISSING.fullmatch(text)]
+    languages = list(dict.fromkeys(detect_language(text) for _, text in kept))
+    if len(languages) < 2:
+        return None
+    rows, source = min(((_paired(kept, own), own) for own in languages), key=lambda option: _misfit(option[0]))
+    if 2 * sum(all(row.cells) for row in rows) <= len(rows) or 5 * sum(all(row.cells) for row in rows) < len(kept):
+        return None
+    return Reader([source, *(own for own in languages if own != source)], rows, "paragraph")

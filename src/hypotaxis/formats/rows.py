@@ -1,0 +1,98 @@
+"""Writes rows of named cells in the format that a file's extension names."""
+
+import csv
+import io
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from hypotaxis.errors import InputError
+from hypotaxis.formats.atomic import opening
+from hypotaxis.formats.jsonl import json_line
+
+Add = Callable[[dict[str, Any]], object]
+MESSAGES = Path("--")  # as an output, standard error
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that begins like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def _flat(row: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: " | ".join(map(str, value)) if isinstance(value, list) else value for key, value in row.items()}
+
+
+@contextmanager
+def writing_csv(file: BinaryIO) -> Iterator[Add]:
+    """The first row's keys are the header."""
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")  # without the mark, Excel garbles Chinese
+    table, started = csv.writer(text), False
+
+    def add(row: dict[str, Any]) -> None:
+        nonlocal started
+        table.writerows(map(_inert, own) for own in ([row.values()] if started else [row, row.values()]))
+        started = True
+
+    yield add
+    text.detach()
+
+
+def _tsv_line(cells: Sequence[object]) -> str:
+    return "\t".join(re.sub(r"[\t\r\n]+", " ", "" if cell is None else str(cell)) for cell in cells) + "\n"
+
+
+@contextmanager
+def _writer(file: BinaryIO, suffix: str, keys: Sequence[str], sides: Sequence[str], bare: bool) -> Iterator[Add]:
+    if suffix == ".jsonl":
+        yield lambda row: file.write(json_line(row).encode())
+    elif suffix == ".csv":
+        with writing_csv(file) as add:
+            yield lambda row: add(_flat(row))
+    elif suffix == ".xlsx":
+        from hypotaxis.formats.xlsx import writing_sheets
+
+        with writing_sheets(file) as add_to:
+            yield lambda row: add_to("Sheet1", _flat(row))
+    elif suffix == ".parquet":
+        import pyarrow.parquet
+
+        yield (rows := list[dict[str, Any]]()).append
+        pyarrow.parquet.write_table(pyarrow.table({key: [row[key] for row in rows] for key in keys}), file)
+    elif suffix == ".tmx":
+        from hypotaxis.formats.tmx import writing_tmx
+
+        with writing_tmx(file) as write:
+            notes = [key for key in keys if key not in ("id", *sides)]
+            yield lambda row: write(
+                (row["id"], [(key, row[key]) for key in sides], {key: str(row[key]) for key in notes})
+            )
+    else:
+        file.write(b"" if bare else _tsv_line(keys).encode())
+        yield lambda row: file.write(_tsv_line(list(map(_flat(row).get, sides if bare else keys))).encode())
+
+
+@contextmanager
+def writing_rows(
+    outputs: Sequence[Path], inputs: Sequence[Path], keys: Sequence[str], sides: Sequence[str] = (), bare: bool = False
+) -> Iterator[Add]:
+    """One function that writes the `keys` of a row to all outputs. Standard output gets TSV.
+
+    Rows with two `sides` of text can be TMX too; with `bare`, TSV holds only those, as corpora do.
+    """
+    known = [".tsv", ".txt", ".csv", ".xlsx", ".jsonl", ".parquet", *[".tmx"] * bool(sides)]
+    for path in outputs:
+        if path.suffix.lower() not in ("", *known):
+            raise InputError(f"Cannot tell what to write to {path}. End its name in {', '.join(known)}.")
+    with ExitStack() as stack:
+        files = [
+            sys.stderr.buffer if path == MESSAGES else stack.enter_context(opening(path, inputs)) for path in outputs
+        ]
+        writers = [
+            stack.enter_context(_writer(file, path.suffix.lower(), keys, sides, bare))
+            for file, path in zip(files, outputs, strict=True)
+        ]
+        yield lambda row: [add({key: row[key] for key in keys}) for add in writers]

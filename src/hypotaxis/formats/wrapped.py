@@ -1,0 +1,65 @@
+"""Joins the lines of hard-wrapped text, or of subtitles, into paragraphs."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import regex
+
+from hypotaxis.text.language import HAN
+
+LONGEST_PARAGRAPH = 2_000  # characters, past which the next stop at a line's end closes it
+_ENDED = regex.compile(r"(?r)[.!?。！？…:：][\"'”’」』）)\]]*\s*$")
+_WIDE = regex.compile(r"[\p{Han}\u3000-\u303f\uff01-\uff60“”‘’—…]")
+_ITEM = regex.compile(r"\s*(?:[-*•#]+ |\(?\d{1,3}[.)、] ?(?!\d)|（\d{1,3}）)")
+
+
+def _width(line: str) -> int:
+    return len(line := line.rstrip()) + (len(_WIDE.findall(line)) if HAN.search(line) else 0)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _wrapping(lines: Sequence[str]) -> float:
+    """The width from which a line is full, or infinity if the text is not wrapped.
+
+    In wrapped text many lines are about as wide as the widest, and most of those stop in mid-sentence.
+    """
+    widths = sorted(_width(line) for line in lines if line.strip())
+    widest = widths[len(widths) * 9 // 10] if widths else 0
+    full = [line for line in lines if 0.8 * widest <= _width(line) <= 1.15 * widest + 2]
+    unended = sum(not _ENDED.search(line) for line in full)
+    stopped = sum(bool(regex.search(r"[.!?。！？]", line)) for line in lines)
+    wrapped = (
+        20 <= widest <= 250 and 3 * len(full) >= len(widths) and 2 * unended > len(full) and 8 * stopped >= len(widths)
+    )
+    return min(0.8 * widest, widest - 8) if wrapped else float("inf")
+
+
+def paragraphs(lines: Sequence[str], cues: bool = False) -> Iterator[range]:
+    """The lines of each. Text that has an empty line after every line is wrapped all the same."""
+    filled = [at for at, line in enumerate(lines) if line.strip()]
+    full, size, start = _wrapping(lines), 0, 0
+    spacing = min((after - at for at, after in pairwise(filled)), default=1)
+    punctuated = 8 * sum(bool(_ENDED.search(lines[at])) for at in filled) >= len(filled)
+    for at, after in pairwise([*filled, len(lines) + spacing]):
+        start, size = (start, size + len(lines[at])) if size else (at, len(lines[at]))
+        line, following, ended = lines[at], lines[after] if after < len(lines) else "", _ENDED.search(lines[at])
+        if cues:
+            goes_on = punctuated and not ended
+        else:
+            is_full = (
+                _width(line) >= full
+                and _indent(following) <= max(_indent(line), 1)
+                and not (ended and _ITEM.match(following))
+            )
+            unfinished = (
+                not ended
+                and regex.match(r"\s*\p{Ll}", following)
+                and (full < float("inf") or line.rstrip()[-1].islower())
+            )
+            goes_on = after - at == spacing and bool(is_full or (unfinished and punctuated and _width(line) >= 30))
+        if not (following and goes_on) or size > LONGEST_PARAGRAPH * (1 if ended else 10):
+            yield range(start, at + 1)
+            size = 0

@@ -1,0 +1,138 @@
+"""The numbers of a text by their values, so that 14亿 is 1.4 billion and 三月 is March."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import regex
+
+from hypotaxis.parsing.spelling import plain
+
+_DIGITS = dict(zip("零〇一二两三四五六七八九", (0, 0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
+_SCALES = {"十": 10, "百": 100, "千": 1e3, "万": 1e4, "亿": 1e8, "兆": 1e12}
+_SCALES |= {"hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
+_SHORT_SCALES = {"k": 1e3, "w": 1e4, "m": 1e6, "mn": 1e6, "mln": 1e6, "b": 1e9, "bn": 1e9, "tn": 1e12}
+_WORDS: dict[str, float] = {}
+for _first, _step, _names in (
+    (0, 1, "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"),
+    (17, 1, "seventeen eighteen nineteen"),
+    (1, 1, "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth"),
+    (15, 1, "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"),
+    (20, 10, "twenty thirty forty fifty sixty seventy eighty ninety"),
+    (20, 10, "twenties thirties forties fifties sixties seventies eighties nineties"),
+):
+    _WORDS |= {name: _first + _step * at for at, name in enumerate(_names.split())}
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+_IMPLIED = {  # words that may stand for a number, but need not
+    1: "a an once single another per each every last next unit half i 首 元旦 单 半 每 头",
+    2: "twice double doubled doubling both couple pair twin twins dual half ii 双 俩 倍 半 次 对",
+    3: "thrice triple tripled trio iii 仨",
+    4: "quarter quadruple iv",
+    6: "半年",
+    10: "decade tens",
+    12: "dozen noon midnight 中午 午夜",
+    14: "fortnight 两周",
+    15: "quarter 刻",
+    19: "covid 新冠 冠状",
+    20: "decades",
+    24: "全天 昼夜",
+    30: "half decades 半",
+    40: "decades",
+    50: "half 半",
+    100: "century centenary centennial 世纪",
+    2019: "covid",
+}
+_IMPLYING = {
+    word: [own for own, words in _IMPLIED.items() if word in words.split()]
+    for word in " ".join(_IMPLIED.values()).split()
+}
+_SPELT = "|".join(sorted([*_WORDS, *filter(str.isascii, _SCALES)], key=len, reverse=True))
+_FIGURE = r"(?:\d{1,3}(?:[,，] ?\d{3}(?!\d))+|\d+)(?:\.\d+)?"
+_SCALE = r"(?:[十万亿]|百(?!分)|[千兆](?![米克瓦卡焦伏帕赫字比]))"  # 千米 is a unit
+_NUMBER = regex.compile(
+    rf"(?<figures>(?:{_FIGURE}\s*[多余]?\s*{_SCALE}+)+(?:\d+(?![\d.]))?|{_FIGURE}"
+    rf"(?i:[ -]?(?:hundred|thousand|[mb]illion|trillion))*(?i: ?(?<short>{'|'.join(_SHORT_SCALES)})\b)?)"
+    rf"|[{''.join(_DIGITS)}十百千万亿][{''.join(_DIGITS)}十百千万亿点]*"
+    rf"|\b(?i:(?:{_SPELT})(?:(?: and |[ -])(?:{_SPELT}))*)s?\b"
+    rf"|\b(?<month>{'|'.join(_MONTHS)})(?:\b|uary|ruary|ch\b|il\b|e\b|y\b|ust\b|t\b|tember|ober|ember)"
+)
+_PART = regex.compile(rf"{_FIGURE}|\p{{Han}}|[a-z]+")
+_IMPLIER = regex.compile(
+    "|".join(rf"\b{own}\b" if own.isascii() else own for own in sorted(_IMPLYING, key=len, reverse=True))
+)
+_RANGE = regex.compile(r"\s*(?:[-–—~至到]|to|and|or)\s*\$?")
+_CLOCK = regex.compile(r"(?i)(?:[:.]\d\d)?\s*(?:[ap]\.? ?m|点|时|o.clock)|[:：]\d\d")
+
+
+class Number(NamedTuple):
+    text: str
+    values: frozenset[float]  # that it may mean, other than 0, which 12:00 and 零售 have
+    in_figures: bool
+
+
+def _value(parts: list[str]) -> float:
+    """A scale multiplies all that stands before it, back to a larger scale."""
+    terms: list[float] = []
+    for part in parts:
+        if scale := _SCALES.get(part):
+            small = []
+            while terms and terms[-1] < scale:
+                small.append(terms.pop())
+            terms.append((sum(small) or 1) * scale)
+        elif part[0].isdecimal():
+            terms.append(float(regex.sub("[,， ]", "", part)))
+        else:
+            terms.append(_DIGITS.get(part, _WORDS.get(part, _WORDS.get(part[:-1], 0))))
+    return sum(terms)
+
+
+def _readings(found: regex.Match[str]) -> Iterator[float]:
+    parts, after = _PART.findall(found[0].lower()), found.string[found.end() : found.end() + 12]
+    yield (value := _MONTHS.index(found["month"]) + 1 if found["month"] else _value(parts))
+    if found["short"]:  # 5m may be metres
+        yield value * _SHORT_SCALES[found["short"].lower()]
+    if not found["figures"]:  # 三四个, two and three, 二〇二〇, 三点五
+        yield from (_value([part]) for part in parts)
+        yield from (_value(parts[:-1]), _value([*parts[:-2], parts[-1]]))  # 十一二
+        if all(part in _DIGITS or part == "点" for part in parts) and parts.count("点") < 2:
+            yield float("".join(str(_DIGITS.get(part, ".")) for part in parts))
+    elif regex.search("[,，]", found[0]):  # it may be a list
+        yield from (float(own) for own in regex.findall(r"\d+(?:\.\d+)?", found[0]))
+    if _CLOCK.match(after) or (value <= 24 and regex.search("(?:[上下]午|晚上?)$", found.string[: found.start()][-2:])):
+        yield from (value + 12, value - 12)
+    if after.startswith(("成", "折")):
+        yield from (10 * value, 100 - 10 * value, 100 - value)
+    if 1800 <= value < 2100 and value % 10 == 0 and after.startswith(("s", "'s", "’s")):  # 20世纪90年代
+        yield value // 100 + 1
+    if 1800 <= value < 2100:  # 1950-53
+        yield value % 100
+    if found["figures"] and "." in found[0] and _CLOCK.match(after):  # 7.30 pm
+        yield from map(float, regex.findall(r"\d+", found[0]))
+    if (joint := _RANGE.match(after)) and (end := _NUMBER.match(found.string, found.end() + joint.end())):
+        scales = [part for part in _PART.findall(end[0].lower()) if part in _SCALES]
+        yield _value([*parts, *scales])
+
+
+def find_numbers(text: str) -> list[Number]:
+    return [
+        Number(found[0], frozenset(float(f"{own:.12g}") for own in _readings(found) if own > 0), bool(found["figures"]))
+        for found in _NUMBER.finditer(plain(text))
+    ]
+
+
+def _unmatched(ours: list[Number], theirs: list[Number], other_text: str) -> list[Number]:
+    """Those in figures that the other side has in no form."""
+    known = set().union(*(own.values for own in theirs))
+    missing = [own for own in ours if own.in_figures and own.values and known.isdisjoint(own.values)]
+    if missing:
+        known.update(value for word in _IMPLIER.findall(plain(other_text).lower()) for value in _IMPLYING[word])
+    return [own for own in missing if known.isdisjoint(own.values)]
+
+
+def differing_numbers(source: str, translation: str) -> tuple[list[str], list[str]]:
+    """The source's figures that the translation lacks, and the translation's that the source lacks."""
+    if not regex.search(r"\d", source + translation):
+        return [], []
+    ours, theirs = find_numbers(source), find_numbers(translation)
+    return [own.text for own in _unmatched(ours, theirs, translation)], [
+        own.text for own in _unmatched(theirs, ours, source)
+    ]

@@ -1,0 +1,1 @@
+"""A result as a whole: gathered, written, read back and searched."""

@@ -1,0 +1,174 @@
+"""The conditions of `select`. They are read by Python's parser, and never run as Python."""
+
+import ast
+import operator
+from collections.abc import Callable
+from difflib import get_close_matches
+from typing import Any
+
+import regex
+
+from hypotaxis.analysis.records import Record
+from hypotaxis.analysis.strata import band_of, constructions_of
+from hypotaxis.errors import InputError
+from hypotaxis.quality.flags import FLAGS
+from hypotaxis.recognition.classes import CLASSES
+from hypotaxis.recognition.spans import CONSTRUCTIONS
+from hypotaxis.results.columns import flatten
+
+LONGEST_CONDITION = 2_000  # characters
+Cells = dict[str, Any]
+_WORDS = {
+    "and": "and",
+    "or": "or",
+    "not": "not",
+    "in": "in",
+    "is": "is",
+    "null": "None",
+    "none": "None",
+    "abs": "abs",
+    "len": "len",
+}
+_WORDS |= {"true": "True", "false": "False"}
+_SIGNS = {"=": "==", "<>": "!=", "&&": " and ", "||": " or ", "≥": ">=", "≤": "<=", "≠": "!=", "“": '"', "”": '"'}
+_VALUES = {own: own for own in (*CLASSES, "zh", "en")} | {"cross_lingual": "cross-lingual"}
+_ORDERS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+_SUMS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+
+
+def _cells(record: Record) -> list[Cells]:
+    """All that a name can mean, once for each translation. A bare name is the source's if it has one."""
+    cells = flatten(record)
+    source = {
+        key.removeprefix("source.").removeprefix("counts."): value
+        for key, value in cells.items()
+        if key.startswith("source.")
+    }
+    source |= {name: name in constructions_of(record) for name in CONSTRUCTIONS} | {"length": band_of(record)}
+    owns = []
+    for side in record["translations"]:
+        own = {key: side[key] for key in ("name", "text", "language", "flags")} | side["counts"]
+        own |= side["measures"] | side["change"] | side["quality"] | {flag: flag in side["flags"] for flag in FLAGS}
+        owns.append(own | {"became": [f"{found['from']}>{found['to']}" for found in side["became"]]})
+        cells |= {f"{side['name']}.{key}": value for key, value in owns[-1].items()}
+    cells |= {f"source.{key}": value for key, value in source.items()}
+    return [{f"translation.{key}": value for key, value in own.items()} | own | source | cells for own in owns or [{}]]
+
+
+class Condition:
+    """True of a segment if it is true with any of its translations. A comparison with an undefined value is false."""
+
+    def __init__(self, text: str, example: Record) -> None:
+        self.text, self.known, self.names = text, {key.casefold(): key for key in _cells(example)[0]}, list[str]()
+        if len(text) > LONGEST_CONDITION:
+            raise self._wrong(f"it is longer than the limit of {LONGEST_CONDITION:,} characters")
+        token = regex.compile(
+            r"""(?i)(?<kept>"[^"]*"|'[^']*'|[<>=!]=|\d*\.?\d+(?:e-?\d+)?(?![\w.]))|“(?<quoted>[^”]*)”|`(?<name>[^`]*)`"""
+            r"|(?<name>\L<known>(?![\w.])|[^\W\d][\w.]*)|(?<sign>\L<signs>)",
+            known=[*self.known, *_VALUES],
+            signs=list(_SIGNS),
+        )
+        try:
+            self.tree = ast.parse(token.sub(self._translate, text).strip(), mode="eval").body
+        except (SyntaxError, RecursionError, MemoryError):
+            raise self._wrong("it is incomplete, or has a sign out of place") from None
+        self._check(self.tree)
+
+    def _wrong(self, why: str) -> InputError:
+        return InputError(
+            f'Cannot use the condition {self.text[:200]!r}: {why}. Write it like "class = complex and coverage < 0.6".'
+        )
+
+    def _translate(self, found: regex.Match[str]) -> str:
+        if found["name"] is None:
+            return found["kept"] or _SIGNS.get(found["sign"]) or repr(found["quoted"])
+        name = found["name"].casefold()
+        if name in _VALUES or name in _WORDS:
+            return repr(_VALUES[name]) if name in _VALUES else _WORDS[name]
+        if name not in self.known:
+            close = get_close_matches(name, self.known, 3)
+            hint = (
+                f"Perhaps {' or '.join(self.known[own] for own in close)}" if close else "Put text in quotation marks"
+            )
+            raise self._wrong(f"this result has no {found['name']!r}. {hint}")
+        self.names.append(self.known[name])
+        return f"_{len(self.names) - 1}"
+
+    def _check(self, tree: ast.expr) -> None:
+        allowed = ast.BoolOp, ast.boolop, ast.UnaryOp, ast.Not, ast.USub, ast.BinOp, *_SUMS, ast.Compare, ast.cmpop
+        for node in ast.walk(tree):
+            is_call = (
+                isinstance(node, ast.Call) and len(node.args) == 1 and getattr(node.func, "id", "") in ("abs", "len")
+            )
+            if not (is_call or isinstance(node, (*allowed, ast.Name, ast.Load, ast.Constant, ast.List, ast.Tuple))):
+                raise self._wrong("it may only compare, add, subtract, multiply and divide")
+
+    def __call__(self, record: Record) -> bool:
+        try:
+            return any(self._truth(self.tree, cells) for cells in _cells(record))
+        except (TypeError, ValueError, RecursionError, OverflowError):
+            raise self._wrong("it mixes text with numbers, or nests too deeply") from None
+
+    def _truth(self, node: ast.expr, cells: Cells) -> bool:
+        """A class alone, as in `complex and risk > 0.5`, asks whether the segment has it."""
+        if isinstance(node, ast.Constant) and node.value in CLASSES:
+            return bool(cells["class"] == node.value)
+        return bool(self._value(node, cells))
+
+    def _value(self, node: ast.expr, cells: Cells) -> Any:
+        match node:
+            case ast.Constant(value=value):
+                return value
+            case ast.Name(id=name):
+                return cells[self.names[int(name[1:])]]
+            case ast.List(elts=items) | ast.Tuple(elts=items):
+                return [self._value(item, cells) for item in items]
+            case ast.BoolOp(op=sign, values=parts):
+                return (all if isinstance(sign, ast.And) else any)(self._truth(part, cells) for part in parts)
+            case ast.UnaryOp(op=ast.Not(), operand=inner):
+                return not self._truth(inner, cells)
+            case ast.UnaryOp(operand=inner):
+                return None if (value := self._value(inner, cells)) is None else -value
+            case ast.Call(func=ast.Name(id=name), args=[inner]):
+                return (
+                    None
+                    if (value := self._value(inner, cells)) is None
+                    else abs(value)
+                    if name == "abs"
+                    else len(value)
+                )
+            case ast.BinOp(left=left, op=sign, right=right):
+                a, b = self._value(left, cells), self._value(right, cells)
+                return (
+                    None
+                    if a is None or b is None or (isinstance(sign, ast.Div) and not b)
+                    else _SUMS[type(sign)](a + 0.0, b + 0.0)
+                )
+        assert isinstance(node, ast.Compare)
+        nodes = [node.left, *node.comparators]
+        return all(
+            self._compare(sign, left, right, cells)
+            for sign, left, right in zip(node.ops, nodes, nodes[1:], strict=False)
+        )
+
+    def _compare(self, sign: ast.cmpop, left: ast.expr, right: ast.expr, cells: Cells) -> bool:
+        a, b = self._value(left, cells), self._value(right, cells)
+        if isinstance(sign, ast.In | ast.NotIn):
+            if isinstance(a, bool) and isinstance(left, ast.Name):  # omitted in flags
+                a = self.names[int(left.id[1:])]
+            return a is not None and b is not None and (a in b) == isinstance(sign, ast.In)
+        if type(sign) in _ORDERS:
+            return a is not None and b is not None and _ORDERS[type(sign)](a, b)
+        if isinstance(a, str) != isinstance(b, str) and None not in (a, b):  # id = 7, flags = "omitted"
+            a, b = (" ".join(map(str, own)) if isinstance(own, list) else str(own) for own in (a, b))
+        return bool(a == b) == isinstance(sign, ast.Eq | ast.Is)

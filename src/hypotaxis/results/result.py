@@ -1,0 +1,66 @@
+"""What `analyze` returns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from hypotaxis.analysis.records import FORMAT, Record
+from hypotaxis.analysis.totals import Totals
+from hypotaxis.errors import InputError
+from hypotaxis.formats.atomic import Outputs
+from hypotaxis.results.columns import to_arrow
+from hypotaxis.results.writers import writing
+
+
+@dataclass(frozen=True, repr=False)
+class Analysis:
+    """`summary` pools all segments. `segments` has a record for each, unless `keep` was off."""
+
+    summary: Record
+    segments: list[Record]
+    inputs: list[Path] = field(compare=False)
+
+    def kept(self) -> list[Record]:
+        if self.summary["segments"] and not self.segments:
+            raise InputError("The segments were not kept. Call analyze with keep=True, or give it an output.")
+        return self.segments
+
+    def save(self, output: Outputs) -> None:
+        """Writes one or more .html, .xlsx, .csv, .jsonl, .parquet or .tmx files."""
+        with writing(output, self.inputs, lambda: self.summary) as write:
+            write(self.kept())
+
+    def table(self) -> Any:
+        """A PyArrow table with a row a segment; `.to_pandas()` and `polars.from_arrow` take it."""
+        return to_arrow(self.kept())
+
+    def __repr__(self) -> str:
+        from hypotaxis.analysis.summary import show_summary
+        from hypotaxis.display import as_text
+
+        return as_text(show_summary(self.summary)) if self.summary["segments"] else "No segments."
+
+    def _repr_html_(self) -> str | None:
+        """In a notebook, the report, in a frame that keeps its script and style to itself."""
+        from hypotaxis.pages.report import Page
+
+        if not self.segments:
+            return None
+        (page := Page(sides=400)).add(self.segments)
+        style = "width:100%;height:640px;border:1px solid #ccc;resize:vertical"
+        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(page.render(self.summary))}"></iframe>'
+
+
+def gather(chunks: Iterable[list[Record]], inputs: list[Path], output: Outputs, keep: bool) -> Analysis:
+    """Pools the records and writes them, as they come."""
+    totals, kept = Totals(), []
+    summary = cache(lambda: totals.summary() if totals.size else {"format": FORMAT, "segments": 0})
+    with writing(output, inputs, summary) as write:
+        for records in filter(None, chunks):
+            write(records)
+            totals.add(records)
+            kept += records if keep else []
+    return Analysis(summary(), kept, inputs)

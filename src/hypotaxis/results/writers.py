@@ -1,0 +1,116 @@
+"""Writes records in the format that a file's extension names."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from hypotaxis.analysis.records import Record
+from hypotaxis.analysis.totals import sides_of
+from hypotaxis.errors import InputError
+from hypotaxis.formats.atomic import Outputs, listed, opening
+from hypotaxis.formats.jsonl import json_line
+from hypotaxis.formats.rows import writing_csv
+from hypotaxis.results.columns import flatten, to_arrow
+from hypotaxis.results.workbook import segment_row, summary_rows
+
+Write = Callable[[Sequence[Record]], object]
+Summary = Callable[[], Record]  # may be called once all records are written
+ROW_GROUP = 5_000
+WHOLE = "record"  # the column of a Parquet file that holds each record as JSON
+
+
+@contextmanager
+def _jsonl(file: BinaryIO, summary: Summary) -> Iterator[Write]:
+    yield lambda records: file.write("".join(map(json_line, records)).encode())
+
+
+@contextmanager
+def _csv(file: BinaryIO, summary: Summary) -> Iterator[Write]:
+    with writing_csv(file) as add:
+        yield lambda records: [add(flatten(record)) for record in records]
+
+
+@contextmanager
+def _parquet(file: BinaryIO, summary: Summary) -> Iterator[Write]:
+    import pyarrow.parquet
+
+    with ExitStack() as stack:
+        waiting: list[Any] = []
+        writer = None
+
+        def flush() -> None:
+            nonlocal writer
+            table = pyarrow.concat_tables(waiting or [to_arrow([])])
+            writer = writer or stack.enter_context(
+                pyarrow.parquet.ParquetWriter(file, table.schema, compression="zstd")
+            )
+            writer.write_table(table)
+            waiting.clear()
+
+        def write(records: Sequence[Record]) -> None:
+            waiting.append(
+                to_arrow(records).append_column(WHOLE, pyarrow.array(map(json_line, records), pyarrow.string()))
+            )
+            if sum(map(len, waiting)) >= ROW_GROUP:
+                flush()
+
+        yield write
+        if waiting or not writer:
+            flush()
+
+
+@contextmanager
+def _xlsx(file: BinaryIO, summary: Summary) -> Iterator[Write]:
+    from hypotaxis.formats.xlsx import writing_sheets
+
+    with writing_sheets(file) as add:
+        yield lambda records: [add(*segment_row(record)) for record in records]
+        for sheet, row in summary_rows(summary()) if summary()["segments"] else ():
+            add(sheet, row)
+
+
+@contextmanager
+def _tmx(file: BinaryIO, summary: Summary) -> Iterator[Write]:
+    from hypotaxis.formats.tmx import writing_tmx
+
+    with writing_tmx(file) as add:
+        yield lambda records: [
+            add((own["id"], [(side["name"], side["text"]) for side in sides_of(own)], {"document": own["document"]}))
+            for own in records
+        ]
+
+
+@contextmanager
+def _html(file: BinaryIO, summary: Summary) -> Iterator[Write]:
+    from hypotaxis.pages.report import Page
+
+    yield (page := Page()).add
+    file.write(page.render(summary()).encode())
+
+
+_WRITERS: dict[str, Callable[[BinaryIO, Summary], AbstractContextManager[Write]]] = {
+    ".html": _html,
+    ".xlsx": _xlsx,
+    ".tmx": _tmx,
+    ".jsonl": _jsonl,
+    ".csv": _csv,
+    ".parquet": _parquet,
+}
+
+
+@contextmanager
+def writing(outputs: Outputs, inputs: Sequence[Path], summary: Summary) -> Iterator[Write]:
+    """One function that writes to all. `-` is standard output, as JSON Lines, and `-.html` is the page there."""
+    suffixes = {path: ".jsonl" if str(path) == "-" else path.suffix.lower() for path in listed(outputs)}
+    for path, suffix in suffixes.items():
+        if suffix not in _WRITERS:
+            raise InputError(f"Cannot tell what to write to {path}. End its name in {', '.join(_WRITERS)}.")
+    with ExitStack() as stack:
+        paths = (Path("-") if str(path) == "-.html" else path for path in suffixes)
+        files = [stack.enter_context(opening(path, inputs)) for path in paths]
+        writers = [
+            stack.enter_context(_WRITERS[suffix](file, summary))
+            for file, suffix in zip(files, suffixes.values(), strict=True)
+        ]
+        yield lambda records: [write(records) for write in writers if records]

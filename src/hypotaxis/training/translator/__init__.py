@@ -1,0 +1,1 @@
+"""Trains translators: four architectures on one data pipeline and one loop."""

@@ -1,0 +1,1 @@
+"""Machine translation: the models that give candidates, and the checks and repairs around them."""

@@ -1,0 +1,86 @@
+"""analyze: the structure of a source, and what each translation did to it."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+
+from hypotaxis.analysis.records import FORMAT, Record, add_classes, add_scores, add_translation, describe_sources
+from hypotaxis.errors import InputError
+from hypotaxis.formats.atomic import Outputs
+from hypotaxis.formats.lines import Text
+from hypotaxis.formats.parallel import Named, Parallel
+from hypotaxis.formats.pharaoh import GivenLinks
+from hypotaxis.formats.table import Columns
+from hypotaxis.loading import ModelName, load
+from hypotaxis.measures.words import Words
+from hypotaxis.quality.scores import scores_signature
+from hypotaxis.results.result import Analysis, gather
+from hypotaxis.text.language import OTHER
+from hypotaxis.verbs.stream import Progress, Stream
+
+
+def several(given: Named | Sequence[Named] | None) -> list[Named]:
+    """One text or a list of texts. A list of strings is one text's lines."""
+    if given is None or isinstance(given, str | os.PathLike | Mapping):
+        return [] if given is None else [given]
+    items = list(given)
+    return [items] if items and all(isinstance(item, str) for item in items) else items  # type: ignore[list-item]
+
+
+def analyzed(stream: Stream, links: Sequence[GivenLinks] = (), classes: bool = True) -> Iterator[list[Record]]:
+    """The records, a chunk at a time."""
+    texts, model, done = stream.texts, stream.model, 0
+    settings = {"links": "given"} if links else {}
+    spoken = [own for name, own in zip(texts.names, texts.languages, strict=True) if own and name in texts.references]
+    language = spoken[0] if spoken else OTHER[texts.languages[0] or "zh"]
+    if 0 < len(texts.references) < len(texts.names) - 1:
+        settings["scores"] = scores_signature(len(texts.references), language)
+    head = {"format": FORMAT, "signature": stream.signature(**settings)}
+    for rows, (ours, *theirs) in stream:
+        records = describe_sources(texts.names[0], ours, words := Words.of(ours))
+        for at, (name, sides) in enumerate(zip(texts.names[1:], theirs, strict=True)):
+            linked = links[at].take(ours, sides) if at < len(links) else model.aligner.links(ours, sides)
+            add_translation(records, words, name, sides, linked, name in texts.references)
+        add_scores(records, language)
+        if classes:
+            add_classes(records, words, model.recognizer)
+        places = (
+            {"segment": at, "line": row.line, "id": row.id, "document": row.document}
+            for at, row in enumerate(rows, done + 1)
+        )
+        yield [head | place | record for place, record in zip(places, records, strict=True)]
+        done += len(rows)
+    for own in links:
+        own.finish()
+
+
+def analyze(
+    source: Text,
+    *translations: Named,
+    reference: Named | Sequence[Named] | None = None,
+    documents: bool = False,
+    links: Text | Sequence[Text] | None = None,
+    lines: bool = False,
+    pretokenized: bool = False,
+    model: ModelName = "fast",
+    encoding: str | None = None,
+    columns: Columns | None = None,
+    output: Outputs = None,
+    keep: bool = True,
+    progress: Progress | None = None,
+) -> Analysis:
+    """Measures the structure of a source, and what each translation did to it.
+
+    Each text is a string, a list of lines or the `Path` of a file or folder. A mapping gives translations their names.
+    A line is a segment, unless `documents` has the sentences of whole texts aligned. A `reference` adds BLEU and chrF.
+    `links` replace the model's, for the first translation or for each in turn. `output` is one or more files.
+    Without `keep`, only the summary is returned, and memory stays flat.
+    """
+    loaded = load(model)
+    texts = Parallel(source, translations, several(reference), encoding=encoding, columns=columns, documents=documents)
+    given = [GivenLinks(own, encoding, None if documents else texts.count) for own in several(links)]
+    if len(given) >= len(texts.names):
+        raise InputError(
+            f"There are {len(given)} files of links for {len(texts.names) - 1} translations. Give one for each."
+        )
+    inputs = texts.paths + [own.path for own in given if own.path]
+    return gather(analyzed(Stream(texts, loaded, progress, lines, pretokenized), given), inputs, output, keep)

@@ -1,0 +1,73 @@
+"""Text goes through the parser a chunk at a time, so memory does not grow with it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from hypotaxis.formats.parallel import Parallel
+from hypotaxis.formats.reader import Row
+from hypotaxis.loading import Loaded
+from hypotaxis.text.arrays import chunks
+from hypotaxis.text.segment import Cell, Side, cell_text
+from hypotaxis.verbs.documents import aligned
+
+Progress = Callable[[int, int], object]  # segments done, and in all
+Chunk = tuple[list[Row], list[list[Side]]]  # the rows, and a list of sides for the source and for each translation
+
+
+@dataclass(frozen=True)
+class Stream:
+    texts: Parallel
+    model: Loaded
+    progress: Progress | None = None
+    lines: bool = False
+    pretokenized: bool = False
+    vectors: bool = True
+
+    def signature(self, **settings: str) -> str:
+        split = "pretokenized" if self.pretokenized else "lines" if self.lines else "sentences"
+        aligning = {"segments": "aligned"} if self.texts.documents else {}
+        return self.model.signature(trees=self.texts.trees, split=split, **aligning, **settings)
+
+    def _parse(self, cells: Sequence[Cell]) -> list[Side]:
+        return self.model.parser.sides(
+            cells, split=not self.lines, pretokenized=self.pretokenized, vectors=self.vectors
+        )
+
+    def _report(self, done: float) -> None:
+        if self.progress:
+            self.progress(int(done), self.texts.count)
+
+    def _size(self, row: Row) -> int:
+        return sum(len(cell_text(cell)) + 8 for cell in row.cells) // len(row.cells)
+
+    def __iter__(self) -> Iterator[Chunk]:
+        if self.pretokenized:
+            self.texts.check_tokenized()
+        yield from self._documents() if self.texts.documents else self._segments()
+        self._report(self.texts.count)
+
+    def _segments(self) -> Iterator[Chunk]:
+        done = 0
+        for rows in chunks(self.texts, self._size, self.model.chunk):
+            self._report(done)
+            yield rows, list(map(self._parse, zip(*(row.cells for row in rows), strict=True)))
+            done += len(rows)
+
+    def _documents(self) -> Iterator[Chunk]:
+        """The segments are not known beforehand, so progress is the share of the work: parsing, and then the rest."""
+        done, total = 0.0, 2 * sum(own.size for part in self.texts.parts for own in part.inputs) + 1
+
+        def advance(cells: Sequence[Cell]) -> None:
+            nonlocal done
+            self._report(min(done / total, 1) * self.texts.count)
+            done += sum(len(cell_text(cell)) for cell in cells)
+
+        def parse(cells: Sequence[Cell]) -> list[Side]:
+            advance(cells)
+            return self._parse(cells)
+
+        join = not (self.lines or self.pretokenized)
+        segments = (segment for part in self.texts.parts for segment in aligned(part, self.model, parse, join))
+        for chunk in chunks(segments, lambda segment: self._size(segment[0]), self.model.chunk):
+            advance([cell for row, _ in chunk for cell in row.cells])
+            yield [row for row, _ in chunk], [list(own) for own in zip(*(sides for _, sides in chunk), strict=True)]

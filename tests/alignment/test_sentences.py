@@ -1,0 +1,112 @@
+import textwrap
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import hypotaxis
+from hypotaxis.alignment import path, sentences
+from hypotaxis.formats.wrapped import paragraphs
+
+BEADS = [(1, 1), (1, 2), (2, 1), (3, 2)]
+
+
+@given(st.integers(0, 9), st.integers(0, 9), st.integers(1, 9), st.integers(1, 4), st.integers(0, 999))
+def test_the_best_path_in_a_band_is_the_best_of_all(rows, columns, radius, block, seed):
+    gains = np.random.default_rng(seed).normal(size=(len(BEADS), rows + 1, columns + 1))
+    corners = np.array([(0, 0), (rows // 2, columns // 3), (rows, columns)])
+    lows, highs = path.band(corners, rows, columns, radius // 3)
+
+    def gain(step, i, j):
+        return gains[BEADS.index(step), i, j] if all(step) else -0.3
+
+    @cache
+    def best(i, j):
+        if i < 0 or not lows[i] <= j <= highs[i]:
+            return -np.inf
+        return max(best(i - a, j - b) + gain((a, b), i, j) for a, b in [*BEADS, (1, 0), (0, 1)]) if i or j else 0
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(path, "BLOCK_ROWS", block)
+        points = path.best_path(lows, highs, BEADS, lambda down, across: gains[:, down, across], -0.3)
+    found = sum(gain(tuple(step), *end) for step, end in zip(np.diff(points, axis=0).tolist(), points[1:], strict=True))
+    assert found == pytest.approx(best(rows, columns))
+
+
+def test_translations_share_the_cuts_that_all_of_them_have():
+    merging = np.array([(0, 0), (2, 1), (3, 2), (3, 3), (4, 4)])  # and it adds a sentence after the third
+    omitting = np.array([(0, 0), (1, 2), (2, 2), (3, 3), (4, 4)])
+    assert sentences.shared_cuts([merging, omitting]).tolist() == [
+        [0, 0, 0],
+        [2, 1, 2],
+        [3, 2, 3],
+        [3, 3, 3],
+        [4, 4, 4],
+    ]
+
+
+@pytest.fixture
+def texts(examples):
+    return [(examples / name).read_text("utf-8").splitlines() for name in ("zh.txt", "literal.txt", "free.txt")]
+
+
+def sides(result):
+    return [[side["text"] for side in (own["source"], *own["translations"])] for own in result.segments]
+
+
+def test_wrapped_texts_give_the_segments_of_aligned_ones(texts, write):
+    write("zh.txt", "\n".join(textwrap.wrap("".join(texts[0]), 20)))
+    write("a.txt", textwrap.fill(" ".join(texts[1]), 60, break_on_hyphens=False).replace("\n", "\r\n"))
+    write("b.txt", "\n\n".join(texts[2]))
+    result = hypotaxis.analyze(*map(Path, ["zh.txt", "a.txt", "b.txt"]), documents=True)
+    assert sides(result) == list(map(list, zip(*texts, strict=True)))
+    assert [own["line"] for own in result.segments][:3] == [1, 2, 3]
+    assert result.summary["translations"][0]["change"] == hypotaxis.analyze(*texts).summary["translations"][0]["change"]
+
+
+def test_what_has_no_counterpart_stands_alone_in_either_direction(texts):
+    chinese, english = texts[0][:3] + texts[0][5:], texts[1][:2] + texts[1][3:4] + texts[1][5:]
+    wanted = {
+        (chinese[2], ""),
+        ("", english[2]),
+        *zip(chinese[:2] + chinese[3:], english[:2] + english[3:], strict=True),
+    }
+    assert set(map(tuple, sides(hypotaxis.analyze(chinese, english, documents=True)))) == wanted
+    assert {(b, a) for a, b in sides(hypotaxis.analyze(english, chinese, documents=True))} == wanted
+
+
+def test_a_long_gap_is_crossed_from_coarse_to_fine(monkeypatch):
+    monkeypatch.setattr(sentences, "COARSEST", 8)
+    things = "狗 猫 马 牛 鱼 鸟 船 车 书 花 树 房子 桌子 椅子 电脑 手机 苹果 面包 咖啡 牛奶".split()
+    names = "dog cat horse cow fish bird boat car book flower tree house table chair computer phone".split()
+    names += "apple bread coffee milk".split()
+    chinese = [f"{things[at]}、{things[at - 7]}和{things[at - 3]}" for at in range(20)]
+    english = [f"{names[at]}, {names[at - 7]} and {names[at - 3]}." for at in range(20)]
+    filler = [f"In {year} nobody there could say why it had happened." for year in range(1900, 1950)]
+    found = sides(hypotaxis.analyze(chinese, english[:9] + filler + english[9:], documents=True))
+    assert [own for own in found if own[0]] == list(map(list, zip(chinese, english, strict=True)))
+
+
+@given(
+    st.lists(
+        st.lists(st.sampled_from(["门开了。", "", "灯", "The door opened. It", "shut", "…"]), min_size=1, max_size=5),
+        min_size=1,
+        max_size=3,
+    )
+)
+@pytest.mark.filterwarnings("ignore::hypotaxis.InputWarning")
+def test_no_character_is_lost_or_moved(documents):
+    found = sides(hypotaxis.analyze(*documents, documents=True))
+    for at, lines in enumerate(documents):
+        assert "".join("".join(own[at] for own in found).split()) == "".join("".join(lines).split())
+
+
+def test_only_wrapped_lines_are_joined():
+    text = "Chapter 1\nIt was late, and the old man had not\ncome home. His wife lit the lamp and\nwaited.\n"
+    text += "  Nobody knocked at the door, and the\nlamp went out."
+    assert list(paragraphs(text.split("\n"))) == [range(1), range(1, 4), range(4, 6)]
+    assert len(list(paragraphs(["床前明月光", "疑是地上霜", "举头望明月"]))) == 3
+    assert list(paragraphs(["The idea", "is simple.", "It works."], cues=True)) == [range(2), range(2, 3)]

@@ -1,0 +1,46 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+KEPT = "门开了。\tThe door opened.\n灯灭了。\tThe light went out.\n"
+
+
+@pytest.fixture(autouse=True)
+def corpus(write):
+    write("zh.txt", "门开了。\n門開了！\n涂层厚0.35毫米。\n\n水开了。\n灯灭了。\n")
+    write(
+        "en.txt", "The door opened.\nthe door opened\nThe coating is 3.5 mm thick.\n\n水开了。\nThe light went out.\n"
+    )
+
+
+def test_every_pair_is_kept_or_dropped_with_its_reason(run):
+    done = run("clean", "zh.txt", "en.txt", "-o", "out.tsv")
+    assert done.err.startswith("kept: 2; dropped: 4; duplicate: 1")
+    assert Path("out.tsv").read_text("utf-8") == KEPT
+    with Path("out.dropped.tsv").open(encoding="utf-8") as file:
+        found = [(row["line"], row["reasons"], row["source"]) for row in csv.DictReader(file, delimiter="\t")]
+    assert found == [
+        ("2", "duplicate", "門開了！"),
+        ("3", "numbers", "涂层厚0.35毫米。"),
+        ("4", "empty", ""),
+        ("5", "untranslated", "水开了。"),
+    ]
+
+
+def test_without_a_file_the_dropped_go_to_standard_error(run):
+    done = run("clean", "zh.txt", "en.txt")
+    assert (done.out, "3\t\tnumbers\t涂层" in done.err) == (KEPT, True)
+    assert run("clean", "zh.txt", "en.txt", "--allow", "numbers,duplicate").out.count("\n") == 4
+
+
+@pytest.mark.parametrize("kind", ["tmx", "xlsx", "csv", "jsonl"])
+def test_a_cleaned_corpus_reads_back_clean(run, kind):
+    run("clean", "zh.txt", "en.txt", "-o", f"out.{kind}")
+    assert run("clean", f"out.{kind}").out == KEPT
+
+
+def test_mistakes(run):
+    assert "no reason 'number'" in run("clean", "zh.txt", "en.txt", "--allow", "number").err
+    assert "both the kept" in run("clean", "zh.txt", "en.txt", "-o", "a.tsv", "--dropped", "a.tsv").err
+    assert "one of the input files" in run("clean", "zh.txt", "en.txt", "--dropped", "zh.txt").err
