@@ -1,4 +1,5 @@
 import io
+import logging
 import shutil
 import signal
 import sys
@@ -44,6 +45,9 @@ def write(tmp_path, monkeypatch):
 @pytest.fixture
 def run(write, monkeypatch, capfd):
     """Runs the command line in this process."""
+
+    for key, value in {"handlers": [], "propagate": True, "level": 0}.items():  # which `main` sets
+        monkeypatch.setattr(logging.getLogger("hypotaxis"), key, value)
 
     def run(*arguments, stdin=""):
         monkeypatch.setattr(sys, "argv", ["hypotaxis", *map(str, arguments)])

@@ -3,6 +3,8 @@ import shlex
 import shutil
 from pathlib import Path
 
+import pytest
+
 from hypotaxis.measures.change import CHANGE
 from hypotaxis.measures.complexity import COMPLEXITY
 from hypotaxis.quality.flags import FLAGS
@@ -16,9 +18,13 @@ def page(name):
     return (ROOT / name).read_text("utf-8")
 
 
+@pytest.mark.filterwarnings("ignore:Few of these words")  # where WordNet is not installed
 def test_the_examples_run(run, examples):
     shutil.copytree(examples, "examples")
-    blocks, names = re.findall(r"(?s)```(\w+)\n(.*?)```", page("README.md") + page("docs/commands.md")), {}
+    blocks, names = (
+        re.findall(r"(?s)```(\w+)\n(.*?)```", "".join(map(page, ["README.md", "docs/commands.md", "docs/fields.md"]))),
+        {},
+    )
     assert {kind for kind, _ in blocks} == {"sh", "python"}
     for kind, code in blocks:
         if kind == "python":

@@ -11,14 +11,22 @@ if TYPE_CHECKING:
     from hypotaxis.evaluation.recognition import evaluate_recognizer
     from hypotaxis.evaluation.trees import evaluate_parse
     from hypotaxis.results.result import Analysis
+    from hypotaxis.terminology.extraction import Term
     from hypotaxis.text.sentence import Sentence
-    from hypotaxis.train import train_parser, train_recognizer
+    from hypotaxis.train.classifier import train_classifier
+    from hypotaxis.train.parser import train_parser
+    from hypotaxis.train.recognizer import train_recognizer
+    from hypotaxis.train.terms import train_terms
+    from hypotaxis.train.translator import train_translator
     from hypotaxis.verbs.align import Alignment, align
     from hypotaxis.verbs.analyze import analyze
+    from hypotaxis.verbs.classify import classify, similarity
     from hypotaxis.verbs.clean import clean
     from hypotaxis.verbs.label import label
     from hypotaxis.verbs.parse import parse
     from hypotaxis.verbs.saved import report, select
+    from hypotaxis.verbs.terms import terms
+    from hypotaxis.verbs.translate import translate
 
 __all__ = [
     "Alignment",
@@ -26,9 +34,11 @@ __all__ = [
     "InputError",
     "InputWarning",
     "Sentence",
+    "Term",
     "__version__",
     "align",
     "analyze",
+    "classify",
     "clean",
     "evaluate_align",
     "evaluate_parse",
@@ -37,25 +47,39 @@ __all__ = [
     "parse",
     "report",
     "select",
+    "similarity",
+    "terms",
+    "train_classifier",
     "train_parser",
     "train_recognizer",
+    "train_terms",
+    "train_translator",
+    "translate",
 ]
 _HOMES = {
     "evaluate_align": "evaluation.links",
     "evaluate_recognizer": "evaluation.recognition",
     "evaluate_parse": "evaluation.trees",
     "Analysis": "results.result",
+    "Term": "terminology.extraction",
     "Sentence": "text.sentence",
-    "train_parser": "train",
-    "train_recognizer": "train",
+    "train_classifier": "train.classifier",
+    "train_parser": "train.parser",
+    "train_recognizer": "train.recognizer",
+    "train_terms": "train.terms",
+    "train_translator": "train.translator",
     "Alignment": "verbs.align",
     "align": "verbs.align",
     "analyze": "verbs.analyze",
+    "classify": "verbs.classify",
+    "similarity": "verbs.classify",
     "clean": "verbs.clean",
     "label": "verbs.label",
     "parse": "verbs.parse",
     "report": "verbs.saved",
     "select": "verbs.saved",
+    "terms": "verbs.terms",
+    "translate": "verbs.translate",
 }
 
 

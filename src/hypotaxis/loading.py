@@ -7,6 +7,7 @@ own vectors are not used for links, an encoder for those. Beside it stand the li
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,12 +21,13 @@ from hypotaxis.alignment.aligner import Aligner
 from hypotaxis.alignment.evidence import Evidence
 from hypotaxis.alignment.lexicon import Lexicon
 from hypotaxis.errors import InputError, needing
+from hypotaxis.formats.atomic import filling
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.engine import Engine
 from hypotaxis.parsing.parser import Parser
 from hypotaxis.parsing.stored import CONFIG, WEIGHTS, load_encoder, load_engine, open_graph, read_config
 from hypotaxis.recognition.recognizer import Recognizer, Settings
-from hypotaxis.text.language import Language
+from hypotaxis.text.language import NAMES, Language
 from hypotaxis.version import __version__
 
 ModelName = str | os.PathLike[str]
@@ -42,18 +44,25 @@ def _digest(paths: list[Path], text: str = "") -> str:
     return whole.hexdigest()[:12]
 
 
-def _converted(key: str, convert: Callable[[Any, Path], None]) -> Path:
-    """A folder in the Hugging Face cache, which `convert` fills the first time."""
-    with needing("accurate"):
-        from huggingface_hub import cached_assets_path
+def cached(key: str, fill: Callable[[Path], None]) -> Path:
+    """A folder in the Hugging Face cache, which is filled the first time."""
+    from huggingface_hub import cached_assets_path
 
-        folder = cached_assets_path("hypotaxis", __version__) / key
-        if not folder.exists():
-            from hypotaxis.training import convert as conversions
-
-            with conversions.filling(folder) as draft:
-                convert(conversions, draft)
+    folder = cached_assets_path("hypotaxis", __version__) / key
+    if not folder.exists():
+        with filling(folder) as draft:
+            fill(draft)
     return folder
+
+
+def _converted(key: str, convert: Callable[[Any, Path], None]) -> Path:
+    def fill(draft: Path) -> None:
+        from hypotaxis.training import convert as conversions
+
+        convert(conversions, draft)
+
+    with needing("accurate"):
+        return cached(key, fill)
 
 
 @dataclass(frozen=True)
@@ -63,7 +72,7 @@ class Loaded:
     manifest: dict[str, Any]
 
     @contextmanager
-    def _reading(self) -> Iterator[None]:
+    def reading(self) -> Iterator[None]:
         try:
             yield
         except (InputError, MemoryError):
@@ -86,14 +95,14 @@ class Loaded:
     @cached_property
     def parser_digest(self) -> str:
         """Of all that decides the words, trees and vectors."""
-        with self._reading():
+        with self.reading():
             networks = dict.fromkeys([self.network("zh"), self.network("en")])
             parts = [path for folder in networks for path in sorted(folder.iterdir()) if path.name[0] != "."]
             return _digest(parts, json.dumps(self.manifest["aligning"]))
 
     @cached_property
     def digest(self) -> str:
-        with self._reading():
+        with self.reading():
             own = [path for name in (CONFIG, NETWORK) if (path := self.folder / RECOGNIZER / name).exists()]
             return _digest([self.folder / LINKER, self.lexicon, *own], self.parser_digest)
 
@@ -103,7 +112,7 @@ class Loaded:
         return "|".join(f"{key}:{value}" for key, value in pairs.items())
 
     def _engine(self, folder: Path) -> Engine:
-        with self._reading():
+        with self.reading():
             if not read_config(folder)["encoder"]:
                 return load_engine(folder)
             key = _digest([folder / CONFIG, folder / WEIGHTS])
@@ -112,7 +121,7 @@ class Loaded:
     def _aligning(self) -> Encoder:
         shape = self.manifest["aligning"]
         key = _digest([], json.dumps(shape))
-        with self._reading():
+        with self.reading():
             return load_encoder(_converted(key, lambda conversions, draft: conversions.encoder(shape, draft)))
 
     @cached_property
@@ -124,7 +133,7 @@ class Loaded:
 
     @cached_property
     def aligner(self) -> Aligner:
-        with self._reading():
+        with self.reading():
             graph = open_graph(self.folder / LINKER)
             return Aligner(Evidence(Lexicon.load(self.lexicon)), lambda given: graph.run(None, given)[0][-1])
 
@@ -134,7 +143,7 @@ class Loaded:
         if not folder.exists():
             return None
         config = read_config(folder)
-        with self._reading():
+        with self.reading():
             if config["parser"] != self.parser_digest:
                 raise InputError(
                     f"The recogniser in {folder} learned from another parser. Train it again, or remove it."
@@ -163,3 +172,12 @@ def load(model: ModelName = "fast") -> Loaded:
     if _KEPT.get(folder, (None,))[0] != written:
         _KEPT[folder] = written, Loaded(str(model) if shipped else folder.resolve().name, folder, manifest)
     return _KEPT[folder][1]
+
+
+def copy_parser(model: Loaded, folder: Path) -> None:
+    """A model that can only parse, for a folder that must outlive an upgrade."""
+    networks = {language: model.network(language) for language in NAMES}
+    for network in set(networks.values()):
+        shutil.copytree(network, folder / network.name, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    manifest = model.manifest | {"networks": {language: own.name for language, own in networks.items()}}
+    (folder / MANIFEST).write_text(json.dumps(manifest))

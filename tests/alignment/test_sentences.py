@@ -21,7 +21,7 @@ def test_the_best_path_in_a_band_is_the_best_of_all(rows, columns, radius, block
     lows, highs = path.band(corners, rows, columns, radius // 3)
 
     def gain(step, i, j):
-        return gains[BEADS.index(step), i, j] if all(step) else -0.3
+        return gains[BEADS.index(step), i, j] if all(step) else 0
 
     @cache
     def best(i, j):
@@ -31,7 +31,7 @@ def test_the_best_path_in_a_band_is_the_best_of_all(rows, columns, radius, block
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(path, "BLOCK_ROWS", block)
-        points = path.best_path(lows, highs, BEADS, lambda down, across: gains[:, down, across], -0.3)
+        points = path.best_path(lows, highs, BEADS, lambda down, across: gains[:, down, across])
     found = sum(gain(tuple(step), *end) for step, end in zip(np.diff(points, axis=0).tolist(), points[1:], strict=True))
     assert found == pytest.approx(best(rows, columns))
 
@@ -68,14 +68,11 @@ def test_wrapped_texts_give_the_segments_of_aligned_ones(texts, write):
 
 
 def test_what_has_no_counterpart_stands_alone_in_either_direction(texts):
-    chinese, english = texts[0][:3] + texts[0][5:], texts[1][:2] + texts[1][3:4] + texts[1][5:]
-    wanted = {
-        (chinese[2], ""),
-        ("", english[2]),
-        *zip(chinese[:2] + chinese[3:], english[:2] + english[3:], strict=True),
-    }
-    assert set(map(tuple, sides(hypotaxis.analyze(chinese, english, documents=True)))) == wanted
-    assert {(b, a) for a, b in sides(hypotaxis.analyze(english, chinese, documents=True))} == wanted
+    chinese, english = texts[0][:6] + texts[0][7:], texts[1][:2] + texts[1][3:]
+    pairs = [pair for at, pair in enumerate(zip(*texts[:2], strict=True)) if at not in (2, 6)]
+    wanted = {(texts[0][2], ""), ("", texts[1][6]), *pairs}
+    assert set(map(tuple, sides(hypotaxis.analyze(chinese, english, documents=True, lines=True)))) == wanted
+    assert {(b, a) for a, b in sides(hypotaxis.analyze(english, chinese, documents=True, lines=True))} == wanted
 
 
 def test_a_long_gap_is_crossed_from_coarse_to_fine(monkeypatch):
@@ -110,3 +107,20 @@ def test_only_wrapped_lines_are_joined():
     assert list(paragraphs(text.split("\n"))) == [range(1), range(1, 4), range(4, 6)]
     assert len(list(paragraphs(["床前明月光", "疑是地上霜", "举头望明月"]))) == 3
     assert list(paragraphs(["The idea", "is simple.", "It works."], cues=True)) == [range(2), range(2, 3)]
+
+
+def test_broken_words_and_page_numbers_are_mended():
+    lines = [
+        "It was late, and his patient re-",
+        "search had still not made a well-",
+        "",
+        "12",
+        "",
+        "made chair. He lit the lamp and",
+        "waited.",
+    ]
+    found = hypotaxis.analyze(lines, documents=True).segments
+    assert [(own["line"], own["source"]["text"]) for own in found] == [
+        (1, "It was late, and his patient research had still not made a well-made chair."),
+        (6, "He lit the lamp and waited."),
+    ]

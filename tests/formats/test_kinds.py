@@ -195,8 +195,9 @@ def test_sheets_of_pairs_are_read_end_to_end(write):
     path = workbook(Cover=[["Made in May"]], One=[*head, [7, *PAIRS[0]]], Two=[*head, [8, *PAIRS[1]]])
     with pytest.warns(InputWarning, match="no pairs: Cover"):
         assert list(Parallel(path)) == [(4, PAIRS[0], "7", "One"), (4, PAIRS[1], "8", "Two")]
-    with pytest.raises(InputError, match="One and Two have unlike columns"):
-        rows(workbook(One=PAIRS, Two=[pair[::-1] for pair in PAIRS]))
+    assert rows(workbook(One=PAIRS, Two=[pair[::-1] for pair in PAIRS])) == PAIRS * 2
+    with pytest.raises(InputError, match="'One' and 'Two' have unlike columns"):
+        rows(workbook(One=PAIRS, Two=[[*pair, pair[1]] for pair in PAIRS]))
 
 
 def test_a_far_cell_takes_no_memory(write):
@@ -259,6 +260,9 @@ def test_folders_pair_their_files_by_name_in_the_order_of_their_numbers(write):
     assert (texts.names, list(texts)) == (["zh", "en"], [(1, PAIRS[0], "", "ch2.txt"), (1, PAIRS[1], "", "ch10.txt")])
     assert rows(Path("both")) == PAIRS
     assert Parallel(Path("zh/ch2.txt"), [Path("en")]).names == ["ch2", "ch2_EN", "ch10_EN"]
+    Path("en/ch2_EN.md").unlink()
+    with pytest.warns(InputWarning, match="en has no translation of zh/ch2.txt"):
+        assert rows(Path("zh"), [Path("en")]) == [["门开了。", ""], PAIRS[1]]
     write("en/ch3.txt", "Extra.")
     with pytest.raises(InputError, match=r"ch3\.txt has no counterpart in zh"):
         rows(Path("zh"), [Path("en")])

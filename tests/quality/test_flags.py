@@ -21,6 +21,9 @@ from hypotaxis.quality.numbers import differing_numbers
         ("300万至500万", "3 to 5 million"),
         ("长34.5千米", "34.5 km long"),
         ("融资15亿英镑", "It raised £1.5bn"),
+        ("四百一十二点五米，一百二", "412.5 m, 120"),
+        ("记者27日获悉", "we learned"),
+        ("疫情已过", "COVID-19 is over"),
         ("过去10年", "the past decade"),
     ],
 )
@@ -31,6 +34,7 @@ def test_one_value_in_two_forms_is_no_change(chinese, english):
 def test_changed_numbers_are_named():
     assert differing_numbers("人口为14亿。", "It has 14 billion people.") == (["14亿"], ["14 billion"])
     assert differing_numbers("涂层厚0.35毫米", "It is 0.53 mm thick") == (["0.35"], ["0.53"])
+    assert differing_numbers("2015年，3人中的3人", "In 2005, 3 of 3") == (["2015"], ["2005"])
     assert differing_numbers("有三个，共12元", "There are 4") == (["12"], ["4"])
 
 
@@ -70,6 +74,7 @@ def test_each_fault_gets_its_own_flag(examples):
         ("He/2/nsubj/PRON opened/0/root/VERB the/4/det/DET door/2/obj", []),
         ("He/2/nsubj/PRON opened/0/root/VERB the/2/obj/DET", ["dangling"]),
         ("the/3/det/DET of/3/case/ADP door/0/root", ["clash"]),
+        ("的/2/case/PART 门/3/nsubj 开/0/root/VERB", ["stray"]),
         ("阀门/2/compound 阀门/3/nsubj 开/0/root/VERB", ["doubled"]),
         ("He/3/nsubj/PRON she/3/nsubj/PRON left/0/root/VERB", ["subject"]),
         (" ".join(f"w{at}/10/compound" for at in range(9)) + " end/0/root", ["verbless"]),

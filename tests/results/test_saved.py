@@ -45,6 +45,9 @@ def test_a_saved_result_opens_whole_and_makes_the_same_page(result, run, monkeyp
         ("numbers in flags and name = 'my system'", [2]),
         ("numbers and name = 'Online-A'", []),
         ("flags", [2, 4]),
+        ("not flags", [1, 3]),
+        ("name = 'my system' and not numbers", [1, 3, 4]),
+        ("chrf < 1", [4]),
         ("Online-A.chrf - `my system.chrf` >= 100", [4]),
         ("my system.empty", [4]),
         ("my system.depth < 99", [1, 2, 3]),
@@ -65,6 +68,8 @@ def test_conditions(result, condition, wanted):
     ("condition", "message"),
     [
         ("dept > 2", "Perhaps depth"),
+        ("'omited' in flags", "Perhaps 'omitted'"),
+        ("class = 'Complex'", "Perhaps 'complex'"),
         ("depth >", "incomplete"),
         ("", "incomplete"),
         ("__import__('os')", "has no '__import__'"),
@@ -106,10 +111,11 @@ def test_what_is_no_result_is_refused(result, write):
             hypotaxis.report(name)
 
 
-@pytest.mark.parametrize("name", ["r.tmx", "r.jsonl"])
+@pytest.mark.parametrize("name", ["r.tmx", "r.jsonl", "r.xlsx", "r.csv"])
 def test_exported_segments_read_back(result, write, name):
     result.save(name)
     texts = Parallel(Path(name))
+    assert texts.references == ["reference"]
     assert ([row.cells for row in texts], texts.names[1:3]) == (
         list(map(list, zip(SOURCE, GOOD, BAD, GOOD, strict=True))),
         ["Online-A", "my system"],

@@ -37,10 +37,28 @@ def test_without_a_file_the_dropped_go_to_standard_error(run):
 @pytest.mark.parametrize("kind", ["tmx", "xlsx", "csv", "jsonl"])
 def test_a_cleaned_corpus_reads_back_clean(run, kind):
     run("clean", "zh.txt", "en.txt", "-o", f"out.{kind}")
-    assert run("clean", f"out.{kind}").out == KEPT
+    assert [line.split("\t")[:2] for line in run("clean", f"out.{kind}").out.splitlines()] == [
+        own.split("\t") for own in KEPT.splitlines()
+    ]
 
 
 def test_mistakes(run):
     assert "no reason 'number'" in run("clean", "zh.txt", "en.txt", "--allow", "number").err
     assert "both the kept" in run("clean", "zh.txt", "en.txt", "-o", "a.tsv", "--dropped", "a.tsv").err
     assert "one of the input files" in run("clean", "zh.txt", "en.txt", "--dropped", "zh.txt").err
+
+
+def test_signs_tell_pairs_apart_and_a_reversed_pair_is_dropped(run, write):
+    pairs = "低于-5度\tbelow -5 degrees\n低于5度\tbelow 5 degrees\n用C++写\twrite in C++\n用C#写\twrite in C#\n"
+    done = run("clean", write("a.tsv", pairs + "I like music.\t我喜欢音乐。\n"))
+    assert (done.out, "reversed: 1" in done.err) == (pairs, True)
+
+
+def test_a_memory_keeps_its_units_whole(run, write):
+    unit = '<tu tuid="7"><note>x</note><tuv xml:lang="zh-TW"><seg>門<ph>{0}</ph>開了。</seg></tuv>'
+    unit += '<tuv xml:lang="en-GB"><seg>The door opened.</seg></tuv><tuv xml:lang="fr"><seg>Ouvert</seg></tuv></tu>'
+    write("a.tmx", f'<tmx version="1.4"><header srclang="zh-TW" o-tmf="x"/><body>{unit * 2}</body></tmx>')
+    assert run("clean", "a.tmx", "-o", "b.tmx").err.startswith("kept: 1")
+    assert f'o-tmf="x"/><body>\n{unit}\n</body>' in Path("b.tmx").read_text("utf-8")
+    assert '"x-reasons">duplicate</prop><note>' in Path("b.dropped.tmx").read_text("utf-8")
+    assert "without its inline tags" in run("clean", "a.tmx", "-o", "b.tsv").err

@@ -11,10 +11,10 @@ Gains = Callable[[slice, slice], Array]  # of each kind of bead that ends in the
 BLOCK_ROWS, BLOCK_CELLS = 20, 4_000
 
 
-def best_path(lows: Array, highs: Array, beads: Sequence[tuple[int, int]], gains: Gains, gap: float) -> Array:
+def best_path(lows: Array, highs: Array, beads: Sequence[tuple[int, int]], gains: Gains) -> Array:
     """Points (i, j) from (0, 0) to the last, with lows[i] <= j <= highs[i].
 
-    A step is a bead of so many items a side, or leaves out one item for the gain `gap`.
+    A step is a bead of so many items a side, or leaves out one item, which gains nothing.
     """
     steps = np.array([*beads, (1, 0), (0, 1)])
     reach, scores, choices = int(steps.max()), [np.empty(0)] * len(lows), []
@@ -33,12 +33,11 @@ def best_path(lows: Array, highs: Array, beads: Sequence[tuple[int, int]], gains
             own = np.arange(lows[i] - left, highs[i] + 1 - left)
             options = table[reach + i - top - steps[:-1, :1], reach + own - steps[:-1, 1:]]
             options[:-1] += block[:, i - top, own]
-            options[-1] += gap
             options[0, 0] = options[0, 0] if i else 0
-            direct = options.max(0) - gap * own
+            direct = options.max(0)
             best = np.maximum.accumulate(direct)
             choices.append(np.where(best > direct, len(steps) - 1, options.argmax(0)).astype(np.int8))
-            table[reach + i - top, reach + own] = scores[i] = best + gap * own
+            table[reach + i - top, reach + own] = scores[i] = best
         top = end
     points = [(len(lows) - 1, int(highs[-1]))]
     while any(point := points[-1]):

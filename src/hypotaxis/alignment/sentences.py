@@ -11,6 +11,7 @@ from functools import partial
 import numpy as np
 
 from hypotaxis.alignment.evidence import Evidence, Linkable
+from hypotaxis.alignment.lexicon import Lexicon
 from hypotaxis.alignment.path import band, best_path
 from hypotaxis.text.arrays import Array, bounds, chunks, lengths, ranges, unit_length
 from hypotaxis.text.language import size_of
@@ -20,11 +21,12 @@ MOST = 6  # sentences on a side of a bead
 BEADS = [(a, b) for a in range(1, MOST + 1) for b in range(1, MOST + 1) if a + b <= MOST or min(a, b) == 1]
 MOST_WORDS = 150  # of a sentence that are compared
 COARSEST, RADIUS = 100, 6
-# Chosen on WMT17 and WMT18 with merged and dropped sentences, and on novels and talks.
+# Chosen on WMT17 to WMT20 with merged and dropped sentences, and on novels and talks.
 LEXICON, COPY = 1.4, 0.4  # what these add to the cosine of two words
-SHARPNESS, FLOOR = 9.5, 5.0  # turn that likeness into odds
+SHARPNESS, FLOOR = 8.0, 5.0  # turn that likeness into odds
+NEAR = 3  # words to each side, whose matches support a match
 TRANSLATED = 0.5  # the share of words that have a counterpart
-BEAD, MERGE, GAP, LENGTH = 2.0, -2.0, -4.0, -3.0  # gains for a bead, each further sentence, an omission, unlike lengths
+BEAD, MERGE, BOTH, LENGTH = 13.0, 3.5, 1.8, -3.5  # gains: a bead, a further sentence, one on both sides, unlike sizes
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def _rough_band(ours: Array, theirs: Array) -> tuple[Array, Array]:
     for level in reversed(levels):
         rows, columns = (np.pad(unit_length(own - own.mean(0)), ((1, 0), (0, 0))) for own in level)
         limits = band(2 * points, len(rows) - 1, len(columns) - 1, 2 * RADIUS)
-        points = best_path(*limits, [(1, 1)], partial(_cosines, rows, columns), 0)
+        points = best_path(*limits, [(1, 1)], partial(_cosines, rows, columns))
     return band(points, len(ours), len(theirs), RADIUS)
 
 
@@ -88,21 +90,34 @@ def _fit(odds: Array, ours: _Text, theirs: _Text) -> Array:
     return np.add.reduceat(np.log(TRANSLATED * means.clip(0) + (1 - TRANSLATED)), ours.edges[:-1], 2)
 
 
-def _gains(chinese: _Text, english: _Text, evidence: Evidence, rows: slice, columns: slice) -> Array:
+def _odds(ours: Linkable, theirs: Linkable, lexicon: Lexicon) -> Array:
+    """[Chinese words, English words]. A match counts more among other matches, and less if either word has a better."""
+    keys, down = np.unique(ours.spelt["chinese"][:, 0], return_inverse=True)
+    stems, across = np.unique(theirs.spelt["english"], return_inverse=True)
+    likeness = ours.vectors @ theirs.vectors.T + LEXICON * lexicon.scores(keys, stems).max(0)[down][:, across]
+    likeness += np.float32(COPY) * (ours.spelt["copy"][:, None] == theirs.spelt["copy"])
+    sure = (2 * likeness - 0.9).clip(0, 1)
+    sure *= 3 / np.sqrt((sure.sum(0) + 1) * (sure.sum(1, keepdims=True) + 1))
+    padded, (height, width) = np.pad(sure, NEAR), sure.shape
+    rows = sum(padded[at : at + height] for at in range(2 * NEAR + 1))
+    near = sum(np.asarray(rows)[:, at : at + width] for at in range(2 * NEAR + 1)) - sure
+    odds = np.exp(SHARPNESS * likeness.clip(max=1) + near.clip(0, 4) * (likeness > 0.4)) + FLOOR
+    return odds * np.sqrt(odds / np.sqrt(odds.max(0) * odds.max(1, keepdims=True))) + FLOOR
+
+
+def _gains(chinese: _Text, english: _Text, lexicon: Lexicon, rows: slice, columns: slice) -> Array:
     top, left = max(rows.start - MOST, 0), max(columns.start - MOST, 0)
     ours, theirs = chinese[top : max(rows.stop - 1, 1)], english[left : max(columns.stop - 1, 1)]
-    spelt = ours.words.spelt, theirs.words.spelt
-    likeness = ours.words.vectors @ theirs.words.vectors.T + COPY * (spelt[0]["copy"][:, None] == spelt[1]["copy"])
-    (keys, down), (stems, across) = (
-        np.unique(own, return_inverse=True) for own in (spelt[0]["chinese"][:, 0], spelt[1]["english"])
-    )
-    likeness += LEXICON * evidence.lexicon.scores(keys, stems).max(0)[down][:, across]
-    odds = np.exp(SHARPNESS * likeness.clip(max=1), dtype=np.float32) + np.float32(FLOOR)
+    odds = _odds(ours.words, theirs.words, lexicon)
     forward = _windows(_fit(np.ascontiguousarray(odds.T), ours, theirs).transpose(2, 0, 1))  # [a, i, b, j]
     backward = _windows(_fit(odds, theirs, ours).transpose(2, 0, 1))  # [b, j, a, i]
     a, b = np.array(BEADS).T - 1
     sizes = _windows(ours.sizes)[a][:, :, None] + 20, _windows(theirs.sizes)[b][:, None] + 20
-    gains = forward[a, :, b] + backward[b, :, a].transpose(0, 2, 1) + MERGE * (a + b)[:, None, None] + BEAD
+    gains = (
+        forward[a, :, b]
+        + backward[b, :, a].transpose(0, 2, 1)
+        + (BEAD + MERGE * (a + b) + BOTH * np.minimum(a, b))[:, None, None]
+    )
     gains += LENGTH * np.log1p((np.log(sizes[0] / sizes[1]) / 0.3) ** 2)
     return gains[:, rows.start - top : rows.stop - top, columns.start - left : columns.stop - left]
 
@@ -116,7 +131,7 @@ def align_sentences(ours: Sequence[Sentence], theirs: Sequence[Sentence], eviden
         return align_sentences(theirs, ours, evidence)[:, ::-1]
     chinese, english = _Text.of(ours, evidence), _Text.of(theirs, evidence)
     lows, highs = _rough_band(chinese.meanings(), english.meanings())
-    return best_path(lows, highs, BEADS, partial(_gains, chinese, english, evidence), GAP)
+    return best_path(lows, highs, BEADS, partial(_gains, chinese, english, evidence.lexicon))
 
 
 def shared_cuts(paths: Sequence[Array]) -> Array:

@@ -48,7 +48,8 @@ def _source(summary: Record) -> Iterator[Finding]:
     sentences, length = source["counts"]["sentences"], shown("sentence_length", source["measures"]["sentence_length"])
     text = f"The source has {sentences:,} {NAMES[source['language']]} sentence{'s' * (sentences != 1)} "
     text += f"of {length} words on average."
-    shares = [f"{own['segments'] / summary['segments']:.0%} {name}" for name, own in classes.items()]
+    classed = sum(own["segments"] for own in classes.values())
+    shares = [f"{own['segments'] / classed:.0%} {name}" for name, own in classes.items()]
     yield Finding(text + (f" Its segments are {_listed(shares)}." if shares else ""), {"sort": "risk"})
 
 
@@ -67,6 +68,13 @@ def _differences(summary: Record) -> Iterator[Finding]:
                 text += "" if holds else " At equal sentence length, no such difference is shown."
             lower = {"order": "lowest"} if test["difference"] < 0 else {}
             yield Finding(text, {"sort": key, "side": test["a"], "against": test["b"]} | lower)
+    for name, side in sides.items():
+        gaps = side["flags"].get("empty", 0) + side["flags"].get("no_source", 0)
+        if gaps > summary["segments"] / 100 and any(name in (own["a"], own["b"]) for own in found):
+            text = f"Those differences include {gaps:,} segments where {name} or the source is empty. "
+            yield Finding(
+                text + 'To leave them out, select "not empty and not no_source".', {"flag": "any", "side": name}
+            )
     if len(sides) > 1 and not found:
         few = summary["segments"] < 4 * LEAST_UNITS
         text = "No difference between the translations is larger than chance would give."
@@ -100,15 +108,39 @@ def _outcomes(side: Record) -> Iterator[Finding]:
 
 
 def _flagged(summary: Record) -> Iterator[Finding]:
-    sides = sorted(summary["translations"], key=lambda side: -sum(side["flags"].values()))
-    for side in (side for side in sides[:3] if side["flags"]):
+    flagged = (side for side in summary["translations"] if side["flags"])
+    sides = sorted(flagged, key=lambda side: (side["reference"], -sum(side["flags"].values())))
+    for side in sides[:3]:
         counts = [f"{flag} ({count:,})" for flag, count in sorted(side["flags"].items(), key=lambda own: -own[1])]
         text = f"Flags in {side['name']}: {_listed(counts)}."
         if side["flags"].get("misaligned", 0) > max(summary["segments"] / 4, 2):
             text += " The lines are probably out of step: check them, or give --documents."
         yield Finding(text, {"flag": "any", "side": side["name"]})
+    if rest := [f"{side['name']} ({sum(side['flags'].values()):,})" for side in sides[3:]]:
+        yield Finding(f"There are flags in {_listed(rest)} too.", {"flag": "any"})
+
+
+def _terms(summary: Record) -> Iterator[Finding]:
+    for side in (side for side in summary["translations"][:3] if side["terms"]):
+        renderings = [own for term in side["terms"] for own in term["renderings"]]
+        right, total = sum(own["count"] * own["right"] for own in renderings), sum(own["count"] for own in renderings)
+        text = f"{side['name']} follows the glossary in {right:,} of {total:,} places."
+        if len(ways := [f"“{own['text']}”" for own in side["terms"][0]["renderings"] if own["text"]]) > 1:
+            text += f" It renders {side['terms'][0]['term']} as {_listed(ways[:5])}."
+        yield Finding(text, {"flag": "glossary", "side": side["name"]} if right < total else {})
 
 
 def findings(summary: Record) -> list[Finding]:
-    outcomes = [own for side in summary["translations"][:1] for own in _outcomes(side)]
-    return [*_source(summary), *_differences(summary), *_weak_spots(summary), *outcomes, *_flagged(summary)]
+    outcomes = [
+        own
+        for side in sorted(summary["translations"], key=lambda side: side["reference"])[:1]
+        for own in _outcomes(side)
+    ]
+    return [
+        *_source(summary),
+        *_differences(summary),
+        *_weak_spots(summary),
+        *outcomes,
+        *_terms(summary),
+        *_flagged(summary),
+    ]

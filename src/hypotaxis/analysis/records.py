@@ -1,6 +1,6 @@
 """A record for each segment: plain data, as a line of JSON Lines holds it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -95,6 +95,13 @@ def add_translation(
             sentence["breaks"] = [rule for rule, true in zip(RULES, rules, strict=True) if true]
         add_flags(own, *_flags(record["source"], own, content))
         record["translations"].append(own)
+
+
+def add_terms(records: Sequence[Record], checked: Iterable[tuple[list[Record], set[str]]]) -> None:
+    """To the translation that was added last."""
+    for record, (terms, flags) in zip(records, checked, strict=True):
+        record["translations"][-1]["terms"] = terms
+        add_flags(record["translations"][-1], *flags)
 
 
 def add_scores(records: Sequence[Record], language: Language) -> None:

@@ -82,6 +82,8 @@ class Totals:
             tally["language", side["language"]] += 1
             for flag in side.get("flags", ()):
                 tally["flags", flag] += 1
+            for own in side.get("terms", ()):
+                tally["terms", own["term"], own["found"] or "", "right" * own["right"]] += 1
             for own in side.get("became", ()):
                 tally["became", own["from"], own["to"]] += 1
                 (start, end), kept = own["source"], examples.setdefault((own["from"], own["to"]), [])
@@ -144,11 +146,21 @@ class Totals:
             for kind, number, outcome in found
         ]
 
+    def _terms(self, side: int) -> list[Record]:
+        """Each term of the glossary that the source has, with its renderings. Those with the most go first."""
+        found: dict[str, list[Record]] = {}
+        for (_, term, text, right), number in (own for own in self.tallies[side].most_common() if own[0][0] == "terms"):
+            found.setdefault(term, []).append({"text": text or None, "count": number, "right": bool(right)})
+        return [
+            {"term": term, "renderings": found[term]}
+            for term in sorted(found, key=lambda term: (-len(found[term]), term))
+        ]
+
     def summary(self) -> Record:
         whole = self._pooled(self.sums[:, 0].sum(0))
         for at, side in enumerate(whole["translations"], 1):
             side["flags"] = {flag: number for flag in FLAGS if (number := self.tallies[at]["flags", flag])}
-            side["became"] = self._became(at)
+            side |= {"became": self._became(at), "terms": self._terms(at)}
         for key, names in STRATA.items():
             whole[key] = {
                 name: self._stratum(_GROUPS[name]) for name in names if self.sums[:, _GROUPS[name], _SEGMENTS].any()

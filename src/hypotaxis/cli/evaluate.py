@@ -19,6 +19,9 @@ def parse(
         Path | None, Argument(help="A treebank of its translation, for the error of the indicators of change.")
     ] = None,
     system: Annotated[Path | None, Option(metavar="FILE", help="Score this CoNLL-U, with GOLD's sentences.")] = None,
+    training: Annotated[
+        Path | None, Option(metavar="FILE", help="The training treebank, to score the tags of unknown words.")
+    ] = None,
     pretokenized: Annotated[bool, Option("--pretokenized", help="Give the model the gold words.")] = False,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
@@ -29,7 +32,14 @@ def parse(
 
     with progress() as report:
         result = hypotaxis.evaluate_parse(
-            gold, translation, system=system, pretokenized=pretokenized, model=model, encoding=encoding, progress=report
+            gold,
+            translation,
+            system=system,
+            training=training,
+            pretokenized=pretokenized,
+            model=model,
+            encoding=encoding,
+            progress=report,
         )
     show(result, show_parse, as_json)
 

@@ -12,7 +12,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 import hypotaxis
-from hypotaxis.cli import analysis, evaluate, options, train
+from hypotaxis.cli import analysis, evaluate, fields, options, train
 from hypotaxis.cli.terminal import progress, say
 
 app = Typer(
@@ -24,6 +24,7 @@ app = Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(analysis.app)
+app.add_typer(fields.app)
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(train.app, name="train")
 
@@ -45,6 +46,9 @@ def parse(
     output: options.Outputs = None,
     lines: options.Lines = False,
     pretokenized: options.Pretokenized = False,
+    adapt: Annotated[bool, Option("--adapt", help="First learn the Chinese words of its field from the text.")] = False,
+    adapt_to: Annotated[Path | None, Option(metavar="FILE", help="Learn them from this raw text too.")] = None,
+    glossary: options.Glossary = None,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
 ) -> None:
@@ -54,6 +58,8 @@ def parse(
             file,
             lines=lines,
             pretokenized=pretokenized,
+            adapt=adapt_to or adapt,
+            glossary=glossary,
             model=model,
             encoding=encoding,
             output=output or options.STANDARD,
@@ -72,6 +78,7 @@ def align(
     lines: options.Lines = False,
     pretokenized: options.Pretokenized = False,
     columns: options.Columns = None,
+    glossary: options.Glossary = None,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
 ) -> None:
@@ -83,6 +90,7 @@ def align(
             documents=documents,
             lines=lines,
             pretokenized=pretokenized,
+            glossary=glossary,
             model=model,
             encoding=encoding,
             columns=columns,
@@ -102,6 +110,7 @@ def label(
     split: Annotated[str | None, Option(metavar="train|dev|test", help="Put every sentence there.")] = None,
     both: Annotated[bool, Option("--both", help="Label the translation as a source too.")] = False,
     columns: options.Columns = None,
+    glossary: options.Glossary = None,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
 ) -> None:
@@ -114,6 +123,7 @@ def label(
             document_ids=document_ids,
             split=split,
             both=both,
+            glossary=glossary,
             model=model,
             encoding=encoding,
             columns=columns,

@@ -23,3 +23,4 @@ Results = Annotated[
     Option("--output", "-o", metavar="FILE", help=".html, .xlsx, .tmx, .csv, .jsonl, .parquet or -. May be repeated."),
 ]
 Saved = Annotated[Path, Argument(help="What analyze saved as .jsonl or .parquet.")]
+Glossary = Annotated[Path | None, Option(metavar="FILE", help="Terms and their translations: CSV, xlsx or TBX.")]

@@ -8,24 +8,25 @@ from typer import Argument, Option, Typer
 
 import hypotaxis
 from hypotaxis.cli import options
-from hypotaxis.cli.terminal import say
+from hypotaxis.cli.terminal import progress, say
 
 app = Typer(help="Train a model of your own.", no_args_is_help=True)
 Files = list[Path] | None
 Folder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="A new folder, or an unfinished run's.")]
 
 
-def _done(folder: Path) -> None:
-    say(f"Done. Use it with --model {shlex.quote(str(folder))}")
+def _done(folder: Path, option: str = "--model") -> None:
+    say(f"Done. Use it with {option} {shlex.quote(str(folder))}")
 
 
 @app.command()
 def parser(
-    treebanks: Annotated[list[Path], Argument(help="CoNLL-U to learn from.")],
+    treebanks: Annotated[list[Path], Argument(help="CoNLL-U to learn from, or Chinese with spaces between its words.")],
     output: Folder,
     dev: Annotated[
         Files, Option(metavar="FILE", help="CoNLL-U to report on. Without it, every tenth sentence.")
     ] = None,
+    second: Annotated[Files, Option(metavar="FILE", help="CoNLL-U with other conventions, to convert.")] = None,
     text: Annotated[Files, Option(metavar="FILE", help="Raw text, a sentence a line: run the whole recipe.")] = None,
     pairs: Annotated[Files, Option(metavar="FILE", help="A table of sentence pairs, for a new lexicon.")] = None,
     dictionary: Annotated[Path | None, Option(metavar="FILE", help="CC-CEDICT, for that lexicon.")] = None,
@@ -44,6 +45,7 @@ def parser(
         *treebanks,
         output=output,
         dev=dev or [],
+        second=second or [],
         text=text or [],
         pairs=pairs or [],
         dictionary=dictionary,
@@ -75,3 +77,104 @@ def recognizer(
         *corpora, output=output, preset=preset, without=without or (), minutes=minutes, model=model, encoding=encoding
     )
     _done(output)
+
+
+@app.command()
+def terms(
+    listed: Annotated[
+        Path, Argument(metavar="LIST", help="The terms that the texts have: a line or a row each, or TBX.")
+    ],
+    texts: Annotated[list[Path], Argument(help="Texts or folders.")],
+    output: Folder,
+    model: options.Model = "fast",
+    encoding: options.Encoding = None,
+) -> None:
+    """Learn from your list of a text's terms what kind of term you want."""
+    with progress() as told:
+        hypotaxis.train_terms(listed, *texts, output=output, model=model, encoding=encoding, progress=told)
+    _done(output, "--extractor")
+
+
+@app.command()
+def classifier(
+    texts: Annotated[
+        Path, Argument(help="A table of `text` and `label`, or a folder with a subfolder for each label.")
+    ],
+    output: Folder,
+    test: Annotated[Path | None, Option(metavar="FILE", help="Labelled texts for the learning curve.")] = None,
+    concepts: Annotated[Files, Option(metavar="PATH", help="WordNet's folder, or a thesaurus such as Cilin.")] = None,
+    glossary: options.Glossary = None,
+    model: options.Model = "fast",
+    encoding: options.Encoding = None,
+) -> None:
+    """Train a classifier of texts on their concepts, and draw its learning curve beside that of word forms alone."""
+    with progress() as told:
+        hypotaxis.train_classifier(
+            texts,
+            output=output,
+            test=test,
+            concepts=concepts,
+            glossary=glossary,
+            model=model,
+            encoding=encoding,
+            progress=told,
+        )
+    _done(output, "--classifier")
+
+
+@app.command()
+def translator(
+    source: options.Source,
+    output: Folder,
+    target: options.Translation = None,
+    architecture: Annotated[
+        str | None,
+        Option(metavar="lstm|attention|grammar|transformer", help="By default the parent's, or transformer."),
+    ] = None,
+    preset: Annotated[str, Option(metavar="tiny|small|base", help="The network's size and settings.")] = "small",
+    steps: Annotated[int | None, Option(help="At most, in each stage. By default 300, 4,000 or 30,000.")] = None,
+    dev: Annotated[
+        Path | None, Option(metavar="FILE", help="Pairs to choose by. Without it, some are held out.")
+    ] = None,
+    both: Annotated[bool, Option("--both", help="Learn both directions in one model.")] = False,
+    parent: Annotated[str | None, Option("--from", metavar="NAME|DIR", help="A Marian model, or one of ours.")] = None,
+    new_vocabulary: Annotated[bool, Option("--new-vocabulary", help="Learn pieces anew for a parent.")] = False,
+    mono: Annotated[Files, Option(metavar="FILE", help="Raw text in either language. May be repeated.")] = None,
+    rounds: Annotated[
+        int | None, Option(help="Of back-translation, at most. With both languages in --mono, 3.")
+    ] = None,
+    back_parent: Annotated[
+        str | None, Option("--back-from", metavar="NAME|DIR", help="A parent for the way back.")
+    ] = None,
+    denoise: Annotated[bool, Option("--denoise", help="First learn to mend damaged sentences.")] = False,
+    cbow: Annotated[bool, Option("--cbow", help="Start from CBOW vectors.")] = False,
+    glossary: Annotated[Path | None, Option(metavar="FILE", help="Put markers around its terms in the target.")] = None,
+    seed: int = 1,
+    columns: options.Columns = None,
+    model: options.Model = "fast",
+    encoding: options.Encoding = None,
+) -> None:
+    """Train a translator from nothing or from a parent. The same command goes on from where it was stopped."""
+    hypotaxis.train_translator(
+        source,
+        target,
+        output=output,
+        architecture=architecture,
+        preset=preset,
+        steps=steps,
+        dev=dev,
+        both=both,
+        parent=parent,
+        new_vocabulary=new_vocabulary,
+        mono=mono or [],
+        rounds=rounds,
+        back_parent=back_parent,
+        denoise=denoise,
+        cbow=cbow,
+        glossary=glossary,
+        seed=seed,
+        model=model,
+        encoding=encoding,
+        columns=columns,
+    )
+    _done(output, "--translator")

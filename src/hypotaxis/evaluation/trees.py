@@ -5,6 +5,7 @@ from typing import Any
 
 from hypotaxis.analysis.records import add_translation, describe_sources
 from hypotaxis.errors import InputError
+from hypotaxis.evaluation.affixes import unknown_words
 from hypotaxis.evaluation.attachment import attachment, letters
 from hypotaxis.evaluation.indicators import indicator_errors
 from hypotaxis.formats.lines import Text
@@ -45,6 +46,7 @@ def evaluate_parse(
     translation: Text | None = None,
     *,
     system: Text | None = None,
+    training: Text | None = None,
     pretokenized: bool = False,
     model: ModelName = "fast",
     encoding: str | None = None,
@@ -53,6 +55,7 @@ def evaluate_parse(
     """Parses a treebank's text, with its sentence ends given, and scores the result; or scores `system`.
 
     `translation` is a treebank with the same sentences in the other language. It adds the indicators of change.
+    `training` is the treebank that the model learned from. It adds the tags of the words that that one lacks.
     """
     loaded = load(model)
     banks = [read_treebank(text, encoding) for text in (gold, translation) if text is not None]
@@ -93,4 +96,7 @@ def evaluate_parse(
             "change": indicator_errors(CHANGE, *translated),
         }
     signature = None if given else loaded.signature(split="pretokenized" if pretokenized else "lines")
-    return {"signature": signature, **attachment(zip(banks[0], found, strict=True)), "indicators": errors}
+    result = {"signature": signature, **attachment(zip(banks[0], found, strict=True)), "indicators": errors}
+    if training is not None:
+        result["unknown_words"] = unknown_words(read_treebank(training, encoding), banks[0], found)
+    return result

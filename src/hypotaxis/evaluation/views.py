@@ -48,6 +48,13 @@ def show_parse(result: dict[str, Any]) -> RenderableType:
     return Group(
         overall,
         shape,
+        *(
+            table(
+                [f"Tags of {own['words']:,} unknown words", "Right, %"],
+                ([key.title(), number(own[key], 1)] for key in ("model", "affixes")),
+            )
+            for own in filter(None, [result.get("unknown_words")])
+        ),
         _breakdown(
             "Length", result["by_length"], {"sentences": "Sentences", "Words": "Words", "UAS": "UAS", "LAS": "LAS"}
         ),

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from hypotaxis.errors import InputError
@@ -40,6 +41,19 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def filling(folder: Path) -> Iterator[Path]:
+    """A folder that appears whole or not at all. If another process is first, its copy stays."""
+    with TemporaryDirectory(dir=folder.parent) as scratch:
+        (draft := Path(scratch, "draft")).mkdir()
+        yield draft
+        try:
+            draft.rename(folder)
+        except OSError:
+            if not folder.exists():
+                raise
 
 
 def listed(outputs: Outputs) -> list[Path]:

@@ -17,6 +17,7 @@ SUFFIXES = ".tsv", ".tab", ".csv"
 SAMPLE_ROWS = 500
 
 _ENGLISH = regex.compile(r"[A-Za-z]{2}")
+_GUARD = regex.compile(r"^'(?=\s*[-=+@])")  # which keeps a spreadsheet from running text
 _TAB_FIELD = r'(?:"((?:[^"]++|"")*+)"|([^"\t\n]*+))'
 _QUOTED_ROW = regex.compile(rf"{_TAB_FIELD}(?:\t{_TAB_FIELD})*+")
 
@@ -57,11 +58,11 @@ class Delimited:
         reader = (
             csv.reader(ended, delimiter=self.separator, skipinitialspace=True, strict=True) if self.quoted else None
         )
-        last = 0
+        last, guarded = 0, self.separator == ","
         try:
             for number, cells in enumerate(reader or (line.split(self.separator) for line in self.lines), 1):
                 if any(map(str.strip, cells)):
-                    yield last + 1, [cell.strip() for cell in cells]
+                    yield last + 1, [_GUARD.sub("", cell.strip()) if guarded else cell.strip() for cell in cells]
                 last = reader.line_num if reader else number
         except csv.Error:
             raise InputError(

@@ -2,6 +2,7 @@
 
 import gzip
 import lzma
+import os
 import shutil
 import sys
 import tempfile
@@ -21,7 +22,7 @@ LARGEST_OFFICE = 500 << 20  # bytes in a docx or xlsx, unpacked: their text is h
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
 
 
-class File:
+class File(os.PathLike[str]):
     def __init__(self, path: Path) -> None:
         piped = str(path) == "-"
         self.path, self.name = path, "standard input" if piped else str(path)
@@ -37,6 +38,9 @@ class File:
         self._unpack = next((own for magic, own in _UNPACKERS.items() if start.startswith(magic)), None)
         if self._unpack:
             self._check_packed()
+
+    def __fspath__(self) -> str:
+        return str(self.path)
 
     def _spool(self, stream: IO[bytes]) -> None:
         with tempfile.NamedTemporaryFile(delete=False) as copy:

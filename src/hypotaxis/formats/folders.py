@@ -1,12 +1,13 @@
 """Which files of folders belong together."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 import regex
 
-from hypotaxis.errors import InputError
+from hypotaxis.errors import InputError, InputWarning
 
 _SOURCE = r"source|src|original|原文"
 _MARK = regex.compile(
@@ -41,8 +42,8 @@ def _by_key(folder: Path) -> dict[str, list[Path]]:
     return groups
 
 
-def match_files(source: Path, translations: Sequence[Path]) -> list[list[Path]]:
-    """For each document, its source and then its translations.
+def match_files(source: Path, translations: Sequence[Path]) -> list[list[Path | None]]:
+    """For each document, its source and then its translations, or None where one is missing.
 
     Alone, a folder may hold both sides of each document, marked by language or role in their names.
     """
@@ -55,14 +56,16 @@ def match_files(source: Path, translations: Sequence[Path]) -> list[list[Path]]:
             raise InputError(f"{odd[0][0]} has {len(odd[0]) - 1} counterparts in {source}, not one. Rename or move it.")
         firsts = [regex.compile(rf"(?i)(?<![a-z])(?:{own})(?![a-z])") for own in (_SOURCE, "zho?|cn|chinese|中文")]
         return [
-            sorted(own, key=lambda path: [not first.search(str(path.relative_to(source))) for first in firsts])
+            [*sorted(own, key=lambda path: [not first.search(str(path.relative_to(source))) for first in firsts])]
             for own in groups.values()
         ]
     sides = [groups, *map(_by_key, translations)]
     for folder, side in zip([source, *translations], sides, strict=True):
-        for other in sides:
-            if missing := [paths[0] for key, paths in other.items() if key not in side]:
-                raise InputError(f"{missing[0]} has no counterpart in {folder}. Give the two files one name.")
+        if extra := [paths[0] for key, paths in side.items() if key not in groups]:
+            raise InputError(f"{extra[0]} has no counterpart in {source}. Give it its source's name, or move it.")
+        if missing := [str(paths[0]) for key, paths in groups.items() if key not in side]:
+            message = f"{folder} has no translation of {', '.join(missing[:5])}. It counts as empty."
+            warnings.warn(message, InputWarning, stacklevel=2)
         if twins := [paths for paths in side.values() if len(paths) > 1]:
             raise InputError(f"{twins[0][0]} and {twins[0][1]} have one name. Move one of them out of {folder}.")
-    return [[side[key][0] for side in sides] for key in groups]
+    return [[side.get(key, [None])[0] for side in sides] for key in groups]

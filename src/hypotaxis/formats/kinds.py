@@ -32,7 +32,7 @@ _NOT_READ = {
 }
 _OTHER_ROOTS = "html", "martif", "tbx", "srcset", "refset", "tstset"
 _PO = regex.compile(r'(?m)^msgid\s+".*"\s*^(?:".*"\s*^)*msg(?:str|id_plural)')
-_OBJECT = regex.compile(r'\s*(?:\{\s*"[^\n]*"\s*:|\[\s*\{\s*")')
+_OBJECT = regex.compile(r'\s*\{\s*"[^\n]*"\s*:')
 
 
 def _numbered(name: str, cells: Iterable[str]) -> Reader:
@@ -45,6 +45,8 @@ def _one_table(table: Table, stem: str) -> Reader:
 
 def _tables(file: File, parts: dict[str, list[Cells]], columns: Columns | None) -> Reader:
     """Sheets or tables that hold both languages, end to end. If none does, the longest."""
+    ours = {name: rows for name, rows in parts.items() if "source.text" in rows[0][1]}  # our own export
+    parts = ours or parts
     chosen = [name for name, rows in parts.items() if any(is_bilingual(cells) for _, cells in rows)]
     chosen = chosen or [max(parts, key=lambda name: len(parts[name]))]
     if left := [name for name in parts if name not in chosen]:
@@ -58,8 +60,10 @@ def _tables(file: File, parts: dict[str, list[Cells]], columns: Columns | None) 
         name: [main_language(map(str, own)) for own in zip(*(row.cells for row in rows[name]), strict=True)]
         for name in rows
     }
-    if unlike := [name for name in chosen if shapes[name] != shapes[chosen[0]]]:
-        raise InputError(f"{file.name}: {chosen[0]} and {unlike[0]} have unlike columns. Save each in its own file.")
+    for name in (name for name in chosen if shapes[name] != shapes[chosen[0]]):
+        rows[name] = [row._replace(cells=row.cells[::-1]) for row in rows[name]]
+        if len(shapes[name]) != 2 or shapes[name][::-1] != shapes[chosen[0]]:
+            raise InputError(f"{file.name}: {chosen[0]!r} and {name!r} have unlike columns. Save each in its own file.")
     first, joined = (
         tables[chosen[0]],
         [row._replace(document=row.document or name) for name in rows for row in rows[name]],
@@ -119,15 +123,25 @@ def read_lines(lines: Lines, columns: Columns | None, pairs: bool) -> Reader:
     return _numbered(lines.stem, lines)
 
 
-def read_file(file: File, encoding: str | None, columns: Columns | None, pairs: bool) -> Reader:
-    """Without `pairs`, a text file or a Word document is never taken for a table."""
+def _refuse_other_kinds(file: File) -> None:
     head = file.head(512)
-    if head.startswith(b"PK\x03\x04"):
-        return _office(file, columns, pairs)
     kinds = [kind for magic, kind in _NOT_READ.items() if head.startswith(magic)]
     if kinds or head[257:262] == b"ustar":
         kind = kinds[0] if kinds else "a tar archive"
         raise InputError(f"{file.name} is {kind}. Unpack it, or save it as plain text, docx or xlsx.")
+
+
+def _is_json(text: FileText) -> bool:
+    if regex.match(r'\s*\[\s*\{\s*"', text.start):
+        raise InputError(f"{text.name} is one JSON array. Save it as JSON Lines, with an object a line.")
+    return text.file.suffix in (".jsonl", ".ndjson", ".json") or bool(_OBJECT.match(text.start))
+
+
+def read_file(file: File, encoding: str | None, columns: Columns | None, pairs: bool) -> Reader:
+    """Without `pairs`, a text file or a Word document is never taken for a table."""
+    if file.head(4) == b"PK\x03\x04":
+        return _office(file, columns, pairs)
+    _refuse_other_kinds(file)
     lines = FileLines(text := FileText(file, encoding))
     if (root := xml_root(text)) is not None:
         return _xml(text, root)
@@ -137,10 +151,24 @@ def read_file(file: File, encoding: str | None, columns: Columns | None, pairs: 
         from hypotaxis.formats.po import read_po
 
         return read_po(lines)
-    if file.suffix in (".jsonl", ".ndjson", ".json") or _OBJECT.match(text.start):
-        if regex.match(r"\s*\[\s*\{", text.start):
-            raise InputError(f"{file.name} is one JSON array. Save it as JSON Lines, with an object a line.")
+    if _is_json(text):
         return _one_table(Table(JsonRows(lines), file.name, columns, headed=True), file.stem)
     if file.suffix in (".srt", ".vtt"):
         return read_subtitles(lines)
     return read_lines(lines, columns, pairs)
+
+
+def read_cells(file: File, encoding: str | None, expected: bool) -> list[Cells] | None:
+    """The rows of a table as they stand, or None if this is no table. Text is one if that is `expected`."""
+    if file.head(4) == b"PK\x03\x04":
+        from hypotaxis.formats.xlsx import read_sheets
+
+        with file.zipped() as archive:
+            is_workbook = "xl/workbook.xml" in archive.namelist()
+        sheets = list(read_sheets(file).values()) if is_workbook else None
+        return None if sheets is None else max(sheets, key=len, default=[])
+    _refuse_other_kinds(file)
+    lines = FileLines(text := FileText(file, encoding))
+    if _is_json(text):
+        return list(JsonRows(lines))
+    return list(find_table(lines, True) or ()) if expected or file.suffix in SUFFIXES else None

@@ -35,7 +35,8 @@ class Input:
         columns = regex.split("[,，]", columns) if isinstance(columns, str) else columns
         self.path = Path(text).absolute() if isinstance(text, os.PathLike) else None
         if isinstance(text, os.PathLike):
-            self.name, self.reader = (file := File(Path(text))).name, read_file(file, encoding, columns, pairs)
+            file = text if isinstance(text, File) else File(Path(text))
+            self.name, self.reader = file.name, read_file(file, encoding, columns, pairs)
         else:
             self.name, self.reader = (lines := open_lines(text, role)).name, read_lines(lines, columns, pairs)
         if not pairs and len(self.reader.names) > 1:
@@ -173,13 +174,13 @@ class Parallel:
         self.paths = [own.path for part in self.parts for own in part.inputs if own.path]
         self._check_parts()
 
-    def _part(self, document: str, texts: Sequence[Text], references: int = 0) -> Part:
-        roles = ["source", *["translation"] * (len(texts) - 1 - references), *["reference"] * references]
-        columns = (self._columns if role == "source" else None for role in roles)
-        return Part(
-            document,
-            [Input(*own, self._encoding, next(columns), self._pairs) for own in zip(texts, roles, strict=True)],
-        )
+    def _part(self, document: str, texts: Sequence[Text | None], references: int = 0) -> Part:
+        inputs: list[Input] = []
+        for at, text in enumerate(texts):
+            role = "reference" if at >= len(texts) - references else "translation" if at else "source"
+            text = [""] * inputs[0].filled if text is None and document else text
+            inputs.append(Input(text, role, self._encoding, None if at else self._columns, self._pairs))  # type: ignore[arg-type]
+        return Part(document, inputs)
 
     def _folders(self, source: Path, given: Sequence[tuple[str | None, Text, bool]]) -> list[Part]:
         if not all(_is_folder(text) for _, text, _ in given):
@@ -187,7 +188,9 @@ class Parallel:
                 f"{source} is a folder, so each translation must be a folder with files of the same names."
             )
         folders = [Path(os.fspath(text)) for _, text, _ in given]  # type: ignore[arg-type]
-        parts = [self._part(own[0].relative_to(source).as_posix(), own) for own in match_files(source, folders)]
+        parts = [
+            self._part(Path(own[0] or "").relative_to(source).as_posix(), own) for own in match_files(source, folders)
+        ]
         inputs = parts[0].inputs
         names = (
             [own.resolve().name for own in (source, *folders)]
@@ -229,9 +232,10 @@ class Parallel:
         given = [] if translation is None else [translation]
         texts = cls(source, given, encoding=encoding, columns=columns, documents=documents)
         if len(texts.names) != 2:
+            remedy = "Choose one with --columns." if texts.names[1:] else "Give its translation as a second file."
             raise InputError(
-                f"This takes a source and one translation, and found {len(texts.names) - 1} translations. "
-                "Give two files, or one table and its two --columns."
+                f"This takes a source and one translation, and found {len(texts.names) - 1} translations "
+                f"for {texts.name}. {remedy}"
             )
         return texts
 

@@ -43,5 +43,5 @@ def read_po(lines: Lines) -> Reader:
         )
         for entry in live
     ]
-    reader = Reader(["msgid", code or "msgstr"], rows, "message")
+    reader = Reader(["msgid", code or "msgstr"], rows, "message", tagged=True)
     return reader if any(row.cells[1] for row in rows) else reader.source_alone(lines.stem)

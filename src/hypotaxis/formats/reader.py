@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from hypotaxis.errors import InputError
 from hypotaxis.text.language import Language
@@ -27,6 +27,8 @@ class Reader:
     rows: Iterable[Row]
     unit: str = "row"  # for messages
     references: frozenset[str] = field(default_factory=frozenset)  # names of translations that the file calls so
+    tagged: bool = False  # the file may hold more than its text
+    copy: Callable[[BinaryIO, Callable[[int], str | None]], None] | None = None  # the units whose line gets a reason
 
     def source_alone(self, name: str = "") -> "Reader":
         rows = Again(lambda: (row._replace(cells=row.cells[:1]) for row in self.rows))

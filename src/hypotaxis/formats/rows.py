@@ -68,25 +68,33 @@ def _writer(file: BinaryIO, suffix: str, keys: Sequence[str], sides: Sequence[st
         with writing_tmx(file) as write:
             notes = [key for key in keys if key not in ("id", *sides)]
             yield lambda row: write(
-                (row["id"], [(key, row[key]) for key in sides], {key: str(row[key]) for key in notes})
+                (row["id"], [(key, row[key]) for key in sides], [(key, str(row[key] or "")) for key in notes])
             )
     else:
         file.write(b"" if bare else _tsv_line(keys).encode())
-        yield lambda row: file.write(_tsv_line(list(map(_flat(row).get, sides if bare else keys))).encode())
+        yield lambda row: file.write(
+            _tsv_line(list(map(_flat(row).get, [*sides, *["id"] * bool(row["id"])] if bare else keys))).encode()
+        )
 
 
 @contextmanager
 def writing_rows(
-    outputs: Sequence[Path], inputs: Sequence[Path], keys: Sequence[str], sides: Sequence[str] = (), bare: bool = False
+    outputs: Sequence[Path],
+    inputs: Sequence[Path],
+    keys: Sequence[str],
+    sides: Sequence[str] = (),
+    bare: bool = False,
+    also: Sequence[str] = (),
 ) -> Iterator[Add]:
     """One function that writes the `keys` of a row to all outputs. Standard output gets TSV.
 
-    Rows with two `sides` of text can be TMX too; with `bare`, TSV holds only those, as corpora do.
+    Rows with two `sides` of text can be TMX too; with `bare`, TSV holds only those, as corpora do, and any id.
+    The caller writes the kinds in `also` itself.
     """
     known = [".tsv", ".txt", ".csv", ".xlsx", ".jsonl", ".parquet", *[".tmx"] * bool(sides)]
     for path in outputs:
         if path.suffix.lower() not in ("", *known):
-            raise InputError(f"Cannot tell what to write to {path}. End its name in {', '.join(known)}.")
+            raise InputError(f"Cannot tell what to write to {path}. End its name in {', '.join([*known, *also])}.")
     with ExitStack() as stack:
         files = [
             sys.stderr.buffer if path == MESSAGES else stack.enter_context(opening(path, inputs)) for path in outputs

@@ -3,7 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from statistics import fmean
@@ -23,7 +23,7 @@ _SOURCE = r"source|src|original|st|原文|源文本?|源语言?|原句"
 _LANGUAGE = r"chinese|english|zh|en|cn|zho|eng|cmn|中文|英文|汉语|英语|中|英"
 _TEXT = (
     r"target|tgt|trg|tt|translation|reference|ref|mt|hyp|hypothesis|output|text|sentence|segment|string"
-    r"|(?:参考|机器|人工)?(?:译文|翻译)|译句|目标(?:文本|语言?)|句子|文本"
+    r"|terms?|术语|(?:参考|机器|人工)?(?:译文|翻译)|译句|目标(?:文本|语言?)|句子|文本"
 )
 _FILLER = (
     r"\([A-Za-z][A-Za-z ,]{1,25}\)|[\W_\d]|[一二三四五]|简体|繁体|simplified|traditional|han[st]|us|uk|gb|tw"
@@ -41,6 +41,15 @@ _DOCUMENT = regex.compile(r"(?i)doc(?:ument)?(?:[ _-]?id)?|文档")
 _REFERENCE = regex.compile(r"(?i)(?:references?|refs?|参考(?:译文|翻译)?)(?:[ _.-]?(?:\d+|[a-z]))?")
 _CODE = regex.compile(r"\P{L}*|[!-~]*(?:[\d_/]|\.\w)[!-~]*")  # a number, an id, a path
 _SENTENCE_MARK = regex.compile(r"[。，！？!?]|\p{L}{3}\.$")
+
+
+def names_text(header: str) -> bool:
+    """Whether it names a language, a source, a translation or the like."""
+    return bool(_LABEL.fullmatch(header))
+
+
+class ColumnWarning(InputWarning):
+    """A column of text was left out."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +92,8 @@ class _Column:
 def _is_header(cells: list[str], below: Sequence[Cells]) -> bool:
     """Short labels, of which one names a text; or all in English, over Chinese text that is much longer."""
     names = [cell for cell in cells if cell]
+    if "source.text" in names:
+        return True
     if any(len(name) > 40 or _SENTENCE_MARK.search(name) for name in names):
         return False
     if any(map(HAN.search, names)):
@@ -112,6 +123,8 @@ def _find_header(sample: Sequence[Cells], width: int) -> int | None:
 
 def _choose(columns: Sequence[_Column]) -> list[_Column]:
     """The source, then its translations. A column of a system with no output yet is one too."""
+    if any(own.header == "source.text" for own in columns):  # our own export
+        return [replace(own, header=own.header[:-5]) for own in columns if own.header.endswith(".text")]
     texts = [own for own in columns if own.is_text]
     if not texts:
         return []
@@ -162,11 +175,15 @@ class Table:
         self.keys = [
             next((own.place for own in others if kind.fullmatch(own.header)), None) for kind in (_ID, _DOCUMENT)
         ]
-        if not wanted and (left := [own.name for own in columns if own.is_text and own not in chosen]):
+        if (
+            not wanted
+            and "source.text" not in header
+            and (left := [own.name for own in columns if own.is_text and own not in chosen])
+        ):
             warnings.warn(
                 f"{self.name}: the source is {chosen[0].name}. Left out, as no translation of it: {', '.join(left)}. "
                 "--columns chooses the source and its translations.",
-                InputWarning,
+                ColumnWarning,
                 stacklevel=2,
             )
 

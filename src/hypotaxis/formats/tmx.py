@@ -2,8 +2,9 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import BinaryIO
 
 from lxml import etree
@@ -17,6 +18,7 @@ from hypotaxis.text.language import OTHER, Language, main_language
 from hypotaxis.version import __version__
 
 _NAME = "x-name"  # a property that tells several translations of one language apart
+_REFERENCE = "x-reference"  # one that names a translation as a reference
 
 
 def _variants(unit: Element) -> Iterator[tuple[str, str, Element]]:
@@ -29,16 +31,34 @@ def _variants(unit: Element) -> Iterator[tuple[str, str, Element]]:
         yield code, name if seen[name] == 1 else f"{name} {seen[name]}", variant.find("{*}seg")
 
 
+def _copy(text: FileText, file: BinaryIO, reason: Callable[[int], str | None]) -> None:
+    """Writes whole the units whose number has a reason, and adds the reason unless it is empty."""
+    number = 0
+    with text.open() as opened:
+        for element in elements(opened, text.name, ["header", "tu"]):
+            if not file.tell():
+                root = etree.Element("tmx", version=element.getroottree().getroot().get("version", "1.4"))
+                file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n%b>\n' % etree.tostring(root).removesuffix(b"/>"))
+                file.write(etree.tostring(element, encoding="utf-8") * (local(element) == "header") + b"<body>\n")
+            if local(element) == "tu" and (found := reason(number := number + 1)) is not None:
+                if found:
+                    element.insert(0, note := etree.Element("prop", type="x-reasons"))
+                    note.text = found
+                file.write(etree.tostring(element, encoding="utf-8", with_tail=False) + b"\n")
+    file.write(b"</body>\n</tmx>\n")
+
+
 def read_tmx(text: FileText) -> Reader:
     """The source is in the header's language. Variants such as en-US and en-GB are one text, unless a unit has both."""
     codes: dict[str, str] = {}  # by name
-    declared, together = "", set()
+    declared, together, references = "", set(), set[str]()
     with text.open() as file:
         for element in elements(file, text.name, ["header", "tu"]):
             declared = element.get("srclang", "") if local(element) == "header" else declared
             variants = {name: code for code, name, _ in _variants(element)}
             together |= {own for own, count in Counter(map(language_of, variants.values())).items() if count > 1}
             codes |= variants
+            references.update(own.text for own in element.iterchildren("{*}prop") if own.get("type") == _REFERENCE)
     languages = list(dict.fromkeys(filter(None, map(language_of, codes.values()))))
     if len(languages) < 2 and not all(map(language_of, codes.values())):
         raise other_languages(text.name, dict.fromkeys(code.lower() or "(none)" for code in codes.values()))
@@ -61,16 +81,23 @@ def read_tmx(text: FileText) -> Reader:
                 cells = [next((found[name] for name in found if name in column), "") for column in columns]
                 yield Row(number, [*cells], unit.get("tuid", ""))
 
-    return Reader([next(iter(column), text.stem) for column in columns], Again(rows), "unit")
+    return Reader(
+        [next(iter(column), text.stem) for column in columns],
+        Again(rows),
+        "unit",
+        frozenset(references),
+        True,
+        partial(_copy, text),
+    )
 
 
-Unit = tuple[str, Sequence[tuple[str, str]], Mapping[str, str]]  # an id, each side's name and text, and notes
+Unit = tuple[str, Sequence[tuple[str, str]], Sequence[tuple[str, str]]]  # an id, each side's name and text, and notes
 
 
 def _unit(number: int, unit: Unit, source: Language) -> bytes:
     (key, sides, notes), place = unit, f"pair {number:,}"
     element = etree.Element("tu", tuid=storable(key or str(number), place))
-    for kind, note in notes.items():
+    for kind, note in notes:
         if note:
             etree.SubElement(element, "prop", type=f"x-{kind}").text = storable(note, place)
     for at, (name, text) in enumerate(sides):

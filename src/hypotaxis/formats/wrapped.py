@@ -5,11 +5,15 @@ from itertools import pairwise
 
 import regex
 
-from hypotaxis.text.language import HAN
+from hypotaxis.text.general import zipf
+from hypotaxis.text.language import HAN, join_lines
 
 LONGEST_PARAGRAPH = 2_000  # characters, past which the next stop at a line's end closes it
 _ENDED = regex.compile(r"(?r)[.!?。！？…:：][\"'”’」』）)\]]*\s*$")
 _WIDE = regex.compile(r"[\p{Han}\u3000-\u303f\uff01-\uff60“”‘’—…]")
+LEAST_ZIPF = 2.9  # about once in a million words
+_PAGE = regex.compile(r"[\s\-–—]*+\d{1,4}[\s\-–—]*")
+_BROKEN = regex.compile(r"\b(\p{Latin}{1,30})[-\xad] *\n\s*(\p{Latin}+)")
 _ITEM = regex.compile(r"\s*(?:[-*•#]+ |\(?\d{1,3}[.)、] ?(?!\d)|（\d{1,3}）)")
 
 
@@ -63,3 +67,23 @@ def paragraphs(lines: Sequence[str], cues: bool = False) -> Iterator[range]:
         if not (following and goes_on) or size > LONGEST_PARAGRAPH * (1 if ended else 10):
             yield range(start, at + 1)
             size = 0
+
+
+def without_page_breaks(lines: Sequence[str]) -> list[int]:
+    """The lines of wrapped text, less each page number in mid-sentence and the empty lines around it."""
+    filled, dropped = [at for at, line in enumerate(lines) if line.strip()], set[int]()
+    full = _wrapping(lines)
+    for before, at, after in zip(filled, filled[1:], filled[2:], strict=False):
+        if _PAGE.fullmatch(lines[at]) and _width(lines[before]) >= full and not _ENDED.search(lines[before]):
+            dropped.update(range(before + 1, after))
+    return [at for at in range(len(lines)) if at not in dropped]
+
+
+def _mended(found: regex.Match[str]) -> str:
+    first, second = found[1], found[2]
+    return first + "-" * (float(zipf([(first + second).lower()])[0]) < LEAST_ZIPF) + second
+
+
+def unwrapped(lines: Sequence[str]) -> str:
+    """One line. A hyphen at a line's end goes if the word is a usual one without it: re-search, but long-term."""
+    return join_lines(_BROKEN.sub(_mended, "\n".join(lines)).split("\n"))

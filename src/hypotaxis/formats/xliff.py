@@ -54,7 +54,9 @@ def read_xliff(text: FileText) -> Reader:
     """A file with no target yet is a source alone."""
     codes = ["", ""]
     translated = any(row.cells[1] for row in _rows(text, codes))
-    reader = Reader([codes[0] or "source", codes[1] or "target"], Again(lambda: _rows(text, [])), "segment")
+    reader = Reader(
+        [codes[0] or "source", codes[1] or "target"], Again(lambda: _rows(text, [])), "segment", tagged=True
+    )
     return reader if translated else reader.source_alone(text.stem)
 
 

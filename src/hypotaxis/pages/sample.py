@@ -65,13 +65,18 @@ class Sample:
         return [taken[number] for number in sorted(taken)], counts
 
 
+def _term_note(term: Record) -> str:
+    found = f"is rendered “{term['found']}”" if term["found"] else "has no rendering"
+    return f"{term['term']} {found}" + ("." if term["right"] else f"; the glossary has “{term['wanted'][0]}”.")
+
+
 def _packed_side(side: Record) -> Record:
     """Heads count through all sentences."""
     packed = {
         "text": side["text"],
         "values": [None if (own := value_of(side, key)) is None else round(own, 3) for key in MEASURES],
     }
-    packed |= {"flags": side.get("flags", []), "notes": side.get("notes", [])}
+    packed |= {"flags": side.get("flags", []), "notes": list(dict.fromkeys(map(_term_note, side.get("terms", ()))))}
     sentences = side["sentences"] if side["counts"]["words"] <= LONGEST_DRAWN else []
     origins = list(accumulate((len(own["words"]) for own in sentences), initial=0))
     packed |= {key: [item for own in sentences for item in own[key]] for key in ("words", "upos", "relations")}

@@ -111,5 +111,5 @@ form.addEventListener("input", update);
 form.addEventListener("submit", event => event.preventDefault());
 more.addEventListener("click", extend);
 document.getElementById("clear").addEventListener("click", () => setView({}));
-addEventListener("beforeprint", () => document.querySelectorAll("#constructions ~ details").forEach(own => { own.open = true; }));
+addEventListener("beforeprint", () => document.querySelectorAll("#constructions ~ details, details.rest").forEach(own => { own.open = true; }));
 update();

@@ -2,7 +2,7 @@
 
 import struct
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
@@ -16,6 +16,7 @@ from hypotaxis.text.arrays import Array, bounds, lengths, owners, ranges, slices
 from hypotaxis.text.sentence import Sentence
 
 Spans = tuple[Array, Array]  # where words start and end in their text
+Finder = Callable[[str], Spans]
 BLANK = r"\s\p{Cc}\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"  # characters that belong to no word
 PRIME = 2_147_483_647
 
@@ -68,8 +69,11 @@ def _flags(size: int, *places: Array) -> Array:
     return flags
 
 
-def find_atoms(texts: Sequence[str], words: Sequence[Spans] | None = None) -> Atoms:
-    """Where the words are given, no atom crosses their edges and `begins` allows no others."""
+def find_atoms(texts: Sequence[str], words: Sequence[Spans] | None = None, whole_words: Finder | None = None) -> Atoms:
+    """Where the words are given, no atom crosses their edges and `begins` allows no others.
+
+    Else each stretch that `whole_words` finds is one word, but for the spaces in it.
+    """
     plains = list(map(plain, texts))
     whole, origins = "\n".join(plains) + "\n", bounds(lengths(plains) + 1)
     size = len(whole)
@@ -96,6 +100,10 @@ def find_atoms(texts: Sequence[str], words: Sequence[Spans] | None = None) -> At
         point = find_spans(_WITHIN_NUMBER, whole)[0]
         begins = np.where(_flags(size, point, point + 1)[starts], -1, 0)
         begins[(marks | np.roll(marks, 1)) & ~_flags(size, find_spans(_STOPS, whole)[0])[starts]] = 1
+        if whole_words:
+            firsts, lasts = whole_words(whole)
+            begins[_flags(size, ranges(firsts, lasts - firsts))[starts]] = -1
+            begins[_flags(size, firsts, lasts)[starts]] = 1
         begins[starts > before] = 1
     return Atoms(plains, counts, starts - origin, ends - origin, features, begins, marks)
 

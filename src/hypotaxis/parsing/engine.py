@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from hypotaxis.parsing.atoms import Atoms, Spans, find_atoms, word_edges, word_keys
+from hypotaxis.parsing.atoms import Atoms, Finder, Spans, find_atoms, word_edges, word_keys
 from hypotaxis.parsing.decoding import best_trees
 from hypotaxis.parsing.dictionary import network_rows, places
 from hypotaxis.parsing.encoder import Encoder
@@ -40,12 +40,13 @@ class Engine:
     run: Graphs
     encoder: Encoder | None = None
     batch: int = 512  # atoms or words in one run; on a CPU, what stays in the cache
+    whole_words: Finder | None = None
 
     def parse(self, texts: Sequence[str], words: Sequence[Spans] | None = None) -> list[Sentence]:
         """Each text is one sentence, and holds at least one atom."""
         if not texts:
             return []
-        atoms = find_atoms(texts, words)
+        atoms = find_atoms(texts, words, self.whole_words)
         states, first, last = self._segment(atoms)
         counts, forms = _words(texts, atoms, first, last)
         starts, ends = atoms.starts[first], atoms.ends[last]
@@ -65,7 +66,7 @@ class Engine:
 
     def words(self, texts: Sequence[str]) -> list[list[str]]:
         """Each text's words alone, in a fraction of the time."""
-        atoms = find_atoms(texts)
+        atoms = find_atoms(texts, None, self.whole_words)
         counts, forms = _words(texts, atoms, *self._segment(atoms)[1:])
         return [forms[start:end] for start, end in pairwise(bounds(counts).tolist())]
 

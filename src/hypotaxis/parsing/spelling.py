@@ -1,6 +1,7 @@
 """The plain spelling that the networks read. It has the text's length, so offsets hold for both."""
 
 import hashlib
+import json
 from functools import cache
 
 import opencc
@@ -11,6 +12,7 @@ from hypotaxis.text.language import HAN
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _NARROW_BESIDE_HAN = {code: narrow for code, narrow in _NARROW.items() if chr(code) not in "，；：！？（）"}
 _NARROW_BESIDE_HAN |= str.maketrans("「」『』妳｡､\0", "“”‘’你。、 ")
+_MEANINGLESS = regex.compile(r"""[\s。，、；：！“”‘’"'!;…《》]|[.,:](?!(?<=\d.)\d)|[-–—](?!\d)""")
 
 
 @cache
@@ -33,6 +35,11 @@ def plain(text: str) -> str:
 
 
 def fingerprint(*texts: str) -> bytes:
-    """The same for texts that differ only in case, script, spacing and punctuation."""
-    bare = (regex.sub(r"(?!(?<=\d)\.\d)[\W_]", "", plain(text).casefold()) for text in texts)
+    """The same for texts that differ only in case, script, spacing and marks that change no meaning."""
+    bare = (_MEANINGLESS.sub("", plain(text).casefold()).replace("？", "?") for text in texts)
     return hashlib.blake2b("\t".join(bare).encode(), digest_size=8).digest()
+
+
+def digest(data: object) -> str:
+    """Of plain data, for a signature."""
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:12]

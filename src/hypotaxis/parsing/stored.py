@@ -20,14 +20,13 @@ CONFIG, WEIGHTS, TOKENIZER = "config.json", "weights.safetensors", "tokenizer.js
 GRAPHS = "segmenter", "parser", "labeller"
 
 
-def read_config(folder: Path, name: str = CONFIG) -> dict[str, Any]:
+def read_config(folder: Path, name: str = CONFIG, maker: str = "train parser") -> dict[str, Any]:
     try:
         config: dict[str, Any] = json.loads((folder / name).read_bytes())
         newer = config["format"] > FORMAT
     except (OSError, ValueError, KeyError, TypeError):
-        raise InputError(
-            f"{folder} is not a model. Use fast, accurate, or a folder that `hypotaxis train parser` wrote."
-        ) from None
+        shipped = "fast, accurate, or " * (maker == "train parser")
+        raise InputError(f"{folder} is not a model. Use {shipped}a folder that `hypotaxis {maker}` wrote.") from None
     if newer:
         raise InputError(f"The model in {folder} was made by a later release. Upgrade hypotaxis.")
     return config

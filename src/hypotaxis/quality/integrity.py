@@ -17,6 +17,11 @@ _NEVER_LAST = frozenset(
     "和 与 及 以及 或 或者 而 并 但 但是 把 被 对 向 从 将 为 为了 在 于 "
     "因为 由于 如果 虽然 这 该 其 一个 很 更 最 也 都 已 已经 是".split()
 )
+_NEVER_BEFORE_COMMA = frozenset(
+    "和 与 及 或 而 并 把 被 向 从 将 在 于 这 该 其 一个 很 更 最 也 都 已 就 还 不".split()
+)
+_NEVER_FIRST = frozenset("的 了 着 们 得 地 个 之 者 性 吗 呢 吧".split())
+_STRAY_MARKS = regex.compile(r"^[，、；：]|[，、；：] ?[，、；。]|,\s?[,;.](?!\.)|^[,;]")
 _OPENING, _CLOSING = regex.compile(r"[(（\[【《](?<!:-?\()"), regex.compile(r"[)）\]】》]")
 _NO_BRACKET = regex.compile(r"(?<![\w(（])\w{1,2} ?[)）]|[:;]-?\)")  # a list's mark, or a smile
 
@@ -34,11 +39,10 @@ def _touching(words: Words) -> Array:
 
 def _dangling(words: Words) -> Array:
     last = ~_after(words, np.ones(len(words), bool))
-    closed = words.tagged("ADP", "SCONJ", "CCONJ", "DET", "AUX", "VERB") | words.related(
-        "cc", "case", "det", "mark", "dep"
-    )
+    paused = (_after(words, words.commas) > words.commas) & ~_touching(words) & among(words.forms, _NEVER_BEFORE_COMMA)
+    closed = ~words.tagged("NOUN", "PROPN", "NUM", "ADJ")
     stranded = among(words.forms, _ARTICLES) & words.tagged("DET") & (words.heads <= np.arange(len(words)))
-    return last & among(words.forms, _NEVER_LAST) & closed & (words.sizes[words.sentence] > 2) | stranded
+    return (last & among(words.forms, _NEVER_LAST) | paused) & closed & (words.sizes[words.sentence] > 2) | stranded
 
 
 def _clashing(words: Words) -> Array:
@@ -49,6 +53,20 @@ def _clashing(words: Words) -> Array:
     joiners = words.tagged("CCONJ") & _after(words, words.tagged("CCONJ") | (words.forms == "的"))
     particles = among(words.forms, frozenset("在 对 从 向 把 被 于 与 和".split())) & _after(words, words.forms == "的")
     return (articles | joiners & words.chinese | particles) & _touching(words)
+
+
+def _stray(words: Words) -> Array:
+    opens = (np.diff(words.sentence, prepend=-1) > 0) | (np.diff(words.commas, prepend=0) > 0)
+    after_function = np.roll(
+        words.tagged("CCONJ") | among(words.forms, _NEVER_BEFORE_COMMA) & ~words.tagged("VERB", "PRON", "DET"), 1
+    )
+    marks = np.array([bool(_STRAY_MARKS.search(own.text)) for own in words.sentences], bool)
+    return (
+        among(words.forms, _NEVER_FIRST)
+        & ~words.tagged("VERB", "NOUN")
+        & (opens | after_function & np.roll(_touching(words), 1))
+        | marks[words.sentence]
+    )
 
 
 def _doubled(words: Words) -> Array:
@@ -96,6 +114,7 @@ def _unclosed(words: Words) -> Array:
 RULES: dict[str, tuple[str, Callable[[Words], Array]]] = {
     "dangling": ("an article, preposition or conjunction has nothing after it to belong to", _dangling),
     "clash": ("a function word stands before one that cannot follow it, as in *the of* or 在的", _clashing),
+    "stray": ("a particle such as 的 or 了, or a comma, has nothing before it to belong to", _stray),
     "doubled": ("a word is written twice", _doubled),
     "subject": ("an English finite clause has no subject, or two", _subjects),
     "verbless": (f"a sentence of {SHORTEST_CLAUSE} words or more has no predicate", _verbless),

@@ -1,5 +1,6 @@
 """The numbers of a text by their values, so that 14亿 is 1.4 billion and 三月 is March."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -61,12 +62,17 @@ _IMPLIER = regex.compile(
 )
 _RANGE = regex.compile(r"\s*(?:[-–—~至到]|to|and|or)\s*\$?")
 _CLOCK = regex.compile(r"(?i)(?:[:.]\d\d)?\s*(?:[ap]\.? ?m|点|时|o.clock)|[:：]\d\d")
+_OPTIONAL = regex.compile(
+    rf"(?<=[A-Za-z]-?|(?:{'|'.join(_MONTHS)})[a-z]*\.? )\d|(?:19|20)\d\d(?!\d)"
+    rf"|\d\d?(?:[GDK)）、]|st|nd|rd|th| ?[月日号]| (?:{'|'.join(_MONTHS)}))"
+)
 
 
 class Number(NamedTuple):
     text: str
     values: frozenset[float]  # that it may mean, other than 0, which 12:00 and 零售 have
     in_figures: bool
+    optional: bool  # a date, a list's mark or a part of a name
 
 
 def _value(parts: list[str]) -> float:
@@ -90,11 +96,18 @@ def _readings(found: regex.Match[str]) -> Iterator[float]:
     yield (value := _MONTHS.index(found["month"]) + 1 if found["month"] else _value(parts))
     if found["short"]:  # 5m may be metres
         yield value * _SHORT_SCALES[found["short"].lower()]
-    if not found["figures"]:  # 三四个, two and three, 二〇二〇, 三点五
+    if not found["figures"]:  # 三四个, two and three, 二〇二〇
         yield from (_value([part]) for part in parts)
         yield from (_value(parts[:-1]), _value([*parts[:-2], parts[-1]]))  # 十一二
-        if all(part in _DIGITS or part == "点" for part in parts) and parts.count("点") < 2:
-            yield float("".join(str(_DIGITS.get(part, ".")) for part in parts))
+        whole, _, fraction = found[0].partition("点")
+        if set(whole) <= _DIGITS.keys():
+            yield float("".join(str(_DIGITS[own]) for own in whole))
+        elif len(parts) > 2 and parts[-1] in _DIGITS and parts[-2] in _SCALES:  # 一百二
+            yield _value(parts[:-1]) + _DIGITS[parts[-1]] * _SCALES[parts[-2]] / 10
+        if decimals := "".join(str(_DIGITS[own]) for own in fraction if own in _DIGITS):
+            yield (_value([*whole]) + float(f".{decimals}")) * _value(
+                [own for own in fraction if own in _SCALES] or ["一"]
+            )
     elif regex.search("[,，]", found[0]):  # it may be a list
         yield from (float(own) for own in regex.findall(r"\d+(?:\.\d+)?", found[0]))
     if _CLOCK.match(after) or (value <= 24 and regex.search("(?:[上下]午|晚上?)$", found.string[: found.start()][-2:])):
@@ -112,11 +125,13 @@ def _readings(found: regex.Match[str]) -> Iterator[float]:
         yield _value([*parts, *scales])
 
 
+def _number(found: regex.Match[str]) -> Number:
+    values = frozenset(float(f"{own:.12g}") for own in _readings(found) if own > 0)
+    return Number(found[0], values, bool(found["figures"]), bool(_OPTIONAL.match(found.string, found.start())))
+
+
 def find_numbers(text: str) -> list[Number]:
-    return [
-        Number(found[0], frozenset(float(f"{own:.12g}") for own in _readings(found) if own > 0), bool(found["figures"]))
-        for found in _NUMBER.finditer(plain(text))
-    ]
+    return list(map(_number, _NUMBER.finditer(plain(text))))
 
 
 def _unmatched(ours: list[Number], theirs: list[Number], other_text: str) -> list[Number]:
@@ -128,11 +143,27 @@ def _unmatched(ours: list[Number], theirs: list[Number], other_text: str) -> lis
     return [own for own in missing if known.isdisjoint(own.values)]
 
 
+def _has_spare(ours: list[Number], theirs: list[Number]) -> bool:
+    """Whether a number of ours is left when each of theirs has taken one. *One* is too often no number."""
+    left = Counter(value for own in theirs for value in own.values)
+    for own in sorted(ours, key=lambda own: not own.in_figures):
+        if taken := [value for value in own.values if left[value] > 0]:
+            left.subtract(taken[:1])
+        elif own.values - {1} or own.in_figures:
+            return True
+    return False
+
+
 def differing_numbers(source: str, translation: str) -> tuple[list[str], list[str]]:
-    """The source's figures that the translation lacks, and the translation's that the source lacks."""
+    """The source's figures that the translation lacks, and the translation's that the source lacks.
+
+    Translators drop and supply dates and names such as COVID-19, so those count only if a number took their place.
+    """
     if not regex.search(r"\d", source + translation):
         return [], []
     ours, theirs = find_numbers(source), find_numbers(translation)
-    return [own.text for own in _unmatched(ours, theirs, translation)], [
-        own.text for own in _unmatched(theirs, ours, source)
-    ]
+    lost, new = (
+        [own.text for own in _unmatched(one, other, text) if not own.optional or _has_spare(other, one)]
+        for one, other, text in ((ours, theirs, translation), (theirs, ours, source))
+    )
+    return lost, new

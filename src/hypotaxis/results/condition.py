@@ -9,12 +9,14 @@ from typing import Any
 import regex
 
 from hypotaxis.analysis.records import Record
-from hypotaxis.analysis.strata import band_of, constructions_of
+from hypotaxis.analysis.strata import BANDS, band_of, constructions_of
 from hypotaxis.errors import InputError
 from hypotaxis.quality.flags import FLAGS
 from hypotaxis.recognition.classes import CLASSES
+from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
 from hypotaxis.recognition.spans import CONSTRUCTIONS
 from hypotaxis.results.columns import flatten
+from hypotaxis.text.language import NAMES
 
 LONGEST_CONDITION = 2_000  # characters
 Cells = dict[str, Any]
@@ -59,6 +61,8 @@ def _cells(record: Record) -> list[Cells]:
     for side in record["translations"]:
         own = {key: side[key] for key in ("name", "text", "language", "flags")} | side["counts"]
         own |= side["measures"] | side["change"] | side["quality"] | {flag: flag in side["flags"] for flag in FLAGS}
+        own |= {kind: any(found["from"] == kind for found in side["became"]) for kind in SOURCES}
+        own = dict.fromkeys(("bleu", "chrf")) | own  # a reference has neither
         owns.append(own | {"became": [f"{found['from']}>{found['to']}" for found in side["became"]]})
         cells |= {f"{side['name']}.{key}": value for key, value in owns[-1].items()}
     cells |= {f"source.{key}": value for key, value in source.items()}
@@ -66,7 +70,10 @@ def _cells(record: Record) -> list[Cells]:
 
 
 class Condition:
-    """True of a segment if it is true with any of its translations. A comparison with an undefined value is false."""
+    """True of a segment if it is true with any of its translations. A comparison with an undefined value is false.
+
+    `not` asks that no translation has what follows, unless the condition picks one by `name`.
+    """
 
     def __init__(self, text: str, example: Record) -> None:
         self.text, self.known, self.names = text, {key.casefold(): key for key in _cells(example)[0]}, list[str]()
@@ -83,6 +90,7 @@ class Condition:
         except (SyntaxError, RecursionError, MemoryError):
             raise self._wrong("it is incomplete, or has a sign out of place") from None
         self._check(self.tree)
+        self._check_values([side["name"] for side in example["translations"]])
 
     def _wrong(self, why: str) -> InputError:
         return InputError(
@@ -113,9 +121,26 @@ class Condition:
             if not (is_call or isinstance(node, (*allowed, ast.Name, ast.Load, ast.Constant, ast.List, ast.Tuple))):
                 raise self._wrong("it may only compare, add, subtract, multiply and divide")
 
+    def _check_values(self, translations: list[str]) -> None:
+        """A misspelt class, flag or name would otherwise select nothing, in silence."""
+        possible = {"class": CLASSES, "flags": FLAGS, "name": translations, "length": BANDS, "language": NAMES}
+        possible |= {"became": [f"{kind}>{outcome}" for kind in SOURCES for outcome in OUTCOMES]}
+        for comparison in (node for node in ast.walk(self.tree) if isinstance(node, ast.Compare)):
+            nodes = list(ast.walk(comparison))
+            names = [self.names[int(own.id[1:])] for own in nodes if isinstance(own, ast.Name) and own.id[0] == "_"]
+            if len(names) == 1 and (values := possible.get(kind := names[0].rpartition(".")[2])):
+                for text in (
+                    own.value for own in nodes if isinstance(own, ast.Constant) and isinstance(own.value, str)
+                ):
+                    if text not in values and text:
+                        raise self._wrong(
+                            f"{kind} is never {text!r}. Perhaps {get_close_matches(text, values, 1, 0)[0]!r}"
+                        )
+
     def __call__(self, record: Record) -> bool:
+        self._all = _cells(record)
         try:
-            return any(self._truth(self.tree, cells) for cells in _cells(record))
+            return any(self._truth(self.tree, cells) for cells in self._all)
         except (TypeError, ValueError, RecursionError, OverflowError):
             raise self._wrong("it mixes text with numbers, or nests too deeply") from None
 
@@ -136,7 +161,7 @@ class Condition:
             case ast.BoolOp(op=sign, values=parts):
                 return (all if isinstance(sign, ast.And) else any)(self._truth(part, cells) for part in parts)
             case ast.UnaryOp(op=ast.Not(), operand=inner):
-                return not self._truth(inner, cells)
+                return not any(self._truth(inner, own) for own in ([cells] if "name" in self.names else self._all))
             case ast.UnaryOp(operand=inner):
                 return None if (value := self._value(inner, cells)) is None else -value
             case ast.Call(func=ast.Name(id=name), args=[inner]):

@@ -55,3 +55,5 @@ def summary_rows(summary: Record) -> Iterator[Sheeted]:
                 | {"segment": example["segment"]}
                 | {f"{key} example": example[key] for key in ("source", "translation")},
             )
+        for own in side["terms"]:
+            yield from (("Terms", {"name": side["name"], "term": own["term"]} | way) for way in own["renderings"])

@@ -76,7 +76,16 @@ def _tmx(file: BinaryIO, summary: Summary) -> Iterator[Write]:
 
     with writing_tmx(file) as add:
         yield lambda records: [
-            add((own["id"], [(side["name"], side["text"]) for side in sides_of(own)], {"document": own["document"]}))
+            add(
+                (
+                    own["id"],
+                    [(side["name"], side["text"]) for side in sides_of(own)],
+                    [
+                        ("document", own["document"]),
+                        *(("reference", side["name"]) for side in own["translations"] if side["reference"]),
+                    ],
+                )
+            )
             for own in records
         ]
 

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from hypotaxis.text.arrays import Array
 from hypotaxis.text.language import Language
 from hypotaxis.text.sentence import Sentence
 
@@ -21,6 +24,15 @@ class Side:
     @property
     def words(self) -> list[str]:
         return [word for sentence in self.sentences for word in sentence.words]
+
+    @property
+    def spans(self) -> tuple[Array, Array]:
+        """Where in the text its words start and end."""
+        starts, ends = (
+            [np.empty(0, np.int64), *(getattr(own, key) + own.offset for own in self.sentences)]
+            for key in ("starts", "ends")
+        )
+        return np.concatenate(starts), np.concatenate(ends)
 
     @property
     def language(self) -> Language | None:

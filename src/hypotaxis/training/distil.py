@@ -13,14 +13,15 @@ from hypotaxis.parsing.engine import VECTOR_WIDTH
 from hypotaxis.text.arrays import Array, chunks, unit_length
 from hypotaxis.text.sentence import Sentence
 from hypotaxis.training.corpus import Corpus, endless
-from hypotaxis.training.loop import Budget, adam, fit, matrix_optimizer
-from hypotaxis.training.losses import parse_loss, vector_loss
+from hypotaxis.training.loop import MOST_EPOCHS, Budget, adam, fit, matrix_optimizer
+from hypotaxis.training.losses import parse_loss, vector_loss, word_loss
 from hypotaxis.training.model import DEVICE, Model
 from hypotaxis.training.network import Hashed
 
 BATCH = 20_000 if DEVICE == "cuda" else 2_400  # words
 GOLD_SHARE = 0.2  # of the words in an epoch
 MOST_REPEATS = 12  # of a treebank in an epoch
+WORD_EPOCHS, MENDING_EPOCHS = 10, 2  # on segmented text: of the segmenter alone, and then of the whole
 
 
 def narrowed(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
@@ -63,6 +64,7 @@ def distil(
     review: Callable[[], str],
     minutes: float,
     checkpoint: Path,
+    epochs: int = MOST_EPOCHS,
 ) -> None:
     """Sentences that have vectors teach those too. With nothing labelled, this is fine-tuning, which is gentler."""
     corpus = Corpus((sentence for part in (gold, labelled) for sentence in part), model)
@@ -75,5 +77,22 @@ def distil(
         value, vectors = parse_loss(model, batch)
         return value + vector_loss(vectors, batch["vectors"])
 
-    budget = Budget.of(minutes, corpus.sizes[usable], size)
+    budget = Budget.of(minutes, corpus.sizes[usable], size, epochs)
     fit(model, _optimizers(model, 4e-4 if tuning else 1.5e-3), loss, review, budget, checkpoint)
+
+
+def teach_words(
+    model: Model, gold: list[Sentence], review: Callable[[], str], minutes: float, checkpoint: Path
+) -> None:
+    """Only the words are new, and the segmenter alone learns ten times as fast. The parser then gets used to it."""
+    corpus, size = Corpus(gold, model), BATCH // 4
+    stream = endless(corpus.sizes, size, np.random.default_rng(0))
+
+    def loss() -> Tensor:
+        batch = corpus.take(next(stream))
+        return word_loss(model.segmenter(batch["atoms"])[1], batch)
+
+    if not checkpoint.exists():
+        budget = Budget.of(minutes / 2, corpus.sizes, size, WORD_EPOCHS)
+        fit(model, _optimizers(model, 1e-3), loss, review, budget, checkpoint.with_suffix(".words"))
+    distil(model, gold, (), review, minutes / 2, checkpoint, MENDING_EPOCHS)

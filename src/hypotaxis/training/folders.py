@@ -5,11 +5,10 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from hypotaxis.formats.atomic import replacing
+from hypotaxis.formats.atomic import filling, replacing
 from hypotaxis.loading import LEXICON, LINKER, MANIFEST, Loaded
 from hypotaxis.parsing.stored import FORMAT
 from hypotaxis.text.language import Language
-from hypotaxis.training.convert import filling
 
 
 def copy_folder(source: Path, folder: Path) -> None:

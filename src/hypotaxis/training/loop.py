@@ -29,8 +29,8 @@ class Budget:
     steps: float
 
     @classmethod
-    def of(cls, minutes: float, sizes: Array, batch: int) -> "Budget":
-        return cls(minutes, max(MOST_EPOCHS * int(sizes.sum()) / batch, 40))
+    def of(cls, minutes: float, sizes: Array, batch: int, epochs: int = MOST_EPOCHS) -> "Budget":
+        return cls(minutes, max(epochs * int(sizes.sum()) / batch, 40))
 
     def used(self, seconds: float, steps: int) -> float:
         return max(seconds / 60 / self.minutes, steps / self.steps)

@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -11,6 +11,7 @@ from pathlib import Path
 from hypotaxis.alignment.evidence import Evidence
 from hypotaxis.alignment.lexicon import Lexicon
 from hypotaxis.evaluation.attachment import attachment
+from hypotaxis.formats.atomic import filling
 from hypotaxis.formats.cedict import Entry
 from hypotaxis.formats.pharaoh import LinkedPair
 from hypotaxis.loading import LEXICON, LINKER, MANIFEST, RECOGNIZER, Loaded, load
@@ -19,10 +20,9 @@ from hypotaxis.parsing.stored import CONFIG, read_config
 from hypotaxis.text.arrays import chunks
 from hypotaxis.text.language import NAMES, Language, detect_language
 from hypotaxis.text.sentence import Sentence
-from hypotaxis.training.convert import filling
 from hypotaxis.training.corpus import inventory
 from hypotaxis.training.count_lexicon import count_lexicon
-from hypotaxis.training.distil import distil, narrowed
+from hypotaxis.training.distil import distil, narrowed, teach_words
 from hypotaxis.training.export import export, export_linker
 from hypotaxis.training.folders import copy_folder, drafted, publish
 from hypotaxis.training.label import label, labelled, mix_sources
@@ -30,6 +30,7 @@ from hypotaxis.training.linker import Linker
 from hypotaxis.training.model import DEVICE, Model, as_encoder
 from hypotaxis.training.network import TEACHER
 from hypotaxis.training.pretrained import EncoderShape, Pretrained, shape_of
+from hypotaxis.training.second import converted
 from hypotaxis.training.teach import teach
 from hypotaxis.training.tune_links import examples, tune_links
 
@@ -73,6 +74,16 @@ class Run:
     pairs: list[tuple[str, str]]
     entries: list[Entry]
     linked: list[LinkedPair]
+    words_only: bool = False  # the trees are the starting model's own, over given words
+
+    def with_second(self, other: list[Sentence], minutes: float) -> "Run":
+        """This run with a second treebank too, which a model that has learned our conventions converts to them."""
+        if not ((first := self.work / "first") / MANIFEST).exists():
+            (first / "work").mkdir(parents=True, exist_ok=True)
+            replace(self, folder=first, work=first / "work", pairs=[], linked=[]).fine_tune(minutes)
+        kept = converted(other, load(first).parser, {own: sum(map(len, _of(own, self.gold))) for own in NAMES})
+        log.info("Converted the second treebank, and kept %s sentences", f"{len(kept):,}")
+        return replace(self, start=load(first), gold=[*self.gold, *kept], words_only=False)
 
     def fine_tune(self, minutes: float) -> None:
         """Each language gets a network of its own, so one that the treebanks lack loses nothing."""
@@ -128,6 +139,8 @@ class Run:
             log.info("Training on %s %s sentences; at the start: %s", f"{len(gold):,}", name, _told({language: before}))
             if model.encoder:
                 teach(model, gold, review, minutes / len(present), checkpoint)
+            elif self.words_only:
+                teach_words(model, gold, review, minutes / len(present), checkpoint)
             else:  # the linker counts on the vectors staying as they are
                 distil(model, start.parser.with_vectors(gold), (), review, minutes / len(present), checkpoint)
             if self._scores(model, language).get("LAS", 0) < before.get("LAS", 0):

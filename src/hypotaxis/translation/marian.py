@@ -31,6 +31,7 @@ class Marian:
                 batch_type="tokens",
                 asynchronous=True,
                 beam_size=search.beam,
+                patience=2 if search.beam > 1 else 1,  # or poor candidates that end early crowd out the best
                 num_hypotheses=search.beam,
                 max_decoding_length=limit,
                 min_decoding_length=3 if search.again else 1,

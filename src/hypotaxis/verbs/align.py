@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hypotaxis.formats.atomic import Outputs, writing_text
+from hypotaxis.formats.glossary import GlossaryInput, read_glossary
 from hypotaxis.formats.lines import Text
 from hypotaxis.formats.parallel import Parallel
 from hypotaxis.formats.pharaoh import format_links, shown_words
@@ -27,6 +28,7 @@ def align(
     documents: bool = False,
     lines: bool = False,
     pretokenized: bool = False,
+    glossary: GlossaryInput | None = None,
     model: ModelName = "fast",
     encoding: str | None = None,
     columns: Columns | None = None,
@@ -40,8 +42,9 @@ def align(
     `output` is a file for Pharaoh links, a line a segment; with `words`, the two sides' words stand before them.
     """
     loaded, texts, kept = load(model), Parallel.of_two(source, translation, encoding, columns, documents), []
-    with writing_text(output, texts.paths, "Pharaoh links") as write:
-        for _, (ours, theirs) in Stream(texts, loaded, progress, lines, pretokenized):
+    stream = Stream(texts, loaded, progress, lines, pretokenized, glossary=read_glossary(glossary, encoding))
+    with writing_text(output, stream.paths, "Pharaoh links") as write:
+        for _, (ours, theirs) in stream:
             for one, other, links in zip(ours, theirs, loaded.aligner.links(ours, theirs), strict=True):
                 found = Alignment(one.words, other.words, [(i, j) for i, j in links.tolist()])
                 if keep:

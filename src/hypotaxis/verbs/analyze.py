@@ -3,9 +3,18 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
-from hypotaxis.analysis.records import FORMAT, Record, add_classes, add_scores, add_translation, describe_sources
+from hypotaxis.analysis.records import (
+    FORMAT,
+    Record,
+    add_classes,
+    add_scores,
+    add_terms,
+    add_translation,
+    describe_sources,
+)
 from hypotaxis.errors import InputError
 from hypotaxis.formats.atomic import Outputs
+from hypotaxis.formats.glossary import GlossaryInput, read_glossary
 from hypotaxis.formats.lines import Text
 from hypotaxis.formats.parallel import Named, Parallel
 from hypotaxis.formats.pharaoh import GivenLinks
@@ -13,6 +22,7 @@ from hypotaxis.formats.table import Columns
 from hypotaxis.loading import ModelName, load
 from hypotaxis.measures.words import Words
 from hypotaxis.quality.scores import scores_signature
+from hypotaxis.quality.terms import TermCheck
 from hypotaxis.results.result import Analysis, gather
 from hypotaxis.text.language import OTHER
 from hypotaxis.verbs.stream import Progress, Stream
@@ -35,11 +45,14 @@ def analyzed(stream: Stream, links: Sequence[GivenLinks] = (), classes: bool = T
     if 0 < len(texts.references) < len(texts.names) - 1:
         settings["scores"] = scores_signature(len(texts.references), language)
     head = {"format": FORMAT, "signature": stream.signature(**settings)}
+    checks = [TermCheck(stream.glossary) for _ in texts.names[1:]] if stream.glossary else []
     for rows, (ours, *theirs) in stream:
         records = describe_sources(texts.names[0], ours, words := Words.of(ours))
         for at, (name, sides) in enumerate(zip(texts.names[1:], theirs, strict=True)):
             linked = links[at].take(ours, sides) if at < len(links) else model.aligner.links(ours, sides)
             add_translation(records, words, name, sides, linked, name in texts.references)
+            if checks:
+                add_terms(records, map(checks[at], ours, sides, linked))
         add_scores(records, language)
         if classes:
             add_classes(records, words, model.recognizer)
@@ -61,6 +74,7 @@ def analyze(
     links: Text | Sequence[Text] | None = None,
     lines: bool = False,
     pretokenized: bool = False,
+    glossary: GlossaryInput | None = None,
     model: ModelName = "fast",
     encoding: str | None = None,
     columns: Columns | None = None,
@@ -72,7 +86,8 @@ def analyze(
 
     Each text is a string, a list of lines or the `Path` of a file or folder. A mapping gives translations their names.
     A line is a segment, unless `documents` has the sentences of whole texts aligned. A `reference` adds BLEU and chrF.
-    `links` replace the model's, for the first translation or for each in turn. `output` is one or more files.
+    `links` replace the model's, for the first translation or for each in turn. A `glossary` is checked
+    against each translation. `output` is one or more files.
     Without `keep`, only the summary is returned, and memory stays flat.
     """
     loaded = load(model)
@@ -82,5 +97,5 @@ def analyze(
         raise InputError(
             f"There are {len(given)} files of links for {len(texts.names) - 1} translations. Give one for each."
         )
-    inputs = texts.paths + [own.path for own in given if own.path]
-    return gather(analyzed(Stream(texts, loaded, progress, lines, pretokenized), given), inputs, output, keep)
+    stream = Stream(texts, loaded, progress, lines, pretokenized, glossary=read_glossary(glossary, encoding))
+    return gather(analyzed(stream, given), stream.paths + [own.path for own in given if own.path], output, keep)

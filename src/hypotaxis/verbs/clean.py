@@ -1,10 +1,15 @@
 """clean: keeps the sound pairs of a corpus, and says why it dropped the others."""
 
+import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from itertools import chain
 
-from hypotaxis.errors import InputError
-from hypotaxis.formats.atomic import Output, Outputs, listed
+from hypotaxis.analysis.records import Record
+from hypotaxis.errors import InputError, InputWarning
+from hypotaxis.formats.atomic import Output, Outputs, listed, opening
+from hypotaxis.formats.glossary import GlossaryInput, read_glossary
 from hypotaxis.formats.lines import Text
 from hypotaxis.formats.parallel import Parallel
 from hypotaxis.formats.rows import MESSAGES, writing_rows
@@ -15,7 +20,24 @@ from hypotaxis.quality.flags import FLAGS
 from hypotaxis.verbs.analyze import analyzed
 from hypotaxis.verbs.stream import Progress, Stream
 
-REASONS = [*(flag for flag in FLAGS if flag not in ("no_reference", "no_edit_distance", "inconsistent")), "duplicate"]
+_HARMLESS = "no_reference", "no_edit_distance", "inconsistent"
+REASONS = [*(flag for flag in FLAGS if flag not in _HARMLESS), "reversed", "duplicate"]
+
+
+def _judged(stream: Stream) -> Iterator[tuple[Record, list[str]]]:
+    """Each pair as a row, and the reasons to drop it."""
+    seen: dict[bytes, int] = {}
+    for record in chain.from_iterable(analyzed(stream, classes=False)):
+        source, (side,) = record["source"], record["translations"]
+        reasons = [flag for flag in side["flags"] if flag in REASONS]
+        reasons += ["empty"] * (not source["counts"]["words"] + side["counts"]["words"])
+        reasons += ["reversed"] * (
+            [side["language"], source["language"]] == stream.texts.languages != stream.texts.languages[::-1]
+        )
+        repeats = seen.get(key := fingerprint(source["text"], side["text"]))
+        seen.setdefault(key, record["line"])
+        row = {"line": record["line"], "id": record["id"], "source": source["text"], "translation": side["text"]}
+        yield row | {"repeats": repeats}, reasons + ["duplicate"] * (repeats is not None)
 
 
 def clean(
@@ -26,6 +48,7 @@ def clean(
     dropped: Output | None = None,
     allow: str | Sequence[str] = (),
     documents: bool = False,
+    glossary: GlossaryInput | None = None,
     model: ModelName = "fast",
     encoding: str | None = None,
     columns: Columns | None = None,
@@ -48,23 +71,31 @@ def clean(
     aside = listed(dropped) or [path.with_suffix(f".dropped{path.suffix}") for path in files[:1]]
     if len(listed([*outputs, *aside])) < len(outputs) + len(aside):
         raise InputError(f"{aside[0]} is named for both the kept pairs and the dropped. Name two files.")
-    tally, seen = Counter(kept=0, dropped=0), dict[bytes, int]()
-    sides = ["source", "translation"]
-    with (
-        writing_rows(outputs, texts.paths, ["id", *sides], sides, bare=True) as keep,
-        writing_rows(aside or [MESSAGES], texts.paths, ["line", "id", "reasons", *sides], sides) as drop,
-    ):
-        for records in analyzed(Stream(texts, loaded, progress), classes=False):
-            for record in records:
-                (side,), text = record["translations"], record["source"]["text"]
-                row = {"line": record["line"], "id": record["id"], "source": text, "translation": side["text"]}
-                reasons = (
-                    [flag for flag in side["flags"] if flag in REASONS]
-                    if side["counts"]["words"] or side["flags"]
-                    else ["empty"]
-                )
-                first = seen.setdefault(fingerprint(text, side["text"]), record["segment"])
-                reasons = [own for own in reasons + ["duplicate"] * (first != record["segment"]) if own not in allowed]
-                tally.update(["dropped", *reasons] if reasons else ["kept"])
-                (drop if reasons else keep)(row | {"reasons": " ".join(reasons)})
+    stream, sides = (
+        Stream(texts, loaded, progress, glossary=read_glossary(glossary, encoding)),
+        ["source", "translation"],
+    )
+    memory = texts.parts[0].inputs[0].reader.copy if len(texts.paths) == 1 and not documents else None
+    copies = [path for path in (*outputs, *aside) if memory and path.suffix.lower() == ".tmx"]
+    if texts.parts[0].inputs[0].reader.tagged and not set(outputs) <= set(copies):
+        message = f"Only the text of {texts.name} is written, without its inline tags and notes. TMX to TMX keeps them."
+        warnings.warn(message, InputWarning, stacklevel=2)
+    tally, why = Counter(kept=0, dropped=0), dict[int, str]()
+    with ExitStack() as stack:
+        keep = stack.enter_context(
+            writing_rows([own for own in outputs if own not in copies], stream.paths, ["id", *sides], sides, bare=True)
+        )
+        keys = ["line", "id", "reasons", *sides, "repeats"]
+        drop = stack.enter_context(
+            writing_rows([own for own in aside or [MESSAGES] if own not in copies], stream.paths, keys, sides)
+        )
+        opened = {path: stack.enter_context(opening(path, stream.paths)) for path in copies}
+        for row, reasons in _judged(stream):
+            reasons = [own for own in reasons if own not in allowed]
+            tally.update(["dropped", *reasons] if reasons else ["kept"])
+            (drop if reasons else keep)(row | {"reasons": " ".join(reasons)})
+            why |= {row["line"]: " ".join(reasons)} if reasons and copies else {}
+        for path, file in opened.items():
+            assert memory
+            memory(file, why.get if path in aside else lambda number: None if number in why else "")
     return dict(tally)

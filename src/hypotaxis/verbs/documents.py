@@ -10,10 +10,9 @@ import numpy as np
 from hypotaxis.alignment.sentences import align_sentences, shared_cuts
 from hypotaxis.formats.parallel import Part
 from hypotaxis.formats.reader import Row
-from hypotaxis.formats.wrapped import paragraphs
+from hypotaxis.formats.wrapped import paragraphs, unwrapped, without_page_breaks
 from hypotaxis.loading import Loaded
 from hypotaxis.text.arrays import chunks
-from hypotaxis.text.language import join_lines
 from hypotaxis.text.segment import Cell, Side
 from hypotaxis.text.sentence import Sentence
 
@@ -29,6 +28,8 @@ class _Document:
 
     @classmethod
     def of(cls, rows: Sequence[Row], column: int, joining: str | None, parse: Parse, chunk: int) -> "_Document":
+        if joining and isinstance(rows[0].cells[column], str):
+            rows = [rows[at] for at in without_page_breaks([str(row.cells[column]) for row in rows])]
         cells = [row.cells[column] for row in rows]
         lines = [cell for cell in cells if isinstance(cell, str)]
         groups = (
@@ -36,14 +37,14 @@ class _Document:
             if joining and lines
             else [range(at, at + 1) for at in range(len(cells))]
         )
-        joined = [join_lines(lines[own.start : own.stop]) if len(own) > 1 else cells[own.start] for own in groups]
+        joined = [unwrapped(lines[own.start : own.stop]) if len(own) > 1 else cells[own.start] for own in groups]
         sides = [side for part in chunks(joined, lambda cell: len(cell) + 8, chunk) for side in parse(part)]
         sentences, origin = [], 0
         for group, side in zip(groups, sides, strict=True):
-            # Joining changes only spaces, so the other characters before a sentence tell its line.
-            ends = list(accumulate(len("".join(line.split())) for line in lines[group.start : group.stop - 1]))
+            # Joining changes only spaces and hyphens, so the letters before a sentence tell its line.
+            ends = list(accumulate(sum(map(str.isalnum, line)) for line in lines[group.start : group.stop - 1]))
             for own in side.sentences:
-                at = group.start + (bisect_right(ends, len("".join(side.text[: own.offset].split()))) if ends else 0)
+                at = group.start + (bisect_right(ends, sum(map(str.isalnum, side.text[: own.offset]))) if ends else 0)
                 sentences.append(replace(own, offset=own.offset + origin, line=rows[at].line))
             origin += len(side.text) + 1
         return cls("\n".join(side.text for side in sides), sentences)

@@ -6,6 +6,7 @@ from itertools import islice
 
 from hypotaxis.errors import InputError
 from hypotaxis.formats.atomic import Outputs, writing_text
+from hypotaxis.formats.glossary import GlossaryInput, read_glossary
 from hypotaxis.formats.jsonl import json_line
 from hypotaxis.formats.lines import FileLines, Lines, Text, open_lines
 from hypotaxis.formats.parallel import Parallel
@@ -85,6 +86,7 @@ def label(
     document_ids: Text | None = None,
     split: str | None = None,
     both: bool = False,
+    glossary: GlossaryInput | None = None,
     model: ModelName = "fast",
     encoding: str | None = None,
     columns: Columns | None = None,
@@ -100,13 +102,14 @@ def label(
         raise InputError(f"There is no split {split!r}. Use {', '.join(SPLITS)}.")
     ids = None if document_ids is None else open_lines(document_ids, "document ids", encoding)
     documents, tally = _documents(texts, ids), Counter(dict.fromkeys([*SPLITS, *CLASSES], 0))
+    stream = Stream(texts, loaded, progress, glossary=read_glossary(glossary, encoding))
     dealt: dict[str, str] = {}
     seen: set[bytes] = set()
     head = {"format": FORMAT, "signature": loaded.signature(parser=loaded.parser_digest, labels="model-labelled")}
     with writing_text(
-        output, texts.paths + ([ids.text.file.path] if isinstance(ids, FileLines) else []), "JSON Lines"
+        output, stream.paths + ([ids.text.file.path] if isinstance(ids, FileLines) else []), "JSON Lines"
     ) as write:
-        for places, (ours, theirs) in Stream(texts, loaded, progress):
+        for places, (ours, theirs) in stream:
             links, words = loaded.aligner.links(ours, theirs), [Words.of(ours), Words.of(theirs)]
             labelled = [label_sides(ours, words[0], words[1], links)]
             labelled += [label_sides(theirs, words[1], words[0], [own[:, ::-1] for own in links])] if both else []

@@ -2,16 +2,28 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
 
 from hypotaxis.formats.parallel import Parallel
 from hypotaxis.formats.reader import Row
 from hypotaxis.loading import Loaded
+from hypotaxis.parsing.domain import Domain, with_words
+from hypotaxis.parsing.glossary import Glossary
+from hypotaxis.parsing.parser import Parser
 from hypotaxis.text.arrays import chunks
 from hypotaxis.text.segment import Cell, Side, cell_text
 from hypotaxis.verbs.documents import aligned
 
 Progress = Callable[[int, int], object]  # segments done, and in all
 Chunk = tuple[list[Row], list[list[Side]]]  # the rows, and a list of sides for the source and for each translation
+
+
+def over_all(inputs: Sequence[Parallel], progress: Progress | None) -> Iterator[Progress | None]:
+    """For each input, its part of the progress over them all."""
+    *starts, total = accumulate((own.count for own in inputs), initial=0)
+    return (progress and (lambda done, _, start=start: progress(start + done, total)) for start in starts)
 
 
 @dataclass(frozen=True)
@@ -22,16 +34,26 @@ class Stream:
     lines: bool = False
     pretokenized: bool = False
     vectors: bool = True
+    glossary: Glossary | None = None
+    domain: Domain | None = None
+
+    @cached_property
+    def parser(self) -> Parser:
+        return with_words(self.model.parser, self.glossary.terms if self.glossary else [], self.domain)
+
+    @property
+    def paths(self) -> list[Path]:
+        """Of the inputs, which no output may replace."""
+        return [*self.texts.paths, *(self.glossary.paths if self.glossary else ())]
 
     def signature(self, **settings: str) -> str:
         split = "pretokenized" if self.pretokenized else "lines" if self.lines else "sentences"
         aligning = {"segments": "aligned"} if self.texts.documents else {}
-        return self.model.signature(trees=self.texts.trees, split=split, **aligning, **settings)
+        lists = {key: own.digest for key, own in (("glossary", self.glossary), ("adapted", self.domain)) if own}
+        return self.model.signature(trees=self.texts.trees, split=split, **aligning, **lists, **settings)
 
     def _parse(self, cells: Sequence[Cell]) -> list[Side]:
-        return self.model.parser.sides(
-            cells, split=not self.lines, pretokenized=self.pretokenized, vectors=self.vectors
-        )
+        return self.parser.sides(cells, split=not self.lines, pretokenized=self.pretokenized, vectors=self.vectors)
 
     def _report(self, done: float) -> None:
         if self.progress:

@@ -78,7 +78,7 @@ class Fitting:
 
         def loss() -> Tensor:
             nonlocal passes
-            torch.manual_seed(self.seed << 32 | (passes := passes + 1))
+            torch.manual_seed(self.seed * 1_000_003 + (passes := passes + 1))
             return self.network.loss(pieces.take(next(batches)), SMOOTHING) / preset.batch
 
         def review() -> str:

@@ -10,16 +10,14 @@ from torch import Tensor, nn
 class Dropout(nn.Module):
     """Draws eight choices from each random number."""
 
-    def __init__(self, share: float) -> None:
-        super().__init__()
-        self.below = round(256 * share)
+    share = 0.0
 
     def forward(self, x: Tensor) -> Tensor:
-        if not self.training or not self.below:
+        if not self.training or not (below := round(256 * self.share)):
             return x
         drawn = torch.empty(x.numel() // 8 + 1, dtype=torch.int64, device=x.device).random_(-(2**63), None)
-        kept = drawn.view(torch.uint8)[: x.numel()].view(x.shape) >= self.below
-        return x * kept.to(x.dtype).mul_(256 / (256 - self.below))
+        kept = drawn.view(torch.uint8)[: x.numel()].view(x.shape) >= below
+        return x * kept.to(x.dtype).mul_(256 / (256 - below))
 
 
 class _Surprise(torch.autograd.Function):

@@ -28,9 +28,9 @@ class Shape:
 class Network(nn.Module):
     bias: Tensor
 
-    def __init__(self, shape: Shape, pieces: int, dropout: float) -> None:
+    def __init__(self, shape: Shape, pieces: int) -> None:
         super().__init__()
-        self.shape, self.drop = shape, Dropout(dropout)
+        self.shape, self.drop = shape, Dropout()
         self.table = nn.Parameter(torch.randn(pieces, shape.width) * shape.width**-0.5)
         self.register_buffer("bias", torch.zeros(pieces))  # a parent's; learning it costs a tenth of a step
 

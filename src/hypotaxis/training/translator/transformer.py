@@ -64,8 +64,8 @@ class _Layer(nn.Module):
 class Transformer(Network):
     places: Tensor
 
-    def __init__(self, shape: Shape, pieces: int, dropout: float) -> None:
-        super().__init__(shape, pieces, dropout)
+    def __init__(self, shape: Shape, pieces: int) -> None:
+        super().__init__(shape, pieces)
         encoder = (_Layer(shape, shape.encoder_inner, self.drop, False) for _ in range(shape.encoder_layers))
         decoder = (_Layer(shape, shape.decoder_inner, self.drop, True) for _ in range(shape.decoder_layers))
         self.encoder, self.decoder = nn.ModuleList(encoder), nn.ModuleList(decoder)
@@ -101,14 +101,14 @@ class Transformer(Network):
         (folder / "config.json").write_text(json.dumps(config, indent=2))
 
     @classmethod
-    def load(cls, folder: Path, dropout: float) -> "Transformer":
+    def load(cls, folder: Path) -> "Transformer":
         config: dict[str, Any] = json.loads((folder / "config.json").read_bytes())
         shape = Shape("transformer", **{ours: config[theirs] for ours, theirs in _CONFIG_KEYS.items()})
         if (folder / "model.safetensors").exists():
             stored = load_file(folder / "model.safetensors")
         else:
             stored = torch.load(folder / "pytorch_model.bin", "cpu", weights_only=True)
-        network = cls(shape, config["vocab_size"] - 1, dropout)
+        network = cls(shape, config["vocab_size"] - 1)
         weights = {ours: stored[theirs] for ours, theirs in network._marian_names().items()}
         shared = {"table": stored["model.shared.weight"][:-1], "bias": stored["final_logits_bias"][0, :-1]}
         network.load_state_dict(weights | shared)

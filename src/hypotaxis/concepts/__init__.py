@@ -1,0 +1,1 @@
+"""Words as concepts in a hierarchy: for classifying texts, and for the similarity of words and phrases."""

@@ -1,0 +1,115 @@
+"""Texts to classify, with or without their labels."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+import regex
+
+from hypotaxis.errors import InputError
+from hypotaxis.formats.file import File
+from hypotaxis.formats.folders import files_in
+from hypotaxis.formats.kinds import read_cells
+from hypotaxis.formats.lines import Text, open_lines
+from hypotaxis.formats.parallel import Parallel
+from hypotaxis.text.segment import cell_text
+
+Labelled = os.PathLike[str] | Mapping[str, Iterable[str]] | Iterable[tuple[str, str]]
+_HEADERS = {
+    "label": regex.compile(r"(?i)labels?|class|category|topic|类别|分类|标签|类"),
+    "text": regex.compile(r"(?i)text|content|body|sentence|abstract|文本|内容|正文|句子|摘要"),
+    "split": regex.compile(r"(?i)split"),
+    "id": regex.compile(r"(?i)id|编号|序号"),
+}
+
+
+class Item(NamedTuple):
+    file: str
+    line: int | None  # None where a whole file is one text
+    id: str
+    lines: list[str]
+    label: str = ""
+    split: str = ""
+
+
+def _table(file: File, rows: list[tuple[int, list[str]]], labelled: bool) -> Iterator[Item]:
+    """By their headers; else the texts are the longest column, and the labels the one with the fewest values."""
+    top = next(
+        (
+            at
+            for at, (_, cells) in enumerate(rows[:10])
+            if len(cells) > labelled and any(own.fullmatch(cell) for own in _HEADERS.values() for cell in cells)
+        ),
+        None,
+    )
+    header, body = ([], rows) if top is None else (rows[top][1], rows[top + 1 :])
+    columns = list(zip_longest(*(cells for _, cells in body), fillvalue=""))
+    found = {
+        key: next((at for at, cell in enumerate(header[: len(columns)]) if own.fullmatch(cell)), None)
+        for key, own in _HEADERS.items()
+    }
+    if found["text"] is None:
+        found["text"] = max(range(len(columns)), key=lambda at: sum(map(len, columns[at])), default=None)
+    if labelled and found["label"] is None:
+        others = [at for at, own in enumerate(columns) if at not in found.values() and 1 < len(set(own)) < len(own)]
+        if len(others) != 1:
+            raise InputError(
+                f"Cannot tell which column of {file.name} has the labels. Head it `label`, and the texts `text`."
+            )
+        found["label"] = others[0]
+    for row, (line, _) in enumerate(body):
+        cells = {key: "" if at is None else columns[at][row] for key, at in found.items()}
+        yield Item(file.name, line, cells["id"], [cells["text"]], cells["label"], cells["split"].casefold())
+
+
+def read_items(text: Text, encoding: str | None, lines: bool = False, labelled: bool = False) -> Iterator[Item]:
+    """A table has a text a row. Any other file is one text or, with `lines`, one a line, as a list is."""
+    if not isinstance(text, os.PathLike):
+        given = list(open_lines(text, "text"))
+        yield from (
+            [Item("", None, "", given)]
+            if isinstance(text, str) and not lines
+            else (Item("", at, "", [own]) for at, own in enumerate(given, 1))
+        )
+    elif Path(text).is_dir():
+        yield from (item for path in files_in(Path(text)) for item in read_items(path, encoding, lines))
+    elif (rows := read_cells(file := File(Path(text)), encoding, labelled)) is not None:
+        yield from _table(file, rows, labelled)
+    else:
+        found = [(row.line, row.id, cell_text(row.cells[0])) for row in Parallel(file, encoding=encoding, pairs=False)]
+        whole = Item(file.name, None, "", [own for _, _, own in found])
+        yield from (Item(file.name, line, key, [own]) for line, key, own in found) if lines else [whole]
+
+
+def read_labelled(given: Labelled, encoding: str | None) -> list[Item]:
+    """A table, a folder with a subfolder for each label, a mapping from labels to texts, or (text, label) pairs."""
+    if isinstance(given, str):
+        raise InputError(f"A string is read as text. For a file or folder pass Path({given[:100]!r}).")
+    if isinstance(given, os.PathLike) and (folder := Path(given)).is_dir():
+        paths = files_in(folder)
+        if loose := [path for path in paths if path.parent == folder]:
+            raise InputError(f"{loose[0]} has no label. Put each text in a subfolder that is named for its label.")
+        items = [
+            item._replace(label=path.relative_to(folder).parts[0])
+            for path in paths
+            for item in read_items(path, encoding)
+        ]
+    elif isinstance(given, os.PathLike):
+        items = list(read_items(given, encoding, labelled=True))
+    else:
+        pairs = (
+            [(own, label) for label, texts in given.items() for own in texts] if isinstance(given, Mapping) else given
+        )
+        items = [
+            Item("The texts", at, "", list(open_lines(own, "text")), str(label))
+            for at, (own, label) in enumerate(pairs, 1)
+        ]
+    spellings: dict[str, str] = {}
+    for item in items:
+        if not item.label or not any(map(str.isalnum, "".join(item.lines))):
+            raise InputError(
+                f"{item.file}, row {item.line or 1}: a text and a label are needed. Fill them in, or delete the row."
+            )
+    return [item._replace(label=spellings.setdefault(item.label.casefold(), item.label)) for item in items]

@@ -1,0 +1,79 @@
+"""Checks how a translation renders the terms of a glossary."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hypotaxis.parsing.glossary import Found, Glossary
+from hypotaxis.parsing.spelling import fingerprint
+from hypotaxis.text.arrays import Array
+from hypotaxis.text.segment import Side
+
+MOST_GAP = 2  # words without a link to the term, within its rendering
+
+
+def linked_span(source: Side, translation: Side, links: Array, start: int, end: int) -> tuple[int, int] | None:
+    """The characters of the translation that the source's are linked to: their longest run, less articles."""
+    (starts, ends), (lows, highs) = source.spans, translation.spans
+    linked = np.unique(links[(starts[links[:, 0]] < end) & (ends[links[:, 0]] > start), 1])
+    tags = [tag for sentence in translation.sentences for tag in sentence.upos]
+    linked = np.array([at for at in linked if tags[at] not in ("DET", "ADP", "PUNCT", "AUX")], int)
+    if not len(linked):
+        return None
+    run = max(np.split(linked, np.flatnonzero(np.diff(linked) > MOST_GAP + 1) + 1), key=len)
+    return int(lows[run[0]]), int(highs[run[-1]])
+
+
+class Rendering(NamedTuple):
+    found: Found  # in the source
+    span: tuple[int, int] | None  # what that is linked to
+    text: str | None
+    right: bool
+
+
+def renderings(glossary: Glossary, source: Side, translation: Side, links: Array) -> Iterator[Rendering]:
+    """A translation may say a repeated term once, so an occurrence with no links is right if any other is."""
+    assert source.language
+    occurrences = glossary.find(source.text, source.language, source.words)
+    for found in occurrences:
+        right = glossary.rendered(found.term, source.language, translation.text)
+        span = linked_span(source, translation, links, found.start, found.end)
+        here = [own for own in right if span and own.start < span[1] and own.end > span[0]]
+        if here or (right and (not span or len(right) >= sum(own.term == found.term for own in occurrences))):
+            yield Rendering(found, span, (here or right)[0].term, True)
+        else:
+            yield Rendering(found, span, span and translation.text[slice(*span)], False)
+
+
+class TermCheck:
+    """Goes through one translation, and remembers how it rendered each term."""
+
+    def __init__(self, glossary: Glossary) -> None:
+        self.glossary, self.usual = glossary, dict[str, tuple[bytes, bool]]()
+
+    def __call__(self, source: Side, translation: Side, links: Array) -> tuple[list[dict[str, Any]], set[str]]:
+        """The segment's terms, and its flags. A term's usual rendering is its first that the glossary allows."""
+        terms, flags = [], set()
+        for found, _, rendering, right in (
+            renderings(self.glossary, source, translation, links) if source and translation else ()
+        ):
+            assert source.language
+            wanted = self.glossary.renderings[source.language][found.term]
+            terms.append(
+                {
+                    "term": found.term,
+                    "source": [found.start, found.end],
+                    "wanted": wanted,
+                    "found": rendering,
+                    "right": right,
+                }
+            )
+            flags |= set() if right else {"glossary"}
+            if rendering:
+                own = fingerprint(rendering.removesuffix("s"))
+                usual, allowed = self.usual.setdefault(found.term, (own, right))
+                flags |= {"inconsistent"} if own != usual else set()
+                if right and not allowed:
+                    self.usual[found.term] = own, True
+        return terms, flags

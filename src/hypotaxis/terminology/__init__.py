@@ -1,0 +1,1 @@
+"""Finds the terms of a field in its texts, and their translations."""

@@ -1,0 +1,175 @@
+"""The stages of a translator's training. Each leaves its result on disk, and is skipped when that is there."""
+
+import json
+import logging
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+import torch
+
+from hypotaxis.formats.atomic import filling, replacing
+from hypotaxis.loading import Loaded
+from hypotaxis.parsing.glossary import Glossary
+from hypotaxis.parsing.spelling import plain
+from hypotaxis.quality.scores import pooled_scores
+from hypotaxis.text.language import OTHER, Language
+from hypotaxis.training.translator.fitting import Fitting
+from hypotaxis.training.translator.pairs import LONGEST, Pair, Pieces
+from hypotaxis.training.translator.plots import draw
+from hypotaxis.training.translator.presets import Preset
+from hypotaxis.training.translator.starts import cbow
+from hypotaxis.training.translator.synthetic import back_translated, marked, noised
+from hypotaxis.training.translator.trainee import Trainee
+from hypotaxis.translation.backend import MANIFEST, Search
+from hypotaxis.translation.vocabulary import Vocabulary
+
+log = logging.getLogger(__name__)
+TUNING = 0.5  # of the rate, for a network that has learned before
+LITTLE_TEXT = 1_000_000  # pieces, below which a step is one pass
+REAL_SHARE = 0.3  # of the pairs in a round, at least
+
+
+@dataclass(frozen=True)
+class Direction:
+    """A model's pairs, and where it starts from."""
+
+    pairs: list[Pair]
+    dev: list[Pair]
+    parent: Path | None
+
+    @property
+    def targets(self) -> list[Language]:
+        return sorted({pair.to for pair in self.pairs})
+
+
+@dataclass(frozen=True)
+class Course:
+    forward: Direction
+    backward: Direction  # is trained only for back-translation
+    mono: dict[Language, list[str]]
+    architecture: str
+    preset: Preset
+    steps: int  # of each stage
+    new_vocabulary: bool
+    cbow: bool
+    denoise: bool
+    rounds: int
+    glossary: Glossary | None
+    seed: int
+    model: Loaded
+    folder: Path
+    work: Path
+
+    def run(self) -> None:
+        """Rounds of back-translation go on while they raise BLEU on the development pairs. The best model is kept."""
+        history, best = [{"round": 0, "bleu": self._first("round-0", self.forward), "synthetic": 0}], "round-0"
+        to = self.forward.targets[0]
+        for number in range(1, self.rounds + 1):
+            if number == 1:
+                self._first("back-1", self.backward)
+            else:
+                self._round(f"back-{number}", self.backward, f"back-{number - 1}", best, OTHER[to])
+            bleu, count = self._round(f"round-{number}", self.forward, best, f"back-{number}", to)
+            history.append({"round": number, "bleu": bleu, "synthetic": count})
+            if bleu <= history[-2]["bleu"]:
+                break
+            best = f"round-{number}"
+        trainee = Trainee.load(self.work / best)
+        draw(trainee, self.forward.dev, history, self.model.parser, self.folder)
+        trainee.save(self.folder, bleu=max(own["bleu"] for own in history), rounds=history)
+
+    def _start(self, direction: Direction) -> Trainee:
+        torch.manual_seed(self.seed)
+        texts = [*(plain(pair.source) for pair in direction.pairs), *(pair.target for pair in direction.pairs)]
+        texts += [text for own in self.mono.values() for text in own]
+        if direction.parent:
+            parent = replace(Trainee.load(direction.parent), targets=direction.targets)
+            return (
+                parent.with_vocabulary(Vocabulary.learn(texts, self.preset.pieces)) if self.new_vocabulary else parent
+            )
+        made = Trainee.new(
+            self.preset.shape(self.architecture), Vocabulary.learn(texts, self.preset.pieces), direction.targets
+        )
+        if self.cbow:
+            column = Pieces.of([Pair("", text, direction.targets[0]) for text in texts], made.vocabulary, None).columns[
+                "target"
+            ]
+            made.network.table.data = cbow(column.values, column.counts, made.network.table.data)
+        return made
+
+    def _first(self, name: str, direction: Direction) -> float:
+        def start() -> Trainee:
+            if not self.denoise:
+                return self._start(direction)
+            texts = [side for pair in direction.pairs for side in pair[:2]] + [
+                text for own in self.mono.values() for text in own
+            ]
+            noisy = Direction(
+                noised(texts, self.seed), noised([pair.target for pair in direction.dev], 0), direction.parent
+            )
+            self._stage(f"{name}-denoising", noisy, lambda: self._start(direction), max(self.steps // 2, 1))
+            return Trainee.load(self.work / f"{name}-denoising")
+
+        return self._stage(name, direction, start, self.steps)
+
+    def _round(self, name: str, direction: Direction, start: str, other: str, to: Language) -> tuple[float, int]:
+        """Goes on from the model `start`, with what the model `other` makes of the text in the language `to`."""
+        if not (path := self.work / f"{name}.json").exists():
+            log.info("%s: back-translating %s sentences", name, f"{len(self.mono[to]):,}")
+            backend = Trainee.load(self.work / other).backend(self.model.parser)
+            with replacing(path) as draft:
+                draft.write_text(json.dumps(back_translated(self.mono[to], to, backend, self.model)))
+        made = [Pair(*own) for own in json.loads(path.read_text())]
+        repeats = max(round(REAL_SHARE / (1 - REAL_SHARE) * len(made) / len(direction.pairs)), 1)
+        mixed = Direction(direction.pairs * repeats + made, direction.dev, self.work / start)
+        return self._stage(name, mixed, lambda: Trainee.load(self.work / start), self.steps), len(made)
+
+    def _stage(self, name: str, direction: Direction, start: Callable[[], Trainee], steps: int) -> float:
+        """Its BLEU on the development pairs."""
+        if not (self.work / name).exists():
+            trainee, scratch = start(), self.work / f"{name}-checkpoints"
+            pieces, dev = (self._pieces(own, trainee) for own in (direction.pairs, direction.dev))
+            size, long = int(pieces.sizes[:, 1].sum()), int((pieces.sizes.max(1) > LONGEST).sum())
+            log.info(
+                "%s: %s pairs%s",
+                name,
+                f"{len(direction.pairs):,}",
+                f", less {long:,} of over {LONGEST} pieces" * bool(long),
+            )
+            preset = replace(self.preset, passes=1 if size < LITTLE_TEXT else self.preset.passes)
+            preset = replace(preset, rate=preset.rate * (TUNING if direction.parent else 1))
+            epochs = steps * preset.passes * preset.batch / size
+            by_heart = set(direction.dev) <= set(direction.pairs)
+            trainee.network.drop.share = 0 if by_heart else float(np.interp(epochs, [1.5, 4, 12], [0, 0.1, 0.2]))
+            fitting = Fitting(
+                trainee.network,
+                dev,
+                lambda: self._bleu(trainee, direction.dev),
+                preset,
+                self.seed,
+                scratch,
+                self.folder / "tensorboard" / name,
+            )
+            bleu = fitting.run(pieces, steps)
+            with filling(self.work / name) as draft:
+                trainee.save(draft, bleu=bleu)
+            shutil.rmtree(scratch)
+        return json.loads((self.work / name / MANIFEST).read_text())["bleu"]
+
+    def _pieces(self, pairs: Sequence[Pair], trainee: Trainee) -> Pieces:
+        pairs = [marked(pair, self.glossary) for pair in pairs] if self.glossary else pairs
+        return Pieces.of(pairs, trainee.vocabulary, trainee.trees(self.model.parser))
+
+    def _bleu(self, trainee: Trainee, dev: Sequence[Pair]) -> float:
+        """By greedy search; the mean over the directions, if there are two."""
+        backend, scores = trainee.backend(self.model.parser), []
+        for to in sorted({pair.to for pair in dev}):
+            sources, targets, _ = zip(*(pair for pair in dev if pair.to == to), strict=True)
+            scores.append(
+                pooled_scores([own[0] for own in backend.candidates(sources, to, Search(1))], targets, to)["bleu"]
+            )
+        return fmean(scores)

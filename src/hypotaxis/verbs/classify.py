@@ -1,0 +1,131 @@
+"""classify and similarity: texts and words by their concepts."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hypotaxis.concepts.classifier import Classifier
+from hypotaxis.concepts.features import Bag, concept_counts, vectors
+from hypotaxis.concepts.hierarchy import Hierarchy, find_wordnet, read_hierarchy
+from hypotaxis.errors import InputError
+from hypotaxis.formats.atomic import Output, Outputs, listed
+from hypotaxis.formats.glossary import GlossaryInput, read_glossary
+from hypotaxis.formats.labelled import Item, read_items
+from hypotaxis.formats.lines import Text
+from hypotaxis.formats.rows import writing_rows
+from hypotaxis.loading import Loaded, ModelName, load
+from hypotaxis.parsing.domain import with_words
+from hypotaxis.parsing.parser import Parser
+from hypotaxis.parsing.spelling import plain
+from hypotaxis.parsing.stored import read_config
+from hypotaxis.text.arrays import Array, chunks, unit_length
+from hypotaxis.verbs.stream import Progress
+
+Concepts = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
+MANIFEST, MODEL = "classifier.json", "model"  # in a folder from `train classifier`
+_PROBES = (
+    "river,tax,doctor,music,engine,bread,anger,election,tooth,winter,ship,theory,to run,to sell,heavy,quiet,a new law,"
+    "an old tree,the blue shirt,cold water,village,software,bird,marriage,iron,football,poem,army,price,illness",
+    "河流,税,医生,音乐,发动机,面包,愤怒,选举,牙齿,冬天,船,理论,跑,出售,沉重,安静,新的法律,"
+    "一棵老树,蓝色衬衫,冷水,村庄,软件,鸟,婚姻,铁,足球,诗,军队,价格,疾病",
+)
+
+
+def hierarchy_of(concepts: Concepts, encoding: str | None = None) -> Hierarchy:
+    """The given ones, and the installed WordNet unless one is given."""
+    paths = listed(concepts)
+    installed = None if any(path.is_dir() for path in paths) else find_wordnet()
+    return read_hierarchy([*filter(None, [installed]), *paths], encoding)
+
+
+def bags_of(
+    items: Sequence[Item], model: Loaded, terms: Sequence[str] = (), progress: Progress | None = None
+) -> Iterator[Bag]:
+    parser, lines = (
+        with_words(model.parser, terms),
+        ((at, line) for at, item in enumerate(items) for line in item.lines or [""]),
+    )
+
+    def parts() -> Iterator[tuple[int, Bag]]:
+        for chunk in chunks(lines, lambda own: len(own[1]) + 8, model.chunk):
+            if progress:
+                progress(chunk[0][0], len(items))
+            yield from zip(
+                (at for at, _ in chunk),
+                map(Bag.of, parser.sides([line for _, line in chunk], vectors=True)),
+                strict=True,
+            )
+
+    return (Bag.joined(bag for _, bag in own) for _, own in groupby(parts(), lambda part: part[0]))
+
+
+def classify(
+    *texts: Text,
+    classifier: Output,
+    lines: bool = False,
+    glossary: GlossaryInput | None = None,
+    encoding: str | None = None,
+    output: Outputs = None,
+    progress: Progress | None = None,
+) -> list[dict[str, Any]]:
+    """Each text's `label`, its `margin` over the `runner_up`, and its `file`, `line` and `id`.
+
+    A string or a file is one text, or with `lines` one a line. A list has one an item, and a table one a row.
+    `classifier` is a folder from `train_classifier`. A text with no word has no label.
+    """
+    folder, known = Path(classifier), read_glossary(glossary, encoding)
+    manifest, items = (
+        read_config(folder, MANIFEST, "train classifier"),
+        [own for text in texts for own in read_items(text, encoding, lines)],
+    )
+    if (model := load(folder / MODEL)).parser_digest != manifest["parser"]:
+        raise InputError(f"The classifier in {folder} learned from another parser. Train it again.")
+    with model.reading():
+        trained = Classifier.load(folder)
+    paths = [*{Path(item.file) for item in items if item.file}, *(known.paths if known else ())]
+    keys, found, stream = ["file", "line", "id", "label", "margin", "runner_up"], [], iter(items)
+    with writing_rows(listed(output), paths, keys) as write:
+        for bags in chunks(
+            bags_of(items, model, [*manifest["terms"], *(known.terms if known else ())], progress),
+            lambda bag: len(bag.forms) + 1,
+            200_000,
+        ):
+            for bag, scores, item in zip(bags, trained.scores(bags), stream, strict=False):
+                second, first = np.argsort(scores)[-2:]
+                verdict = trained.labels[first], round(float(scores[first] - scores[second]), 3), trained.labels[second]
+                found.append(dict(zip(keys, (*item[:3], *(verdict if bag.forms else [None] * 3)), strict=True)))
+                write(found[-1])
+    return found
+
+
+@lru_cache(4)
+def _centre(parser: Parser, chinese: bool) -> Array:
+    """What the vectors of all short phrases have in common."""
+    return vectors(list(map(Bag.of, parser.sides(_PROBES[chinese].split(","), split=False, vectors=True)))).mean(0)
+
+
+def similarity(a: str, b: str, *, concepts: Concepts = None, model: ModelName = "fast") -> float:
+    """How alike two words or phrases are in meaning, up to 1. They may be in different languages.
+
+    It is the mean of the cosine of their vectors and, where the hierarchy knows both, that of their concepts.
+    """
+    if not all(isinstance(own, str) and any(map(str.isalnum, own)) for own in (a, b)):
+        raise InputError("Give two words or phrases, each as a string that is not empty.")
+    bags = list(map(Bag.of, (loaded := load(model)).parser.sides([a, b], split=False, vectors=True)))
+    hierarchy = hierarchy_of(concepts)
+    for text, bag in zip((a, b), bags, strict=True):
+        if (
+            word := plain(text).strip().casefold()
+        ) in hierarchy.senses:  # alone, a word is easily cut or tagged wrongly
+            bag.lemmas.clear()
+            bag.lemmas[word, ""] = 1
+    counts = concept_counts(bags, hierarchy)[0]
+    pairs = [vectors(bags) - [_centre(loaded.parser, bag.chinese) for bag in bags]]
+    if bags[0].chinese == bags[1].chinese and (rows := counts.toarray()).any(1).all():
+        pairs.append(rows)
+    return round(float(np.mean([np.prod(unit_length(own), 0).sum() for own in pairs])), 4)

@@ -1,0 +1,140 @@
+"""terms: the terms and names of a text, or a bilingual glossary from parallel text."""
+
+import os
+import warnings
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+
+from hypotaxis.errors import InputError, InputWarning
+from hypotaxis.formats.atomic import Output, Outputs, listed, opening
+from hypotaxis.formats.glossary import GlossaryInput, read_glossary
+from hypotaxis.formats.lines import Text
+from hypotaxis.formats.parallel import Parallel
+from hypotaxis.formats.rows import writing_rows
+from hypotaxis.formats.table import Columns
+from hypotaxis.formats.tbx import writing_tbx
+from hypotaxis.loading import Loaded, ModelName, load
+from hypotaxis.parsing.glossary import Glossary
+from hypotaxis.parsing.stored import read_config
+from hypotaxis.terminology.bilingual import pair_terms
+from hypotaxis.terminology.extraction import Extraction, Ranker, Term
+from hypotaxis.terminology.tokens import Collector
+from hypotaxis.text.arrays import Array, bounds, lengths
+from hypotaxis.text.language import OTHER, Language
+from hypotaxis.text.segment import Side
+from hypotaxis.verbs.stream import Progress, Stream, over_all
+
+MANIFEST = "terms.json"  # in a folder from `train terms`
+
+
+def collect(streams: Sequence[Stream]) -> list[Collector]:
+    """The sources' sentences, by language. Chinese text may quote English, and that counts as English."""
+    collectors = {language: Collector(language) for language in OTHER}
+    for _, (sides, *_) in (chunk for stream in streams for chunk in stream):
+        for language, collector in collectors.items():
+            collector.add([own for side in sides for own in side.sentences if own.language == language])
+    return sorted((own for own in collectors.values() if own.size), key=lambda own: -own.size)
+
+
+def _sentence_pairs(ours: Side, theirs: Side) -> list[tuple[Side, Side]]:
+    """Sentences that pair off by their number and lengths are linked one by one, which takes far less time."""
+    pairs = list(zip(ours.sentences, theirs.sentences, strict=False))
+    alike = len(ours.sentences) == len(theirs.sentences) > 1 and all(0.6 < len(a) / len(b) < 1.6 for a, b in pairs)
+    return [(Side("", [a]), Side("", [b])) for a, b in pairs] if alike else [(ours, theirs)]
+
+
+def _bilingual(streams: Sequence[Stream], model: Loaded, ranker: Ranker) -> list[Term]:
+    source: Language = streams[0].texts.languages[0] or "zh"
+    collectors, links = [Collector(source), Collector(OTHER[source])], list[Array]()
+    for stream in streams:
+        for _, columns in stream:
+            pairs = zip(*(columns[:2] if stream.texts.languages[0] == source else columns[1::-1]), strict=True)
+            ours, theirs = zip(*(part for pair in pairs for part in _sentence_pairs(*pair)), strict=True)
+            origins = np.column_stack(
+                [own.size + bounds(lengths(sides))[:-1] for own, sides in zip(collectors, (ours, theirs), strict=True)]
+            )
+            links += map(np.add, model.aligner.links(ours, theirs), origins)
+            for collector, sides in zip(collectors, (ours, theirs), strict=True):
+                collector.add([sentence for side in sides for sentence in side.sentences])
+    if not all(own.size for own in collectors):
+        return []
+    return pair_terms(
+        Extraction(collectors[0].tokens(), ranker), Extraction(collectors[1].tokens(), ranker), np.concatenate(links)
+    )
+
+
+def _inputs(texts: Sequence[Text], encoding: str | None, columns: Columns | None, documents: bool) -> list[Parallel]:
+    """Two texts in the two languages are a source and its translation."""
+    inputs = [Parallel(text, encoding=encoding, columns=columns, documents=documents) for text in texts]
+    if sorted(str(language) for own in inputs for language in own.languages) == ["en", "zh"] and len(inputs) == 2:
+        return [Parallel(texts[0], texts[1:], encoding=encoding, documents=documents)]
+    if len({len(own.names) > 1 for own in inputs}) > 1:
+        raise InputError(
+            f"{next(own for own in inputs if len(own.names) > 1).name} has a translation, and "
+            f"{next(own for own in inputs if len(own.names) == 1).name} has none. Give them in separate runs."
+        )
+    for own in (own for own in inputs if len(own.names) > 2):
+        message = (
+            f"{own.name} has several translations. The glossary comes from {own.names[1]}; --columns chooses another."
+        )
+        warnings.warn(message, InputWarning, stacklevel=3)
+    return inputs
+
+
+def _ranker(folder: Output | None, glossary: Glossary | None) -> Ranker:
+    stored = {"weights": {}, "known": []} if folder is None else read_config(Path(folder), MANIFEST, "train terms")
+    return Ranker(stored["weights"], [*stored["known"], *(glossary.terms if glossary else ())])
+
+
+def terms(
+    *texts: Text,
+    extractor: Output | None = None,
+    documents: bool = False,
+    glossary: GlossaryInput | None = None,
+    model: ModelName = "fast",
+    encoding: str | None = None,
+    columns: Columns | None = None,
+    output: Outputs = None,
+    progress: Progress | None = None,
+) -> list[Term]:
+    """The terms and names of the texts taken together, the likeliest first, down to a cut-off of its own choosing.
+
+    Files of pairs, or a source and its translation, give each term's `translation` too. `extractor` is a folder from
+    `train_terms`. `output` is one or more .csv, .xlsx, .tbx, .tsv or .jsonl files.
+    """
+    if not texts:
+        raise InputError("Give a text to find terms in.")
+    loaded, known = load(model), read_glossary(glossary, encoding)
+    inputs = _inputs(
+        [own if isinstance(own, str | os.PathLike) else list(own) for own in texts], encoding, columns, documents
+    )
+    ranker, paired = _ranker(extractor, known), len(inputs[0].names) > 1
+    streams = [
+        Stream(own, loaded, told, glossary=known) for own, told in zip(inputs, over_all(inputs, progress), strict=True)
+    ]
+    keys = [own.name for own in fields(Term) if paired or own.name not in ("translation", "agreement")]
+    paths, termbases = (
+        [path for own in streams for path in own.paths],
+        [own for own in listed(output) if own.suffix.lower() == ".tbx"],
+    )
+    with ExitStack() as stack:
+        write = stack.enter_context(
+            writing_rows([own for own in listed(output) if own not in termbases], paths, keys, also=[".tbx"])
+        )
+        entries = [stack.enter_context(writing_tbx(stack.enter_context(opening(path, paths)))) for path in termbases]
+        if paired:
+            found = _bilingual(streams, loaded, ranker)
+        else:
+            found = [term for own in collect(streams) for term in Extraction(own.tokens(), ranker).terms().values()]
+        for term in found:
+            write(vars(term))
+            for add in entries:
+                add(
+                    {term.language: term.term} | ({OTHER[term.language]: term.translation} if term.translation else {}),
+                    term.example,
+                )
+    return found

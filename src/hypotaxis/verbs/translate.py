@@ -1,0 +1,141 @@
+"""translate: drafts that keep the paragraphs, the glossary's terms and the reference numerals."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from hypotaxis.errors import InputError, InputWarning, needing
+from hypotaxis.formats.atomic import Outputs, listed, opening
+from hypotaxis.formats.glossary import GlossaryInput, read_glossary
+from hypotaxis.formats.lines import Text
+from hypotaxis.formats.parallel import Parallel
+from hypotaxis.formats.reader import language_of
+from hypotaxis.formats.table import Columns
+from hypotaxis.loading import ModelName, load
+from hypotaxis.text.arrays import chunks
+from hypotaxis.text.language import NAMES, OTHER, Language
+from hypotaxis.text.segment import cell_text
+from hypotaxis.translation.drafting import Draft, Drafter, memory_key
+from hypotaxis.translation.folders import DEFAULT
+from hypotaxis.translation.opening import open_translator
+from hypotaxis.verbs.analyze import several
+from hypotaxis.verbs.stream import Progress
+
+CHUNK = 8_000  # characters
+WIDEST_BEAM = 32
+_NOTES = {"memory": "From the translation memory.", "failed": "Some of this could not be translated."}
+_XLIFF, _REFUSED = (
+    (".xlf", ".xliff"),
+    (".html", ".xlsx", ".csv", ".jsonl", ".parquet", ".tmx", ".doc", ".pdf", ".sdlxliff", ".srt", ".po"),
+)
+
+
+def _memory(memories: Sequence[Parallel], to: Language) -> dict[str, str]:
+    """Either of a memory's languages may be the source. Of two translations the later wins, as the newer."""
+    found: dict[str, str] = {}
+    for memory in memories:
+        if to not in memory.languages or OTHER[to] not in memory.languages:
+            raise InputError(f"{memory.name} has no Chinese with English. Give a translation memory, such as TMX.")
+        for row in memory:
+            source, target = (cell_text(row.cells[memory.languages.index(own)]).strip() for own in (OTHER[to], to))
+            found |= {memory_key(source): target} if source and target and source != target else {}
+    return found
+
+
+@contextmanager
+def _writer(file: BinaryIO, suffix: str, name: str, to: Language) -> Iterator[Callable[[str, str, Draft], object]]:
+    """The function takes a segment's id, its source and its draft."""
+    if suffix in _XLIFF:
+        from hypotaxis.formats.xliff import writing_xliff
+
+        with writing_xliff(file, name, OTHER[to], to) as unit:
+            yield (
+                lambda key, source, draft: source.strip() and unit(key, source, draft.text, _NOTES.get(draft.note, ""))
+            )
+    elif suffix == ".docx":
+        from hypotaxis.formats.docx import writing_docx
+
+        with needing("translate"), writing_docx(file, (NAMES[OTHER[to]], NAMES[to])) as row:
+            yield lambda key, source, draft: source.strip() and row(source, draft.text)
+    else:
+        yield lambda key, source, draft: file.write(" ".join(draft.text.splitlines()).encode() + b"\n")
+
+
+def translate(
+    text: Text,
+    *,
+    translator: str | os.PathLike[str] = DEFAULT,
+    to: str | None = None,
+    glossary: GlossaryInput | None = None,
+    memory: Text | Sequence[Text] | None = None,
+    beam: int = 4,
+    served_model: str | None = None,
+    model: ModelName = "fast",
+    encoding: str | None = None,
+    columns: Columns | None = None,
+    output: Outputs = None,
+    keep: bool = True,
+    progress: Progress | None = None,
+) -> list[str]:
+    """A draft for each line or segment, in the language `to`: by default, the one that most of the text is not in.
+
+    `translator` is `opus-mt`, a folder, a Marian model's name on the Hugging Face hub, or the URL of an
+    OpenAI-compatible server with its `served_model`. Only a URL sends the text anywhere. Exact matches come from each
+    `memory`. `output` is one or more text, .xlf or .docx files.
+    """
+    if (to is not None and not language_of(to)) or not 1 <= beam <= WIDEST_BEAM:
+        raise InputError(f"Give --to as zh or en, and a --beam from 1 to {WIDEST_BEAM}.")
+    if refused := [path for path in listed(output) if path.suffix.lower() in _REFUSED]:
+        raise InputError(f"Cannot write {refused[0]}: a draft is text, .xlf or .docx. Choose another extension.")
+    texts, terms = (
+        Parallel(text, encoding=encoding, columns=columns, pairs=bool(columns)),
+        read_glossary(glossary, encoding),
+    )
+    target = language_of(to or "") or OTHER[texts.languages[0] or "zh"]
+    memories = [Parallel(Path(own) if isinstance(own, str) else own, encoding=encoding) for own in several(memory)]
+    paths, kept, failed, ids = (
+        [*texts.paths, *(path for own in memories for path in own.paths), *(terms.paths if terms else ())],
+        [],
+        [],
+        set[str](),
+    )
+    with ExitStack() as stack:
+        files = {path: stack.enter_context(opening(path, paths)) for path in listed(output)}
+        writers = [
+            stack.enter_context(_writer(file, path.suffix.lower(), Path(texts.name).name, target))
+            for path, file in files.items()
+        ]
+        remembered, loaded = _memory(memories, target), load(model)
+        drafter, done = (
+            Drafter(
+                open_translator(translator, target, loaded, served_model, terms),
+                target,
+                loaded,
+                terms,
+                remembered,
+                beam,
+            ),
+            0,
+        )
+        for rows in chunks(texts, lambda row: len(cell_text(row.cells[0])) + 8, CHUNK):
+            sources = [cell_text(row.cells[0]) for row in rows]
+            for row, source, draft in zip(rows, sources, drafter.lines(sources), strict=True):
+                done += 1
+                ids.add(key := row.id if row.id and row.id not in ids else f"{row.id}#{done}" if row.id else str(done))
+                kept += [draft.text] if keep else []
+                failed += [str(row.line)] if draft.note == "failed" else []
+                for write in writers:
+                    write(key, source, draft)
+            if progress:
+                progress(done, texts.count)
+    if failed:
+        message = (
+            f"The translator gave only empty or looping output for some of {texts.name}, which is left as it was: "
+        )
+        warnings.warn(
+            f"{message}line {', '.join(failed[:20])}{' and more' * (len(failed) > 20)}.", InputWarning, stacklevel=2
+        )
+    return kept
