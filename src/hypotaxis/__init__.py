@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hypotaxis.terminology.extraction import Term
     from hypotaxis.text.sentence import Sentence
     from hypotaxis.train.classifier import train_classifier
+    from hypotaxis.train.grader import train_grader
     from hypotaxis.train.parser import train_parser
     from hypotaxis.train.recognizer import train_recognizer
     from hypotaxis.train.terms import train_terms
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from hypotaxis.verbs.analyze import analyze
     from hypotaxis.verbs.classify import classify, similarity
     from hypotaxis.verbs.clean import clean
+    from hypotaxis.verbs.grade import grade
     from hypotaxis.verbs.label import label
     from hypotaxis.verbs.parse import parse
     from hypotaxis.verbs.saved import report, select
@@ -43,6 +45,7 @@ __all__ = [
     "evaluate_align",
     "evaluate_parse",
     "evaluate_recognizer",
+    "grade",
     "label",
     "parse",
     "report",
@@ -50,6 +53,7 @@ __all__ = [
     "similarity",
     "terms",
     "train_classifier",
+    "train_grader",
     "train_parser",
     "train_recognizer",
     "train_terms",
@@ -64,6 +68,7 @@ _HOMES = {
     "Term": "terminology.extraction",
     "Sentence": "text.sentence",
     "train_classifier": "train.classifier",
+    "train_grader": "train.grader",
     "train_parser": "train.parser",
     "train_recognizer": "train.recognizer",
     "train_terms": "train.terms",
@@ -74,6 +79,7 @@ _HOMES = {
     "classify": "verbs.classify",
     "similarity": "verbs.classify",
     "clean": "verbs.clean",
+    "grade": "verbs.grade",
     "label": "verbs.label",
     "parse": "verbs.parse",
     "report": "verbs.saved",

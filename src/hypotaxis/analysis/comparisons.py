@@ -8,6 +8,7 @@ import numpy as np
 
 from hypotaxis.analysis.records import Record
 from hypotaxis.analysis.statistics import LEAST_UNITS, holm, interval, paired_test, pseudo_values, resampled
+from hypotaxis.indices.catalogue import index_of
 from hypotaxis.measures.change import CHANGE
 from hypotaxis.measures.complexity import COMPLEXITY
 from hypotaxis.measures.measure import Pooled
@@ -27,9 +28,18 @@ def value_of(side: Record, key: str) -> float | None:
     return next((side[part][key] for part in PARTS if key in side.get(part, ())), None)
 
 
+def measure_of(key: str) -> Pooled:
+    return MEASURES.get(key) or index_of(key)
+
+
+def keys_of(*sides: Record) -> list[str]:
+    """The measures that every result has, and then the indices that these sides have."""
+    return list(dict.fromkeys([*MEASURES, *(key for side in sides for part in PARTS for key in side.get(part, ()))]))
+
+
 def compare(sides: Sequence[Record], columns: Sequence[Mapping[str, int]], units: Array, block: int) -> list[Record]:
     """Adds `intervals` to the summary's sides. `columns` says where in `units` each side's counts stand."""
-    keys = [[key for key in MEASURES if value_of(side, key) is not None] for side in sides]
+    keys = [[key for key in keys_of(side) if value_of(side, key) is not None] for side in sides]
     if len(units) < LEAST_UNITS:
         for side, own in zip(sides, keys, strict=True):
             side["intervals"] = dict.fromkeys(own)
@@ -37,10 +47,10 @@ def compare(sides: Sequence[Record], columns: Sequence[Mapping[str, int]], units
     sums = resampled(units)
 
     def counts(rows: Array, side: int, key: str) -> Array:
-        return rows[:, [columns[side][name] for name in MEASURES[key].counts]]
+        return rows[:, [columns[side][name] for name in measure_of(key).counts]]
 
-    samples = cache(lambda side, key: MEASURES[key].of(counts(sums, side, key)))
-    shares = cache(lambda side, key: pseudo_values(MEASURES[key], counts(units, side, key)))
+    samples = cache(lambda side, key: measure_of(key).of(counts(sums, side, key)))
+    shares = cache(lambda side, key: pseudo_values(measure_of(key), counts(units, side, key)))
     for at, side in enumerate(sides):
         side["intervals"] = {key: interval(samples(at, key)) for key in keys[at]}
     found: list[Record] = []

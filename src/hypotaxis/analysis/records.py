@@ -8,7 +8,7 @@ import numpy as np
 from hypotaxis.measures.change import CHANGE, count_change
 from hypotaxis.measures.complexity import COMPLEXITY, count_complexity
 from hypotaxis.measures.groups import find_groups
-from hypotaxis.measures.measure import by_segment, values
+from hypotaxis.measures.measure import Counts, Pooled, by_segment, values
 from hypotaxis.measures.words import Words
 from hypotaxis.quality.content import content_faults
 from hypotaxis.quality.flags import FLAGS, text_flags
@@ -95,6 +95,12 @@ def add_translation(
             sentence["breaks"] = [rule for rule, true in zip(RULES, rules, strict=True) if true]
         add_flags(own, *_flags(record["source"], own, content))
         record["translations"].append(own)
+
+
+def add_indices(sides: Iterable[Record], part: str, indices: Sequence[Pooled], counts: Counts) -> None:
+    for side, row in zip(sides, by_segment(counts), strict=True):
+        side["counts"] |= row
+        side[part] |= values(indices, row)
 
 
 def add_terms(records: Sequence[Record], checked: Iterable[tuple[list[Record], set[str]]]) -> None:

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from hypotaxis.analysis.comparisons import PARTS
+from hypotaxis.analysis.comparisons import MEASURES, PARTS, keys_of, measure_of, value_of
 from hypotaxis.analysis.findings import findings, shown
 from hypotaxis.analysis.records import Record
 from hypotaxis.analysis.totals import sides_of
 from hypotaxis.display import number, printable, table
+from hypotaxis.indices.catalogue import LEFT_OUT
 from hypotaxis.measures.change import CHANGE
 from hypotaxis.measures.complexity import BALANCE, COMPLEXITY
 from hypotaxis.measures.measure import Pooled
@@ -46,6 +47,18 @@ def _by_class(classes: Record) -> RenderableType:
     return table(["By class of the source", *classes], *sections)
 
 
+def chosen_indices(sides: list[Record]) -> list[Pooled]:
+    return [measure_of(key) for key in keys_of(*sides) if key not in MEASURES]
+
+
+def _indices(sides: list[Record]) -> list[list[str]]:
+    held = [(side, set(keys_of(side))) for side in sides]
+    return [
+        [own.title, *(shown(own.key, value_of(side, own.key)) if own.key in keys else "" for side, keys in held)]
+        for own in chosen_indices(sides)
+    ]
+
+
 def notes(summary: Record) -> list[str]:
     """What a reader should know before trusting the figures."""
     languages = dict.fromkeys(side["language"] for side in sides_of(summary) if side["language"])
@@ -53,6 +66,11 @@ def notes(summary: Record) -> list[str]:
     found = [f"Balance is no grade. Native text has {' and '.join(ranges)}."] if languages else []
     if summary["translations"]:
         found.append("Differences between the languages include the parser's errors, which are more in Chinese.")
+    for side in (own for own in sides_of(summary) if own["counts"].get(LEFT_OUT)):
+        found.append(
+            f"Sentences of {side['name']} that are in the other language, and so are left out of the indices for "
+            f"one language: {side['counts'][LEFT_OUT]:,}."
+        )
     if not summary["by_class"] and summary["source"]["counts"]["words"]:
         found.append("This model has no recogniser, so no classes and no risk. See `hypotaxis train recognizer`.")
     return found
@@ -68,6 +86,7 @@ def show_summary(summary: Record) -> RenderableType:
     sections += [
         _rows((own for own in CHANGE if own is not BALANCE), sides, "change"),
         _rows(PARTS["quality"], sides, "quality"),
+        _indices(sides),
     ]
     title = f"{summary['segments']:,} segment{'s' * (summary['segments'] != 1)}, pooled"
     names = [f"{sides[0]['name']} (source)".replace("source (source)", "source"), *(side["name"] for side in sides[1:])]

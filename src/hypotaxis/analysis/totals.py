@@ -7,7 +7,7 @@ from itertools import chain, count, permutations
 
 import numpy as np
 
-from hypotaxis.analysis.comparisons import PARTS, compare
+from hypotaxis.analysis.comparisons import PARTS, compare, measure_of
 from hypotaxis.analysis.records import FORMAT, Record
 from hypotaxis.analysis.strata import BANDS, STRATA, band_of, strata_of
 from hypotaxis.measures.measure import values
@@ -38,6 +38,7 @@ class Totals:
             [{key: own[key] for key in ("name", "reference") if key in own} for own in sides],
         )
         self.columns = [{name: next(place) for name in side["counts"]} for side in sides]
+        self.measures = [{part: list(map(measure_of, side[part])) for part in PARTS if part in side} for side in sides]
         width = next(place)
         self.sums, self.units = (
             np.zeros((len(BANDS), len(_GROUPS), width), np.int64),
@@ -105,14 +106,11 @@ class Totals:
 
     def _sides(self, row: Array) -> list[Record]:
         sides: list[Record] = []
-        for head, columns, tally in zip(self.heads, self.columns, self.tallies, strict=True):
+        for head, columns, tally, parts in zip(self.heads, self.columns, self.tallies, self.measures, strict=True):
             counts = dict(zip(columns, row[list(columns.values())].tolist(), strict=True))
-            known = {
-                part: [own for own in measures if counts.keys() >= set(own.counts)] for part, measures in PARTS.items()
-            }
             language = max(("zh", "en"), key=lambda own: tally["language", own])
             side = head | {"language": language if tally["language", language] else None, "counts": counts}
-            sides.append(side | {part: values(known[part], counts) for part in (PARTS if sides else ["measures"])})
+            sides.append(side | {part: values(own, counts) for part, own in parts.items()})
         return sides
 
     def _pooled(self, row: Array) -> Record:

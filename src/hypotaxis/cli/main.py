@@ -12,7 +12,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 import hypotaxis
-from hypotaxis.cli import analysis, evaluate, fields, options, train
+from hypotaxis.cli import analysis, evaluate, fields, grading, options, train
 from hypotaxis.cli.terminal import progress, say
 
 app = Typer(
@@ -24,6 +24,7 @@ app = Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(analysis.app)
+app.add_typer(grading.app)
 app.add_typer(fields.app)
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(train.app, name="train")

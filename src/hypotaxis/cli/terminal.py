@@ -5,11 +5,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
 
 from rich.console import Console, RenderableType
 
 from hypotaxis.display import as_text, printable
+from hypotaxis.text.arrays import T
 
 QUIET_SECONDS = 1.5  # shorter work shows no progress
 LOG_SECONDS = 10
@@ -19,7 +19,7 @@ def say(message: object) -> None:
     print(printable(str(message)), file=sys.stderr, flush=True)
 
 
-def show(result: dict[str, Any], view: Callable[[dict[str, Any]], RenderableType], as_json: bool) -> None:
+def show(result: T, view: Callable[[T], RenderableType], as_json: bool) -> None:
     if as_json:
         print(json.dumps(result, indent=2))
     elif sys.stdout.isatty():

@@ -123,6 +123,34 @@ def classifier(
 
 
 @app.command()
+def grader(
+    texts: Annotated[
+        Path, Argument(help="A table of `text` and `level`, or a folder with a subfolder for each level.")
+    ],
+    output: Folder,
+    test: Annotated[Path | None, Option(metavar="FILE", help="Levelled texts to compare the models on.")] = None,
+    levels: Annotated[str | None, Option(metavar="A,B,...", help="Their names, from the easiest up.")] = None,
+    column: Annotated[str | None, Option(metavar="NAME", help="The table's column of levels or scores.")] = None,
+    model: options.Model = "fast",
+    encoding: options.Encoding = None,
+) -> None:
+    """Train a grader on your own levels, compare it with other models, and study what sets the levels apart."""
+    with progress() as told:
+        hypotaxis.train_grader(
+            texts,
+            output=output,
+            test=test,
+            levels=levels or (),
+            column=column,
+            model=model,
+            encoding=encoding,
+            progress=told,
+        )
+    say(f"The study is in {output / 'study.html'}.")
+    _done(output, "--grader")
+
+
+@app.command()
 def translator(
     source: options.Source,
     output: Folder,

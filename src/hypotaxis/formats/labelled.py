@@ -16,9 +16,9 @@ from hypotaxis.formats.lines import Text, open_lines
 from hypotaxis.formats.parallel import Parallel
 from hypotaxis.text.segment import cell_text
 
-Labelled = os.PathLike[str] | Mapping[str, Iterable[str]] | Iterable[tuple[str, str]]
+Labelled = os.PathLike[str] | Mapping[str, Iterable[str]] | Iterable[tuple[str, object]]
 _HEADERS = {
-    "label": regex.compile(r"(?i)labels?|class|category|topic|类别|分类|标签|类"),
+    "label": regex.compile(r"(?i)labels?|class|category|topic|level|grade|score|类别|分类|标签|类|等级|级别|难度"),
     "text": regex.compile(r"(?i)text|content|body|sentence|abstract|文本|内容|正文|句子|摘要"),
     "split": regex.compile(r"(?i)split"),
     "id": regex.compile(r"(?i)id|编号|序号"),
@@ -34,13 +34,15 @@ class Item(NamedTuple):
     split: str = ""
 
 
-def _table(file: File, rows: list[tuple[int, list[str]]], labelled: bool) -> Iterator[Item]:
+def _table(file: File, rows: list[tuple[int, list[str]]], labelled: bool | str) -> Iterator[Item]:
     """By their headers; else the texts are the longest column, and the labels the one with the fewest values."""
+    named = {"label": regex.compile("(?i)" + regex.escape(labelled))} if isinstance(labelled, str) else {}
     top = next(
         (
             at
             for at, (_, cells) in enumerate(rows[:10])
-            if len(cells) > labelled and any(own.fullmatch(cell) for own in _HEADERS.values() for cell in cells)
+            if len(cells) > bool(labelled)
+            and any(own.fullmatch(cell) for own in (_HEADERS | named).values() for cell in cells)
         ),
         None,
     )
@@ -48,8 +50,10 @@ def _table(file: File, rows: list[tuple[int, list[str]]], labelled: bool) -> Ite
     columns = list(zip_longest(*(cells for _, cells in body), fillvalue=""))
     found = {
         key: next((at for at, cell in enumerate(header[: len(columns)]) if own.fullmatch(cell)), None)
-        for key, own in _HEADERS.items()
+        for key, own in (_HEADERS | named).items()
     }
+    if named and found["label"] is None:
+        raise InputError(f"{file.name} has no column {labelled!r}. Its header is: {', '.join(header) or 'missing'}.")
     if found["text"] is None:
         found["text"] = max(range(len(columns)), key=lambda at: sum(map(len, columns[at])), default=None)
     if labelled and found["label"] is None:
@@ -64,7 +68,7 @@ def _table(file: File, rows: list[tuple[int, list[str]]], labelled: bool) -> Ite
         yield Item(file.name, line, cells["id"], [cells["text"]], cells["label"], cells["split"].casefold())
 
 
-def read_items(text: Text, encoding: str | None, lines: bool = False, labelled: bool = False) -> Iterator[Item]:
+def read_items(text: Text, encoding: str | None, lines: bool = False, labelled: bool | str = False) -> Iterator[Item]:
     """A table has a text a row. Any other file is one text or, with `lines`, one a line, as a list is."""
     if not isinstance(text, os.PathLike):
         given = list(open_lines(text, "text"))
@@ -75,7 +79,7 @@ def read_items(text: Text, encoding: str | None, lines: bool = False, labelled: 
         )
     elif Path(text).is_dir():
         yield from (item for path in files_in(Path(text)) for item in read_items(path, encoding, lines))
-    elif (rows := read_cells(file := File(Path(text)), encoding, labelled)) is not None:
+    elif (rows := read_cells(file := File(Path(text)), encoding, bool(labelled))) is not None:
         yield from _table(file, rows, labelled)
     else:
         found = [(row.line, row.id, cell_text(row.cells[0])) for row in Parallel(file, encoding=encoding, pairs=False)]
@@ -83,7 +87,7 @@ def read_items(text: Text, encoding: str | None, lines: bool = False, labelled: 
         yield from (Item(file.name, line, key, [own]) for line, key, own in found) if lines else [whole]
 
 
-def read_labelled(given: Labelled, encoding: str | None) -> list[Item]:
+def read_labelled(given: Labelled, encoding: str | None, column: str | None = None) -> list[Item]:
     """A table, a folder with a subfolder for each label, a mapping from labels to texts, or (text, label) pairs."""
     if isinstance(given, str):
         raise InputError(f"A string is read as text. For a file or folder pass Path({given[:100]!r}).")
@@ -97,7 +101,7 @@ def read_labelled(given: Labelled, encoding: str | None) -> list[Item]:
             for item in read_items(path, encoding)
         ]
     elif isinstance(given, os.PathLike):
-        items = list(read_items(given, encoding, labelled=True))
+        items = list(read_items(given, encoding, labelled=column or True))
     else:
         pairs = (
             [(own, label) for label, texts in given.items() for own in texts] if isinstance(given, Mapping) else given

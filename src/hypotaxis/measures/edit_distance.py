@@ -1,5 +1,7 @@
 """Ordered tree edit distance, by Zhang and Shasha (1989)."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from hypotaxis.kernels import Kernel
@@ -11,24 +13,31 @@ MOST_WORDS = 1_000  # on either side
 MOST_STEPS = 2_000_000_000  # reached only by trees hundreds of levels deep
 
 
-def _postorder(side: Grouped, unlinked: int) -> tuple[Array, ...]:
-    """All segments' nodes, each tree in postorder: where the trees start, and each node's leftmost leaf, group,
-    relation and whether it is a key root. A word is a node and a leaf of it; a virtual root comes last.
+class Nodes(NamedTuple):
+    """The nodes of many segments' trees. Matching two costs 0 or 1 within a group, by their labels, and else 2."""
+
+    counts: Array  # of each segment
+    segment: Array
+    parents: Array  # or -1
+    places: Array  # that order siblings
+    groups: Array
+    labels: Array
+
+
+def _postorder(nodes: Nodes) -> tuple[Array, ...]:
+    """Each tree in postorder: where the trees start, and each node's leftmost leaf, group, label and whether it is a
+    key root. A virtual root comes last.
     """
-    words, size = side.words, len(side.words)
-    own, segments = np.arange(size), np.arange(len(words.counts))
-    parents = np.concatenate([np.where(words.heads < 0, 2 * size + words.side, words.heads), own, segments * 0 - 1])
+    roots = np.full(len(nodes.counts), -1)
+    parents = np.append(np.where(nodes.parents < 0, len(nodes.parents) + nodes.segment, nodes.parents), roots)
     sizes = subtree_sums(parents, np.ones(len(parents)))
-    order = np.lexsort((np.concatenate([own, own, segments]), parents))
+    order = np.lexsort((np.append(nodes.places, np.arange(len(roots))), parents))
     before = sizes[order].cumsum() - sizes[order]
     offsets = np.empty(len(parents), np.int64)  # nodes under earlier siblings
     offsets[order] = before - before[np.searchsorted(parents[order], parents[order])]
-    leftmost, group = path_sums(parents, offsets), np.where(side.group < 0, unlinked, side.group)
-    groups = np.concatenate([group, group, segments * 0 - 1])
-    relations = np.concatenate([words.relations, words.relations, segments * 0])
-    post = np.argsort(leftmost + sizes)
-    keys = ((offsets > 0) | (parents < 0)).astype(np.int64)
-    return bounds(2 * words.counts + 1), leftmost[post], groups[post], relations[post], keys[post]
+    leftmost, keys = path_sums(parents, offsets), ((offsets > 0) | (parents < 0)).astype(np.int64)
+    post, columns = np.argsort(leftmost + sizes), (np.append(own, roots) for own in (nodes.groups, nodes.labels))
+    return bounds(nodes.counts + 1), *(own[post] for own in (leftmost, *columns, keys))
 
 
 def _distances(
@@ -68,13 +77,24 @@ def _distances(
 _KERNEL = Kernel(_distances)
 
 
-def edit_distances(source: Grouped, translation: Grouped) -> Array:
-    """For each segment, or -1 past the limits. Matching costs 0 or 1 within a group, by relation, and else 2."""
-    ours, theirs = _postorder(source, -2), _postorder(translation, -3)
-    steps = np.ones(len(source.words.counts))
+def tree_distances(source: Nodes, translation: Nodes) -> Array:
+    """For each segment, or -1 past the limits."""
+    ours, theirs = _postorder(source), _postorder(translation)
+    steps = np.ones(len(source.counts))
     for edges, leftmost, _, _, keys in ours, theirs:
         steps *= np.add.reduceat(keys * (np.arange(len(keys)) - leftmost + 2), edges[:-1])
-    sizes = np.stack([source.words.counts, translation.words.counts])
-    chosen = np.flatnonzero((sizes.max(0) <= MOST_WORDS) & (steps <= MOST_STEPS))
-    trees, forests = np.zeros((2, (2 * sizes[:, chosen] + 2).prod(0).max(initial=1)), np.int32)
+    sizes = np.stack([source.counts, translation.counts])
+    chosen = np.flatnonzero((sizes.max(0) <= 2 * MOST_WORDS) & (steps <= MOST_STEPS))
+    trees, forests = np.zeros((2, (sizes[:, chosen] + 2).prod(0).max(initial=1)), np.int32)
     return _KERNEL(int(steps[chosen].sum()), *ours, *theirs, chosen, trees, forests, np.full(len(steps), -1))
+
+
+def _nodes(side: Grouped, unlinked: int) -> Nodes:
+    """A word is a node, and a leaf of it that stands in the word's place."""
+    words, own = side.words, np.arange(len(side.words))
+    columns = own, np.where(side.group < 0, unlinked, side.group), words.relations
+    return Nodes(2 * words.counts, np.tile(words.side, 2), np.append(words.heads, own), *np.tile(columns, 2))
+
+
+def edit_distances(source: Grouped, translation: Grouped) -> Array:
+    return tree_distances(_nodes(source, -2), _nodes(translation, -3))

@@ -9,7 +9,7 @@ from hypotaxis.measures.words import Words
 from hypotaxis.text.arrays import Array, bounds, lengths, owners
 
 
-def _components(ours: Array, theirs: Array) -> Array:
+def components(ours: Array, theirs: Array) -> Array:
     """A number for each link, the same for links that are connected, and rising with their first link."""
     labels, size = np.arange(len(ours)), len(ours)
     while True:
@@ -61,7 +61,7 @@ def find_groups(source: Words, translation: Words, links: Sequence[Array]) -> tu
         [words.index[flat[:, at] + words.origins[segment]] for at, words in enumerate((source, translation))]
     )
     ours, theirs = ends[:, (ends >= 0).all(0)]
-    labels = _components(ours, theirs)
+    labels = components(ours, theirs)
     return Grouped.of(source, ours, labels), Grouped.of(translation, theirs, labels)
 
 

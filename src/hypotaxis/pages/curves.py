@@ -9,9 +9,7 @@ from hypotaxis.pages.rendering import render
 _STEPS = 0.1, 0.2, 0.5, 1, 2, 5, 10, 20
 
 
-def line_page(
-    title: str, note: str, across: str, places: Sequence[object], up: str, lines: Mapping[str, Sequence[float]]
-) -> str:
+def chart(across: str, places: Sequence[object], up: str, lines: Mapping[str, Sequence[float]]) -> dict[str, object]:
     """The places stand at even distances. Lines differ in their dashes too, and are named at their ends."""
     values = [value for own in lines.values() for value in own]
     step = next((step for step in _STEPS if max(values) - min(values) <= 6 * step), 50)
@@ -35,16 +33,13 @@ def line_page(
         for name, own in lines.items()
     ]
     marks = [(f"{tick:.3g}", height(tick)) for tick in ticks]
-    return render(
-        "curves.html",
-        title=title,
-        note=note,
-        across=across,
-        up=up,
-        places=list(zip(places, xs, strict=True)),
-        ticks=marks,
-        lines=drawn,
-    )
+    return {"across": across, "up": up, "places": list(zip(places, xs, strict=True)), "ticks": marks, "lines": drawn}
+
+
+def line_page(
+    title: str, note: str, across: str, places: Sequence[object], up: str, lines: Mapping[str, Sequence[float]]
+) -> str:
+    return render("curves.html", title=title, note=note, chart=chart(across, places, up, lines))
 
 
 def curve_page(curve: Sequence[Mapping[str, float]], tested: int) -> str:

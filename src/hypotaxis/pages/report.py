@@ -7,7 +7,7 @@ from hypotaxis.analysis.findings import findings, shown, shown_p
 from hypotaxis.analysis.records import Record
 from hypotaxis.analysis.statistics import RESAMPLES
 from hypotaxis.analysis.strata import STRATA
-from hypotaxis.analysis.summary import notes
+from hypotaxis.analysis.summary import chosen_indices, notes
 from hypotaxis.analysis.totals import sides_of
 from hypotaxis.pages.rendering import embedded, render
 from hypotaxis.pages.sample import RANGES, Sample, packed
@@ -117,6 +117,8 @@ class Page:
             findings=findings(summary),
             notes=notes(summary),
             panels=list(_panels(sides)),
+            indices=(indices := chosen_indices(sides)),
+            titles=_TITLES | {own.key: own.title for own in indices},
             histograms={key: own.tolist() for key, own in self.sample.histograms.items() if own.any()},
             differences=significant(summary)[:MOST_COMPARISONS],
             different=len(significant(summary)),
@@ -129,6 +131,6 @@ class Page:
         )
 
 
-_HELPERS = {"shown": shown, "shown_p": shown_p, "value_of": value_of, "sides_of": sides_of, "titles": _TITLES}
+_HELPERS = {"shown": shown, "shown_p": shown_p, "value_of": value_of, "sides_of": sides_of}
 _HELPERS |= {"MEASURES": MEASURES, "RANGES": RANGES, "STRATA": STRATA, "FLAGS": FLAGS, "SOURCES": SOURCES}
 _HELPERS |= {"OUTCOMES": OUTCOMES, "LEVEL": LEVEL, "RESAMPLES": RESAMPLES}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from hypotaxis.analysis.comparisons import MEASURES, value_of
+from hypotaxis.analysis.comparisons import keys_of, value_of
 from hypotaxis.analysis.records import Record
 from hypotaxis.analysis.strata import STRATA
 from hypotaxis.analysis.totals import sides_of
@@ -44,7 +44,7 @@ def summary_rows(summary: Record) -> Iterator[Sheeted]:
                     "segments": stratum["segments"],
                     "name": side["name"],
                 }
-                yield "Groups", row | {key: value_of(side, key) for key in MEASURES}
+                yield "Groups", row | {key: value_of(side, key) for key in keys_of(*sides_of(summary))}
     for side in summary["translations"]:
         for own in side["became"]:
             row = {"name": side["name"]} | {key: own[key] for key in ("from", "to", "count")}

@@ -56,14 +56,24 @@ class _Document:
         return Side(self.text[low:high], [replace(own, offset=own.offset - low) for own in chosen])
 
 
-def aligned(part: Part, model: Loaded, parse: Parse, join: bool) -> Iterator[tuple[Row, list[Side]]]:
-    """A segment ends wherever every translation has a cut. Its line is the one on which its source starts."""
+def _documents(part: Part, model: Loaded, parse: Parse, join: bool) -> list[_Document]:
     texts = []
     for own in part.inputs:
         rows, unit = list(own.reader.rows), own.reader.unit
         joining = unit if join and unit in ("line", "cue", "paragraph") else None
         texts += [_Document.of(rows, at, joining, parse, model.chunk) for at in range(len(own.names))]
-    source, *translations = texts
+    return texts
+
+
+def whole(part: Part, model: Loaded, parse: Parse, join: bool) -> Iterator[tuple[Row, list[Side]]]:
+    """A text that has no translation, as one segment."""
+    (text,) = _documents(part, model, parse, join)
+    yield Row(1, [text.text], "", part.document), [Side(text.text, text.sentences)]
+
+
+def aligned(part: Part, model: Loaded, parse: Parse, join: bool) -> Iterator[tuple[Row, list[Side]]]:
+    """A segment ends wherever every translation has a cut. Its line is the one on which its source starts."""
+    source, *translations = texts = _documents(part, model, parse, join)
     paths = [align_sentences(source.sentences, own.sentences, model.aligner.evidence) for own in translations]
     cuts, line = shared_cuts(paths) if paths else np.arange(len(source.sentences) + 1)[:, None], 1
     for starts, ends in pairwise(cuts.tolist()):

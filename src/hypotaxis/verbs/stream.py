@@ -14,7 +14,7 @@ from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.parsing.parser import Parser
 from hypotaxis.text.arrays import chunks
 from hypotaxis.text.segment import Cell, Side, cell_text
-from hypotaxis.verbs.documents import aligned
+from hypotaxis.verbs.documents import aligned, whole
 
 Progress = Callable[[int, int], object]  # segments done, and in all
 Chunk = tuple[list[Row], list[list[Side]]]  # the rows, and a list of sides for the source and for each translation
@@ -36,6 +36,7 @@ class Stream:
     vectors: bool = True
     glossary: Glossary | None = None
     domain: Domain | None = None
+    whole: bool = False  # each file is one segment
 
     @cached_property
     def parser(self) -> Parser:
@@ -48,7 +49,7 @@ class Stream:
 
     def signature(self, **settings: str) -> str:
         split = "pretokenized" if self.pretokenized else "lines" if self.lines else "sentences"
-        aligning = {"segments": "aligned"} if self.texts.documents else {}
+        aligning = {"segments": "texts"} if self.whole else {"segments": "aligned"} if self.texts.documents else {}
         lists = {key: own.digest for key, own in (("glossary", self.glossary), ("adapted", self.domain)) if own}
         return self.model.signature(trees=self.texts.trees, split=split, **aligning, **lists, **settings)
 
@@ -65,7 +66,7 @@ class Stream:
     def __iter__(self) -> Iterator[Chunk]:
         if self.pretokenized:
             self.texts.check_tokenized()
-        yield from self._documents() if self.texts.documents else self._segments()
+        yield from self._documents() if self.texts.documents or self.whole else self._segments()
         self._report(self.texts.count)
 
     def _segments(self) -> Iterator[Chunk]:
@@ -88,8 +89,8 @@ class Stream:
             advance(cells)
             return self._parse(cells)
 
-        join = not (self.lines or self.pretokenized)
-        segments = (segment for part in self.texts.parts for segment in aligned(part, self.model, parse, join))
+        join, cut = not (self.lines or self.pretokenized), whole if self.whole else aligned
+        segments = (segment for part in self.texts.parts for segment in cut(part, self.model, parse, join))
         for chunk in chunks(segments, lambda segment: self._size(segment[0]), self.model.chunk):
             advance([cell for row, _ in chunk for cell in row.cells])
             yield [row for row, _ in chunk], [list(own) for own in zip(*(sides for _, sides in chunk), strict=True)]

@@ -1,0 +1,1 @@
+"""Grades texts by their indices, words and vectors."""

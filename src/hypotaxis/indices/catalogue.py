@@ -1,0 +1,96 @@
+"""All families, and the counting of those that were chosen."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from functools import cache
+
+import numpy as np
+import regex
+
+from hypotaxis.errors import InputError
+from hypotaxis.indices.astred import ASTRED
+from hypotaxis.indices.chinese import CHINESE, COLLOCATION
+from hypotaxis.indices.dependency import DEPENDENCY
+from hypotaxis.indices.family import Family, needed
+from hypotaxis.indices.l2sca import L2SCA
+from hypotaxis.indices.lexical import CHINESE_WORDS, ENGLISH_WORDS, LEXICAL, WINDOW
+from hypotaxis.indices.norms import norm_index
+from hypotaxis.indices.readability import READABILITY
+from hypotaxis.indices.taassc import CLAUSE, PHRASE, VAC
+from hypotaxis.indices.trees import Trees
+from hypotaxis.measures.measure import Counts, Pooled
+from hypotaxis.measures.words import Words
+from hypotaxis.text.language import NAMES, Language
+from hypotaxis.text.segment import Side
+
+FAMILIES = [L2SCA, CLAUSE, PHRASE, VAC, DEPENDENCY, ASTRED, CHINESE, COLLOCATION]
+FAMILIES += [LEXICAL, ENGLISH_WORDS, CHINESE_WORDS, READABILITY]
+INDICES = {index.key: index for family in FAMILIES for index in family.indices}
+SETS = {own.name: [own] for own in FAMILIES} | {"all": list(FAMILIES), "taassc": [CLAUSE, PHRASE, VAC]}
+SETS |= {"lexical": [LEXICAL, ENGLISH_WORDS, CHINESE_WORDS], "chinese": [CHINESE, COLLOCATION]}
+LEFT_OUT = "other_language"  # the count of sentences that a family of one language does not count
+
+
+def index_of(key: str) -> Pooled:
+    return INDICES.get(key) or norm_index(key)
+
+
+def choose(
+    names: str | Iterable[str], languages: Collection[Language], pairs: bool, known: Collection[str] = ()
+) -> list[Family]:
+    """The families, each with the indices that these sets and keys name. `known` are keys that are there anyway."""
+    fitting = [own for own in FAMILIES if own.language in (None, *languages) and (own.count or pairs)]
+    wanted: set[str] = set()
+    for given in filter(None, regex.split(r"[\s,，;+]+", names if isinstance(names, str) else ",".join(names))):
+        if (name := regex.sub("[/-]", "_", given.casefold())) in known:
+            continue
+        keys = {index.key for own in SETS.get(name, ()) for index in own.indices} or {name} & INDICES.keys()
+        if not keys:
+            hint = "".join(f" Did you mean {own}?" for own in get_close_matches(name, [*SETS, *INDICES], 1))
+            raise InputError(f"There is no measure {given!r}.{hint} Name an index, or a set: {', '.join(SETS)}.")
+        owners = [own for own in FAMILIES if any(index.key in keys for index in own.indices)]
+        if languages and not any(own in fitting for own in owners):
+            lacking = f"{NAMES[owners[0].language]} text" if owners[0].language else "a translation"
+            raise InputError(f"{given} needs {lacking}, and there is none. Leave it out, or give --measures all.")
+        wanted |= keys
+    chosen = (replace(own, indices=[index for index in own.indices if index.key in wanted]) for own in fitting)
+    return [own for own in chosen if own.indices]
+
+
+@dataclass
+class Tally:
+    """Counts one column of texts, a chunk at a time. It keeps the last sides, since windows run on."""
+
+    families: Sequence[Family]
+    _before: list[tuple[Side, object]] = field(default_factory=list)
+
+    @property
+    def indices(self) -> list[Pooled]:
+        return [index for family in self.families for index in family.indices]
+
+    def __call__(self, sides: Sequence[Side], documents: Iterable[object]) -> Counts:
+        given = self._before + list(zip(sides, documents, strict=True))
+        texts = np.cumsum([at > 0 and own != given[at - 1][1] for at, (_, own) in enumerate(given)])
+        every, counts = [side for side, _ in given], {}
+        whole = Trees(Words.of(every), texts)
+
+        @cache
+        def trees(language: Language | None) -> Trees:
+            if language is None or all(own.language == language for own in whole.words.sentences):
+                return whole
+            return Trees(Words.of(list(_in(language, every))), texts)
+
+        for family in self.families:
+            found = family.count(trees(family.language)) if family.count else {}
+            counts |= {name: found[name] for name in needed(family.indices)}
+        if languages := {own.language for own in self.families} - {None}:
+            counts[LEFT_OUT] = np.array([sum(one.language not in languages for one in own.sentences) for own in every])
+        sizes, done = whole.words.counts, len(self._before)
+        kept = np.flatnonzero((sizes[::-1].cumsum()[::-1] - sizes < WINDOW) & (sizes > 0))
+        self._before = [given[at] for at in kept.tolist()]
+        return {name: own[done:] for name, own in counts.items()}
+
+
+def _in(language: Language, sides: Iterable[Side]) -> Iterator[Side]:
+    return (Side(side.text, [own for own in side.sentences if own.language == language]) for side in sides)

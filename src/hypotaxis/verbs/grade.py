@@ -1,0 +1,114 @@
+"""grade: how hard texts are to read."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+
+from hypotaxis.errors import InputError, InputWarning
+from hypotaxis.formats.atomic import Output, Outputs, listed, opening
+from hypotaxis.formats.labelled import Item, read_items
+from hypotaxis.formats.lines import Text
+from hypotaxis.formats.rows import writing_rows
+from hypotaxis.formats.wrapped import paragraphs, unwrapped
+from hypotaxis.grading.grader import MANIFEST, Grader
+from hypotaxis.grading.grades import UNGRADED, Grade, as_cells, gradable, graded
+from hypotaxis.loading import SHIPPED, Loaded, load
+from hypotaxis.parsing.stored import read_config
+from hypotaxis.text.arrays import chunks
+from hypotaxis.text.language import NAMES, Language
+from hypotaxis.text.segment import Side
+from hypotaxis.verbs.stream import Progress
+
+MODEL = "model"  # in a folder from `train grader`
+GRADERS = SHIPPED / "graders"
+KEYS = ["file", "line", "id", "language", *UNGRADED]
+
+
+def parsed(items: Sequence[Item], model: Loaded, progress: Progress | None = None) -> Iterator[list[Side]]:
+    """Each text as one side, some texts at a time. Lines that were wrapped are joined."""
+
+    def blocks(item: Item) -> list[str]:
+        lines = "\n".join(item.lines).splitlines()
+        return [unwrapped(lines[own.start : own.stop]) for own in paragraphs(lines)] or [""]
+
+    def parts() -> Iterator[tuple[int, Side]]:
+        every = ((at, text) for at, item in enumerate(items) for text in blocks(item))
+        for chunk in chunks(every, lambda own: len(own[1]) + 8, model.chunk):
+            if progress:
+                progress(chunk[0][0], len(items))
+            places, texts = zip(*chunk, strict=True)
+            yield from zip(places, model.parser.sides(texts, vectors=True), strict=True)
+
+    texts = (
+        Side("", [one for _, side in own for one in side.sentences])
+        for _, own in groupby(parts(), lambda part: part[0])
+    )
+    return chunks(texts, lambda side: len(side) + 4, 20_000)
+
+
+@cache
+def _shipped(language: Language) -> Grader:
+    return Grader.load(GRADERS / language)
+
+
+def _graders(folder: Output | None) -> tuple[Loaded, dict[Language, Grader]]:
+    if folder is None:
+        model, graders = load(), list(map(_shipped, NAMES))
+    else:
+        read_config(Path(folder), MANIFEST, "train grader")
+        with (model := load(Path(folder) / MODEL)).reading():
+            graders = [Grader.load(Path(folder))]
+    if any(own.parser != model.parser_digest for own in graders):
+        raise InputError(f"The grader in {folder or GRADERS} learned from another parser. Train it again.")
+    return model, {own.language: own for own in graders}
+
+
+def _grades(
+    items: Sequence[Item], model: Loaded, graders: dict[Language, Grader], progress: Progress | None
+) -> Iterator[Grade]:
+    stream, left_out = iter(items), 0
+    for given in parsed(items, model, progress):
+        sides = gradable(given)
+        found = {key: graded(own, [side for side in sides if side.language == key]) for key, own in graders.items()}
+        for whole, side, item in zip(given, sides, stream, strict=False):
+            language = side.language if side.language in graders else None
+            left_out += sum(own.language != language and any(map(str.isalpha, own.text)) for own in whole.sentences)
+            place = dict(zip(KEYS, (*item[:3], side.language), strict=False))
+            yield place | (next(found[language]) if language else UNGRADED)
+    if left_out:
+        message = f"Sentences that are left out, since their text or the grader is in another language: {left_out:,}."
+        warnings.warn(message, InputWarning, stacklevel=3)
+
+
+def grade(
+    *texts: Text,
+    grader: Output | None = None,
+    lines: bool = False,
+    encoding: str | None = None,
+    output: Outputs = None,
+    progress: Progress | None = None,
+) -> list[Grade]:
+    """Each text's `level`, its `score` from `low` to `high`, the `reasons`, and its hardest sentences and words.
+
+    A string or a file is one text, or with `lines` one a line. A list has one an item, and a table one a row.
+    Levels are CEFR's and HSK's, or those of `grader`, a folder from `train_grader`. A text with no word has none.
+    """
+    items, (model, graders) = [own for text in texts for own in read_items(text, encoding, lines)], _graders(grader)
+    inputs, paths, found = [*{Path(item.file) for item in items if item.file}], listed(output), []
+    pages, whole = ([own for own in paths if own.suffix.lower() == end] for end in (".html", ".jsonl"))
+    with ExitStack() as stack:
+        files = [stack.enter_context(opening(path, inputs)) for path in pages]
+        tables = [own for own in paths if own not in pages + whole]
+        write, add = (stack.enter_context(writing_rows(own, inputs, KEYS, also=[".html"])) for own in (whole, tables))
+        for own in _grades(items, model, graders, progress):
+            write(own)
+            add(as_cells(own))
+            found.append(own)
+        for file in files:
+            from hypotaxis.pages.grades import grades_page
+
+            file.write(grades_page(found, graders).encode())
+    return found
