@@ -123,3 +123,12 @@ def test_similarity(thesaurus):
     assert alike("红色的汽车", "a red car") == alike("a red car", "红色的汽车") > alike("红色的汽车", "a small dog")
     with pytest.raises(hypotaxis.InputError):
         alike("狗", " ")
+
+
+def test_case_does_not_matter_and_the_unknown_is_warned_of(thesaurus):
+    assert hypotaxis.similarity("valve", "VALVE") == 1
+    with pytest.warns(hypotaxis.InputWarning, match="xqzjk, wvbnq"):
+        hypotaxis.similarity("xqzjk", "wvbnq")
+    hypotaxis.train_classifier(TEXTS, output="made", concepts=thesaurus)
+    with pytest.warns(hypotaxis.InputWarning, match="texts in English: 1 of 2"):
+        hypotaxis.classify(["A dog ran.", "狗跑了。"], classifier="made")

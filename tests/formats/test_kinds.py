@@ -194,7 +194,7 @@ def test_sheets_of_pairs_are_read_end_to_end(write):
     head = [["Manual"], [], ["No.", "原文", "译文"]]
     path = workbook(Cover=[["Made in May"]], One=[*head, [7, *PAIRS[0]]], Two=[*head, [8, *PAIRS[1]]])
     with pytest.warns(InputWarning, match="no pairs: Cover"):
-        assert list(Parallel(path)) == [(4, PAIRS[0], "7", "One"), (4, PAIRS[1], "8", "Two")]
+        assert [row[:4] for row in Parallel(path)] == [(4, PAIRS[0], "7", "One"), (4, PAIRS[1], "8", "Two")]
     assert rows(workbook(One=PAIRS, Two=[pair[::-1] for pair in PAIRS])) == PAIRS * 2
     with pytest.raises(InputError, match="'One' and 'Two' have unlike columns"):
         rows(workbook(One=PAIRS, Two=[[*pair, pair[1]] for pair in PAIRS]))
@@ -236,6 +236,17 @@ def test_word_tables_and_alternating_paragraphs(write):
     ]
 
 
+def test_raised_and_lowered_text_stays_distinct(write):
+    document = docx.Document()
+    paragraph = document.add_paragraph()
+    for text in "10|^-|^5| H|_2|O 2|^1.5| 1|^st".split("|"):
+        font = paragraph.add_run(text.lstrip("^_")).font
+        if text[0] in "^_":
+            setattr(font, "superscript" if text[0] == "^" else "subscript", True)
+    document.save("a.docx")
+    assert rows(Path("a.docx")) == [["10⁻⁵ H₂O 2^(1.5) 1st"]]
+
+
 def test_tracked_changes_are_accepted_and_tags_are_no_words(write):
     body = "<w:r><w:t>门</w:t></w:r><w:del><w:r><w:t>关</w:t></w:r></w:del><w:ins><w:r><w:t>开了。</w:t></w:r></w:ins>"
     body += '<w:r><w:rPr><w:rStyle w:val="Tag"/></w:rPr><w:t>&lt;1/></w:t></w:r>'
@@ -257,7 +268,10 @@ def test_folders_pair_their_files_by_name_in_the_order_of_their_numbers(write):
             write(path, text)
     write("zh/.DS_Store", b"\0")
     texts = Parallel(Path("zh"), [Path("en")])
-    assert (texts.names, list(texts)) == (["zh", "en"], [(1, PAIRS[0], "", "ch2.txt"), (1, PAIRS[1], "", "ch10.txt")])
+    assert (texts.names, [row[:4] for row in texts]) == (
+        ["zh", "en"],
+        [(1, PAIRS[0], "", "ch2.txt"), (1, PAIRS[1], "", "ch10.txt")],
+    )
     assert rows(Path("both")) == PAIRS
     assert Parallel(Path("zh/ch2.txt"), [Path("en")]).names == ["ch2", "ch2_EN", "ch10_EN"]
     Path("en/ch2_EN.md").unlink()

@@ -63,6 +63,15 @@ def test_a_deprecated_term_is_found_but_never_asked_for(write):
         (["压力", "压力传感器", "传感器"], "壓力傳感器測壓力", ["壓力傳感器", "壓力"]),
         (["US", "LED灯"], "tell us of the US ＬＥＤ 灯", ["US", "ＬＥＤ 灯"]),
         (["压板"], "压\n板", []),
+        (["means", "news", "glasses"], "the mean of new glass", []),
+        (["mean", "new", "good"], "means, news and goods", []),
+        (
+            ["axis", "leaf", "matrix", "tooth"],
+            "axes, leaves, matrices, teeth; an axe",
+            ["axes", "leaves", "matrices", "teeth"],
+        ),
+        (["电池"], "电池板和蓄电池", []),
+        (["电池", "铁（III）"], "电池上有铁(III)和铁(II)", ["电池", "铁(III)"]),
     ],
 )
 def test_terms_are_found_whole_in_any_spelling(terms, text, wanted):
@@ -73,6 +82,7 @@ def test_terms_stay_whole_words():
     text = "触发alarm后，压力传感器和Wi-Fi模块的arm复位。"
     assert "压力传感器" not in hypotaxis.parse(text)[0].words
     words = hypotaxis.parse(text, glossary=["压力传感器", "Wi-Fi模块", "arm", "复"])[0].words
+    assert hypotaxis.parse("蓄电池很重。", glossary=["电池"])[0].words == hypotaxis.parse("蓄电池很重。")[0].words
     assert {"alarm", "压力传感器", "Wi-Fi模块", "arm", "复位"} <= set(words)
 
 
@@ -105,3 +115,41 @@ def test_adapting_joins_what_the_field_always_has_together():
     assert "雾化器" not in hypotaxis.parse(lines)[0].words
     assert all("雾化器" in own.words for own in hypotaxis.parse(lines, adapt=True))
     assert "雾化器" in hypotaxis.parse(lines[0], adapt=lines)[0].words
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "液压缸\thydraulic cylinder\tok\n阀\tshut-off valve\tsee p3\n",
+        "# Glossary\n液压缸\thydraulic cylinder\n阀\tshut-off valve\tok\n泵\tN/A\n轴\t-\n",
+        "hydraulic cylinder\t液压缸\t见图\nshut-off valve\t阀\t好\n",
+        "液压缸 hydraulic cylinder\nshut-off valve 阀\n",
+        "液压缸=hydraulic cylinder\n阀：shut-off valve\n",
+        "zh,en,status\n液压缸,ram,forbidden\n液压缸,hydraulic cylinder,approved\n"
+        "阀,tap,Deprecated\n阀,shut-off valve,\n",
+        "T1,液压缸,hydraulic cylinder(s),HC\nT2,阀,shut-off valve,SV\n",
+    ],
+)
+def test_comments_gaps_and_forbidden_rows_give_no_translation(write, content):
+    found = read_glossary(write("a.txt", content)).renderings["zh"]
+    assert {term: own for term, own in found.items() if own} == {
+        "液压缸": ["hydraulic cylinder"],
+        "阀": ["shut-off valve"],
+    }
+
+
+def test_alternatives_are_parted_and_what_belongs_to_a_term_stays(write):
+    whole = {
+        "铁（III）": "iron (III)",
+        "铁（II）": "iron (II)",
+        "读写头": "read/write head",
+        "输入/输出": "input/output",
+    }
+    found = read_glossary(whole | {"壳体": "housing/casing", "外壳、机壳": "shell"}).renderings["zh"]
+    assert found == {term: [own] for term, own in whole.items()} | {
+        "壳体": ["housing", "casing"],
+        "外壳": ["shell"],
+        "机壳": ["shell"],
+    }
+    with pytest.warns(hypotaxis.InputWarning, match="'泵 pump' is read as one term"):
+        assert read_glossary(write("a.txt", "USB 接口\n阀\n泵 pump\n")).terms == ["USB 接口", "阀", "泵 pump"]

@@ -134,3 +134,9 @@ def test_a_list_teaches_what_kind_of_term_is_wanted(run, write):
     assert after.get("gear box", 0) < before["gear box"]
     assert json.loads(Path("mine/terms.json").read_text())["known"] == names
     assert "fewer than 20" in run("train", "terms", "list.txt", write("b.txt", "A pump."), "-o", "other").err
+
+
+def test_a_listed_term_is_kept_though_it_is_no_candidate():
+    term = "good ground-contour following capability"
+    found = hypotaxis.terms([f"The planter has {term}.", "Planters are big."], glossary=[term, "planter", "absent"])
+    assert [(own.term, own.frequency) for own in found if own.stage == "list"] == [(term, 1), ("planter", 2)]

@@ -2,6 +2,7 @@ import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
@@ -10,6 +11,7 @@ from hypotaxis.formats.parallel import Parallel
 from hypotaxis.translation import remote
 
 ANSWERS = {"门开了。": "<think>Hm.</think>\nThe door opened.", "压板很重。": "The platen is heavy."}
+ANSWERS["水开了。"] = "<think>The user wants"
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -29,6 +31,7 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.seen.append((self.path, self.headers["Authorization"], body))
         trouble = self.server.troubles.pop(0) if self.server.troubles else None
+        trouble = 400 if "拒绝" in body["messages"][1]["content"] else trouble
         if trouble == "silence":
             self.server.ended.wait()
         elif trouble:
@@ -109,8 +112,59 @@ def test_drafts_in_every_format_with_a_memory(server, run, write):
         Path("out.txt").read_text("utf-8")
         == "The door opened. The lamp went out.\n\n<水>开了。\nThe platen is heavy.\n"
     )
-    assert "left as it was: line 3" in done.err
+    assert "line 3: The translator gave nothing usable" in done.err
     assert "灯灭了。" not in [body["messages"][1]["content"] for _, _, body in server.seen]
     for name in "out.xlf", "out.docx":
         assert next(iter(Parallel(Path(name)))).cells == ["门开了。灯灭了。", "The door opened. The lamp went out."]
     assert [row.id for row in Parallel(Path("out.xlf"))] == ["1", "3", "4"]
+
+
+def test_the_key_is_hidden_however_it_is_escaped(server, monkeypatch):
+    monkeypatch.setenv(remote.KEY, key := "abcDEF/123456+xyz")
+    echoes = (
+        key.replace("/", r"\/"),
+        key.replace("+", r"\u002B"),
+        quote(key, ""),
+        quote(quote(key, "")),
+        key.replace("+", " "),
+    )
+    assert str(remote.Remote(server.url, "small", None)._failure(",".join(echoes))).endswith(": …,…,…,…,…")
+
+
+def test_a_refused_sentence_or_an_endless_thought_costs_only_its_line(server, run):
+    done = run(
+        "translate", "-", "--translator", server.url, "-o", "o.xlf", "-o", "o.txt", stdin="拒绝。\n门开了。\n水开了。"
+    )
+    assert Path("o.txt").read_text("utf-8").splitlines() == ["拒绝。", "The door opened.", "水开了。"]
+    assert "line 1: The server refused" in done.err and "line 3: The translator gave nothing" in done.err
+    assert Path("o.xlf").read_text("utf-8").count("<note>") == 2
+
+
+@pytest.mark.parametrize("count", [1, 200])
+def test_a_server_that_refuses_everything_ends_the_run_early(server, count):
+    with pytest.raises(hypotaxis.InputError, match="status 400"):
+        hypotaxis.translate([f"拒绝{at}。" for at in range(count)], translator=server.url)
+    assert len(server.seen) < 40
+
+
+def test_text_in_the_target_language_is_not_copied_silently(server):
+    with pytest.warns(hypotaxis.InputWarning, match="in Chinese already"):
+        hypotaxis.translate("门开了。", to="zh", translator=server.url)
+
+
+@pytest.mark.parametrize(
+    "units",
+    [
+        '<group translate="no"><trans-unit id="a"><source>别动。</source></trans-unit></group>'
+        '<trans-unit id="b" approved="yes"><source>阀。</source><target>Valve.</target></trans-unit>'
+        '<trans-unit id="c"><source>门开了。</source><target state="new">Old.</target></trans-unit>',
+        '<unit id="a" translate="no"><segment><source>别动。</source></segment></unit><unit id="b">'
+        '<segment state="final"><source>阀。</source><target>Valve.</target></segment>'
+        "<segment><source>门开了。</source></segment></unit>",
+    ],
+)
+def test_locked_and_approved_units_are_kept_and_stay_so(server, write, units):
+    given = write("in.xlf", f'<xliff><file source-language="zh" target-language="en">{units}</file></xliff>')
+    assert hypotaxis.translate(given, translator=server.url, output="o.xlf") == ["别动。", "Valve.", "The door opened."]
+    assert len(server.seen) == 1
+    assert [row.settled for row in Parallel(Path("o.xlf"))] == [("locked", "别动。"), ("approved", "Valve."), None]

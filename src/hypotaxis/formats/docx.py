@@ -3,7 +3,10 @@
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from typing import BinaryIO, NamedTuple
+
+import regex
 
 from hypotaxis.formats.file import File
 from hypotaxis.formats.markup import Element, elements, local, storable
@@ -12,6 +15,11 @@ BODY = "word/document.xml"
 _SIGNS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNSEEN = "{*}del", "{*}moveFrom", "{*}Fallback", "{*}rt"  # tracked deletions, second copies and pinyin guides
 _TAG_STYLES = "Tag", "mqInternal"  # in which Trados and memoQ show inline tags
+_SHIFTED = {
+    "superscript": ("^", dict(zip("0123456789+-−–=()n ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ ", strict=True))),
+    "subscript": ("_", dict(zip("0123456789+-−–=()nx ", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₙₓ ", strict=True))),
+}
+_DISTINCT = regex.compile(r"st|nd|rd|th|TM|\[.*\]|[^\p{L}\d]*")  # an ordinal's ending, a citation, a sign
 MOST_SPAN = 63  # Word's limit on columns
 
 
@@ -26,14 +34,27 @@ def _value(parent: Element, path: str) -> str:
     return "" if found is None else next((value for key, value in found.items() if key.endswith("val")), "")
 
 
+def _shifted(text: str, position: str) -> str:
+    """Raised or lowered: 10⁵, or 10^(1.5) where Unicode has no such characters."""
+    if position not in _SHIFTED:
+        return text
+    (sign, forms), core = _SHIFTED[position], text.strip()
+    if forms.keys() >= set(text):
+        return "".join(map(forms.__getitem__, text))
+    return text if _DISTINCT.fullmatch(core) else text.replace(core, f"{sign}({core})")
+
+
 def _text(paragraph: Element) -> str:
     """With tracked changes accepted. A text box is a paragraph of its own."""
     parts = []
     for run in paragraph.iter("{*}r"):
         own = next(run.iterancestors("{*}p", *_UNSEEN)) is paragraph
         if own and _value(run, "{*}rPr/{*}rStyle") not in _TAG_STYLES:
-            parts += [(part.text or "") if local(part) == "t" else _SIGNS.get(local(part), "") for part in run]
-    return "".join(parts).strip() if next(paragraph.iterancestors(*_UNSEEN), None) is None else ""
+            text = "".join((part.text or "") if local(part) == "t" else _SIGNS.get(local(part), "") for part in run)
+            parts.append((_value(run, "{*}rPr/{*}vertAlign"), text))
+    stretches = groupby(parts, lambda part: part[0])
+    text = "".join(_shifted("".join(text for _, text in own), position) for position, own in stretches)
+    return text.strip() if next(paragraph.iterancestors(*_UNSEEN), None) is None else ""
 
 
 def _cells(row: Element) -> list[str]:

@@ -101,7 +101,7 @@ class Part:
     def __iter__(self) -> Iterator[Row]:
         for rows in islice(zip(*(own.reader.rows for own in self.inputs), strict=False), self.count):
             cells = [cell for row in rows for cell in row.cells]
-            yield Row(rows[0].line, cells, rows[0].id, self.document or rows[0].document)
+            yield rows[0]._replace(cells=cells, document=self.document or rows[0].document)
 
 
 def _is_folder(text: object) -> bool:

@@ -17,6 +17,7 @@ class Row(NamedTuple):
     cells: list[Cell]
     id: str = ""
     document: str = ""
+    settled: tuple[str, str] | None = None  # `locked` or `approved`, and the text that no draft may replace
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from hypotaxis.formats.markup import XML_LANG, Element, elements, inline_text, s
 from hypotaxis.formats.reader import language_of, other_languages
 from hypotaxis.text.language import Language
 
-_SHUNNED = "deprecated", "superseded", "notrecommended", "obsolete", "forbidden"
+SHUNNED = "deprecated", "superseded", "notrecommended", "obsolete", "forbidden"
 
 
 def _status(term: Element) -> str:
@@ -32,7 +32,7 @@ def read_tbx(text: FileText) -> Iterator[dict[Language, list[tuple[str, bool]]]]
                 codes[code := section.get(XML_LANG) or section.get("lang", "")] = None
                 for term in sorted(section.iter("{*}term"), key=lambda own: "preferred" not in _status(own)):
                     if (language := language_of(code)) and (spelt := inline_text(term)):
-                        found[language].append((spelt, not any(word in _status(term) for word in _SHUNNED)))
+                        found[language].append((spelt, not any(word in _status(term) for word in SHUNNED)))
             yield found
     if len(set(map(language_of, codes)) - {None}) < 2 and not all(map(language_of, codes)):
         raise other_languages(text.name, codes)

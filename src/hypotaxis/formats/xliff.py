@@ -12,6 +12,8 @@ from hypotaxis.formats.markup import Element, elements, inline_text, local, stor
 from hypotaxis.formats.reader import Again, Reader, Row, language_of, other_languages
 
 _LANGUAGES = ("source-language", "srcLang"), ("target-language", "trgLang")
+_APPROVED = {"final", "signed-off", "reviewed", "ApprovedTranslation", "ApprovedSignOff", "Proofread"}
+_KEPT = {"locked": {"translate": "no"}, "approved": {"approved": "yes"}}
 
 
 def _marked(parent: Element | None) -> dict[str, Element]:
@@ -36,6 +38,19 @@ def _segments(unit: Element) -> Iterator[tuple[str, Element, Element | None]]:
         yield key, unit.find("{*}source"), target
 
 
+def _settled(unit: Element, source: Element | None, target: Element | None) -> str:
+    """`locked` if it is not to be translated, and `approved` if its translation is done."""
+    source = unit if source is None else source
+    about = [unit, source.getparent(), *unit.findall("{*}target")]
+    about += [own for own in unit.iterfind("{*}seg-defs/{*}seg") if own.get("id") == source.get("mid")]  # Trados's
+    values = [(key.rpartition("}")[2], value) for own in about for key, value in own.items()]
+    wanted = next(filter(None, (own.get("translate") for own in (unit, *unit.iterancestors()))), "yes")
+    if wanted == "no" or ("locked", "true") in values or ("locked", "locked") in values:
+        return "locked"
+    states = {value for key, value in values if key in ("state", "conf", "status")}
+    return "approved" * bool(target is not None and (("approved", "yes") in values or states & _APPROVED))
+
+
 def _rows(text: FileText, codes: list[str]) -> Iterator[Row]:
     """Fills `codes` with the source's and the target's language. Units that hold only tags are passed over."""
     number = 0
@@ -47,7 +62,9 @@ def _rows(text: FileText, codes: list[str]) -> Iterator[Row]:
                 raise other_languages(text.name, filter(None, codes))
             for key, source, target in _segments(unit):
                 if any(cells := [inline_text(source), inline_text(target)]):
-                    yield Row(number := number + 1, [*cells], key, PureWindowsPath(above.get("original", "")).name)
+                    why, name = _settled(unit, source, target), PureWindowsPath(above.get("original", "")).name
+                    kept = cells[1] or cells[0] * (why == "locked")
+                    yield Row(number := number + 1, [*cells], key, name, (why, kept) if why and kept else None)
 
 
 def read_xliff(text: FileText) -> Reader:
@@ -63,17 +80,18 @@ def read_xliff(text: FileText) -> Reader:
 @contextmanager
 def writing_xliff(
     file: BinaryIO, original: str, source: str, target: str
-) -> Iterator[Callable[[str, str, str, str], None]]:
-    """XLIFF 1.2. The function takes a unit's id, source, draft and a note."""
+) -> Iterator[Callable[[str, str, str, str, str], None]]:
+    """XLIFF 1.2. The function takes a unit's id, source, draft, a note, and why it is settled, if it is."""
     about = {"original": storable(original, "the file's name"), "source-language": source, "target-language": target}
     opening = etree.tostring(etree.Element("file", about, datatype="plaintext"), encoding="utf-8").removesuffix(b"/>")
     file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
     file.write(b'<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">\n%b>\n<body>\n' % opening)
 
-    def write(key: str, ours: str, theirs: str, note: str) -> None:
-        unit, place = etree.Element("trans-unit", id=storable(key, "an id")), f"segment {key}"
+    def write(key: str, ours: str, theirs: str, note: str, settled: str) -> None:
+        unit, place = etree.Element("trans-unit", _KEPT.get(settled, {}), id=storable(key, "an id")), f"segment {key}"
         etree.SubElement(unit, "source").text = storable(ours, place)
-        etree.SubElement(unit, "target", state="needs-review-translation").text = storable(theirs, place)
+        state = "final" if settled else "needs-review-translation"
+        etree.SubElement(unit, "target", state=state).text = storable(theirs, place)
         if note:
             etree.SubElement(unit, "note").text = storable(note, place)
         file.write(etree.tostring(unit, encoding="utf-8") + b"\n")

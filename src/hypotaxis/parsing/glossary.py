@@ -1,5 +1,6 @@
 """A glossary, and the search for its terms in text."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -10,11 +11,13 @@ import numpy as np
 import regex
 
 from hypotaxis.parsing.atoms import Spans
+from hypotaxis.parsing.inflection import bases
 from hypotaxis.parsing.spelling import digest, plain
-from hypotaxis.text.language import Language
+from hypotaxis.text.general import RAREST, zipf
+from hypotaxis.text.language import HAN, Language
 
 _TOKEN = regex.compile(r"\p{Han}|[\p{L}\p{M}--\p{Han}]+|\d+|[^\s\-‐‑]", regex.V1)
-_PLURAL = regex.compile(r"(?<=\w[^aeiou])ies$|(?<=\w(?:s|x|z|ch|sh))es?$|(?<=\w[^\Ws])s$|(?<=\w[^aeiou])y$")
+_AFFIX = regex.compile(r"(?V1)[\p{Han}--[的了着和与及或是在为把被对于上下中内里外前后时等各每该其一们]]*")
 _ACRONYM = regex.compile(r"[A-Z]{2,5}")
 _END = ""  # in the trie, the key of the term that ends there
 
@@ -27,41 +30,53 @@ class Found(NamedTuple):
 
 @lru_cache(1 << 16)
 def _key(token: str) -> str:
-    """The same in any case, and for a plural."""
-    return _PLURAL.sub(lambda found: "y" * (found[0] in ("ies", "y")), token.casefold().replace("’", "'"))
+    return unicodedata.normalize("NFKC", token).casefold().replace("’", "'")
+
+
+def _is_part(text: str, start: int, end: int) -> bool:
+    """Whether this is only a part of a Chinese word of general text, as 电池 is of 蓄电池."""
+    longer = [
+        text[low:high]
+        for low in range(max(start - 2, 0), start + 1)
+        for high in range(end, min(end + 2, len(text)) + 1)
+        if 0 < start - low + high - end <= 2 and _AFFIX.fullmatch(text[low:start] + text[end:high])
+    ]
+    return bool(longer and HAN.search(text, start, end) and zipf(longer).max() > RAREST)
 
 
 class Matcher:
-    """Finds terms as whole runs of letters, whatever their script, case, number, spaces and hyphens.
+    """Finds terms as whole words, in any script or case, in the plural, and whatever their spaces and hyphens.
 
-    An acronym keeps its case, so that `US` is not found in `tell us`.
+    An acronym keeps its case, so that `US` is not found in `tell us`. A `lenient` one, for renderings, also finds a
+    verb's forms, a plural's singular, and a part of a Chinese word.
     """
 
-    def __init__(self, terms: Iterable[str]) -> None:
+    def __init__(self, terms: Iterable[str], lenient: bool = False) -> None:
         self.trie: dict[str, Any] = {}
-        for term, ending in (
-            (own, ending) for own in terms for ending in ("", "es")[: 1 + own.endswith("s")]
-        ):  # lenses
-            node = self.trie
-            for token in _TOKEN.findall(plain(term) + ending):
-                node = node.setdefault(_key(token), {})
-            node.setdefault(_END, []).append(term)
+        self.lenient = lenient
+        for term in terms:
+            keys = list(map(_key, _TOKEN.findall(plain(term))))
+            for last in (bases(keys[-1]) if lenient else keys[-1:]) if keys else ():
+                node = self.trie
+                for key in *keys[:-1], last:
+                    node = node.setdefault(key, {})
+                node.setdefault(_END, []).append(term)
 
     def find(self, text: str) -> Iterator[Found]:
         """From the left, the longest first, with no overlap and none across lines."""
         tokens = list(_TOKEN.finditer(simple := plain(text)))
-        keys, done = [_key(token[0]) for token in tokens], 0
-        for at in (at for at, key in enumerate(keys) if key in self.trie):
-            node, end, best = self.trie, at, None
-            while at >= done and end < len(keys) and (node := node.get(keys[end])):  # type: ignore[assignment]
-                end += 1
-                if _END in node:
-                    spelt = simple[tokens[at].start() : tokens[end - 1].end()]
-                    fitting = [own for own in node[_END] if not _ACRONYM.fullmatch(own) or spelt.startswith(own)]
-                    best = (end, spelt if spelt in fitting else fitting[0]) if fitting and "\n" not in spelt else best
+        keys, done = [bases(_key(token[0]), self.lenient) for token in tokens], 0
+        for at in (at for at, own in enumerate(keys) if not self.trie.keys().isdisjoint(own)):
+            nodes, end, best, start = [self.trie], at, None, tokens[at].start()
+            while at >= done and end < len(keys) and nodes:
+                nodes, end = [node[key] for node in nodes for key in keys[end] if key in node], end + 1
+                spelt, ending = simple[start : tokens[end - 1].end()], (own for n in nodes for own in n.get(_END, ()))
+                fitting = [own for own in ending if not _ACRONYM.fullmatch(own) or spelt.startswith(own)]
+                if fitting and "\n" not in spelt and (self.lenient or not _is_part(simple, start, start + len(spelt))):
+                    best = end, spelt if spelt in fitting else fitting[0]
             if best:
                 done = best[0]
-                yield Found(tokens[at].start(), tokens[done - 1].end(), best[1])
+                yield Found(start, tokens[done - 1].end(), best[1])
 
     def spans(self, text: str) -> Spans:
         """One Han character is too often part of another word to be cut out of it."""
@@ -105,4 +120,4 @@ class Glossary:
 
 @lru_cache(1 << 12)
 def _matcher(*terms: str) -> Matcher:
-    return Matcher(terms)
+    return Matcher(terms, lenient=True)

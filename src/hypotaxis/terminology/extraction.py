@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from hypotaxis.parsing.glossary import Matcher
 from hypotaxis.parsing.spelling import fingerprint
 from hypotaxis.terminology.candidates import Candidates, Units
 from hypotaxis.terminology.evidence import Profile, evidence
@@ -14,7 +15,7 @@ from hypotaxis.terminology.ranking import WEIGHTS, Weights, chances, cut_off, ki
 from hypotaxis.terminology.rare import rare_terms
 from hypotaxis.terminology.tokens import Tokens
 from hypotaxis.text.arrays import Array
-from hypotaxis.text.language import Language
+from hypotaxis.text.language import Language, detect_language
 
 PLAUSIBLE = 0.7  # of the cut-off, from which the CRF may add a rare candidate
 LONGEST_EXAMPLE = 300  # characters
@@ -38,7 +39,7 @@ class Term:
 
 @dataclass(frozen=True)
 class Ranker:
-    """The weights for each language, and terms that are taken wherever they are candidates."""
+    """The weights for each language, and terms that are taken wherever they occur."""
 
     weights: dict[str, Weights] = field(default_factory=dict)
     known: Collection[str] = ()
@@ -114,6 +115,24 @@ class Extraction:
             )
             for at, score, count, kind, stage, sentence, start in zip(*(own.tolist() for own in columns), strict=True)
         }
+
+    def every_term(self) -> list[Term]:
+        """With the known terms that the rules make no candidates, such as one with a stop word."""
+        terms, tokens = list(self.terms().values()), self.found.units.tokens
+        listed = {fingerprint(own) for term in terms for own in term.variants}
+        known = [own for own in self.ranker.known if detect_language(own) == tokens.language]
+        matcher = Matcher(own for own in known if fingerprint(own) not in listed)
+        places = defaultdict[str, list[tuple[str, int, int]]](list)
+        for text in tokens.texts if matcher.trie else ():
+            for start, end, term in matcher.find(text):
+                places[term].append((text, start, end))
+        more = []
+        for own in places.values():
+            spelt = [spelling for spelling, _ in Counter(text[start:end] for text, start, end in own).most_common()]
+            if listed.isdisjoint(map(fingerprint, spelt)):
+                example = _example(*own[0][:2])
+                more.append(Term(headword(spelt), None, 1.0, len(own), "term", tokens.language, spelt, example, "list"))
+        return more + terms
 
 
 def headword(spellings: list[str]) -> str:

@@ -18,7 +18,7 @@ class Search:
 
 class Backend(Protocol):
     def candidates(self, texts: Sequence[str], to: Language, search: Search) -> list[list[str]]:
-        """For each sentence, at least one translation, the best first."""
+        """For each sentence, its translations, the best first; none if it is refused."""
 
 
 def longest_output(pieces: int) -> int:

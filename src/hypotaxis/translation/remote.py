@@ -20,8 +20,24 @@ KEY = "HYPOTAXIS_API_KEY"
 TIMEOUT = 120.0  # seconds
 WAITS = 1.0, 2.0, 4.0, 8.0  # before each further try, unless the server names a time of up to a minute
 AT_ONCE = 4
+MOST_REFUSED = 8  # sentences, before any has been answered
+_REFUSING = 400, 413, 422
 _PASSING = 408, 409, 429, 500, 502, 503, 504
-_THOUGHT = regex.compile(r"(?s)^\s*<think>.*?</think>")
+_THOUGHT = regex.compile(r"(?s)^.*</think(?:ing)?>|<think(?:ing)?>.*")
+
+
+class _RefusedError(InputError):
+    """The server will not take this request, and may take the next."""
+
+
+def _spellings(secret: str) -> str:
+    """A pattern for it as it is, and as JSON, a URL or HTML may escape it, even twice."""
+    named = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "+": " ", " ": r"\+"}
+    return "".join(
+        rf"(?:\\*{regex.escape(own)}|(?i:\\+u{ord(own):04x}|%(?:25)*{ord(own):02x}|&#x0*{ord(own):x};|&#0*{ord(own)};)"
+        rf"|{named.get(own, '(?!)')})"
+        for own in secret
+    )
 
 
 def _is_local(host: str) -> bool:
@@ -57,12 +73,13 @@ class Remote:
             )
         headers = {"Authorization": f"Bearer {self.key}"} if self.key else {}
         self.client = httpx.Client(headers=headers, timeout=TIMEOUT, trust_env=not _is_local(url.host))
+        self.answered, self.refusals = False, list[InputError]()
         self.served = served or self._only_model()
 
-    def _failure(self, what: str) -> InputError:
+    def _failure(self, what: str, kind: type[InputError] = InputError) -> InputError:
         for secret in filter(None, [self.key, *self.url.params.values()]):
-            what = what.replace(secret, "…")
-        return InputError(f"{self.shown}: {' '.join(what.split())[:400]}")
+            what = regex.sub(_spellings(secret), "…", what)
+        return kind(f"{self.shown}: {' '.join(what.split())[:400]}")
 
     def _ask(self, path: str, body: object = None) -> Any:
         url = self.url.copy_with(path=f"{self.url.path}/{path}")
@@ -80,7 +97,8 @@ class Remote:
                 trouble, asked = f"status {reply.status_code}", reply.headers.get("Retry-After", "")
                 if reply.status_code not in _PASSING:
                     remedy = f"Set {KEY}." if reply.status_code in (401, 403) else "Check the URL and --served-model."
-                    raise self._failure(f"{trouble}. {remedy} The server says: {reply.text}")
+                    kind = _RefusedError if reply.status_code in _REFUSING else InputError
+                    raise self._failure(f"{trouble}. {remedy} The server says: {reply.text}", kind)
                 wait = min(float(asked), 60) if wait and asked.isdecimal() else wait
             time.sleep(wait)
         raise self._failure(f"{trouble}, after {len(WAITS) + 1} tries. Check that the server runs.")
@@ -104,9 +122,14 @@ class Remote:
                 f"{own} = {self.glossary.renderings[source][own][0]}" for own in terms
             )
         messages = [{"role": "system", "content": task}, {"role": "user", "content": text}]
-        reply = self._ask(
-            "chat/completions", {"model": self.served, "messages": messages, "temperature": 0.7 * search.again}
-        )
+        body = {"model": self.served, "messages": messages, "temperature": 0.7 * search.again}
+        try:
+            reply, self.answered = self._ask("chat/completions", body), True
+        except _RefusedError as error:
+            self.refusals.append(error)
+            if not self.answered and len(self.refusals) >= MOST_REFUSED:
+                raise
+            return []
         try:
             choice = reply["choices"][0]
             answer = _THOUGHT.sub("", choice["message"]["content"] or "").encode(errors="replace").decode()
@@ -116,4 +139,7 @@ class Remote:
 
     def candidates(self, texts: Sequence[str], to: Language, search: Search) -> list[list[str]]:
         with ThreadPoolExecutor(AT_ONCE) as pool:
-            return list(pool.map(partial(self._one, to=to, search=search), texts))
+            found = list(pool.map(partial(self._one, to=to, search=search), texts))
+        if self.refusals and not self.answered:
+            raise self.refusals[0]
+        return found

@@ -1,6 +1,7 @@
 """classify and similarity: texts and words by their concepts."""
 
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -8,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import regex
 
 from hypotaxis.concepts.classifier import Classifier
 from hypotaxis.concepts.features import Bag, concept_counts, vectors
 from hypotaxis.concepts.hierarchy import Hierarchy, find_wordnet, read_hierarchy
-from hypotaxis.errors import InputError
+from hypotaxis.errors import InputError, InputWarning
 from hypotaxis.formats.atomic import Output, Outputs, listed
 from hypotaxis.formats.glossary import GlossaryInput, read_glossary
 from hypotaxis.formats.labelled import Item, read_items
@@ -24,10 +26,13 @@ from hypotaxis.parsing.parser import Parser
 from hypotaxis.parsing.spelling import plain
 from hypotaxis.parsing.stored import read_config
 from hypotaxis.text.arrays import Array, chunks, unit_length
+from hypotaxis.text.general import RAREST, zipf
+from hypotaxis.text.language import HAN, NAMES, detect_language
 from hypotaxis.verbs.stream import Progress
 
 Concepts = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
 MANIFEST, MODEL = "classifier.json", "model"  # in a folder from `train classifier`
+LEAST_LEARNED = 0.05  # of a classifier's word forms, in a language that it knows
 _PROBES = (
     "river,tax,doctor,music,engine,bread,anger,election,tooth,winter,ship,theory,to run,to sell,heavy,quiet,a new law,"
     "an old tree,the blue shirt,cold water,village,software,bird,marriage,iron,football,poem,army,price,illness",
@@ -64,6 +69,16 @@ def bags_of(
     return (Bag.joined(bag for _, bag in own) for _, own in groupby(parts(), lambda part: part[0]))
 
 
+def _check_language(trained: Classifier, items: Sequence[Item]) -> None:
+    chinese = sum(bool(HAN.search(form)) for form in trained.forms) / max(len(trained.forms), 1)
+    if min(chinese, 1 - chinese) < LEAST_LEARNED:
+        texts = (text for item in items if any(map(str.isalpha, text := " ".join(item.lines))))
+        if count := sum((detect_language(text) == "zh") != (chinese > 0.5) for text in texts):
+            ours, theirs = (NAMES["zh"], NAMES["en"])[:: 1 if chinese > 0.5 else -1]
+            message = f"The classifier learned from {ours}, so its labels are unsure for the texts in {theirs}"
+            warnings.warn(f"{message}: {count:,} of {len(items):,}.", InputWarning, stacklevel=3)
+
+
 def classify(
     *texts: Text,
     classifier: Output,
@@ -87,6 +102,7 @@ def classify(
         raise InputError(f"The classifier in {folder} learned from another parser. Train it again.")
     with model.reading():
         trained = Classifier.load(folder)
+    _check_language(trained, items)
     paths = [*{Path(item.file) for item in items if item.file}, *(known.paths if known else ())]
     keys, found, stream = ["file", "line", "id", "label", "margin", "runner_up"], [], iter(items)
     with writing_rows(listed(output), paths, keys) as write:
@@ -116,6 +132,7 @@ def similarity(a: str, b: str, *, concepts: Concepts = None, model: ModelName = 
     """
     if not all(isinstance(own, str) and any(map(str.isalnum, own)) for own in (a, b)):
         raise InputError("Give two words or phrases, each as a string that is not empty.")
+    a, b = a.lower(), b.lower()
     bags = list(map(Bag.of, (loaded := load(model)).parser.sides([a, b], split=False, vectors=True)))
     hierarchy = hierarchy_of(concepts)
     for text, bag in zip((a, b), bags, strict=True):
@@ -124,6 +141,11 @@ def similarity(a: str, b: str, *, concepts: Concepts = None, model: ModelName = 
         ) in hierarchy.senses:  # alone, a word is easily cut or tagged wrongly
             bag.lemmas.clear()
             bag.lemmas[word, ""] = 1
+    words = regex.findall(r"(?V1)[\p{L}--\p{Han}]+", plain(f"{a} {b}"))
+    words += [own for bag in bags for own, _ in bag.lemmas if HAN.search(own)]
+    if unknown := [own for own in words if own not in hierarchy.senses and zipf([own])[0] <= RAREST]:
+        message = f"Not known as words, so the similarity says little: {', '.join(dict.fromkeys(unknown))}."
+        warnings.warn(message, InputWarning, stacklevel=2)
     counts = concept_counts(bags, hierarchy)[0]
     pairs = [vectors(bags) - [_centre(loaded.parser, bag.chinese) for bag in bags]]
     if bags[0].chinese == bags[1].chinese and (rows := counts.toarray()).any(1).all():

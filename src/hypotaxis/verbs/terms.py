@@ -129,7 +129,7 @@ def terms(
         if paired:
             found = _bilingual(streams, loaded, ranker)
         else:
-            found = [term for own in collect(streams) for term in Extraction(own.tokens(), ranker).terms().values()]
+            found = [term for own in collect(streams) for term in Extraction(own.tokens(), ranker).every_term()]
         for term in found:
             write(vars(term))
             for add in entries:

@@ -18,7 +18,7 @@ from hypotaxis.loading import ModelName, load
 from hypotaxis.text.arrays import chunks
 from hypotaxis.text.language import NAMES, OTHER, Language
 from hypotaxis.text.segment import cell_text
-from hypotaxis.translation.drafting import Draft, Drafter, memory_key
+from hypotaxis.translation.drafting import NOTES, Draft, Drafter, memory_key
 from hypotaxis.translation.folders import DEFAULT
 from hypotaxis.translation.opening import open_translator
 from hypotaxis.verbs.analyze import several
@@ -26,7 +26,7 @@ from hypotaxis.verbs.stream import Progress
 
 CHUNK = 8_000  # characters
 WIDEST_BEAM = 32
-_NOTES = {"memory": "From the translation memory.", "failed": "Some of this could not be translated."}
+MOST_NAMED = 20  # lines in a warning
 _XLIFF, _REFUSED = (
     (".xlf", ".xliff"),
     (".html", ".xlsx", ".csv", ".jsonl", ".parquet", ".tmx", ".doc", ".pdf", ".sdlxliff", ".srt", ".po"),
@@ -46,22 +46,36 @@ def _memory(memories: Sequence[Parallel], to: Language) -> dict[str, str]:
 
 
 @contextmanager
-def _writer(file: BinaryIO, suffix: str, name: str, to: Language) -> Iterator[Callable[[str, str, Draft], object]]:
-    """The function takes a segment's id, its source and its draft."""
+def _writer(file: BinaryIO, suffix: str, name: str, to: Language) -> Iterator[Callable[[str, str, Draft, str], object]]:
+    """The function takes a segment's id, its source, its draft, and why that is settled, if it is."""
     if suffix in _XLIFF:
         from hypotaxis.formats.xliff import writing_xliff
 
         with writing_xliff(file, name, OTHER[to], to) as unit:
             yield (
-                lambda key, source, draft: source.strip() and unit(key, source, draft.text, _NOTES.get(draft.note, ""))
+                lambda key, source, draft, settled: (
+                    source.strip()
+                    and unit(
+                        key, source, draft.text, " ".join(NOTES[own] for own in NOTES if own in draft.notes), settled
+                    )
+                )
             )
     elif suffix == ".docx":
         from hypotaxis.formats.docx import writing_docx
 
         with needing("translate"), writing_docx(file, (NAMES[OTHER[to]], NAMES[to])) as row:
-            yield lambda key, source, draft: source.strip() and row(source, draft.text)
+            yield lambda key, source, draft, _: source.strip() and row(source, draft.text)
     else:
-        yield lambda key, source, draft: file.write(" ".join(draft.text.splitlines()).encode() + b"\n")
+        yield lambda key, source, draft, _: file.write(" ".join(draft.text.splitlines()).encode() + b"\n")
+
+
+def _warn(name: str, marked: dict[str, list[int]]) -> None:
+    for note, lines in marked.items():
+        if lines and note != "memory":
+            named = ", ".join(map(str, lines[:MOST_NAMED])) + f" and {len(lines) - MOST_NAMED:,} more" * (
+                len(lines) > MOST_NAMED
+            )
+            warnings.warn(f"{name}, line {named}: {NOTES[note]}", InputWarning, stacklevel=3)
 
 
 def translate(
@@ -96,12 +110,12 @@ def translate(
     )
     target = language_of(to or "") or OTHER[texts.languages[0] or "zh"]
     memories = [Parallel(Path(own) if isinstance(own, str) else own, encoding=encoding) for own in several(memory)]
-    paths, kept, failed, ids = (
+    paths, kept, ids = (
         [*texts.paths, *(path for own in memories for path in own.paths), *(terms.paths if terms else ())],
-        [],
         [],
         set[str](),
     )
+    marked, changed = {note: list[int]() for note in NOTES}, False
     with ExitStack() as stack:
         files = {path: stack.enter_context(opening(path, paths)) for path in listed(output)}
         writers = [
@@ -122,20 +136,23 @@ def translate(
         )
         for rows in chunks(texts, lambda row: len(cell_text(row.cells[0])) + 8, CHUNK):
             sources = [cell_text(row.cells[0]) for row in rows]
-            for row, source, draft in zip(rows, sources, drafter.lines(sources), strict=True):
+            drafts = drafter.lines(["" if row.settled else own for row, own in zip(rows, sources, strict=True)])
+            for row, source, made in zip(rows, sources, drafts, strict=True):
+                settled, draft = (row.settled[0], Draft(row.settled[1])) if row.settled else ("", made)
+                changed = changed or bool(draft.notes) or memory_key(draft.text) != memory_key(source)
                 done += 1
                 ids.add(key := row.id if row.id and row.id not in ids else f"{row.id}#{done}" if row.id else str(done))
                 kept += [draft.text] if keep else []
-                failed += [str(row.line)] if draft.note == "failed" else []
+                for note in draft.notes:
+                    marked[note].append(row.line)
                 for write in writers:
-                    write(key, source, draft)
+                    write(key, source, draft, settled)
             if progress:
                 progress(done, texts.count)
-    if failed:
+    if not changed and texts.languages[0] == target:
         message = (
-            f"The translator gave only empty or looping output for some of {texts.name}, which is left as it was: "
+            f"{texts.name} is in {NAMES[target]} already, so it was only copied. Did you mean --to {OTHER[target]}?"
         )
-        warnings.warn(
-            f"{message}line {', '.join(failed[:20])}{' and more' * (len(failed) > 20)}.", InputWarning, stacklevel=2
-        )
+        warnings.warn(message, InputWarning, stacklevel=2)
+    _warn(texts.name, marked)
     return kept
