@@ -53,7 +53,7 @@ def shipped(data: Data, work: Path, split: str) -> None:
     found = scores(texts).reshape(-1, 3)
     right = [found[:, a] < found[:, b] for a, b in combinations(range(3), 2)]
     row("OneStop pairs in order", f"{np.sum(right)} of {np.size(right)}", np.sum(right, 1), found.mean(0).round(2))
-    for name, key in ("cefr_sp", "level_a"), ("cefr_sp", "level_b"), ("ctrdg", "level"), ("clear", "easiness"):
+    for name, key in ("cefr_sp", "level_a"), ("cefr_sp", "level_b"), ("ctrdg", "level"):
         rows = rows_of(data, name, split)
         found, levels = scores([own["text"] for own in rows]), np.array([own[key] for own in rows])
         row(

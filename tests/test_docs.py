@@ -1,4 +1,5 @@
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -22,7 +23,10 @@ def page(name):
 def test_the_examples_run(run, examples):
     shutil.copytree(examples, "examples")
     blocks, names = (
-        re.findall(r"(?s)```(\w+)\n(.*?)```", "".join(map(page, ["README.md", "docs/commands.md", "docs/fields.md"]))),
+        re.findall(
+            r"(?s)```(\w+)\n(.*?)```",
+            "".join(map(page, ["README.md", "docs/commands.md", "docs/fields.md", "docs/grading.md"])),
+        ),
         {},
     )
     assert {kind for kind, _ in blocks} == {"sh", "python"}
@@ -40,3 +44,7 @@ def test_the_reference_has_each_measure_and_flag_as_declared():
     for key, meaning in *FLAGS.items(), *((key, meaning) for key, (meaning, _) in RULES.items()):
         assert f"| `{key}` | {meaning} |" in page("docs/quality.md")
     assert all(f"`{key}`" in page("docs/quality.md") for key in SOURCES | OUTCOMES)
+
+
+def test_the_page_of_indices_is_as_declared():
+    assert page("docs/indices.md") == "\n".join(runpy.run_path(str(ROOT / "scripts/reference.py"))["lines"]()) + "\n"

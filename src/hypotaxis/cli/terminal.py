@@ -5,12 +5,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from typing import TypeVar
 
 from rich.console import Console, RenderableType
 
 from hypotaxis.display import as_text, printable
-from hypotaxis.text.arrays import T
 
+T = TypeVar("T")
 QUIET_SECONDS = 1.5  # shorter work shows no progress
 LOG_SECONDS = 10
 

@@ -43,7 +43,7 @@ def read_norms(path: Path, encoding: str | None) -> dict[str, dict[str, float]]:
             continue
         if odd:
             raise InputError(f"{file.name}, row {rows[top + odd[0]][0]}: {cells[odd[0]]!r} under {name} is no number.")
-        ratings = defaultdict(list)
+        ratings = defaultdict[str, list[float]](list)
         for word, value in zip(words, values, strict=True):
             ratings[word.casefold()] += [] if value is None else [value]
         if (key := regex.sub(r"\W+", "_", name.casefold()).strip("_")) in found:

@@ -34,7 +34,7 @@ def _models(levels: bool) -> dict[str, Any]:
     forest = {"max_features": "sqrt", "min_samples_leaf": 2, "random_state": 0}
     return {
         "Linear model": linear_model.LogisticRegression(C=0.1, max_iter=200) if levels else linear_model.Ridge(30),
-        "Neural network": getattr(neural_network, f"MLP{kind}")(27, random_state=0, **network),
+        "Neural network": getattr(neural_network, f"MLP{kind}")(hidden_layer_sizes=27, random_state=0, **network),
         "Support vector machine": svm.SVC() if levels else svm.SVR(),
         "Random forest": getattr(ensemble, f"RandomForest{kind}")(100, **forest),
         "Nearest neighbours": getattr(neighbors, f"KNeighbors{kind}")(),

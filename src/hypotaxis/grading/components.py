@@ -26,16 +26,17 @@ def without_collinear(values: Array, levels: Array) -> tuple[list[int], dict[int
 
 
 def varimax(loadings: Array) -> Array:
-    """The rotation, with Kaiser's normalisation."""
+    """The rotation, by Kaiser's (1958) method: rows of unit length, and two axes at a time."""
     rows = loadings / np.linalg.norm(loadings, axis=1, keepdims=True).clip(1e-12)
-    rotation, reached = np.eye(rows.shape[1]), 0.0
-    for _ in range(1_000):
-        turned = rows @ rotation
-        left, sizes, right = np.linalg.svd(rows.T @ (turned**3 - turned * (turned**2).mean(0)))
-        rotation = left @ right
-        if sizes.sum() - reached < 1e-10:
+    rotation = np.eye(rows.shape[1])
+    for _ in range(200):
+        before = rotation.copy()
+        for pair in map(list, combinations(range(len(rotation)), 2)):
+            squares = (rows @ rotation[:, pair] @ [1, 1j]) ** 2
+            angle = np.angle((squares**2).mean() - squares.mean() ** 2) / 4
+            rotation[:, pair] = rotation[:, pair] @ [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]
+        if np.allclose(before, rotation, atol=1e-7):
             break
-        reached = sizes.sum()
     return rotation
 
 

@@ -51,9 +51,9 @@ class _Tokens:
         return edges[1:] - edges[:-1, None] - arcs[::-1].cumsum(0)[::-1].cumsum(1)
 
 
-def _crossed(ours: Array, theirs: Array, segment: Array, size: int) -> Array:
+def _crossed(ends: Array, segment: Array, size: int) -> Array:
     """Pairs that share a word do not cross."""
-    width, counts = max(ours.max(initial=0), theirs.max(initial=0)) + 1, np.bincount(segment, minlength=size)
+    (ours, theirs), width, counts = ends, ends.max(initial=0) + 1, np.bincount(segment, minlength=size)
     found = crossings(ours * width + theirs, theirs * width + ours, segment, counts)
     return np.bincount(segment, found, size).astype(np.int64)
 
@@ -92,8 +92,8 @@ def _leaders(sides: Sequence[_Tokens], ends: Array, group: Array, segment: Array
             edges = np.column_stack([low[:, run], high[:, run[-1]]])
             for first, last in _connected(sides, edges, sizes[run]):
                 sacr_within[run[first] : run[last] + 1], sacr_joined[run[first] + 1 : run[last] + 1] = True, True
-    first = np.isin(np.arange(len(group)), order[starts])
-    return ~within[group] | first & ~joined[group], ~sacr_within[group] | first & ~sacr_joined[group]
+    leading = np.isin(np.arange(len(group)), order[starts])
+    return ~within[group] | leading & ~joined[group], ~sacr_within[group] | leading & ~sacr_joined[group]
 
 
 def count_astred(source: Words, translation: Words, links: Sequence[Array]) -> Counts:
@@ -102,7 +102,7 @@ def count_astred(source: Words, translation: Words, links: Sequence[Array]) -> C
     ends, kept = np.unique(flat.T + np.stack([source.origins, translation.origins])[:, segment], True, axis=1)
     segment, group = segment[kept], components(*ends)
     chosen = [np.ones(len(group), bool), *(_leaders(sides, ends, group, segment) if len(group) else [group > 0] * 2)]
-    counts = {name: _crossed(*ends[:, own], segment[own], size) for name, own in zip(_CROSSES, chosen, strict=True)}
+    counts = {name: _crossed(ends[:, own], segment[own], size) for name, own in zip(_CROSSES, chosen, strict=True)}
     for name, (ours, theirs) in ("label", (own.relations for own in sides)), ("upos", (own.upos for own in sides)):
         counts[f"{name}_changes"] = np.bincount(segment[ours[ends[0]] != theirs[ends[1]]], minlength=size)
     distances = tree_distances(*(side.nodes(own, group) for side, own in zip(sides, ends, strict=True)))

@@ -72,7 +72,7 @@ class Tally:
     def __call__(self, sides: Sequence[Side], documents: Iterable[object]) -> Counts:
         given = self._before + list(zip(sides, documents, strict=True))
         texts = np.cumsum([at > 0 and own != given[at - 1][1] for at, (_, own) in enumerate(given)])
-        every, counts = [side for side, _ in given], {}
+        every, counts = [side for side, _ in given], Counts()
         whole = Trees(Words.of(every), texts)
 
         @cache

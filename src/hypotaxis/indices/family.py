@@ -29,7 +29,7 @@ class Formula:
         return float(self.function(*given)) if all(given[-self.divisors :]) else None
 
     def of(self, rows: Array) -> Array:
-        return np.asarray(self.function(*np.where(rows[:, -self.divisors :].all(1)[:, None], rows, np.nan).T))
+        return np.asarray(self.function(*np.where(rows[:, -self.divisors :].all(1, keepdims=True), rows, np.nan).T))
 
 
 def ratio(key: str, meaning: str, numerator: str, denominator: str, title: str = "") -> Measure:

@@ -39,7 +39,7 @@ def _complex_nominals(trees: Trees, reduced: Array, dependent: Array) -> Array:
 
 def count_l2sca(trees: Trees) -> Counts:
     words, roots = trees.words, trees.words.heads < 0
-    sharing = words.related("conj") & trees.under(trees.predicates) & ~trees.has(trees.subjects)
+    sharing = words.related("conj") & ~trees.has(trees.subjects)
     reduced = trees.exactly("acl") & ~trees.finite & ~trees.has(words.related("mark"))
     clauses = trees.finite & ~sharing
     beside = words.related("conj") | (words.related("parataxis") & ~trees.early)

@@ -118,8 +118,16 @@ def _composed(table: str, word: str) -> float:
 
 
 def hsk_levels(trees: Trees, table: str = "hsk", highest: int = len(HSK)) -> Array:
-    """From 1. A word that is not listed, but made of listed ones, such as 吃完, is one level above its parts."""
-    found = look_up(table, trees.forms)
+    """From 1. A word that is not listed, but made of listed ones, such as 吃完, is one level above its parts.
+
+    The treebank cuts some listed words in two (汉 语), and both halves then have the level of the whole.
+    """
+    found, (adjacent, pairs) = look_up(table, trees.forms), bigrams(trees)
+    alone = np.isnan(found) | trees.words.tagged("PART")
+    cut = np.flatnonzero(adjacent & (alone | np.roll(alone, 1)))
+    whole = look_up(table, (pairs[at].replace(" ", "") for at in cut.tolist()))
+    for half in cut - 1, cut:
+        found[half] = np.where(np.isnan(whole), found[half], whole)
     lacking = np.flatnonzero(np.isnan(found))
     found[lacking] = [_composed(table, word) + 1 if len(word) < 9 else np.inf for word in trees.forms[lacking]]
     return found.clip(max=highest + 1)

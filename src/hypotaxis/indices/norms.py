@@ -21,7 +21,7 @@ def norm_index(key: str) -> Formula:
 
 
 def _count(norms: Norms, trees: Trees) -> Counts:
-    at, counts = np.flatnonzero(lexical_words(trees)), {}
+    at, counts = np.flatnonzero(lexical_words(trees)), Counts()
     for name, table in norms.items():
         words = zip(trees.forms[at], trees.lemmas[at], strict=True)
         values = np.fromiter((table.get(form, table.get(lemma, math.nan)) for form, lemma in words), float)

@@ -10,7 +10,7 @@ from hypotaxis.indices.trees import Trees
 from hypotaxis.measures.measure import Counts
 from hypotaxis.text.arrays import lengths
 
-_VOWELS = regex.compile(r"[aeiouy]+|(?<=[^cgstaeiou]i)(?=[aou])")
+_VOWELS = regex.compile(r"(?<=[^cglnstaeiou])i(?=[aou])|[aeiouy]+")
 _SILENT = regex.compile(
     r"(?<=[aeiouy].*)(?:(?<![^aeiouy]l|[aeiou])e|(?<![tdaeiou])ed|(?<![^aeiouy]l|[cghsxzaeiou])es)$"
 )

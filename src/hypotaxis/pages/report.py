@@ -131,6 +131,6 @@ class Page:
         )
 
 
-_HELPERS = {"shown": shown, "shown_p": shown_p, "value_of": value_of, "sides_of": sides_of}
+_HELPERS: Record = {"shown": shown, "shown_p": shown_p, "value_of": value_of, "sides_of": sides_of}
 _HELPERS |= {"MEASURES": MEASURES, "RANGES": RANGES, "STRATA": STRATA, "FLAGS": FLAGS, "SOURCES": SOURCES}
 _HELPERS |= {"OUTCOMES": OUTCOMES, "LEVEL": LEVEL, "RESAMPLES": RESAMPLES}
