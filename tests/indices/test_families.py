@@ -186,6 +186,8 @@ def test_what_cannot_be_measured_is_named(measures, message):
     "table",
     [
         "Word,Conc.M,RT\ndog,5,600\nidea,1.5,NA\nsee,3.5,700\n",
+        "Word, Conc.M, RT\n,-,ms\ndog, 5, 600\nidea, 1.5, NA\nsee, 3.5, 700\n",
+        "Word;Conc.M;RT\ndog;5,000;600\nidea;1,5;\nsee;3,500;700\n",
         "My norms 2024\n\nID;WORD;conc m;rt\n1;Dog;5;600\n2;IDEA;1,5;\n3;see;3,0;700\n4;see;4,0;700\n",
     ],
 )

@@ -87,10 +87,16 @@ def _evenness(rows: Sequence[Cells]) -> float:
     return max((count for width, count in widths.items() if width > 1), default=0) / max(len(rows), 1)
 
 
+def _is_header(rows: Sequence[Cells]) -> bool:
+    """Whether the first of several rows has one word in each cell."""
+    return len(rows) > 2 and all(regex.fullmatch(r"[\w.]{0,20}\w", cell, flags=regex.ASCII) for cell in rows[0][1])
+
+
 def find_table(lines: Lines, expected: bool) -> Delimited | None:
     """Plain text may hold tabs and commas, so where no table is expected, most rows must have both languages."""
     start = list(islice(lines, SAMPLE_ROWS))
-    for separator in "\t", " ||| ", ",", ";", "|":
+    commas = sorted(",;|", key=lambda own: not (start and own in start[0]))  # a decimal comma is not in the header
+    for separator in "\t", " ||| ", *commas:
         if 2 * sum(separator in line for line in start) < sum(map(bool, start)):
             continue
         rows = (table := Delimited(lines, separator)).sample()
@@ -99,7 +105,7 @@ def find_table(lines: Lines, expected: bool) -> Delimited | None:
             found = expected or paired
         elif expected:
             prose = not paired and all(line.count(separator) == line.count(f"{separator} ") for line in start)
-            found = (even > 0.5 or not rows) and not prose
+            found = (even > 0.5 or not rows) and (not prose or (even == 1 and _is_header(rows)))
         else:
             found = paired and even == 1 and len(rows) > 1
         if found:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from itertools import zip_longest
 from pathlib import Path
 from statistics import fmean
+from unicodedata import normalize
 
 import regex
 
@@ -18,9 +19,9 @@ _MISSING = regex.compile(r"(?i)|-|–|#|null|nan|#?n/?a")
 _THOUSANDS = regex.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 
-def _number(cell: str) -> float | None:
+def _number(cell: str, comma: str = "") -> float | None:
     try:
-        value = float(cell.replace(",", "" if _THOUSANDS.fullmatch(cell) else "."))
+        value = float(normalize("NFKC", cell).replace(",", comma))
     except ValueError:
         return None
     return value if math.isfinite(value) else None
@@ -30,11 +31,12 @@ def read_norms(path: Path, encoding: str | None) -> dict[str, dict[str, float]]:
     """Each column of numbers, under its header. A word that has several rows gets their mean."""
     rows = read_cells(file := File(path), encoding, True) or []
     top = next((at for at, (_, cells) in enumerate(rows) if any(_number(own) is not None for own in cells[1:])), 0)
-    if not top or len(rows[top - 1][1]) < 2:
-        raise InputError(f"{file.name} is no table of norms. Give a header, a column of words and columns of numbers.")
-    header = rows[top - 1][1]
+    header = next((cells for _, cells in rows[:top][::-1] if sum(any(map(str.isalpha, own)) for own in cells) > 1), [])
     columns = list(zip_longest(*(cells for _, cells in rows[top:]), fillvalue=""))[: len(header)]
-    numbers = [list(map(_number, own)) for own in columns]
+    commas = ["." * any("," in cell and not _THOUSANDS.fullmatch(cell) for cell in own) for own in columns]
+    numbers = [[_number(cell, comma) for cell in own] for own, comma in zip(columns, commas, strict=True)]
+    if not any(any(map(str.isalpha, cell)) for own in columns for cell in own):
+        raise InputError(f"{file.name} is no table of norms. Give a header, a column of words and columns of numbers.")
     ranks = [(bool(_WORD.fullmatch(header[at])), len({*own}) * (None in numbers[at])) for at, own in enumerate(columns)]
     words, found = columns[ranks.index(max(ranks))], {}
     for name, cells, values in zip(header, columns, numbers, strict=False):

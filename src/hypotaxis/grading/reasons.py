@@ -11,6 +11,7 @@ import regex
 from hypotaxis.grading.grader import Grader
 from hypotaxis.grading.profile import families_of
 from hypotaxis.indices.lexical import CEFR, HSK, cefr_levels, frequencies, hsk_levels, vocabulary
+from hypotaxis.indices.reference import look_up
 from hypotaxis.indices.trees import Trees
 from hypotaxis.text.arrays import Array
 from hypotaxis.text.language import Language
@@ -89,7 +90,10 @@ def reasons(grader: Grader, dense: Array, outputs: Array) -> list[dict[str, Any]
     def facts(name: str, effect: float) -> Iterator[str]:
         """Only those that point the same way."""
         for key, wording in (fact for own in ASPECTS if own.name == name for fact in own.facts.items()):
-            if key in grader.keys and dense[at := grader.keys.index(key)] * grader.arrays["leanings"][at] * effect > 0:
+            if (
+                key in grader.keys
+                and dense[at := grader.keys.index(key)] * np.sign(grader.arrays["leanings"][at] * effect) > 0.2
+            ):
                 centre, bound = grader.arrays["centre"][at], "" if abs(dense[at]) < 4 else "past "
                 value, usual = centre + dense[at] * grader.arrays["spread"][at], wording[: wording.index("}") + 1]
                 yield f"{bound}{wording.format(value)}, where {usual.format(centre)} is usual"
@@ -105,8 +109,11 @@ def hardest_words(trees: Trees, language: Language) -> list[list[dict[str, Any]]
     levels = (cefr_levels if language == "en" else hsk_levels)(trees).astype(int)
     names = [*(CEFR if language == "en" else (f"HSK {own}" for own in HSK)), "not listed"]
     common, found = frequencies(trees), [dict[str, Any]() for _ in trees.words.counts]
+    listed = ~np.isnan(look_up("hsk", trees.forms)) | (language == "en")
     chosen = np.flatnonzero(vocabulary(trees) & (levels > 2) & (common < 5))
     for at in chosen[np.argsort((common - levels.clip(max=6) / 2)[chosen], kind="stable")].tolist():
         if len(own := found[trees.words.side[at]]) < MOST_WORDS:
-            own.setdefault(trees.lemmas[at], {"word": trees.words.forms[at], "level": names[levels[at] - 1]})
+            own.setdefault(
+                trees.lemmas[at], {"word": trees.words.forms[at], "level": names[listed[at] * levels[at] - 1]}
+            )
     return [list(own.values()) for own in found]

@@ -195,7 +195,7 @@ def _phrase_indices() -> Iterator[Pooled]:
             key = f"{short}{'_deps' * (role != short)}{form}_stdev"
             yield deviation(key, f"standard deviation of the dependents of {whose}", f"{stem}deps", f"{stem}heads")
             for kind, what in OF_NOMINALS.items() if role in _DETAILED else ():
-                yield ratio(f"{kind}_{role}_deps{form}_struct", f"their {what} ÷ {whose}", stem + kind, f"{stem}heads")
+                yield ratio(f"{kind}_{role}_deps{form}_struct", f"{what} ÷ {whose}", stem + kind, f"{stem}heads")
 
 
 CLAUSE = Family(

@@ -6,7 +6,7 @@ from typing import Any
 
 from hypotaxis.analysis.findings import shown_p
 from hypotaxis.grading.components import COLLINEAR, SALIENT, Table
-from hypotaxis.grading.grader import COVERED, Grader
+from hypotaxis.grading.grader import Grader
 from hypotaxis.grading.grades import Grade, name_of
 from hypotaxis.grading.profile import families_of
 from hypotaxis.pages.curves import chart
@@ -44,7 +44,6 @@ def grades_page(grades: Sequence[Grade], graders: Mapping[Language, Grader]) -> 
         title="Grades",
         sections=[_section(own, graders[key]) for key, own in scored.items() if own],
         ungraded=[name_of(own) for own in grades if own["score"] is None],
-        COVERED=COVERED,
     )
 
 
