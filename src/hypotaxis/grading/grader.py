@@ -52,12 +52,12 @@ class Grader:
         return standard(values, self.arrays["centre"], self.arrays["spread"])
 
     def sparse(self, profiles: Profiles) -> tuple[Array, Array, Array]:
-        """Rows, columns and values. Each bag of a text has the same length."""
-        slots = self.arrays["slots"]
+        """Rows, columns and values. Each bag has the same length, counting what the grader has never seen."""
+        slots, rarity, rows = self.arrays["slots"], self.arrays["rarity"], owners(profiles.sizes)
         at = slots.searchsorted(profiles.slots).clip(max=len(slots) - 1)
-        rows, at = (own[slots[at] == profiles.slots] for own in (owners(profiles.sizes), at))
-        values, bags = self.arrays["rarity"][at].astype(float), rows * BAGS + slots[at] // SLOTS
-        return rows, at, values / (BAGS * np.bincount(bags, values**2)[bags]) ** 0.5
+        known, bags = slots[at] == profiles.slots, rows * BAGS + profiles.slots // SLOTS
+        values = np.where(known, rarity[at], rarity.max()).astype(float)
+        return rows[known], at[known], (values / (BAGS * np.bincount(bags, values**2)[bags]) ** 0.5)[known]
 
     def outputs(self, profiles: Profiles) -> Array:
         rows, at, values = self.sparse(profiles)
