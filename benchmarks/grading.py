@@ -38,6 +38,9 @@ def trained(data: Data, work: Path, split: str, name: str) -> None:
         levels, seen = np.array([[own[key] for own in test] for key in LABELS[name]]), {own["text"] for own in train}
         unseen = np.array([own["text"] not in seen for own in test])
         row("texts not in train", unseen.sum(), f"{(found == levels)[:, unseen].mean():.3f}")
+        nearer = np.take_along_axis(levels, abs(levels - found).argmin(0)[None], 0)[0]
+        pairs = (found, nearer), (found, levels.max(0)), (levels[0], levels[-1])
+        row("nearer, higher, raters", *(f"{cohen_kappa_score(*own, weights='quadratic'):.3f}" for own in pairs))
         row("kappa by rater", *(f"{cohen_kappa_score(found, own, weights='quadratic'):.3f}" for own in levels))
 
 

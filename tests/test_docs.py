@@ -25,7 +25,9 @@ def test_the_examples_run(run, examples):
     blocks, names = (
         re.findall(
             r"(?s)```(\w+)\n(.*?)```",
-            "".join(map(page, ["README.md", "docs/commands.md", "docs/fields.md", "docs/grading.md"])),
+            "".join(
+                map(page, ["README.md", "docs/commands.md", "docs/fields.md", "docs/grading.md", "docs/splitting.md"])
+            ),
         ),
         {},
     )

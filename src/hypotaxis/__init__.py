@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from hypotaxis.verbs.label import label
     from hypotaxis.verbs.parse import parse
     from hypotaxis.verbs.saved import report, select
+    from hypotaxis.verbs.split import split
     from hypotaxis.verbs.terms import terms
     from hypotaxis.verbs.translate import translate
 
@@ -51,6 +52,7 @@ __all__ = [
     "report",
     "select",
     "similarity",
+    "split",
     "terms",
     "train_classifier",
     "train_grader",
@@ -84,6 +86,7 @@ _HOMES = {
     "parse": "verbs.parse",
     "report": "verbs.saved",
     "select": "verbs.saved",
+    "split": "verbs.split",
     "terms": "verbs.terms",
     "translate": "verbs.translate",
 }

@@ -123,3 +123,17 @@ def test_scores_of_easiness_are_turned_round(run, write):
 def test_a_corpus_that_cannot_be_learned_is_refused(texts, message, tmp_path):
     with pytest.raises(hypotaxis.InputError, match=message):
         hypotaxis.train_grader(texts, output=tmp_path / "made")
+
+
+def test_a_reasons_figures_are_those_of_the_whole_text():
+    (found,) = hypotaxis.grade("My Essay\nI like school because it is fun.")
+    assert any(own["detail"].startswith("4.5 words a sentence") for own in found["reasons"])
+
+
+def test_headers_names_empty_files_and_misspellings(write):
+    write("texts/a.csv", "pupil,answer\nAnn,I like my dog.\n")
+    write("texts/b.csv", "name,essay\nBo,i realy lik skool becaus my frends\n")
+    write("texts/c.txt", "\n")
+    with pytest.warns(hypotaxis.InputWarning, match="unknown in 1 of the texts, such as .*Bo"):
+        found = hypotaxis.grade(Path("texts"))
+    assert [(own["words"], own["doubtful"]) for own in found] == [(4, False), (7, True), (0, False)]

@@ -1,3 +1,4 @@
+import textwrap
 from pathlib import Path
 
 import numpy as np
@@ -145,7 +146,7 @@ def test_a_folder_gives_a_row_a_text_and_says_what_it_left_out(run, write):
     write("texts/a.txt", "The fan stops when the lid opens.\n\nIt is safe. 盖子一打开，风扇就停了。\n")
     write("texts/b.txt", "She left.\n")
     done = run("analyze", "texts", "--measures", "L2SCA", "-o", "out.csv", "-o", "out.jsonl", "-o", "out.xlsx")
-    assert "left out of the indices for one language: 1." in " ".join(done.out.split())
+    assert "leave out, as not English: 1." in " ".join(done.out.split())
     rows = hypotaxis.report(Path("out.jsonl")).segments
     assert [(own["document"], own["source"]["measures"]["c_s"]) for own in rows] == [("a.txt", 1.5), ("b.txt", 1)]
     assert len(hypotaxis.select(Path("out.jsonl"), "dc_c > 0").segments) == 1
@@ -200,3 +201,15 @@ def test_norms(write, table):
 def test_a_bad_rating_is_named(write):
     with pytest.raises(hypotaxis.InputError, match="row 3: '4x' under size"):
         hypotaxis.analyze("A dog.", norms=write("n.csv", "word,size\ndog,1\ncat,4x\nox,3\n"))
+
+
+def test_a_wrapped_file_is_the_same_alone_and_beside_an_empty_one(write):
+    text = "The committee met in the old library on Monday and agreed to put off its decision until spring. " * 6
+    path = write("texts/a.txt", textwrap.fill(text, 70))
+    write("texts/b.txt", "")
+    with pytest.warns(hypotaxis.InputWarning, match="wrapped"):
+        assert measured(path, "mls")["measures"]["mls"] == 18
+    assert [own["source"]["measures"]["mls"] for own in hypotaxis.analyze(path.parent, measures="mls").segments] == [
+        18,
+        None,
+    ]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import regex
@@ -5,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hypotaxis
-from hypotaxis.parsing.pieces import LONGEST_PIECE, cut_pieces, join_pieces
+from hypotaxis.loading import load
+from hypotaxis.parsing.pieces import LONGEST_PIECE, cut_pieces, in_stages
 from hypotaxis.text.tree import is_tree
 
 
@@ -140,9 +143,29 @@ def test_words_cover_the_text_and_cut_no_grapheme(text):
 def test_a_long_sentence_is_cut_at_its_strongest_mark():
     words = ["w"] * (LONGEST_PIECE + 100)
     words[99], words[149] = ";", ","
-    assert cut_pieces(np.array([len(words)]), words).tolist() == [100, LONGEST_PIECE]
+    assert cut_pieces(np.array([len(words)]), words, LONGEST_PIECE).tolist() == [100, LONGEST_PIECE]
 
 
-def test_later_pieces_hang_from_the_first_root():
-    heads, later = join_pieces(np.array([1, 4]), np.array([1, 2, 2]), np.array([-1, 1, -1, -1, 0]))
-    assert (heads.tolist(), later.tolist()) == ([-1, 1, -1, 1, 2], [3])
+@given(st.lists(st.integers(1, 40), min_size=1, max_size=3), st.randoms(use_true_random=False))
+def test_two_stages_give_one_tree_whatever_the_parser_says(counts, chance):
+    def parse(at, sizes):
+        found = []
+        for size in sizes:
+            order = chance.sample(range(size), size)
+            found += [order[chance.randrange(order.index(own))] if own != order[0] else -1 for own in range(size)]
+        return np.array(found), 1 * (np.array(found) < 0)
+
+    words = np.array(chance.choices("ww,", k=sum(counts)), object)
+    heads, roots = in_stages(parse, np.arange(len(words)), np.array(counts), words, 16)
+    assert all(map(is_tree, np.split(heads, np.cumsum(counts)[:-1])))
+    assert (roots == (heads < 0)).all()
+
+
+def test_the_second_stage_joins_the_pieces_as_one_pass_would():
+    engine, text = (
+        load().parser.engine("en"),
+        "When the old ferry finally reached the far bank of the river, all of the tired passengers cheered loudly.",
+    )
+    (whole,), (staged,) = engine.parse([text]), replace(engine, longest=20).parse([text])
+    at = whole.words.index("reached")
+    assert (staged.words[staged.heads[at]], staged.relations[at]) == ("cheered", "advcl")

@@ -7,7 +7,6 @@ from hypotaxis.analysis.comparisons import MEASURES, significant, value_of
 from hypotaxis.analysis.records import Record
 from hypotaxis.analysis.statistics import LEAST_UNITS
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
-from hypotaxis.text.language import NAMES
 
 LEAST_GROUP = 20  # segments or constructions, for a finding about them
 CHRF_SPREAD = 14  # about the standard deviation of one segment's; a weak spot must stand out from that
@@ -46,7 +45,7 @@ def _source(summary: Record) -> Iterator[Finding]:
     if not source["counts"]["words"]:
         return
     sentences, length = source["counts"]["sentences"], shown("sentence_length", source["measures"]["sentence_length"])
-    text = f"The source has {sentences:,} {NAMES[source['language']]} sentence{'s' * (sentences != 1)} "
+    text = f"The source has {sentences:,} sentence{'s' * (sentences != 1)} "
     text += f"of {length} words on average."
     classed = sum(own["segments"] for own in classes.values())
     shares = [f"{own['segments'] / classed:.0%} {name}" for name, own in classes.items()]

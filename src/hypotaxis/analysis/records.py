@@ -17,6 +17,7 @@ from hypotaxis.quality.scores import SCORES, count_scores
 from hypotaxis.recognition.classes import CLASSES
 from hypotaxis.recognition.outcomes import find_outcomes
 from hypotaxis.recognition.recognizer import Recognizer, recognize
+from hypotaxis.splitting.units import split_sentences
 from hypotaxis.text.arrays import Array
 from hypotaxis.text.language import Language
 from hypotaxis.text.segment import Side
@@ -123,6 +124,12 @@ def add_scores(records: Sequence[Record], language: Language) -> None:
             side["quality"] |= {score.key: score.value(row, sentence=True) for score in SCORES}
             if side["counts"]["words"] and side["quality"]["chrf"] is None:
                 add_flags(side, "no_reference")
+
+
+def add_units(records: Sequence[Record], words: Words) -> None:
+    splits = split_sentences(words.sentences)
+    for sentence, own in zip((own for record in records for own in record["source"]["sentences"]), splits, strict=True):
+        sentence["units"] = own.records(own.sentence.offset)
 
 
 def add_classes(records: Sequence[Record], words: Words, recognizer: Recognizer | None) -> None:

@@ -1,6 +1,7 @@
 """The totals as a table for a person."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 from rich.console import Group, RenderableType
 from rich.text import Text
@@ -66,11 +67,10 @@ def notes(summary: Record) -> list[str]:
     found = [f"Balance is no grade. Native text has {' and '.join(ranges)}."] if languages else []
     if summary["translations"]:
         found.append("Differences between the languages include the parser's errors, which are more in Chinese.")
-    for side in (own for own in sides_of(summary) if own["counts"].get(LEFT_OUT)):
-        found.append(
-            f"Sentences of {side['name']} that are in the other language, and so are left out of the indices for "
-            f"one language: {side['counts'][LEFT_OUT]:,}."
-        )
+    for side, (language, key) in product(sides_of(summary), LEFT_OUT.items()):
+        if count := side["counts"].get(key):
+            name = NAMES[language]
+            found.append(f"Sentences of {side['name']} that the {name} indices leave out, as not {name}: {count:,}.")
     if not summary["by_class"] and summary["source"]["counts"]["words"]:
         found.append("This model has no recogniser, so no classes and no risk. See `hypotaxis train recognizer`.")
     return found

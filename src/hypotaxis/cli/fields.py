@@ -68,6 +68,37 @@ def classify(
 
 
 @app.command()
+def split(
+    file: Annotated[
+        Path, Argument(help="Text with a paragraph or a claim a line, docx and so on; - for standard input.")
+    ],
+    output: Annotated[
+        list[Path] | None, Option("--output", "-o", metavar="FILE", help=".txt, .jsonl, .xlsx, .csv or .tsv.")
+    ] = None,
+    sentences: Annotated[bool, Option("--sentences", help="Rewrite each line as sentences that stand alone.")] = False,
+    longest: Annotated[int, Option(help="The most words in a unit.")] = 25,
+    lines: options.Lines = False,
+    glossary: options.Glossary = None,
+    model: options.Model = "fast",
+    encoding: options.Encoding = None,
+) -> None:
+    """Cut long sentences into clauses, and patent claims into their elements."""
+    with progress(not output) as told:
+        hypotaxis.split(
+            file,
+            longest=longest,
+            sentences=sentences,
+            lines=lines,
+            glossary=glossary,
+            model=model,
+            encoding=encoding,
+            output=output or options.STANDARD,
+            keep=False,
+            progress=told,
+        )
+
+
+@app.command()
 def translate(
     file: Annotated[Path, Argument(help="Text with a paragraph a line, docx, XLIFF and so on; - for standard input.")],
     output: Annotated[
@@ -82,6 +113,7 @@ def translate(
     memory: Annotated[
         list[Path] | None, Option(metavar="FILE", help="TMX, for exact matches. May be repeated.")
     ] = None,
+    split: Annotated[bool, Option("--split", help="Try hard sentences in pieces too, and take the better.")] = False,
     beam: Annotated[int, Option(help="Candidates to keep while searching.")] = 4,
     served_model: Annotated[str | None, Option(metavar="NAME", help="The model to ask a server for.")] = None,
     columns: options.Columns = None,
@@ -96,6 +128,7 @@ def translate(
             to=to,
             glossary=glossary,
             memory=memory,
+            split=split,
             beam=beam,
             served_model=served_model,
             model=model,

@@ -29,6 +29,11 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(found, key=lambda path: regex.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path).casefold()))
 
 
+def is_blank(path: Path) -> bool:
+    """Among many texts, such a one is a text without words, and no mistake."""
+    return path.stat().st_size < 100 and not path.read_bytes().strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe")
+
+
 def _key(path: Path, folder: Path) -> str:
     """The same for `ch1.zh.txt`, `ch1_en.docx` and `ch1.txt.gz`."""
     name = regex.sub(r"(?i)(\.[a-z]\w*)?(\.gz|\.xz)?$", "", path.relative_to(folder).as_posix(), count=1)

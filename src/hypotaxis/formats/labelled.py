@@ -10,7 +10,7 @@ import regex
 
 from hypotaxis.errors import InputError
 from hypotaxis.formats.file import File
-from hypotaxis.formats.folders import files_in
+from hypotaxis.formats.folders import files_in, is_blank
 from hypotaxis.formats.kinds import read_cells
 from hypotaxis.formats.lines import Text, open_lines
 from hypotaxis.formats.parallel import Parallel
@@ -19,9 +19,9 @@ from hypotaxis.text.segment import cell_text
 Labelled = os.PathLike[str] | Mapping[str, Iterable[str]] | Iterable[tuple[str, object]]
 _HEADERS = {
     "label": regex.compile(r"(?i)labels?|class|category|topic|level|grade|score|类别|分类|标签|类|等级|级别|难度"),
-    "text": regex.compile(r"(?i)text|content|body|sentence|abstract|文本|内容|正文|句子|摘要"),
+    "text": regex.compile(r"(?i)text|content|body|sentence|abstract|essay|passage|作文|课文|文本|内容|正文|句子|摘要"),
     "split": regex.compile(r"(?i)split"),
-    "id": regex.compile(r"(?i)id|编号|序号"),
+    "id": regex.compile(r"(?i)id|name|student|title|编号|序号|姓名|标题"),
 }
 
 
@@ -46,6 +46,8 @@ def _table(file: File, rows: list[tuple[int, list[str]]], labelled: bool | str) 
         ),
         None,
     )
+    if top is None and len(rows) > 1 and all(cell.isidentifier() and cell.isascii() for cell in rows[0][1]):
+        top = 0 if all(any(not cell.isidentifier() for cell in cells) for _, cells in rows[1:10]) else None
     header, body = ([], rows) if top is None else (rows[top][1], rows[top + 1 :])
     columns = list(zip_longest(*(cells for _, cells in body), fillvalue=""))
     found = {
@@ -78,7 +80,8 @@ def read_items(text: Text, encoding: str | None, lines: bool = False, labelled: 
             else (Item("", at, "", [own]) for at, own in enumerate(given, 1))
         )
     elif Path(text).is_dir():
-        yield from (item for path in files_in(Path(text)) for item in read_items(path, encoding, lines))
+        for path in files_in(Path(text)):
+            yield from [Item(str(path), None, "", [])] if is_blank(path) else read_items(path, encoding, lines)
     elif (rows := read_cells(file := File(Path(text)), encoding, bool(labelled))) is not None:
         yield from _table(file, rows, labelled)
     else:

@@ -13,7 +13,7 @@ import regex
 from hypotaxis.errors import InputError, InputWarning
 from hypotaxis.formats.delimited import SAMPLE_ROWS
 from hypotaxis.formats.file import File
-from hypotaxis.formats.folders import files_in, match_files
+from hypotaxis.formats.folders import files_in, is_blank, match_files
 from hypotaxis.formats.kinds import read_file, read_lines
 from hypotaxis.formats.lines import LONGEST_LINE, Text, open_lines
 from hypotaxis.formats.reader import Row
@@ -189,7 +189,9 @@ class Parallel:
             )
         folders = [Path(os.fspath(text)) for _, text, _ in given]  # type: ignore[arg-type]
         parts = [
-            self._part(Path(own[0] or "").relative_to(source).as_posix(), own) for own in match_files(source, folders)
+            self._part(path.relative_to(source).as_posix(), [[""]] if len(own) == 1 and is_blank(path) else own)
+            for own in match_files(source, folders)
+            for path in [Path(own[0] or "")]
         ]
         inputs = parts[0].inputs
         names = (

@@ -12,6 +12,8 @@ from hypotaxis.grading.scale import Scale
 from hypotaxis.indices.readability import READABILITY
 from hypotaxis.text.arrays import Array
 
+FEW_HELD_OUT = 50
+
 
 def agreement(scale: Scale, scores: Array, values: Array) -> dict[str, float | None]:
     found: dict[str, float | None] = dict.fromkeys(("accuracy", "kappa", "r"))

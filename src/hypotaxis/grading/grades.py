@@ -19,7 +19,7 @@ from hypotaxis.text.segment import Side
 
 Grade = dict[str, Any]
 MOST_SENTENCES = 3
-UNGRADED: Grade = {"level": None, "score": None, "low": None, "high": None, "words": 0}
+UNGRADED: Grade = {"level": None, "score": None, "low": None, "high": None, "words": 0, "doubtful": False}
 UNGRADED |= {"reasons": [], "hardest_sentences": [], "hardest_words": []}
 
 
@@ -38,15 +38,18 @@ def graded(grader: Grader, sides: Sequence[Side]) -> Iterator[Grade]:
     singles = (Side("", [own]) for own in words.sentences)
     profiles = Profiles.joined(Profiles.of(own, grader.language) for own in chunks(singles, len, 20_000))
     outputs, edges = grader.outputs(profiles), bounds(lengths(side.sentences for side in sides))
-    hardness = outputs @ grader.steps
+    hardness, whole = outputs @ grader.steps, Profiles.of(sides, grader.language)
+    values = whole.columns(grader.keys)
     if grader.by_sentence:
         dense, outputs, scores = (
             (np.add.reduceat(own.T * words.sizes, edges[:-1], -1) / words.counts).T
             for own in (grader.dense(profiles), outputs, grader.scores(outputs))
         )
     else:
-        dense, outputs = grader.dense(profiles := Profiles.of(sides, grader.language)), grader.outputs(profiles)
+        dense, outputs = grader.dense(whole), grader.outputs(whole)
         scores = grader.scores(outputs)
+    shares = whole.columns(["zipf_under_3", "cefr_beyond" if grader.language == "en" else "hsk_beyond"])
+    strange = ((shares > [0.6, 0.5]).any(1) & (words.counts > 2)).tolist()
     ends = (scale.places[0], scale.places[-1]) if scale.levels else (-np.inf, np.inf)
     ranges = (scores[:, None] + [0, -grader.error, grader.error]).clip(*ends).round(3).tolist()
     hardest = hardest_words(Trees(words, np.arange(len(sides))), grader.language)
@@ -56,7 +59,8 @@ def graded(grader: Grader, sides: Sequence[Side]) -> Iterator[Grade]:
             "level": scale.levels[scale.nearest(scores[at : at + 1])[0]] if scale.levels else None,
             **dict(zip(("score", "low", "high"), ranges[at], strict=True)),
             "words": int(words.counts[at]),
-            "reasons": reasons(grader, dense[at], outputs[at]),
+            "doubtful": strange[at],
+            "reasons": reasons(grader, dense[at], outputs[at], values[at]),
             "hardest_sentences": list(dict.fromkeys(words.sentences[own].text for own in order))[:MOST_SENTENCES],
             "hardest_words": hardest[at],
         }

@@ -17,6 +17,7 @@ from hypotaxis.text.arrays import Array
 from hypotaxis.text.language import Language
 
 MOST_REASONS, MOST_WORDS = 4, 10
+_TYPICAL = "centre", "spread", "leanings"
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,8 @@ def _aspects(language: Language) -> dict[str, Aspect]:
     return {key: next(own for own in ASPECTS if regex.fullmatch(own.pattern, name)) for key, name in keys}
 
 
-def reasons(grader: Grader, dense: Array, outputs: Array) -> list[dict[str, Any]]:
-    """Given a text's standardised features and its outputs: what moves it from the mean of the training texts."""
+def reasons(grader: Grader, dense: Array, outputs: Array, values: Array) -> list[dict[str, Any]]:
+    """Given a text's standardised features, its outputs and its indices: what moves it from the mean of the training texts."""
     parts, aspects = dense * (grader.steps @ grader.arrays["weights"]), _aspects(grader.language)
     origin = grader.scale.places[0] if grader.scale.levels else 0
     effects = {
@@ -90,13 +91,10 @@ def reasons(grader: Grader, dense: Array, outputs: Array) -> list[dict[str, Any]
     def facts(name: str, effect: float) -> Iterator[str]:
         """Only those that point the same way."""
         for key, wording in (fact for own in ASPECTS if own.name == name for fact in own.facts.items()):
-            if (
-                key in grader.keys
-                and dense[at := grader.keys.index(key)] * np.sign(grader.arrays["leanings"][at] * effect) > 0.2
-            ):
-                centre, bound = grader.arrays["centre"][at], "" if abs(dense[at]) < 4 else "past "
-                value, usual = centre + dense[at] * grader.arrays["spread"][at], wording[: wording.index("}") + 1]
-                yield f"{bound}{wording.format(value)}, where {usual.format(centre)} is usual"
+            if key in grader.keys:
+                centre, spread, leaning = (grader.arrays[own][grader.keys.index(key)] for own in _TYPICAL)
+                if ((value := values[grader.keys.index(key)]) - centre) / spread * np.sign(leaning * effect) > 0.2:
+                    yield f"{wording.format(value)}, where {wording[: wording.index('}') + 1].format(centre)} is usual"
 
     return [
         {"feature": name, "effect": round(float(effect), 2), "detail": next(facts(name, effect), "")}

@@ -29,7 +29,7 @@ FAMILIES += [LEXICAL, ENGLISH_WORDS, CHINESE_WORDS, READABILITY]
 INDICES = {index.key: index for family in FAMILIES for index in family.indices}
 SETS = {own.name: [own] for own in FAMILIES} | {"all": list(FAMILIES), "taassc": [CLAUSE, PHRASE, VAC]}
 SETS |= {"lexical": [LEXICAL, ENGLISH_WORDS, CHINESE_WORDS], "chinese": [CHINESE, COLLOCATION]}
-LEFT_OUT = "other_language"  # the count of sentences that a family of one language does not count
+LEFT_OUT: dict[Language, str] = {"en": "not_english", "zh": "not_chinese"}  # counts of sentences
 
 
 def index_of(key: str) -> Pooled:
@@ -84,8 +84,9 @@ class Tally:
         for family in self.families:
             found = family.count(trees(family.language)) if family.count else {}
             counts |= {name: found[name] for name in needed(family.indices)}
-        if languages := {own.language for own in self.families} - {None}:
-            counts[LEFT_OUT] = np.array([sum(one.language not in languages for one in own.sentences) for own in every])
+            if family.language:
+                others = (sum(one.language != family.language for one in own.sentences) for own in every)
+                counts[LEFT_OUT[family.language]] = np.fromiter(others, np.int64)
         sizes, done = whole.words.counts, len(self._before)
         kept = np.flatnonzero((sizes[::-1].cumsum()[::-1] - sizes < WINDOW) & (sizes > 0))
         self._before = [given[at] for at in kept.tolist()]

@@ -103,7 +103,8 @@ def count_collocations(trees: Trees) -> Counts:
 CHINESE = Family(
     "chinese",
     "Chinese clauses, T-units and topic chains",
-    "Clauses and T-units follow L2C-Rater. A clause ends at a comma, a semicolon or a sentence mark, and starts a "
+    "Clauses and T-units follow L2C-Rater, which counts only Han characters. "
+    "A clause ends at a comma, a semicolon or a sentence mark, and starts a "
     "T-unit if it has a main predicate. Topic chains are estimates: T-units without a subject after one that has it, "
     "within a sentence.",
     "zh",
@@ -129,7 +130,7 @@ COLLOCATION = Family(
     "zh",
     [
         mean("coll_rttr", "distinct collocations ÷ √collocations"),
-        mean("general_rttr", "the same of the first four kinds"),
+        mean("general_rttr", "distinct general collocations ÷ √general collocations"),
         mean("unique_rttr", "distinct specific collocations ÷ (√specific collocations + 1)"),
         mean("unique_ratio2", "specific collocations ÷ √collocations"),
         ratio("rare_collocations", "share with a word that is used under 10 times in a million", "zh_rare", "zh_coll"),

@@ -66,7 +66,8 @@ L2SCA = Family(
     "l2sca",
     "L2SCA",
     "Lu (2010) counts in constituency trees, so these counts from dependency trees come close but are not equal. "
-    "A clause is finite, and verbs that share a subject make one. A heading that is a noun phrase adds no T-unit.",
+    "A clause is finite, and verbs that share a subject make one. A heading that is a noun phrase adds no T-unit. "
+    "As in the Penn Treebank, n't and 's are words.",
     "en",
     [
         ratio(title.lower().replace("/", "_"), f"{UNITS[a]} ÷ {UNITS[b]}", f"l2sca_{a}", f"l2sca_{b}", title)

@@ -176,7 +176,7 @@ LEXICAL = Family(
     None,
     [
         mean("word_frequency", "mean log10 of a word's uses in a billion words (the Zipf scale), by wordfreq"),
-        mean("content_frequency", "the same of nouns, verbs, adjectives and adverbs"),
+        mean("content_frequency", "mean Zipf value of nouns, verbs, adjectives and adverbs"),
         *(mean(f"zipf_under_{band}", f"share of words under {band} on the Zipf scale") for band in _BANDS),
         mean("word_length", "letters or characters ÷ words"),
         mean("lexical_density", "share of nouns, verbs, adjectives and adverbs"),
@@ -202,7 +202,7 @@ ENGLISH_WORDS = Family(
     [
         *_level_indices("cefr", "CEFR", CEFR),
         mean("noun_hypernymy", "mean number of concepts above a noun's commonest sense in WordNet"),
-        mean("verb_hypernymy", "the same of verbs"),
+        mean("verb_hypernymy", "mean number of concepts above a verb's commonest sense in WordNet"),
     ],
     count_english,
 )

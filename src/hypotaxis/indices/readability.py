@@ -38,7 +38,7 @@ def _formula(key: str, title: str, part: str, a: float, b: float, c: float) -> F
 READABILITY = Family(
     "readability",
     "Readability formulas",
-    "Syllables are estimated from spelling.",
+    "Syllables are estimated from spelling. A contraction is one word.",
     "en",
     [
         _formula("flesch", "Flesch reading ease", "syllables", -1.015, -84.6, 206.835),

@@ -229,8 +229,8 @@ VAC = Family(
     "en",
     [
         mean("vac_verb", "mean log10 of the verb's frequency in a million clauses"),
-        mean("vac_frame", "the same of the frame"),
-        mean("vac_pair", "the same of the verb in this frame"),
+        mean("vac_frame", "mean log10 of the frame's frequency in a million clauses"),
+        mean("vac_pair", "mean log10 of the frequency of the verb in this frame"),
         mean("vac_attested", "share of clauses whose verb the reference has in this frame"),
         mean("vac_association", "mean pointwise mutual information of verb and frame, in bits"),
         mean("vac_faith", "mean share of the verb's uses that have this frame"),

@@ -35,19 +35,19 @@ class Trees:
         return np.where(self.words.chinese | (lemmas == "_"), self.forms, lemmas)
 
     @cached_property
-    def _relations(self) -> Array:
+    def relations(self) -> Array:
         return self.words.column("relations")
 
     @cached_property
-    def _xpos(self) -> Array:
+    def xpos(self) -> Array:
         return self.words.column("xpos")
 
     def exactly(self, *relations: str) -> Array:
         """Where `Words.related` takes subtypes too."""
-        return among(self._relations, frozenset(relations))
+        return among(self.relations, frozenset(relations))
 
     def penn(self, *tags: str) -> Array:
-        return among(self._xpos, frozenset(tags))
+        return among(self.xpos, frozenset(tags))
 
     def featuring(self, feature: str) -> Array:
         return np.fromiter((feature in own for own in self.words.column("features")), bool)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from hypotaxis.analysis.findings import shown_p
+from hypotaxis.grading.comparison import FEW_HELD_OUT
 from hypotaxis.grading.components import COLLINEAR, SALIENT, Table
 from hypotaxis.grading.grader import Grader
 from hypotaxis.grading.grades import Grade, name_of
@@ -78,6 +79,7 @@ def study_page(tables: Mapping[str, Table], language: Language, texts: int, held
         meanings=meanings,
         texts=texts,
         held=held,
+        few=held < FEW_HELD_OUT,
         shown_p=shown_p,
         COLLINEAR=COLLINEAR,
         SALIENT=SALIENT,

@@ -119,5 +119,10 @@ def packed(record: Record) -> Record:
         "risk": source["risk"],
         "groups": strata_of(record),
         "spans": spans,
+        "units": [
+            [source["text"][own["start"] : own["end"]].strip(), own["role"], own["order"] + 1]
+            for one in source["sentences"]
+            for own in (one["units"] if len(one["units"]) > 1 and sides[0]["words"] else ())
+        ],
         "sides": sides,
     }

@@ -85,8 +85,9 @@ function open(details, segment, at, outcome = segment.sides[at]?.became.find(own
   const values = own => data.keys.filter(key => valueOf(own, key) !== null).map(key => `${data.titles[key]} ${figure(valueOf(own, key))}`).join(" · ");
   const remarks = side ? [...side.flags.map(flag => `${flag}: ${data.flags[flag]}.`), ...side.notes, ...side.breaks.map(rule => `Grammar: ${data.rules[rule]}.`)] : [];
   const legend = "Arrows point from head to dependent. Dashed spans are foretold from the source alone." + (side ? " Content words in italics have no link." : "");
+  const units = segment.units.map(([text, role, order]) => make("tr", "", make("td", "n", `${order}`), make("td", "", make("small", "", role)), make("td", "", text)));
   details.querySelector(".inside")?.remove();
-  details.append(make("div", "inside", make("p", "screen", ...(tabs.length > 1 ? tabs : [])), trees, make("p", "note", legend), make("p", "", ...outcomes),
+  details.append(make("div", "inside", make("p", "screen", ...(tabs.length > 1 ? tabs : [])), trees, make("p", "note", legend), ...(units.length ? [make("p", "", make("b", "", "Units, "), "numbered in the order natural to the other language:"), make("table", "units", ...units)] : []), make("p", "", ...outcomes),
     ...remarks.map(remark => make("p", "", remark)),
     ...[0, at].filter(own => own !== undefined).map(own => make("p", "", make("b", "", `${data.names[own]}: `), values(segment.sides[own])))));
   drawTrees(trees, segment.sides[0], segment.spans, side, outcome?.slice(1));

@@ -15,7 +15,7 @@ from hypotaxis.parsing.decoding import best_trees
 from hypotaxis.parsing.dictionary import network_rows, places
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.labels import Labels
-from hypotaxis.parsing.pieces import cut_pieces, join_pieces
+from hypotaxis.parsing.pieces import LONGEST_PIECE, in_stages
 from hypotaxis.text.arrays import Array, batches_by_length, bounds, lengths, slices, strings, unit_length
 from hypotaxis.text.language import detect_language
 from hypotaxis.text.sentence import Sentence
@@ -41,6 +41,7 @@ class Engine:
     encoder: Encoder | None = None
     batch: int = 512  # atoms or words in one run; on a CPU, what stays in the cache
     whole_words: Finder | None = None
+    longest: int = LONGEST_PIECE
 
     def parse(self, texts: Sequence[str], words: Sequence[Spans] | None = None) -> list[Sentence]:
         """Each text is one sentence, and holds at least one atom."""
@@ -50,11 +51,14 @@ class Engine:
         states, first, last = self._segment(atoms)
         counts, forms = _words(texts, atoms, first, last)
         starts, ends = atoms.starts[first], atoms.ends[last]
-        pieces = cut_pieces(counts, forms)
-        tags, rules, heads, relations, vectors = self._parse_words(atoms, states, first, last, pieces)
-        heads, later_roots = join_pieces(counts, pieces, heads)
+        heads, relations, tags, rules, vectors = in_stages(
+            lambda at, sizes: self._parse_words(atoms, states, first[at], last[at], sizes),
+            np.arange(len(first)),
+            counts,
+            strings(forms),
+            self.longest,
+        )
         names = strings(self.labels.relations)[relations]
-        names[later_roots] = "parataxis"
         upos, xpos, features = self._tag_parts[:, tags]
         lemmas = strings(map(self._lemma, forms, upos, xpos, strings(self.labels.lemmas)[rules]))
         columns = starts, ends, lemmas, upos, xpos, features, heads, names, vectors
@@ -96,7 +100,7 @@ class Engine:
         return states, *word_edges(np.where(atoms.begins == 0, logits > 0, atoms.begins > 0))
 
     def _parse_words(self, atoms: Atoms, states: Array, first: Array, last: Array, counts: Array) -> tuple[Array, ...]:
-        """Each word's tag, lemma rule, head, relation and vector."""
+        """Each word's head, relation, tag, lemma rule and vector."""
         keys, marks = word_keys(atoms.features[:, 0], first, last), atoms.marks[first] & atoms.marks[last]
         tags, rules, heads, relations = np.empty((4, len(first)), np.int64)
         vectors = np.empty((len(first), VECTOR_WIDTH), np.float32)
@@ -113,4 +117,4 @@ class Engine:
             relations[at] = scores.argmax(2)
         relations[marks] = punct
         relations[heads < 0] = root
-        return tags, rules, heads, relations, unit_length(vectors)
+        return heads, relations, tags, rules, unit_length(vectors)

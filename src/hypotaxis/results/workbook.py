@@ -15,7 +15,13 @@ Sheeted = tuple[str, dict[str, Any]]  # a sheet's name, and a row of it
 def segment_row(record: Record) -> Sheeted:
     """The texts stand side by side, so that the sheet reads as aligned text. The counts are left to other formats."""
     row = flatten(record, counts=False)
-    first = ["segment", "source.text", *(f"{side['name']}.text" for side in record["translations"])]
+    row |= {f"source.{key}": record["source"]["counts"][key] for key in ("words", "sentences")}
+    first = [
+        "segment",
+        *["document"] * bool(record["document"]),
+        "source.text",
+        *(f"{side['name']}.text" for side in record["translations"]),
+    ]
     return "Segments", {key: row[key] for key in first} | row
 
 

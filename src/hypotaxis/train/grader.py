@@ -13,7 +13,7 @@ from hypotaxis.errors import InputError
 from hypotaxis.formats.atomic import Output
 from hypotaxis.formats.labelled import Item, Labelled, read_labelled
 from hypotaxis.formats.xlsx import writing_sheets
-from hypotaxis.grading.comparison import compared
+from hypotaxis.grading.comparison import FEW_HELD_OUT, compared
 from hypotaxis.grading.components import Table, study
 from hypotaxis.grading.grader import Grader, folds_of, moments, standard
 from hypotaxis.grading.grades import gradable
@@ -112,6 +112,8 @@ def train_grader(
         f"{key} {comparison[0][key]:.3f}" for key in ("accuracy", "kappa", "r") if comparison[0][key] is not None
     )
     log.info("On %s held-out texts: %s", f"{len(tested):,}", ", ".join(figures))
+    if len(tested) < FEW_HELD_OUT:
+        log.info("So few texts say little about how good the grader is.")
     _write_study(folder, {"Models": comparison} | study(profiles, values, scale), items + held, profiles, len(tested))
     copy_parser(loaded, folder / MODEL)
     grader.save(folder, comparison=comparison)

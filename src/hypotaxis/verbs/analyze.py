@@ -1,6 +1,7 @@
 """analyze: the structure of a source, and what each translation did to it."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -13,10 +14,11 @@ from hypotaxis.analysis.records import (
     add_scores,
     add_terms,
     add_translation,
+    add_units,
     describe_sources,
 )
 from hypotaxis.analysis.totals import sides_of
-from hypotaxis.errors import InputError
+from hypotaxis.errors import InputError, InputWarning
 from hypotaxis.formats.atomic import Outputs
 from hypotaxis.formats.glossary import GlossaryInput, read_glossary
 from hypotaxis.formats.lines import Text
@@ -24,6 +26,7 @@ from hypotaxis.formats.norms import read_norms
 from hypotaxis.formats.parallel import Named, Parallel
 from hypotaxis.formats.pharaoh import GivenLinks
 from hypotaxis.formats.table import Columns
+from hypotaxis.formats.wrapped import paragraphs
 from hypotaxis.indices.astred import count_astred
 from hypotaxis.indices.catalogue import Tally, choose
 from hypotaxis.indices.family import needed
@@ -95,6 +98,7 @@ def analyzed(
         add_scores(records, language)
         if classes:
             add_classes(records, words, model.recognizer)
+            add_units(records, words)
         places = (
             {"segment": at, "line": row.line, "id": row.id, "document": row.document}
             for at, row in enumerate(rows, done + 1)
@@ -140,6 +144,12 @@ def analyze(
         raise InputError(
             f"There are {len(given)} files of links for {len(texts.names) - 1} translations. Give one for each."
         )
+    if (measures or norms) and texts.paths and len(texts.names) == 1 and not (documents or lines or pretokenized):
+        sample = texts.samples[0]
+        if not texts.parts[0].document and len(list(paragraphs(sample))) < len(sample) / 2:
+            message = f"The lines of {texts.name} are wrapped, so they are joined, and each sentence is a segment."
+            warnings.warn(message + " With --lines, they stay apart.", InputWarning, stacklevel=2)
+            texts.documents = True
     whole = bool((measures or norms) and texts.parts[0].document and len(texts.names) == 1 and not documents)
     stream = Stream(texts, loaded, progress, lines, pretokenized, True, read_glossary(glossary, encoding), whole=whole)
     ratings = None if norms is None else read_norms(Path(norms), encoding)

@@ -14,7 +14,7 @@ from hypotaxis.formats.lines import Text
 from hypotaxis.formats.rows import writing_rows
 from hypotaxis.formats.wrapped import paragraphs, unwrapped
 from hypotaxis.grading.grader import MANIFEST, Grader
-from hypotaxis.grading.grades import UNGRADED, Grade, as_cells, gradable, graded
+from hypotaxis.grading.grades import UNGRADED, Grade, as_cells, gradable, graded, name_of
 from hypotaxis.loading import SHIPPED, Loaded, load
 from hypotaxis.parsing.stored import read_config
 from hypotaxis.text.arrays import chunks
@@ -111,4 +111,7 @@ def grade(
             from hypotaxis.pages.grades import grades_page
 
             file.write(grades_page(found, graders).encode())
+    if doubtful := [name_of(own) for own in found if own["doubtful"]]:
+        message = f"Many words are unknown in {len(doubtful):,} of the texts, such as {doubtful[0]}. "
+        warnings.warn(message + "Misspelt or foreign words count as hard.", InputWarning, stacklevel=2)
     return found

@@ -15,12 +15,14 @@ from hypotaxis.formats.parallel import Parallel
 from hypotaxis.formats.reader import language_of
 from hypotaxis.formats.table import Columns
 from hypotaxis.loading import ModelName, load
+from hypotaxis.parsing.domain import with_words
 from hypotaxis.text.arrays import chunks
 from hypotaxis.text.language import NAMES, OTHER, Language
 from hypotaxis.text.segment import cell_text
 from hypotaxis.translation.drafting import NOTES, Draft, Drafter, memory_key
 from hypotaxis.translation.folders import DEFAULT
 from hypotaxis.translation.opening import open_translator
+from hypotaxis.translation.piecewise import Piecewise
 from hypotaxis.verbs.analyze import several
 from hypotaxis.verbs.stream import Progress
 
@@ -85,6 +87,7 @@ def translate(
     to: str | None = None,
     glossary: GlossaryInput | None = None,
     memory: Text | Sequence[Text] | None = None,
+    split: bool = False,
     beam: int = 4,
     served_model: str | None = None,
     model: ModelName = "fast",
@@ -98,7 +101,7 @@ def translate(
 
     `translator` is `opus-mt`, a folder, a Marian model's name on the Hugging Face hub, or the URL of an
     OpenAI-compatible server with its `served_model`. Only a URL sends the text anywhere. Exact matches come from each
-    `memory`. `output` is one or more text, .xlf or .docx files.
+    `memory`. With `split`, hard sentences are also tried in pieces. `output` is one or more text, .xlf or .docx files.
     """
     if (to is not None and not language_of(to)) or not 1 <= beam <= WIDEST_BEAM:
         raise InputError(f"Give --to as zh or en, and a --beam from 1 to {WIDEST_BEAM}.")
@@ -123,17 +126,10 @@ def translate(
             for path, file in files.items()
         ]
         remembered, loaded = _memory(memories, target), load(model)
-        drafter, done = (
-            Drafter(
-                open_translator(translator, target, loaded, served_model, terms),
-                target,
-                loaded,
-                terms,
-                remembered,
-                beam,
-            ),
-            0,
-        )
+        backend = open_translator(translator, target, loaded, served_model, terms)
+        if split:
+            backend = Piecewise(backend, loaded, with_words(loaded.parser, terms.terms if terms else []))
+        drafter, done = Drafter(backend, target, loaded, terms, remembered, beam), 0
         for rows in chunks(texts, lambda row: len(cell_text(row.cells[0])) + 8, CHUNK):
             sources = [cell_text(row.cells[0]) for row in rows]
             drafts = drafter.lines(["" if row.settled else own for row, own in zip(rows, sources, strict=True)])

@@ -1,0 +1,1 @@
+"""Cuts long sentences into units, and rewrites those as sentences."""

@@ -1,0 +1,188 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import hypotaxis
+from hypotaxis.loading import load
+from hypotaxis.translation.backend import Search
+from hypotaxis.translation.piecewise import Piece, Piecewise, joined
+from hypotaxis.translation.reranking import WEIGHTS, evidence
+
+CLAIM = (
+    "1. A clamp, comprising: a base (1; 1a) having a groove; a plate (2), the plate comprising: a pad; and a rib; "
+    "and a screw (3) which passes through the plate, wherein the screw is made of brass."
+)
+BECAUSE = "The plant in the north will close next March because the company has lost two of its largest customers."
+PARTS = [
+    "the fan stops",
+    " when it opens",
+    ", and ",
+    "; ",
+    "(",
+    ")",
+    '"',
+    " ",
+    ". ",
+    "风扇停了",
+    "，",
+    "。",
+    "“",
+    "😀",
+    "1. A fan, comprising: ",
+]
+
+
+def units(text, **options):
+    return [
+        (own["text"].strip(), own["role"], own["parent"], own["order"])
+        for own in hypotaxis.split(text, **options)[0]["units"]
+    ]
+
+
+@given(st.lists(st.sampled_from(PARTS), max_size=30).map("".join))
+def test_units_give_back_every_character_and_form_a_tree(text):
+    (found,) = hypotaxis.split([text], longest=8)
+    assert "".join(own["text"] for own in found["units"]) == text
+    assert sorted(own["order"] for own in found["units"]) == list(range(len(found["units"])))
+    for own in found["units"]:
+        assert text[own["start"] : own["end"]] == own["text"]
+        for _ in found["units"]:
+            own = own and own["parent"] is not None and found["units"][own["parent"]]
+        assert not own
+
+
+def test_a_cause_goes_first_and_a_short_sentence_stays_whole():
+    main, cause = units(BECAUSE, longest=12)
+    assert main == ("The plant in the north will close next March", "main", None, 1)
+    assert cause[1:] == ("cause", 0, 0)
+    assert len(units("She opened the door, and he left.")) == 1
+
+
+def test_a_long_list_is_cut_between_its_items():
+    items = [f"{colour} {thing}" for colour in ("red", "green", "blue") for thing in ("chairs", "lamps", "rugs")]
+    found = units(f"The shop sells {', '.join(items)} and old clocks.", longest=10)
+    assert all(text.endswith((",", ".", "rugs")) and len(text.split()) <= 10 for text, *_ in found)
+    assert found[-1][1] == "item"
+
+
+def test_claims_come_out_indented(run, write):
+    done = run("split", write("c.txt", f"{CLAIM}\n2.根据权利要求1所述的夹具，其特征在于：底座为钢制；压板为铜制。\n"))
+    assert done.out.splitlines() == [
+        "1. A clamp, comprising:",
+        "    a base (1; 1a) having a groove;",
+        "    a plate (2), the plate comprising:",
+        "        a pad;",
+        "        and a rib;",
+        "    and a screw (3) which passes through the plate,",
+        "        wherein the screw is made of brass.",
+        "",
+        "2.根据权利要求1所述的夹具，",
+        "    其特征在于：",
+        "        底座为钢制；",
+        "        压板为铜制。",
+        "",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        (
+            "The bridge was designed by a local engineer and completed in the spring of 1932.",
+            "The bridge was designed by a local engineer.|The bridge was completed in the spring of 1932.",
+        ),
+        (
+            "Although the river had flooded twice that year, the farmers planted rice in the lower fields.",
+            "The river had flooded twice that year.|However, the farmers planted rice in the lower fields.",
+        ),
+        (
+            "She spent the whole summer restoring the old mill, which had stood empty for forty years.",
+            "She spent the whole summer restoring the old mill.|The old mill had stood empty for forty years.",
+        ),
+        (
+            BECAUSE,
+            "The plant in the north will close next March.|"
+            "This is because the company has lost two of its largest customers.",
+        ),
+        (
+            "公司今年在欧洲新建了两座大型工厂，招聘了三千多名员工；同时加大了对电池技术的研发投入。",
+            "公司今年在欧洲新建了两座大型工厂，招聘了三千多名员工。|同时公司加大了对电池技术的研发投入。",
+        ),
+    ],
+)
+def test_sentences_stand_alone(text, wanted):
+    assert "|".join(hypotaxis.split(text, longest=14)[0]["sentences"]) == wanted
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "If the lid is opened while the motor is running, the fan stops at once and for good.",
+        "The ministry will not raise the tax on fuel this year or change the rules for importers.",
+        'He said, "We tried everything we could think of, and nothing worked at all," before leaving.',
+        "Nobody in the village owned a boat that year and crossed the river to the market.",
+        "Did she open the door of the old barn and let all of the horses out?",
+        CLAIM,
+    ],
+)
+def test_what_would_mean_something_else_is_not_rewritten(text):
+    assert hypotaxis.split(text, longest=10)[0]["sentences"] == [text]
+
+
+def test_outputs_and_the_report(run, write, visit):
+    path = write("a.txt", f"=1+1 {CLAIM}\n\n{CLAIM}\n")
+    assert run("split", path, "-o", "u.jsonl", "-o", "u.csv").code == 0
+    records = list(map(json.loads, Path("u.jsonl").read_text().splitlines()))
+    assert [own["text"] for own in records] == path.read_text().splitlines()
+    assert "'=1+1" in Path("u.csv").read_text("utf-8-sig")
+    assert run("split", path, "--sentences").out.count("\n") == 3
+    hypotaxis.analyze(CLAIM, output="r.html")
+    (page := visit("r.html")).click(".segment summary")
+    assert "1\tpreamble\t1. A clamp, comprising:" in page.inner_text(".units")
+
+
+def test_pieces_are_joined_with_connectives():
+    pieces = [Piece("because it rained", ","), Piece("we stayed", ".", "cause")]
+    assert joined(pieces, ["因为下雨了。", "我们留下了"], "zh") == "因为下雨了，所以我们留下了。"
+    pieces = [Piece("甲", ","), Piece("乙", "."), Piece("丙", ".")]
+    assert joined(pieces, ["it rained.", "The UN met.", "China left!"], "en") == "It rained, the UN met. China left!"
+
+
+def test_the_reranker_prefers_what_is_whole_and_agreed():
+    options = [
+        "The rain stopped.",
+        "The rain stopped and everyone went home.",
+        "The rain ended, and everyone went home.",
+    ]
+    found = evidence(
+        load(), load().parser.sides(["雨停了，大家都回家了。"], vectors=True), [[*options, "Cats like fish."]]
+    )
+    assert set((found @ WEIGHTS).argsort()[-2:]) == {1, 2}
+
+
+CLAUSES = {
+    "公司今年在欧洲新建了两座大型工厂": "The company built two large factories in Europe this year",
+    "招聘了三千多名年轻员工": "hired more than three thousand young workers",
+    "但原材料的价格大幅上涨": "but the price of raw materials rose sharply",
+    "全年的利润比去年下降了很多": "and the profit for the year fell a lot from last year",
+}
+
+
+@pytest.mark.parametrize("weak", ["whole", "pieces"])
+def test_pieces_are_taken_only_where_they_say_more(weak):
+    source = "，".join(CLAUSES) + "。"
+
+    class Translator:
+        def candidates(self, texts, to, search):
+            found = [[english for chinese, english in CLAUSES.items() if chinese in text] for text in texts]
+            weakened = [own[:1] if text == source else ["so"] for own, text in zip(found, texts, strict=True)]
+            return [
+                [", ".join(b if (text == source) == (weak == "whole") else a) + "."]
+                for a, b, text in zip(found, weakened, texts, strict=True)
+            ]
+
+    (best, *_), _ = Piecewise(Translator(), load(), load().parser).candidates([source, "雨停了。"], "en", Search())
+    assert all(own[1:] in best for own in CLAUSES.values())
