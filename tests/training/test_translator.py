@@ -19,6 +19,7 @@ from hypotaxis.formats.glossary import read_glossary
 from hypotaxis.loading import load
 from hypotaxis.text.segment import Side
 from hypotaxis.training import loop
+from hypotaxis.training.model import DEVICE
 from hypotaxis.training.translator import course, fitting, presets
 from hypotaxis.training.translator.layers import Dropout, smoothed_entropy
 from hypotaxis.training.translator.network import Shape
@@ -28,6 +29,7 @@ from hypotaxis.training.translator.search import beam_search
 from hypotaxis.training.translator.starts import cbow, respelt
 from hypotaxis.training.translator.synthetic import back_translated, marked, noised
 from hypotaxis.training.translator.trainee import Trainee
+from hypotaxis.training.translator.transformer import Transformer
 from hypotaxis.translation.backend import Search
 from hypotaxis.translation.vocabulary import Vocabulary
 
@@ -96,7 +98,7 @@ def test_a_run_that_is_killed_ends_as_one_that_was_not(write, monkeypatch):
 
 
 def test_transformers_reads_our_model_and_we_read_and_run_its_own(parent, write):
-    theirs, ours = transformers.MarianMTModel.from_pretrained(parent).eval(), Trainee.load(parent)
+    theirs, ours = transformers.MarianMTModel.from_pretrained(parent).to(DEVICE).eval(), Trainee.load(parent)
     batch = Pieces.of(PAIRS, ours.vocabulary, None).take(np.arange(len(PAIRS)))
     logits = theirs(batch["source"], batch["source_mask"], labels=batch["target"]).logits[..., :-1]
     assert torch.allclose(logits, ours.network.logits(ours.network(batch)), atol=1e-3)
@@ -142,6 +144,13 @@ def test_a_child_with_another_vocabulary_keeps_what_its_parent_knew(parent, writ
     assert child_bleu > start_bleu + 20
 
 
+def test_more_pieces_than_a_model_has_positions_stop_neither_training_nor_translating(parent, write):
+    long = "鑫淼焱垚犇骉" * 36  # each is spelt in three bytes
+    dev = write("dev.tsv", f"{CHINESE[0]}\t{ENGLISH[0]}\n{long}\tThey like rare characters.\n")
+    backend = Trainee.load(train("m", parent=parent, steps=2, dev=dev)).backend(load().parser)
+    assert backend.candidates([long, CHINESE[0]], "en", Search(1)) == [[""], [ENGLISH[0]]]
+
+
 def test_a_new_piece_gets_the_mean_of_those_that_spell_it(vocabulary):
     rows = torch.arange(len(vocabulary.pieces)).float()
     spelling = vocabulary.coded(vocabulary.source.encode("like tea", return_type=str))
@@ -162,7 +171,8 @@ def test_rounds_stop_at_the_best_and_keep_it(parent, write, monkeypatch, visit):
     assert visit(folder / "rounds.html").locator("circle").count() == 3
 
 
-def test_flagged_back_translations_are_left_out():
+def test_flagged_back_translations_are_left_out(monkeypatch):
+    monkeypatch.setattr("hypotaxis.training.translator.synthetic.LEAST_KEPT", 0.5)
     made = {
         "I like tea.": "我喜欢茶。",
         "The door opened.": "门开了。",
@@ -235,9 +245,11 @@ def test_pieces_hang_as_their_words_do():
     ]
 
 
-@pytest.mark.parametrize("architecture", ["lstm", "attention", "grammar"])
+@pytest.mark.parametrize("architecture", ["lstm", "attention", "grammar", "transformer"])
 def test_a_wide_beam_finds_what_trying_everything_finds(architecture):
-    network = Recurrent(Shape(architecture, 8), 4).eval()
+    network = (Transformer if architecture == "transformer" else Recurrent)(
+        Shape(architecture, 8, 2, 1, 2, 8, 8), 4
+    ).eval()
     batch = {"source": torch.tensor([[2, 3, 2], [3, 0, 0]]), "source_mask": torch.tensor([[1, 1, 1], [1, 0, 0]]).bool()}
     batch["trees"] = torch.tensor([[[1, 1], [-1, 0], [1, 2]], [[-1, 0], [0, 0], [0, 0]]])
     for at, found in enumerate(beam_search(network, batch, [4, 4], Search(30), 0, 1)):
@@ -260,6 +272,13 @@ def test_batches_hold_every_pair_once_and_about_so_many_pieces(sizes, limit):
     assert sizes.max(1).sum() / len(cut) <= 1.5 * limit
 
 
+@pytest.mark.parametrize(("device", "wanted"), [("cpu", (1_250, 4)), ("cuda", (5_000, 1))])
+def test_a_large_step_is_cut_into_passes_only_on_a_cpu(monkeypatch, device, wanted):
+    monkeypatch.setattr(presets, "DEVICE", device)
+    preset = presets.PRESETS["small"].with_step(5_000)
+    assert (preset.batch, preset.passes) == wanted
+
+
 def test_training_stops_when_neither_bleu_nor_loss_has_gained_for_long():
     assert fitting.has_stalled([(1, 5), (9, 3), (8, 3.1), (8, 3.2), (7, 3.3), (8, 3.4)])
     assert not fitting.has_stalled([(9, 5), (1, 4), (1, 3), (1, 3.1), (1, 3.2), (1, 3.3)])
@@ -280,6 +299,7 @@ def test_the_best_checkpoints_are_averaged_if_that_is_better(write):
     ("options", "message"),
     [
         ({"architecture": "gru"}, "--architecture of lstm"),
+        ({"batch": 0}, "--batch above 0"),
         ({"rounds": 2, "mono": ["They like tea a lot."]}, "needs both languages"),
         ({"mono": ["他们很喜欢茶。"]}, "needs English text"),
         ({"parent": Path("missing")}, "is no translator"),

@@ -88,6 +88,15 @@ def test_terms_and_numerals_are_chosen_or_put_in(source, answer, wanted):
     assert drafts([source], {source: answer}, glossary={"压板": "platen", "螺杆": "auger"})[0].text == wanted
 
 
+def test_a_draft_that_lacks_many_terms_is_translated_again_by_clauses():
+    first, second = "这台机器的门已经开了，", "压板、螺杆和滤芯都坏了。"
+    answers = {first + second: "It opened.", first: "It opened.", second: "the platen, auger and filter broke."}
+    glossary = {"压板": "platen", "螺杆": "auger", "滤芯": "filter"}
+    assert drafts([first + second], answers, glossary=glossary) == [
+        ("It opened, the platen, auger and filter broke.", "")
+    ]
+
+
 def test_repairs_into_chinese():
     source = "The platen (2) is above the base."
     assert (

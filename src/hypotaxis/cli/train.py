@@ -133,6 +133,7 @@ def translator(
     ] = None,
     preset: Annotated[str, Option(metavar="tiny|small|base", help="The network's size and settings.")] = "small",
     steps: Annotated[int | None, Option(help="At most, in each stage. By default 300, 4,000 or 30,000.")] = None,
+    batch: Annotated[int | None, Option(help="Pieces in a step. By default the preset's; a GPU takes more.")] = None,
     dev: Annotated[
         Path | None, Option(metavar="FILE", help="Pairs to choose by. Without it, some are held out.")
     ] = None,
@@ -162,6 +163,7 @@ def translator(
         architecture=architecture,
         preset=preset,
         steps=steps,
+        batch=batch,
         dev=dev,
         both=both,
         parent=parent,

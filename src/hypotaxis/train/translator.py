@@ -97,6 +97,7 @@ def train_translator(
     architecture: str | None = None,
     preset: str = "small",
     steps: int | None = None,
+    batch: int | None = None,
     dev: Text | None = None,
     both: bool = False,
     parent: Output | None = None,
@@ -128,8 +129,8 @@ def train_translator(
         raise InputError(
             f"Give an --architecture of {', '.join(ARCHITECTURES)}, and a --preset of {', '.join(PRESETS)}."
         )
-    if (steps is not None and steps < 1) or (rounds or 0) < 0 or not 0 <= seed < 4_000:
-        raise InputError("Give --steps above 0, --rounds of 0 or more, and a --seed from 0 to 3999.")
+    if any(own is not None and own < 1 for own in (steps, batch)) or (rounds or 0) < 0 or not 0 <= seed < 4_000:
+        raise InputError("Give --steps and --batch above 0, --rounds of 0 or more, and a --seed from 0 to 3999.")
     loaded, texts, terms = (
         load(model),
         Parallel.of_two(source, target, encoding, columns),
@@ -179,6 +180,7 @@ def train_translator(
         architecture or "transformer",
         PRESETS[preset],
         steps or PRESETS[preset].steps,
+        batch,
         new_vocabulary,
         cbow,
         denoise,

@@ -7,6 +7,7 @@ from typing import Protocol
 from hypotaxis.text.language import Language
 
 MANIFEST = "translator.json"  # in a folder that we trained
+LONGEST = 500  # pieces that a model reads, writes or learns from at once; Marian has 512 positions
 UNREPEATED = 4  # pieces in a row that a second try may not say twice
 
 
@@ -23,4 +24,4 @@ class Backend(Protocol):
 
 def longest_output(pieces: int) -> int:
     """In steps of a few sizes, so that sentences can share a batch and still have the limit that they have alone."""
-    return min(48 * (pieces // 24 + 1) + 16, 500)
+    return min(48 * (pieces // 24 + 1) + 16, LONGEST)

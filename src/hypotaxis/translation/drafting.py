@@ -13,10 +13,11 @@ from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.quality.flags import is_looping
 from hypotaxis.text.language import HAN, Language, detect_language, join_lines
 from hypotaxis.translation.backend import Backend, Search
-from hypotaxis.translation.repairs import lacks, repaired
+from hypotaxis.translation.repairs import lacks, lost_terms, repaired
 from hypotaxis.translation.units import halves, units_of
 
 SHORTEST_HALVED = 12  # characters
+MOST_LOST = 2  # terms; a draft that lacks more has likely left out a clause
 _MARKS: dict[Language, dict[str, str]] = {
     "en": dict(zip("，；：、", ",;:,", strict=True)),
     "zh": dict(zip(",;:", "，；：", strict=True)),
@@ -44,6 +45,7 @@ class Drafter:
     glossary: Glossary | None = None
     memory: Mapping[str, str] = field(default_factory=dict)
     beam: int = 4
+    _lacking: dict[str, int] = field(default_factory=dict, init=False)  # of the drafts that wait for repair
 
     def lines(self, lines: Sequence[str]) -> list[Draft]:
         """A draft for each. Indentation and line breaks are kept, and so is text in the target language."""
@@ -53,6 +55,7 @@ class Drafter:
             else self._units(line)
             for line in lines
         ]
+        self._lacking.clear()
         units = dict.fromkeys(line[start:end] for line, own in zip(lines, spans, strict=True) for start, end in own)
         found = {unit: Draft(self.memory[key], "memory") for unit in units if (key := memory_key(unit)) in self.memory}
         found |= self._translated([unit for unit in units if unit not in found and self._is_foreign(unit)])
@@ -106,8 +109,12 @@ class Drafter:
 
     def _translated(self, sources: Sequence[str]) -> dict[str, Draft]:
         """What comes out empty or in a loop is tried again, then in halves, and at last left as it is."""
-        self._lacking: dict[str, int] = {}
         texts = self._best(sources, False)
+        redone = self._by_clauses(texts)
+        sources, texts = (
+            [own for own in sources if own not in redone],
+            {own: texts[own] for own in texts if own not in redone},
+        )
         texts |= self._best([own for own in sources if own not in texts], True)
         cut = {
             own: [part.strip() for part in halves(own)]
@@ -120,12 +127,28 @@ class Drafter:
         texts |= self._repaired({own: text for own, text in texts.items() if self._lacking[own]})
         texts = {source: self._ended(source, text) for source, text in texts.items()}
         parts = {own: cut.get(own, [own]) for own in sources}
-        return {
+        return redone | {
             own: Draft(
                 join_lines(texts.get(part, part) for part in parts[own]),
                 "" if texts.keys() >= set(parts[own]) else "failed",
             )
             for own in sources
+        }
+
+    def _by_clauses(self, drafts: Mapping[str, str]) -> dict[str, Draft]:
+        """Those that lack many terms, translated again in two parts, where there is a mark to cut at."""
+        cut = {
+            source: [part.strip() for part in halves(source)]
+            for source, draft in drafts.items()
+            if self.glossary and lost_terms(source, draft, self.to, self.glossary) > MOST_LOST
+        }
+        cut = {source: parts for source, parts in cut.items() if parts[0][-1:] in _MARKS[self.to]}
+        waiting = [*dict.fromkeys(part for parts in cut.values() for part in parts)]
+        found = self._translated(waiting) if waiting else {}
+        return {
+            source: Draft(join_lines(found[part].text for part in parts))
+            for source, parts in cut.items()
+            if not any(found[part].note for part in parts)
         }
 
     def _ended(self, source: str, text: str) -> str:

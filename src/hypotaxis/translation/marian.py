@@ -8,7 +8,7 @@ import ctranslate2
 
 from hypotaxis.cores import cores
 from hypotaxis.text.language import Language
-from hypotaxis.translation.backend import UNREPEATED, Search, longest_output
+from hypotaxis.translation.backend import LONGEST, UNREPEATED, Search, longest_output
 from hypotaxis.translation.vocabulary import Vocabulary
 
 CONVERTED = "ctranslate2"  # in a folder that we trained
@@ -20,10 +20,12 @@ class Marian:
         self.model = ctranslate2.Translator(str(converted), compute_type="int8", inter_threads=cores(), intra_threads=1)
 
     def candidates(self, texts: Sequence[str], to: Language, search: Search) -> list[list[str]]:
+        """A source that is too long gets an empty translation, and is not cut short."""
         sources, found = self.vocabulary.cut_sources(texts, to), dict[int, ctranslate2.AsyncTranslationResult]()
         by_limit: dict[int, list[int]] = defaultdict(list)
         for at, source in enumerate(sources):
-            by_limit[longest_output(len(source))].append(at)
+            if len(source) <= LONGEST:
+                by_limit[longest_output(len(source))].append(at)
         for limit, chosen in by_limit.items():
             results = self.model.translate_batch(
                 [sources[at] for at in chosen],
@@ -40,4 +42,7 @@ class Marian:
                 disable_unk=True,
             )
             found |= dict(zip(chosen, results, strict=True))
-        return [list(map(self.vocabulary.join, found[at].result().hypotheses)) for at in range(len(texts))]
+        return [
+            list(map(self.vocabulary.join, found[at].result().hypotheses)) if at in found else [""]
+            for at in range(len(texts))
+        ]

@@ -30,13 +30,16 @@ def _numerals(text: str) -> list[tuple[str, regex.Match[str]]]:
     return [(regex.sub(r" ?[,，、;；] ?", ", ", found[1]), found) for found in _NUMERAL.finditer(plain(text))]
 
 
+def lost_terms(source: str, draft: str, to: Language, glossary: Glossary) -> int:
+    terms = Counter(own.term for own in glossary.find(source, OTHER[to], source))
+    return sum(max(times - len(glossary.rendered(term, OTHER[to], draft)), 0) for term, times in terms.items())
+
+
 def lacks(source: str, draft: str, to: Language, glossary: Glossary | None) -> int:
     """How many terms and numerals are wrong, as far as the texts alone tell."""
     ours, theirs = (Counter(key for key, _ in _numerals(text)) for text in (source, draft))
     count = (ours - theirs).total() + (theirs - ours).total() * bool(ours)
-    if glossary:
-        terms = Counter(own.term for own in glossary.find(source, OTHER[to], source))
-        count += sum(max(times - len(glossary.rendered(term, OTHER[to], draft)), 0) for term, times in terms.items())
+    count += lost_terms(source, draft, to, glossary) if glossary else 0
     return count + sum(map(bool, map(_BARE.fullmatch, differing_numbers(_NUMERAL.sub("", plain(source)), draft)[0])))
 
 

@@ -15,21 +15,24 @@ from hypotaxis.formats.atomic import filling, replacing
 from hypotaxis.loading import Loaded
 from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.parsing.spelling import plain
+from hypotaxis.quality.flags import is_looping
 from hypotaxis.quality.scores import pooled_scores
-from hypotaxis.text.language import OTHER, Language
+from hypotaxis.text.language import OTHER, Language, join_lines
 from hypotaxis.training.translator.fitting import Fitting
-from hypotaxis.training.translator.pairs import LONGEST, Pair, Pieces
+from hypotaxis.training.translator.pairs import Pair, Pieces
 from hypotaxis.training.translator.plots import draw
 from hypotaxis.training.translator.presets import Preset
 from hypotaxis.training.translator.starts import cbow
 from hypotaxis.training.translator.synthetic import back_translated, marked, noised
 from hypotaxis.training.translator.trainee import Trainee
-from hypotaxis.translation.backend import MANIFEST, Search
+from hypotaxis.translation.backend import LONGEST, MANIFEST, Backend, Search
+from hypotaxis.translation.units import units_of
 from hypotaxis.translation.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 TUNING = 0.5  # of the rate, for a network that has learned before
 LITTLE_TEXT = 1_000_000  # pieces, below which a step is one pass
+DROPOUT = 0, 0.1, 0.2  # for few, some and many epochs; the last only with little text
 REAL_SHARE = 0.3  # of the pairs in a round, at least
 
 
@@ -54,6 +57,7 @@ class Course:
     architecture: str
     preset: Preset
     steps: int  # of each stage
+    batch: int | None  # pieces a step, if not the preset's
     new_vocabulary: bool
     cbow: bool
     denoise: bool
@@ -140,11 +144,13 @@ class Course:
                 f"{len(direction.pairs):,}",
                 f", less {long:,} of over {LONGEST} pieces" * bool(long),
             )
-            preset = replace(self.preset, passes=1 if size < LITTLE_TEXT else self.preset.passes)
+            little = size < LITTLE_TEXT
+            preset = self.preset.with_step(self.batch or self.preset.batch * (1 if little else self.preset.passes))
             preset = replace(preset, rate=preset.rate * (TUNING if direction.parent else 1))
             epochs = steps * preset.passes * preset.batch / size
             by_heart = set(direction.dev) <= set(direction.pairs)
-            trainee.network.drop.share = 0 if by_heart else float(np.interp(epochs, [1.5, 4, 12], [0, 0.1, 0.2]))
+            dropout = np.interp(epochs, [1.5, 4, 12], DROPOUT if little else DROPOUT[:2] + DROPOUT[1:2])
+            trainee.network.drop.share = 0 if by_heart else float(dropout)
             fitting = Fitting(
                 trainee.network,
                 dev,
@@ -165,11 +171,21 @@ class Course:
         return Pieces.of(pairs, trainee.vocabulary, trainee.trees(self.model.parser))
 
     def _bleu(self, trainee: Trainee, dev: Sequence[Pair]) -> float:
-        """By greedy search; the mean over the directions, if there are two."""
+        """The mean over the directions, if there are two."""
         backend, scores = trainee.backend(self.model.parser), []
         for to in sorted({pair.to for pair in dev}):
             sources, targets, _ = zip(*(pair for pair in dev if pair.to == to), strict=True)
-            scores.append(
-                pooled_scores([own[0] for own in backend.candidates(sources, to, Search(1))], targets, to)["bleu"]
-            )
+            scores.append(pooled_scores(_greedy(backend, sources, to), targets, to)["bleu"])
         return fmean(scores)
+
+
+def _greedy(backend: Backend, sources: Sequence[str], to: Language) -> list[str]:
+    """In `translate`'s units, and with its second try, since a few loops would sway BLEU more than learning does."""
+    units = [[source[start:end] for start, end in units_of(source)] for source in sources]
+    found, waiting = dict[str, str](), [*dict.fromkeys(unit for own in units for unit in own)]
+    for again in False, True:
+        if waiting:
+            options = backend.candidates(waiting, to, Search(1, again))
+            found |= {unit: own[0] for unit, own in zip(waiting, options, strict=True)}
+        waiting = [unit for unit in waiting if is_looping(unit, found[unit])]
+    return [join_lines(found[unit] for unit in own) for own in units]

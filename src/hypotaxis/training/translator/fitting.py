@@ -21,10 +21,11 @@ from hypotaxis.training.model import mixed_precision
 from hypotaxis.training.translator.network import Network
 from hypotaxis.training.translator.pairs import Pieces, by_size, stream
 from hypotaxis.training.translator.presets import Preset
+from hypotaxis.translation.backend import LONGEST
 
 log = logging.getLogger(__name__)
 SMOOTHING = 0.1
-REVIEWS = 10
+REVIEWS, REVIEW_STEPS = 10, 150  # at most so many, and about so far apart at least, since each translates every pair
 PATIENCE = 4  # reviews in which neither BLEU nor the loss got better
 AVERAGED = 3  # of the best checkpoints
 
@@ -38,9 +39,13 @@ def _optimizers(network: Network, rate: float) -> list[Optimizer]:
 
 @torch.no_grad()
 def mean_loss(network: Network, pieces: Pieces) -> float:
+    """Of the pairs that are short enough."""
+    usable = np.flatnonzero(pieces.sizes.max(1) <= LONGEST)
+    if not len(usable):
+        return 0.0
     with mixed_precision():
-        total = sum(network.loss(pieces.take(batch), 0).item() for batch in by_size(pieces.sizes, 1_500))
-    return total / int(pieces.sizes[:, 1].sum())
+        total = sum(network.loss(pieces.take(usable[own]), 0).item() for own in by_size(pieces.sizes[usable], 1_500))
+    return total / int(pieces.sizes[usable, 1].sum())
 
 
 def has_stalled(history: Sequence[tuple[float, float]]) -> bool:
@@ -84,7 +89,7 @@ class Fitting:
         def review() -> str:
             step, bleu, loss = passes // preset.passes, self.bleu(), mean_loss(self.network, self.dev)
             with replacing(self.work / f"{step}.safetensors") as draft:
-                save_file(self.network.state_dict(), draft)
+                save_file(self.network.stored(), draft)
             with replacing(self.work / "history.json") as draft:
                 draft.write_text(json.dumps([*self._history(step - 1), (step, bleu, loss)]))
             board.add_scalar("development BLEU", bleu, step)
@@ -95,7 +100,7 @@ class Fitting:
             way = Steps(
                 passes=preset.passes,
                 watch=lambda step, value: board.add_scalar("loss", value, step),
-                reviews=REVIEWS,
+                reviews=min(REVIEWS, max(steps // REVIEW_STEPS, 2)),
                 enough=lambda done: has_stalled([row[1:] for row in self._history(done)]),
                 resume=resume,
             )

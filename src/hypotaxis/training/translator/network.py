@@ -1,6 +1,7 @@
 """What the four architectures share: one table of pieces, for reading and for writing."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 import torch.nn.functional as F
@@ -37,6 +38,10 @@ class Network(nn.Module):
     def trained(self) -> dict[str, nn.Parameter]:
         return dict(self.named_parameters())
 
+    def stored(self) -> dict[str, Tensor]:
+        """The weights to save. On a GPU an LSTM's share one buffer, which safetensors refuses."""
+        return {name: weight.cpu() for name, weight in self.state_dict().items()}
+
     def embed(self, pieces: Tensor) -> Tensor:
         return F.embedding(pieces, self.table) * (self.shape.width**0.5 if self.shape.scaled else 1)
 
@@ -46,6 +51,14 @@ class Network(nn.Module):
 
     def logits(self, states: Tensor) -> Tensor:
         return F.linear(states, self.table, self.bias)
+
+    def encode(self, batch: Batch) -> tuple[Any, Any]:
+        """What the decoder has of the source, and its first state: named tuples of tensors, a row a sentence."""
+        raise NotImplementedError
+
+    def decode(self, before: Tensor, memory: Any, state: Any, /) -> tuple[Any, ...]:
+        """Begins with the states to write from, and the next state."""
+        raise NotImplementedError
 
     def loss(self, batch: Batch, smoothing: float) -> Tensor:
         """Summed over the target's pieces. Calling the network gives the state [pairs, pieces, width] for each."""

@@ -18,9 +18,9 @@ from hypotaxis.text.segment import Side
 from hypotaxis.text.tree import kept_heads
 from hypotaxis.training.corpus import Batch, Ragged, batches
 from hypotaxis.training.model import DEVICE
+from hypotaxis.translation.backend import LONGEST
 from hypotaxis.translation.vocabulary import Vocabulary
 
-LONGEST = 256  # pieces on a side of a pair that is learned from
 ARCS = [*RELATIONS, "piece"]  # a word's later pieces hang from its first
 _ARC_CODES = {name: code for code, name in enumerate(ARCS)}
 

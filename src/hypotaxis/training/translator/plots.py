@@ -13,8 +13,16 @@ from hypotaxis.parsing.parser import Parser
 from hypotaxis.training.translator.pairs import ARCS, Pair, Pieces
 from hypotaxis.training.translator.recurrent import Recurrent
 from hypotaxis.training.translator.trainee import Trainee
+from hypotaxis.translation.vocabulary import END, TAGS
 
 EXAMPLES, SIZE = 3, 16  # development pairs that are drawn, and about how many pieces their sources have
+
+
+def _label(piece: str, arc: str) -> str:
+    """Punctuation shares its degree with `dep`. The tag and the end are outside the tree."""
+    if piece in (END, *TAGS.values()):
+        return ""
+    return "punct" if arc == "dep" and not any(map(str.isalnum, piece)) else arc
 
 
 @torch.no_grad()
@@ -27,9 +35,10 @@ def _attention(trainee: Trainee, network: Recurrent, dev: Sequence[Pair], parser
             [names[code].replace("▁", "") or "·" for code in batch[side][0].tolist()] for side in ("source", "target")
         )
         heads, arcs = batch["trees"][0].T.tolist()
-        examples.append(Attended(source, heads, [ARCS[own] for own in arcs], target, weights.T.tolist()))
+        labels = [_label(piece, ARCS[arc]) for piece, arc in zip(source, arcs, strict=True)]
+        examples.append(Attended(source, heads, labels, target, weights.T.tolist()))
     degrees = zip(ARCS, network.degrees.tolist(), strict=True) if network.shape.architecture == "grammar" else ()
-    return attention_page(examples, dict(degrees))
+    return attention_page(examples, {"punct, dep" if name == "dep" else name: own for name, own in degrees})
 
 
 def draw(trainee: Trainee, dev: Sequence[Pair], rounds: Sequence[dict[str, Any]], parser: Parser, folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from hypotaxis.training.model import DEVICE
 from hypotaxis.training.translator.network import Shape
 
 
@@ -16,6 +17,11 @@ class Preset:
 
     def shape(self, architecture: str) -> Shape:
         return replace(self.transformer, architecture=architecture)
+
+    def with_step(self, pieces: int) -> "Preset":
+        """A GPU takes a step's pieces in one pass. A CPU is faster in passes that fit its cache."""
+        passes = 1 if DEVICE == "cuda" else -(-pieces // self.batch)
+        return replace(self, batch=pieces // passes, passes=passes)
 
 
 PRESETS = {

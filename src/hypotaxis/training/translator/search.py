@@ -1,7 +1,8 @@
-"""Beam search for the LSTMs."""
+"""Beam search for the LSTMs, and for a Transformer that is being trained on a GPU."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,10 +11,17 @@ from torch import Tensor
 from hypotaxis.parsing.parser import Parser
 from hypotaxis.text.language import Language
 from hypotaxis.training.corpus import Batch
+from hypotaxis.training.model import DEVICE
+from hypotaxis.training.translator.network import Network
 from hypotaxis.training.translator.pairs import Pair, Pieces, by_size
-from hypotaxis.training.translator.recurrent import Memory, Recurrent, State
-from hypotaxis.translation.backend import UNREPEATED, Search, longest_output
+from hypotaxis.translation.backend import LONGEST, UNREPEATED, Search, longest_output
 from hypotaxis.translation.vocabulary import END, UNKNOWN, Vocabulary
+
+BATCH = 60_000 if DEVICE == "cuda" else 4_000  # pieces of the sources, times the beam
+
+
+def _rows(columns: Any, chosen: Tensor) -> Any:
+    return type(columns)(*(own[chosen] for own in columns))
 
 
 def _forbid_repeats(scores: Tensor, written: Tensor) -> None:
@@ -25,18 +33,18 @@ def _forbid_repeats(scores: Tensor, written: Tensor) -> None:
 
 @torch.no_grad()
 def beam_search(
-    network: Recurrent, batch: Batch, limits: Sequence[int], search: Search, end: int, unknown: int
+    network: Network, batch: Batch, limits: Sequence[int], search: Search, end: int, unknown: int
 ) -> list[list[list[int]]]:
     """For each sentence, its candidates by mean log probability, once `beam` have ended and one of them leads."""
     memory, state = network.encode(batch)
-    beam, device = search.beam, memory.states.device
+    beam, device = search.beam, batch["source"].device
     alive, finished = list(range(len(limits))), [list[tuple[float, list[int]]]() for _ in limits]
     owners = torch.arange(len(alive), device=device).repeat_interleave(beam)
-    memory, state = Memory(*(own[owners] for own in memory)), State(*(own[owners] for own in state))
+    memory, state = _rows(memory, owners), _rows(state, owners)
     totals = torch.tensor([0] + [-torch.inf] * (beam - 1), device=device).repeat(len(alive))
     written, before = owners.new_zeros(len(owners), 0), torch.zeros(len(owners), 1, network.shape.width, device=device)
     while alive:
-        states, state, _ = network.decode(before, memory, state)
+        states, state, *_ = network.decode(before, memory, state)
         scores, length = network.logits(states[:, 0]).log_softmax(-1), written.shape[1] + 1
         scores[:, [unknown, end] if length <= 1 + 2 * search.again else [unknown]] = -torch.inf
         if search.again:
@@ -61,28 +69,33 @@ def beam_search(
                 still.append(sentence)
         if alive := still:
             totals, rows, pieces = (torch.tensor(own, device=device) for own in zip(*kept, strict=True))
-            memory = memory if len(rows) == len(written) else Memory(*(own[rows] for own in memory))
-            state, written = State(*(own[rows] for own in state)), torch.cat([written[rows], pieces[:, None]], 1)
+            memory = memory if len(rows) == len(written) else _rows(memory, rows)
+            state, written = _rows(state, rows), torch.cat([written[rows], pieces[:, None]], 1)
             before = network.embed(pieces[:, None])
     return [[pieces for _, pieces in sorted(own, reverse=True)] for own in finished]
 
 
 @dataclass(frozen=True)
 class Searcher:
-    network: Recurrent
+    network: Network
     vocabulary: Vocabulary
     parser: Parser | None  # for grammar
 
     def candidates(self, texts: Sequence[str], to: Language, search: Search) -> list[list[str]]:
+        """A source that is too long gets an empty translation."""
         pieces, found = (
             Pieces.of([Pair(text, "", to) for text in texts], self.vocabulary, self.parser),
             dict[int, list[list[int]]](),
         )
         sizes, names = pieces.sizes[:, [0, 0]], self.vocabulary.pieces
-        for chosen in by_size(sizes, 4_000 // search.beam):
+        usable = np.flatnonzero(sizes[:, 0] <= LONGEST)
+        for chosen in (usable[own] for own in by_size(sizes[usable], BATCH // search.beam)) if len(usable) else ():
             limits = list(map(longest_output, sizes[chosen, 0].tolist()))
             results = beam_search(
                 self.network.eval(), pieces.take(chosen), limits, search, *self.vocabulary.coded([END, UNKNOWN])
             )
             found.update(zip(chosen.tolist(), results, strict=True))
-        return [[self.vocabulary.join([names[code] for code in own]) for own in found[at]] for at in range(len(texts))]
+        return [
+            [self.vocabulary.join([names[code] for code in own]) for own in found.get(at, [[]])]
+            for at in range(len(texts))
+        ]

@@ -20,7 +20,7 @@ from hypotaxis.verbs.analyze import analyzed
 from hypotaxis.verbs.stream import Stream
 
 DROPPED, SHUFFLED = 0.2, 3  # the share of words that noise drops, and how far it moves the others
-LEAST_KEPT = 0.5  # of the back-translations; a weak model's are nearly all flagged, and teach all the same
+LEAST_KEPT = 0.9  # of the back-translations; the best of the flagged ones teach all the same
 _UNIT = regex.compile(r"\p{Han}{1,2}|[^\s\p{Han}]+\s*")
 _USELESS = {"empty", "no_source", "untranslated", "looping"}
 

@@ -70,7 +70,7 @@ class Trainee:
             self.network.save(folder)
             convert(folder, folder / CONVERTED)
         else:
-            save_file(self.network.state_dict(), folder / WEIGHTS)
+            save_file(self.network.stored(), folder / WEIGHTS)
         shape = self.network.shape
         manifest = {
             "format": FORMAT,
@@ -86,7 +86,7 @@ class Trainee:
 
     def backend(self, parser: Parser) -> Backend:
         """Translates with the weights as they are now."""
-        if isinstance(self.network, Recurrent):
+        if isinstance(self.network, Recurrent) or DEVICE == "cuda":
             return Searcher(self.network, self.vocabulary, self.trees(parser))
         with TemporaryDirectory() as scratch:
             self.save(Path(scratch))
