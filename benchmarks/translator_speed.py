@@ -45,7 +45,8 @@ def _joey(pairs: list[Pair], vocabulary: Vocabulary, folder: Path) -> float:
     }
     stack |= {"dropout": 0.1, "layer_norm": "post", "embeddings": {"embedding_dim": shape.width, "scale": True}}
     config = {
-        "name": "peer", "joeynmt_version": "2.3.0", "model_dir": str(folder / "model"), "use_cuda": False, "fp16": False,
+        "name": "peer", "joeynmt_version": "2.3.0", "model_dir": str(folder / "model"),
+        "use_cuda": False, "fp16": False,
         "data": {
             "train": str(folder / "train"), "dev": str(folder / "dev"), "dataset_type": "plain",
             "src": side | {"lang": "zh"}, "trg": side | {"lang": "en"},

@@ -5,12 +5,14 @@ import logging
 import random
 from collections import Counter
 from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import Path
 from statistics import fmean, stdev
 
 import sacrebleu
 from data import Data, arguments, row
 from sacrebleu.significance import PairedTest
+from translator_parent import PACKED, pack, unpacked
 
 import hypotaxis
 from hypotaxis.analysis.strata import BANDS, strata_of
@@ -18,14 +20,13 @@ from hypotaxis.formats.glossary import read_glossary
 from hypotaxis.formats.parallel import Parallel
 from hypotaxis.loading import load
 from hypotaxis.recognition.classes import CLASSES
+from hypotaxis.text.language import detect_language
 from hypotaxis.train.translator import read_pairs
 from hypotaxis.translation.backend import MANIFEST
 
-GENERAL = "tatoeba news-commentary lctt-open-source-articles open-source-guides paws-x xquad".split()
-RESTRICTED = (
-    "ted-talks lctt-other-articles pdc-news paramed mac-literary 3am-captions ai-challenger-spoken xnli".split()
-)
-PARENT_STEPS, LSTM_STEPS, SCRATCH_STEPS, ROUND_STEPS = 4_400, 2_000, 600, 300
+PARENT_STEPS, PARENT_BATCH = 8_000, 24_000
+LSTM_STEPS, SCRATCH_STEPS, ROUND_STEPS = 4_000, 600, 450
+RECURRENT, SEEDS = ("lstm", "attention", "grammar"), (1, 2, 3)
 Pairs = list[tuple[str, str]]
 
 
@@ -35,7 +36,7 @@ def pairs_of(data: Data, *names: str) -> Pairs:
 
 def trained(folder: Path, pairs: Pairs, held: Pairs, **options: object) -> Path:
     if not (folder / MANIFEST).exists():
-        folder.parent.mkdir(exist_ok=True)
+        folder.parent.mkdir(parents=True, exist_ok=True)
         (dev := folder.with_suffix(".jsonl")).write_text(
             "".join(json.dumps({"source": a, "target": b}) + "\n" for a, b in held)
         )
@@ -43,63 +44,87 @@ def trained(folder: Path, pairs: Pairs, held: Pairs, **options: object) -> Path:
     return folder
 
 
-def compared(test: Pairs, outputs: Mapping[str, list[str]], strata: bool = True) -> None:
-    """Each system against the first, by sacreBLEU's paired bootstrap; and BLEU by length and class."""
-    sources, references = map(list, zip(*test, strict=True))
-    tokenizer = "13a" if references[0].isascii() else "zh"
+def tokenizer_for(test: Pairs) -> str:
+    return "13a" if detect_language(test[0][1]) == "en" else "zh"
+
+
+def compared(test: Pairs, outputs: Mapping[str, list[str]]) -> None:
+    """Each system against the first, by sacreBLEU's paired bootstrap."""
+    references = [[reference for _, reference in test]]
     metrics = {
-        "BLEU": sacrebleu.BLEU(tokenize=tokenizer, references=[references]),
-        "chrF": sacrebleu.CHRF(references=[references]),
+        "BLEU": sacrebleu.BLEU(tokenize=tokenizer_for(test), references=references),
+        "chrF": sacrebleu.CHRF(references=references),
     }
     _, found = PairedTest(list(outputs.items()), metrics, None, "bs", 1_000)()
-    segments = hypotaxis.analyze(sources).segments
-    groups = {
-        name: [at for at, own in enumerate(segments) if name in strata_of(own)] for name in (*BANDS, *CLASSES) if strata
-    }
+    row("", "BLEU", "p", "chrF", "p")
+    for name, *results in zip(outputs, found["BLEU"], found["chrF2"], strict=True):
+        row(name, *(cell for own in results for cell in (own.score, f"{own.p_value:.3f}" if own.p_value else "")))
+
+
+def by_stratum(test: Pairs, outputs: Mapping[str, list[str]]) -> None:
+    """BLEU by length and class."""
+    segments = hypotaxis.analyze([source for source, _ in test]).segments
+    groups = {name: [at for at, own in enumerate(segments) if name in strata_of(own)] for name in (*BANDS, *CLASSES)}
     groups = {name: own for name, own in groups.items() if len(own) >= 20}
-    row("", "BLEU", "p", "chrF", "p", *(f"{name} ({len(own)})" for name, own in groups.items()))
-    for (name, output), *results in zip(outputs.items(), found["BLEU"], found["chrF2"], strict=True):
-        cells = [cell for own in results for cell in (own.score, f"{own.p_value:.3f}" if own.p_value else "")]
-        parts = (([output[at] for at in own], [[references[at] for at in own]]) for own in groups.values())
-        row(name, *cells, *(sacrebleu.corpus_bleu(*own, tokenize=tokenizer).score for own in parts))
+    bleu = sacrebleu.BLEU(tokenize=tokenizer_for(test))
+    row("", *(f"{name} ({len(own)})" for name, own in groups.items()))
+    for name, output in outputs.items():
+        parts = (([output[at] for at in own], [[test[at][1] for at in own]]) for own in groups.values())
+        row(name, *(bleu.corpus_score(*own).score for own in parts))
 
 
 def drafts(test: Pairs, translator: Path, **options: object) -> list[str]:
     return hypotaxis.translate([source for source, _ in test], translator=translator, **options)
 
 
+def scored(test: Pairs, folders: Mapping[str, Path]) -> None:
+    outputs = {name: drafts(test, folder) for name, folder in folders.items()}
+    compared(test, outputs)
+    by_stratum(test, outputs)
+
+
+def sets_in(data: Data, folder: str) -> list[str]:
+    return sorted(f"{folder}/{path.name.removesuffix('.tsv.xz')}" for path in data.folder.glob(f"{folder}/*.tsv.xz"))
+
+
 def parent(data: Data, work: Path) -> None:
-    held = {
-        side
-        for path in data.folder.glob("test/*.xz")
-        for pair in pairs_of(data, f"test/{path.name[:-7]}")
-        for side in pair
-    }
-    names = [f"pairs/{own}" for own in GENERAL] + [f"pairs-restricted/{own}" for own in RESTRICTED]
-    pairs = [pair for pair in pairs_of(data, *names) if held.isdisjoint(pair)]
-    folder = trained(work / "parent", pairs, pairs_of(data, "test/wmt17")[::10], both=True, steps=PARENT_STEPS)
+    """Scores the packed parent. If that file is deleted, it is trained and packed again, which wants a GPU."""
+    if not PACKED.exists():
+        held = {side for pair in pairs_of(data, *sets_in(data, "test")) for side in pair}
+        names = [name for name in sets_in(data, "pairs") if name != "pairs/news-commentary"]  # it has no open licence
+        pairs = [pair for pair in pairs_of(data, *names) if held.isdisjoint(pair)]
+        options = {"both": True, "steps": PARENT_STEPS, "batch": PARENT_BATCH}
+        pack(trained(work / "unrounded", pairs, pairs_of(data, "test/wmt17")[::10], **options))
     for name, way in ("wmt22-zhen", 1), ("wmt22-enzh", -1):
-        test = [pair[::way] for pair in pairs_of(data, f"test/{name}")[::3]]
-        output, references = drafts(test, folder), [[reference for _, reference in test]]
-        bleu = sacrebleu.corpus_bleu(output, references, tokenize="13a" if way == 1 else "zh")
-        row(name, bleu.score, sacrebleu.corpus_chrf(output, references).score)
+        test = [pair[::way] for pair in pairs_of(data, f"test/{name}")]
+        output, references = drafts(test, unpacked(work)), [[reference for _, reference in test]]
+        bleu = sacrebleu.corpus_bleu(output, references, tokenize=tokenizer_for(test))
+        row(name, len(test), bleu.score, sacrebleu.corpus_chrf(output, references).score)
+
+
+def everyday(data: Data) -> tuple[Pairs, Pairs, Pairs]:
+    """Test, dev and train. English into Chinese, as in the paper: everyday sentences and image captions."""
+    pairs = list({b: (b, a) for a, b in pairs_of(data, "pairs/tatoeba", "pairs-restricted/3am-captions")}.values())
+    random.Random(0).shuffle(pairs)
+    return pairs[:1_500], pairs[1_500:1_700], pairs[1_700:]
+
+
+def recurrent(data: Data, work: Path, name: str, seed: int) -> Path:
+    _, dev, learnt = everyday(data)
+    return trained(work / f"{name}-{seed}", learnt, dev, architecture=name, preset="tiny", steps=LSTM_STEPS, seed=seed)
 
 
 def architectures(data: Data, work: Path) -> None:
-    """English into Chinese, as in the paper: everyday sentences and image captions."""
-    pairs = list({b: (b, a) for a, b in pairs_of(data, "pairs/tatoeba", "pairs-restricted/3am-captions")}.values())
-    random.Random(0).shuffle(pairs)
-    test, dev, learnt, outputs = pairs[:1_500], pairs[1_500:1_700], pairs[1_700:], {}
-    for seed in 1, 2, 3:
-        for name in "lstm", "attention", "grammar":
-            options = {"architecture": name, "preset": "tiny", "steps": LSTM_STEPS, "seed": seed}
-            outputs.setdefault(name, []).append(drafts(test, trained(work / f"{name}-{seed}", learnt, dev, **options)))
+    test = everyday(data)[0]
+    outputs = {name: [drafts(test, recurrent(data, work, name, seed)) for seed in SEEDS] for name in RECURRENT}
     for name, own in outputs.items():
         scores = [sacrebleu.corpus_bleu(one, [[b for _, b in test]], tokenize="zh").score for one in own]
         row(name, *scores, f"{fmean(scores):.2f} ± {stdev(scores):.2f}")
     # A sentence's three outputs are one unit, so that the bootstrap does not count it three times.
     joined = {name: list(map(" ".join, zip(*outputs[name], strict=True))) for name in ("attention", "lstm", "grammar")}
-    compared([(source, " ".join([reference] * 3)) for source, reference in test], joined)
+    test = [(source, " ".join([reference] * len(SEEDS))) for source, reference in test]
+    compared(test, joined)
+    by_stratum(test, joined)
 
 
 def patents(data: Data, work: Path) -> dict[str, Pairs]:
@@ -107,21 +132,12 @@ def patents(data: Data, work: Path) -> dict[str, Pairs]:
     if not (path := work / "patents.json").exists():
         abstracts = pairs_of(data, "patents/pairs")
         random.Random(0).shuffle(abstracts)
-        parts = {
-            "test": abstracts[:100],
-            "dev": abstracts[100:130],
-            "train": abstracts[130:430],
-            "raw": abstracts[430:],
-        }
-        path.write_text(
-            json.dumps(
-                {
-                    key: read_pairs(Parallel(*map(list, (ours, [theirs]))), "en", load())
-                    for key, own in parts.items()
-                    for ours, theirs in [zip(*own, strict=True)]
-                }
-            )
-        )
+        edges, sets = pairwise([0, 200, 260, 560, None]), {}
+        for key, (start, end) in zip(("test", "dev", "train", "raw"), edges, strict=True):
+            ours, theirs = map(list, zip(*abstracts[start:end], strict=True))
+            sets[key] = read_pairs(Parallel(ours, [theirs]), "en", load())
+        work.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(sets))
     return {key: list(map(tuple, own)) for key, own in json.loads(path.read_text()).items()}
 
 
@@ -130,26 +146,26 @@ def transfer(data: Data, work: Path) -> None:
     row({key: len(own) for key, own in sets.items()})
     folders = {
         "transfer": trained(
-            work / "transfer", sets["train"], sets["dev"], parent=work / "parent", steps=SCRATCH_STEPS // 4
+            work / "transfer", sets["train"], sets["dev"], parent=unpacked(work), steps=SCRATCH_STEPS // 4
         ),
         "from nothing": trained(work / "nothing", sets["train"], sets["dev"], steps=SCRATCH_STEPS),
-        "the parent": work / "parent",
+        "the parent": unpacked(work),
     }
-    compared(sets["test"], {name: drafts(sets["test"], folder) for name, folder in folders.items()})
+    scored(sets["test"], folders)
 
 
 def back(data: Data, work: Path) -> None:
     """No abstract is in both languages' raw text."""
     sets, cut = patents(data, work), 1_500
     raw = [[a for a, _ in sets["raw"][:cut]], [b for _, b in sets["raw"][cut + 20 :]]]
-    options = {"parent": work / "parent", "steps": ROUND_STEPS}
+    options = {"parent": unpacked(work), "steps": ROUND_STEPS}
     start, end = (
         trained(work / name, sets["train"], sets["dev"], **options, **own)
         for name, own in (("start", {}), ("back", {"mono": raw}))
     )
     for own in json.loads((end / MANIFEST).read_text())["rounds"]:
         row(*own.values())
-    compared(sets["test"], {"round 0": drafts(sets["test"], start), "back-translation": drafts(sets["test"], end)})
+    scored(sets["test"], {"round 0": start, "back-translation": end})
 
 
 def glossary(data: Data, work: Path) -> None:
@@ -157,9 +173,9 @@ def glossary(data: Data, work: Path) -> None:
     sets = patents(data, work)
     found = hypotaxis.terms(*zip(*sets["train"], *sets["raw"], strict=True))
     terms = read_glossary({own.term: own.translation for own in found if own.frequency >= 3 and own.agreement >= 0.5})
-    plain = work / "transfer"
+    plain = trained(work / "transfer", sets["train"], sets["dev"], parent=unpacked(work), steps=SCRATCH_STEPS // 4)
     marking = trained(
-        work / "markers", sets["train"], sets["dev"], parent=work / "parent", steps=SCRATCH_STEPS // 4, glossary=terms
+        work / "markers", sets["train"], sets["dev"], parent=unpacked(work), steps=SCRATCH_STEPS // 4, glossary=terms
     )
     outputs = {"plain": drafts(sets["test"], plain), "markers": drafts(sets["test"], marking)}
     outputs["--glossary"] = drafts(sets["test"], plain, glossary=terms)
@@ -171,7 +187,7 @@ def glossary(data: Data, work: Path) -> None:
             for term, count in own.items()
         )
         row(name, f"{len(terms.renderings['zh']):,} terms", right, 100 * right / sum(own.total() for own in wanted))
-    compared(sets["test"], outputs, strata=False)
+    compared(sets["test"], outputs)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,47 @@
+"""Unpacks the benchmarks' parent, a translator for both directions, into WORK/parent. Its matrices are kept in int8."""
+
+import argparse
+from pathlib import Path
+from zipfile import ZIP_LZMA, ZipFile
+
+from safetensors.torch import load, load_file, save, save_file
+
+from hypotaxis.formats.atomic import filling, replacing
+from hypotaxis.training.model import ROUNDED, round_rows
+from hypotaxis.training.translator.trainee import convert
+from hypotaxis.translation.backend import MANIFEST
+from hypotaxis.translation.marian import CONVERTED
+
+PACKED = Path(__file__).with_suffix(".zip")
+WEIGHTS, OTHERS = "model.safetensors", ["config.json", "source.spm", "target.spm", "vocab.json", MANIFEST]
+
+
+def pack(folder: Path) -> None:
+    stored = load_file(folder / WEIGHTS)
+    for name, weight in list(stored.items()):
+        if weight.numel() > ROUNDED and len(weight) > 1:
+            stored[name], stored[f"{name}.scale"] = round_rows(weight)
+    with replacing(PACKED) as draft, ZipFile(draft, "w", ZIP_LZMA) as packed:
+        packed.writestr(WEIGHTS, save(stored))
+        for name in OTHERS:
+            packed.write(folder / name, name)
+
+
+def unpacked(work: Path) -> Path:
+    if not (folder := work / "parent").exists():
+        work.mkdir(parents=True, exist_ok=True)
+        with filling(folder) as draft, ZipFile(PACKED) as packed:
+            packed.extractall(draft, OTHERS)
+            stored = load(packed.read(WEIGHTS))
+            weights = {
+                name: own * stored.get(f"{name}.scale", 1) for name, own in stored.items() if ".scale" not in name
+            }
+            save_file(weights, draft / WEIGHTS, {"format": "pt"})
+            convert(draft, draft / CONVERTED)
+    return folder
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path)
+    print(unpacked(parser.parse_args().work))
