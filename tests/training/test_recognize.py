@@ -8,7 +8,7 @@ import torch
 
 import hypotaxis
 from hypotaxis.recognition.features import FEATURES
-from hypotaxis.train import PARTS
+from hypotaxis.train.recognizer import PARTS
 from hypotaxis.training import bilstm, loop, recognize
 from hypotaxis.training.bilstm import BiLstmCrf, Design
 
