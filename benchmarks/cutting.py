@@ -44,7 +44,7 @@ def english(data: Data, name: str) -> Iterator[Split]:
 def chinese(data: Data, name: str) -> Iterator[Split]:
     """Model-labelled: each end of a reference's sentence goes to the mark that its word links respect best."""
     model = load()
-    for chunk in chunks(zip(*data.columns(f"test/{name}"), strict=True), lambda _: 1, 300):
+    for chunk in chunks(zip(*data.columns(name), strict=True), lambda _: 1, 300):
         ours, theirs = (model.parser.sides(own, vectors=True) for own in zip(*chunk, strict=True))
         for source, translation, links in zip(ours, theirs, model.aligner.links(ours, theirs), strict=True):
             marks = np.array([at for at, word in enumerate(source.words[:-1]) if word in "，；：,;:"])

@@ -5,7 +5,7 @@ import time
 import warnings
 from collections import Counter
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +34,8 @@ def _f1(found: list[list[int]], splits: list[Split]) -> float:
 def cuts(data: Data) -> None:
     """On the sentences that people split; the last figures add those that they did not."""
     sets = {name: list(english(data, name)) for name in ("wikisplit-test", "bisect-test")}
-    sets["wmt21 and wmt22"] = [own for name in ("wmt21-zhen", "wmt22-zhen") for own in chinese(data, name)]
+    sets["pdc-news"] = list(islice(chinese(data, "pairs-restricted/pdc-news"), 3_000))
+    sets["mac-literary"] = list(islice(chinese(data, "pairs-restricted/mac-literary"), 3_000))
     row("Set", "Split sentences", "F1", "Every comma", "All sentences", "F1", "Every comma")
     for name, splits in sets.items():
         judge, ranked, likely, commas = Cuts(words := Words.of([side for side, _ in splits])), [], [], []
@@ -145,7 +146,7 @@ def translation(data: Data, translator: Path) -> None:
                     str(own): hypotaxis.translate(list(test[:, 0]), translator=translator, split=own)
                     for own in (False, True)
                 }
-            compared(list(map(tuple, test)), drafts, strata=False)
+            compared(list(map(tuple, test)), drafts)
 
 
 def speed(data: Data) -> None:

@@ -37,6 +37,6 @@ def fitted(splits: list[Split], penalty: float = PENALTY) -> np.ndarray:
 
 if __name__ == "__main__":
     data = Data(Path(sys.argv[1]))
-    splits = [*english(data, "wikisplit-dev"), *(own for name in CHINESE for own in chinese(data, name))]
+    splits = [*english(data, "wikisplit-dev"), *(own for name in CHINESE for own in chinese(data, f"test/{name}"))]
     WEIGHTS.write_bytes(save({"weights": fitted(splits).astype(np.float16)}))
     print(f"{len(splits):,} sentences")

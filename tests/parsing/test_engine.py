@@ -146,11 +146,11 @@ def test_a_long_sentence_is_cut_at_its_strongest_mark():
     assert cut_pieces(np.array([len(words)]), words, LONGEST_PIECE).tolist() == [100, LONGEST_PIECE]
 
 
-@given(st.lists(st.integers(1, 40), min_size=1, max_size=3), st.randoms(use_true_random=False))
+@given(st.lists(st.integers(1, 40), min_size=1, max_size=3), st.randoms(use_true_random=True))
 def test_two_stages_give_one_tree_whatever_the_parser_says(counts, chance):
     def parse(at, sizes):
         found = []
-        for size in sizes:
+        for size in sizes.tolist():
             order = chance.sample(range(size), size)
             found += [order[chance.randrange(order.index(own))] if own != order[0] else -1 for own in range(size)]
         return np.array(found), 1 * (np.array(found) < 0)

@@ -78,7 +78,7 @@ def _aspects(language: Language) -> dict[str, Aspect]:
 
 
 def reasons(grader: Grader, dense: Array, outputs: Array, values: Array) -> list[dict[str, Any]]:
-    """Given a text's standardised features, its outputs and its indices: what moves it from the mean of the training texts."""
+    """Given a text's standardised features, outputs and indices: what moves it from the training texts' mean."""
     parts, aspects = dense * (grader.steps @ grader.arrays["weights"]), _aspects(grader.language)
     origin = grader.scale.places[0] if grader.scale.levels else 0
     effects = {

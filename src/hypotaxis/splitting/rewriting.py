@@ -131,9 +131,9 @@ class _Rewriter:
         words = {self.forms[at] for at in (noun, *self.having(noun, "det", "amod", "nummod"))}
         return words.isdisjoint("no none nobody nothing few any some many most someone there which who that".split())
 
-    def chinese(self, unit: Unit, parent: Unit, asserted: bool) -> tuple[str, int] | None:
+    def chinese(self, unit: Unit) -> tuple[str, int] | None:
         """The subject is the last that a clause of the chain has had."""
-        if not unit.ends:
+        if not unit.ends and "；" not in self.split.cuts.gaps[unit.first]:
             return None
         text, starts = self.split.text(unit), self.split.cuts.spans[0]
         link = _CHINESE_LINK.match(text)
@@ -175,7 +175,7 @@ class _Rewriter:
                     "subject",
                     "relative",
                 )
-                opening = None if subordinate else self.chinese(unit, unit, True)
+                opening = None if subordinate else self.chinese(unit)
             elif unit.parent is None or firsts[unit.top] != unit.first:
                 continue
             else:
@@ -210,8 +210,6 @@ def standalone(split: Split) -> list[str]:
         while own is not None and own not in openings:
             own = (own - 1 if own else None) if chinese else units[own].parent
         owners[at] = -1 if own is None else own
-    if -1 in owners and (inner := next((at for at, own in enumerate(owners) if own == -1))) in openings:
-        owners = [inner if own == -1 else own for own in owners]
     return [
         _sentence(split, [at for at, own in enumerate(owners) if own == key], openings.get(key))
         for key in dict.fromkeys(owners)

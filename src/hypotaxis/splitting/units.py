@@ -50,7 +50,7 @@ class Split:
             found += [below for below, own in enumerate(self.units) if own.parent == above]
         return sorted(found)
 
-    def records(self, offset: int = 0, origin: int = 0) -> list[dict[str, int | str | None]]:
+    def records(self, offset: int = 0, origin: int = 0) -> list[dict[str, object]]:
         """With so many characters and units before the sentence."""
         return [
             {"start": own.start + offset, "end": own.end + offset, "role": own.role}

@@ -18,6 +18,7 @@ from hypotaxis.translation.repairs import labelled, lacks, repaired
 from hypotaxis.translation.units import halves, units_of
 
 SHORTEST_HALVED = 12  # characters
+MOST_LOST = 2  # terms; a draft that lacks more has likely left out a clause
 NOTES = {
     "memory": "From the translation memory.",
     "failed": "The translator gave nothing usable for some of this, which is left as it was.",
@@ -75,6 +76,7 @@ class Drafter:
     glossary: Glossary | None = None
     memory: Mapping[str, str] = field(default_factory=dict)
     beam: int = 4
+    _lacking: dict[str, int] = field(default_factory=dict, init=False)  # of the drafts that wait for repair
 
     def lines(self, lines: Sequence[str]) -> list[Draft]:
         """A draft for each. Indentation and line breaks are kept, and so is text in the target language."""
@@ -84,6 +86,7 @@ class Drafter:
             else self._units(line)
             for line in lines
         ]
+        self._lacking.clear()
         units = dict.fromkeys(line[start:end] for line, own in zip(lines, spans, strict=True) for start, end in own)
         found = {
             unit: Draft(self.memory[key], frozenset(["memory"]))
@@ -141,8 +144,10 @@ class Drafter:
 
     def _translated(self, sources: Sequence[str]) -> dict[str, Draft]:
         """What comes out unusable is tried again, then in halves, and at last left as it is."""
-        self._notes = defaultdict[str, set[str]](set)
-        texts = self._best(sources, False)
+        self._notes = noted = defaultdict[str, set[str]](set)
+        drafts = self._by_clauses(texts := self._best(sources, False))
+        sources, self._notes = [own for own in sources if own not in drafts], noted
+        texts = {own: texts[own] for own in sources if own in texts}
         texts |= self._best([own for own in sources if own not in texts and "refused" not in self._notes[own]], True)
         cut = {
             own: [part.strip() for part in halves(own)]
@@ -156,7 +161,6 @@ class Drafter:
         for own, text in self._repaired(faulty).items():
             self._notes[own].update(lacks(own, text, self.to, self.glossary), ["repaired"] * (text != texts[own]))
             texts[own] = text
-        drafts = {}
         for own in sources:
             parts = cut.get(own, [own])
             notes = {note for part in parts for note in self._notes[part]} - {"copied"}
@@ -164,6 +168,22 @@ class Drafter:
             text = join_lines(self._ended(part, texts[part]) if part in texts else part for part in parts)
             drafts[own] = Draft(text, frozenset([*notes, *failed]))
         return drafts
+
+    def _by_clauses(self, drafts: Mapping[str, str]) -> dict[str, Draft]:
+        """Those that lack many terms, translated again in two parts, where there is a mark to cut at."""
+        cut = {
+            source: [part.strip() for part in halves(source)]
+            for source, draft in drafts.items()
+            if self.glossary and lacks(source, draft, self.to, self.glossary)["terms"] > MOST_LOST
+        }
+        cut = {source: parts for source, parts in cut.items() if parts[0][-1:] in _MARKS[self.to]}
+        waiting = [*dict.fromkeys(part for parts in cut.values() for part in parts)]
+        found = self._translated(waiting) if waiting else {}
+        return {
+            source: Draft(join_lines(found[part].text for part in parts), found[parts[0]].notes | found[parts[1]].notes)
+            for source, parts in cut.items()
+            if not any(found[part].notes & {"failed", "refused"} for part in parts)
+        }
 
     def _ended(self, source: str, text: str) -> str:
         """A part of a sentence ends with its own mark, not with the full stop that a model gives it."""

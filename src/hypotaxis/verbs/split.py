@@ -79,7 +79,7 @@ def split(
         for rows, (sides,) in stream:
             splits = split_sentences([own for side in sides for own in side.sentences], longest)
             for row, side in zip(rows, sides, strict=True):
-                record = {"line": row.line, "id": row.id, "document": row.document}
+                record: Record = {"line": row.line, "id": row.id, "document": row.document}
                 write(record := record | _record(side, [next(splits) for _ in side.sentences]))
                 for at, unit in enumerate(record["units"] if tables else ()):
                     add(record | unit | {"unit": at})
