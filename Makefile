@@ -5,7 +5,7 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint r
 .PHONY: demo test lock
 
 demo: .venv/base
-	$(BIN)/hypotaxis analyze examples/zh.txt examples/literal.txt examples/free.txt -o result.jsonl
+	$(BIN)/hypotaxis analyze examples/zh.txt examples/literal.txt examples/free.txt -o report.html
 
 test: .venv/dev
 	$(BIN)/ruff check

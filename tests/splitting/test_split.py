@@ -108,8 +108,8 @@ def test_claims_come_out_indented(run, write):
             "This is because the company has lost two of its largest customers.",
         ),
         (
-            "公司今年在欧洲新建了两座大型工厂，招聘了三千多名员工；同时加大了对电池技术的研发投入。",
-            "公司今年在欧洲新建了两座大型工厂，招聘了三千多名员工。|同时公司加大了对电池技术的研发投入。",
+            "公司今年在欧洲新建了两座大型工厂；同时加大了对电池技术的研发投入。",
+            "公司今年在欧洲新建了两座大型工厂。|同时公司加大了对电池技术的研发投入。",
         ),
     ],
 )
@@ -125,11 +125,34 @@ def test_sentences_stand_alone(text, wanted):
         'He said, "We tried everything we could think of, and nothing worked at all," before leaving.',
         "Nobody in the village owned a boat that year and crossed the river to the market.",
         "Did she open the door of the old barn and let all of the horses out?",
+        "Unless the patient objects in writing, the hospital will keep the samples and share them with others.",
+        "The suspect allegedly broke into the house on Sunday night and stole a large amount of cash and jewellery.",
+        "Only two of the engineers attended the meeting on Monday and voted against the plan to close the plant.",
+        "Each record may be given a short index or identifier, which can be used to find it in the table.",
+        "如果温度超过设定的阈值，控制器就关闭第一阀门，水泵停止运转，报警器发出警报。",
+        "专家担心房价明年会大幅下跌，银行将出现大量坏账，经济将陷入衰退。",
         CLAIM,
     ],
 )
 def test_what_would_mean_something_else_is_not_rewritten(text):
     assert hypotaxis.split(text, longest=10)[0]["sentences"] == [text]
+
+
+@pytest.mark.parametrize(
+    ("claim", "parents"),
+    [
+        ("4. The acid of claim 1, comprising SEQ ID NO: 1 or SEQ ID NO: 2.", [None, 0]),
+        ("3.一种方法，包括以下步骤：S1：加热混合物；S2：冷却混合物；S3：干燥混合物。", [None, 0, 0, 0]),
+        ("2.根据权利要求1所述的装置，其特征在于：质量比为1：2～3：1。", [None, 0, 1]),
+        ("1. A clamp comprising a base and a screw, characterised in that the screw is brass.", [None, 0, 0]),
+        (
+            "1. A pot comprising: a lid; and a timer set to: ring; and stop; wherein the lid is steel.",
+            [None, 0, 0, 2, 2, 0],
+        ),
+    ],
+)
+def test_only_a_claims_own_marks_nest(claim, parents):
+    assert [own[2] for own in units(claim)] == parents
 
 
 def test_outputs_and_the_report(run, write, visit):

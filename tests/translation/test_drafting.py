@@ -92,7 +92,7 @@ def test_a_draft_that_lacks_many_terms_is_translated_again_by_clauses():
     answers = {first + second: "It opened.", first: "It opened.", second: "the platen, auger and filter broke."}
     glossary = {"压板": "platen", "螺杆": "auger", "滤芯": "filter"}
     assert drafts([first + second], answers, glossary=glossary) == [
-        ("It opened, the platen, auger and filter broke.", set())
+        ("It opened, the platen, auger and filter broke.", "")
     ]
 
 

@@ -73,10 +73,10 @@ def split(
         Path, Argument(help="Text with a paragraph or a claim a line, docx and so on; - for standard input.")
     ],
     output: Annotated[
-        list[Path] | None, Option("--output", "-o", metavar="FILE", help=".txt, .jsonl, .xlsx, .csv or .tsv.")
+        list[Path] | None, Option("--output", "-o", metavar="FILE", help=".txt, .jsonl, .xlsx, .csv, .tsv or .parquet.")
     ] = None,
     sentences: Annotated[bool, Option("--sentences", help="Rewrite each line as sentences that stand alone.")] = False,
-    longest: Annotated[int, Option(help="The most words in a unit.")] = 25,
+    longest: Annotated[int, Option(help="The most words in a unit: 8 or more.")] = 25,
     lines: options.Lines = False,
     glossary: options.Glossary = None,
     model: options.Model = "fast",

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import regex
 
-from hypotaxis.measures.words import Words
+from hypotaxis.measures.words import Words, among
 from hypotaxis.splitting.claims import claim_cuts
 from hypotaxis.splitting.cuts import Cuts
 from hypotaxis.splitting.roles import FIRST, PREFERENCE, roles_of
@@ -18,6 +18,7 @@ from hypotaxis.text.sentence import Sentence
 LONGEST, SHORTEST = 25, 4  # words in a unit
 SHORTEST_COMPOUND = 12  # words; a sentence with fewer is left whole
 LIKELY = {"en": -0.8, "zh": -1.2}  # the log odds from which a sentence ends at a cut
+_IN_VALUES = frozenset(["", ":", ": ", "：", "：<", "～", "~", "-", "－"])  # before a figure, these part nothing
 _OPENING = regex.compile(r"""(?:[(\[（【“‘《「『]|(?<=\s)["'])[^\s]*$""")
 
 
@@ -95,11 +96,16 @@ def _ordered(split: Split) -> None:
 def split_sentences(sentences: Sequence[Sentence], longest: int = LONGEST) -> Iterator[Split]:
     """First at a claim's elements, or where people would end a sentence; then as far as needed."""
     cuts = Cuts(words := Words.of([Side("", [own]) for own in sentences]))
-    roles, places, edges = roles_of(cuts), cuts.places, bounds(words.counts).tolist()
+    roles, edges = roles_of(cuts), bounds(words.counts).tolist()
+    figures = cuts.words.tagged("NUM", "SYM")[cuts.places]
+    places = cuts.places[~(figures & among(cuts.gaps[cuts.places], _IN_VALUES))]
     liking = np.fromiter(map(PREFERENCE.__getitem__, roles[cuts.opened[places]]), float)
     liking += cuts.odds[places].clip(-8) / 4 + 2.5 * cuts.pauses[places] - 0.3 * cuts.crossing[places].clip(max=6)
+    liking += [2 * (";" in gap or "；" in gap) for gap in cuts.gaps[places]]
     options, limits = list(zip(places.tolist(), liking.tolist(), strict=True)), places.searchsorted(edges).tolist()
-    odds, starts, heads, depths = (own.tolist() for own in (cuts.odds, cuts.spans[0], words.heads, words.depths))
+    odds, starts, heads, depths = (
+        own.tolist() for own in (cuts.odds, cuts.spans[0], words.heads, 2 * words.depths - cuts.trees.predicates)
+    )
     for sentence, (low, high), (left, right) in zip(sentences, pairwise(edges), pairwise(limits), strict=True):
         claimed = claim_cuts(sentence.text, starts[low:high])
         chosen, likely = [low, high, *(low + own for own in claimed if own)], LIKELY[sentence.language]

@@ -11,7 +11,9 @@ from hypotaxis.loading import Loaded
 from hypotaxis.measures.words import Words
 from hypotaxis.parsing.parser import Parser
 from hypotaxis.recognition.recognizer import recognize
+from hypotaxis.splitting.openings import is_conditional
 from hypotaxis.splitting.rewriting import standalone
+from hypotaxis.splitting.roles import FIRST
 from hypotaxis.splitting.units import Split, split_sentences
 from hypotaxis.text.arrays import lengths
 from hypotaxis.text.general import zipf
@@ -46,9 +48,8 @@ def _pieces(split: Split, to: Language) -> Iterator[Piece]:
             text = text[found.end() :]
         following = after is not None and after.first == unit.stop
         mark = {";": ";", "；": ";", ":": ":", "：": ":"}.get(text[-1:], ",") if following else ","
-        if after is None or (
-            to == "en" and after.ends and mark == "," and unit.role not in (*_ANSWERS, "condition", "time")
-        ):
+        ends = to == "en" and after and after.ends and not is_conditional(split, after)
+        if after is None or (ends and mark == "," and unit.role not in FIRST):
             mark = "."
         elif following and to == "en" and not split.cuts.pauses[after.first]:
             mark = ""

@@ -18,6 +18,7 @@ from hypotaxis.text.segment import Side
 from hypotaxis.verbs.stream import Progress, Stream
 
 Record = dict[str, Any]
+_REWRITTEN = ["line", "id", "text", "sentences"]
 _CELLS = ["line", "id", "unit", "text", "role", "parent", "order", "start", "end"]
 
 
@@ -62,7 +63,7 @@ def split(
     """For each line or segment, its `units`, which give back its `text`, and its `sentences` that stand alone.
 
     A unit has at most `longest` words where it can be cut so. `output` is one or more files: JSON Lines, a table with a
-    row a unit, or text. Text has the units indented or, with `sentences`, each line rewritten.
+    row a unit, or text. Text has the units indented. With `sentences`, text and tables have each line rewritten.
     """
     if longest < 2 * SHORTEST:
         raise InputError(f"Give --longest as {2 * SHORTEST} words or more.")
@@ -75,13 +76,13 @@ def split(
         write = stack.enter_context(
             writing_rows(whole, stream.paths, ["line", "id", "document", "text", "language", "units", "sentences"])
         )
-        add = stack.enter_context(writing_rows(tables, stream.paths, _CELLS))
+        add = stack.enter_context(writing_rows(tables, stream.paths, _REWRITTEN if sentences else _CELLS))
         for rows, (sides,) in stream:
             splits = split_sentences([own for side in sides for own in side.sentences], longest)
             for row, side in zip(rows, sides, strict=True):
                 record: Record = {"line": row.line, "id": row.id, "document": row.document}
                 write(record := record | _record(side, [next(splits) for _ in side.sentences]))
-                for at, unit in enumerate(record["units"] if tables else ()):
+                for at, unit in enumerate(([{}] if sentences else record["units"]) if tables else ()):
                     add(record | unit | {"unit": at})
                 for file in files:
                     shown = [join_lines(record["sentences"])] if sentences else [*outline(record), ""]
