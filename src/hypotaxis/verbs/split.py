@@ -82,7 +82,8 @@ def split(
             for row, side in zip(rows, sides, strict=True):
                 record: Record = {"line": row.line, "id": row.id, "document": row.document}
                 write(record := record | _record(side, [next(splits) for _ in side.sentences]))
-                for at, unit in enumerate(([{}] if sentences else record["units"]) if tables else ()):
+                parts: list[Record] = [{}] if sentences else record["units"]
+                for at, unit in enumerate(parts if tables else ()):
                     add(record | unit | {"unit": at})
                 for file in files:
                     shown = [join_lines(record["sentences"])] if sentences else [*outline(record), ""]
