@@ -188,10 +188,11 @@ class Parallel:
                 f"{source} is a folder, so each translation must be a folder with files of the same names."
             )
         folders = [Path(os.fspath(text)) for _, text, _ in given]  # type: ignore[arg-type]
+        matched = [(Path(own[0] or ""), own) for own in match_files(source, folders)]
+        blank = {path for path, own in matched if len(own) == 1 and is_blank(path)}
+        blank = blank if len(blank) < len(matched) else set()
         parts = [
-            self._part(path.relative_to(source).as_posix(), [[""]] if len(own) == 1 and is_blank(path) else own)
-            for own in match_files(source, folders)
-            for path in [Path(own[0] or "")]
+            self._part(path.relative_to(source).as_posix(), [[""]] if path in blank else own) for path, own in matched
         ]
         inputs = parts[0].inputs
         names = (
