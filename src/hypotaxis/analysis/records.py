@@ -84,9 +84,8 @@ def add_translation(
     words = Words.of(sides)
     groups, broken = find_groups(source, words, links), breaches(words)
     counts = count_complexity(words) | count_change(*groups)
-    firsts = np.flatnonzero(np.diff(words.sentence, prepend=-1))
     counts["source_sentences"] = np.array([record["source"]["counts"]["sentences"] for record in records])
-    counts["intact"] = words.total(broken.sum(0)[words.sentence[firsts]] == 0, firsts)
+    counts["intact"] = words.sentence_total(broken.sum(0) == 0)
     faults = iter(broken.T.tolist())
     found = zip(records, sides, by_segment(counts), links, find_outcomes(*groups), content_faults(*groups), strict=True)
     for record, side, row, linked, outcomes, content in found:

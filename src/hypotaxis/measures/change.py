@@ -66,7 +66,7 @@ def count_change(ours: Grouped, theirs: Grouped) -> Counts:
         "groups": groups,
         "changed_groups": source.total(changed, ours.tops),
         "group_arcs": source.total(np.ones(len(arcs)), dependents),
-        "kept_arcs": source.total(np.isin(arcs, theirs.arcs()[1]), dependents),
+        "kept_arcs": ours.kept_arcs(theirs),
         "edit_distance": distances.clip(0),
         "edit_nodes": 2 * (source.counts + translation.counts) * (distances >= 0),
         "content": content[0] + content[1],

@@ -40,7 +40,7 @@ def long_arcs(words: Words) -> Array:
 
 def count_complexity(words: Words) -> Counts:
     size, has_head = len(words), words.heads >= 0
-    firsts = np.flatnonzero(np.diff(words.sentence, prepend=-1))
+    firsts = words.firsts
     levels = path_sums(words.heads, subordinate_clauses(words))
     lean = np.zeros(size, np.int64)
     for below, above in ancestors(words.heads):

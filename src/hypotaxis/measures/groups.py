@@ -44,6 +44,11 @@ class Grouped:
         dependents = np.flatnonzero((self.group >= 0) & (above >= 0) & (above != self.group))
         return dependents, self.group[dependents] * len(self.tops) + above[dependents]
 
+    def kept_arcs(self, other: "Grouped") -> Array:
+        """For each segment, how many of its arcs between two groups the other side has too."""
+        dependents, arcs = self.arcs()
+        return self.words.total(np.isin(arcs, other.arcs()[1]), dependents)
+
     def linked_content(self) -> Array:
         """For each segment, how many of its content words have a link."""
         return self.words.total(self.words.content & (self.group >= 0))

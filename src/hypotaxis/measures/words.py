@@ -108,6 +108,11 @@ class Words:
         return np.bincount(self.sentence, minlength=len(self.sentences))
 
     @cached_property
+    def firsts(self) -> Array:
+        """The first word of each sentence that has one."""
+        return np.flatnonzero(np.diff(self.sentence, prepend=-1))
+
+    @cached_property
     def extents(self) -> tuple[Array, Array]:
         return extents(self.heads)
 
@@ -121,6 +126,10 @@ class Words:
     def total(self, values: Array, words: Array | slice = slice(None)) -> Array:
         """The sum on each side of values that belong to these words, or to all."""
         return np.bincount(self.side[words], values, len(self.counts)).astype(np.int64)
+
+    def sentence_total(self, values: Array) -> Array:
+        """The sum on each side of a value for each sentence, over those that have a word."""
+        return self.total(values[self.sentence[self.firsts]], self.firsts)
 
     def dependents(self, chosen: Array) -> Array:
         """How many of the chosen words hang from each word."""

@@ -45,9 +45,7 @@ def evidence(ours: Grouped, theirs: Grouped) -> Array:
     """A row a segment."""
     source, translation, words = _side(ours), _side(theirs), ours.words
     groups = words.total(np.ones(len(ours.tops)), ours.tops)
-    dependents, arcs = ours.arcs()
-    kept = words.total(np.isin(arcs, theirs.arcs()[1]), dependents)
-    both = [kept / (groups + 3), words.total(words.chinese) / words.counts.clip(1)]
+    both = [ours.kept_arcs(theirs) / (groups + 3), words.total(words.chinese) / words.counts.clip(1)]
     return np.column_stack([*source, *translation, *(4 * (translation[at] - source[at]) for at in (4, 5)), *both])
 
 

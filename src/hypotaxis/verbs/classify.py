@@ -4,7 +4,6 @@ import os
 import warnings
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +27,7 @@ from hypotaxis.parsing.stored import read_config
 from hypotaxis.text.arrays import Array, chunks, unit_length
 from hypotaxis.text.general import RAREST, zipf
 from hypotaxis.text.language import HAN, NAMES, detect_language
-from hypotaxis.verbs.stream import Progress
+from hypotaxis.verbs.stream import Progress, parse_texts
 
 Concepts = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
 MANIFEST, MODEL = "classifier.json", "model"  # in a folder from `train classifier`
@@ -51,22 +50,8 @@ def hierarchy_of(concepts: Concepts, encoding: str | None = None) -> Hierarchy:
 def bags_of(
     items: Sequence[Item], model: Loaded, terms: Sequence[str] = (), progress: Progress | None = None
 ) -> Iterator[Bag]:
-    parser, lines = (
-        with_words(model.parser, terms),
-        ((at, line) for at, item in enumerate(items) for line in item.lines or [""]),
-    )
-
-    def parts() -> Iterator[tuple[int, Bag]]:
-        for chunk in chunks(lines, lambda own: len(own[1]) + 8, model.chunk):
-            if progress:
-                progress(chunk[0][0], len(items))
-            yield from zip(
-                (at for at, _ in chunk),
-                map(Bag.of, parser.sides([line for _, line in chunk], vectors=True)),
-                strict=True,
-            )
-
-    return (Bag.joined(bag for _, bag in own) for _, own in groupby(parts(), lambda part: part[0]))
+    lines, parser = (item.lines or [""] for item in items), with_words(model.parser, terms)
+    return (Bag.joined(map(Bag.of, own)) for own in parse_texts(lines, len(items), parser, model.chunk, progress))
 
 
 def _check_language(trained: Classifier, items: Sequence[Item]) -> None:

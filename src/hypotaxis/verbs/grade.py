@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import cache
-from itertools import groupby
 from pathlib import Path
 
 from hypotaxis.errors import InputError, InputWarning
@@ -20,7 +19,7 @@ from hypotaxis.parsing.stored import read_config
 from hypotaxis.text.arrays import chunks
 from hypotaxis.text.language import NAMES, Language
 from hypotaxis.text.segment import Side
-from hypotaxis.verbs.stream import Progress
+from hypotaxis.verbs.stream import Progress, parse_texts
 
 MODEL = "model"  # in a folder from `train grader`
 GRADERS = SHIPPED / "graders"
@@ -34,18 +33,8 @@ def parsed(items: Sequence[Item], model: Loaded, progress: Progress | None = Non
         lines = "\n".join(item.lines).splitlines()
         return [unwrapped(lines[own.start : own.stop]) for own in paragraphs(lines)] or [""]
 
-    def parts() -> Iterator[tuple[int, Side]]:
-        every = ((at, text) for at, item in enumerate(items) for text in blocks(item))
-        for chunk in chunks(every, lambda own: len(own[1]) + 8, model.chunk):
-            if progress:
-                progress(chunk[0][0], len(items))
-            places, texts = zip(*chunk, strict=True)
-            yield from zip(places, model.parser.sides(texts, vectors=True), strict=True)
-
-    texts = (
-        Side("", [one for _, side in own for one in side.sentences])
-        for _, own in groupby(parts(), lambda part: part[0])
-    )
+    found = parse_texts(map(blocks, items), len(items), model.parser, model.chunk, progress)
+    texts = (Side("", [one for side in own for one in side.sentences]) for own in found)
     return chunks(texts, lambda side: len(side) + 4, 20_000)
 
 

@@ -1,9 +1,9 @@
 """Text goes through the parser a chunk at a time, so memory does not grow with it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, groupby
 from pathlib import Path
 
 from hypotaxis.formats.parallel import Parallel
@@ -24,6 +24,22 @@ def over_all(inputs: Sequence[Parallel], progress: Progress | None) -> Iterator[
     """For each input, its part of the progress over them all."""
     *starts, total = accumulate((own.count for own in inputs), initial=0)
     return (progress and (lambda done, _, start=start: progress(start + done, total)) for start in starts)
+
+
+def parse_texts(
+    texts: Iterable[Iterable[str]], count: int, parser: Parser, chunk: int, progress: Progress | None
+) -> Iterator[Iterator[Side]]:
+    """The sides of each text's lines, with vectors. Each text has a line, and short texts share a chunk."""
+
+    def parts() -> Iterator[tuple[int, Side]]:
+        every = ((at, line) for at, lines in enumerate(texts) for line in lines)
+        for part in chunks(every, lambda own: len(own[1]) + 8, chunk):
+            places, lines = zip(*part, strict=True)
+            if progress:
+                progress(places[0], count)
+            yield from zip(places, parser.sides(lines, vectors=True), strict=True)
+
+    return ((side for _, side in own) for _, own in groupby(parts(), lambda part: part[0]))
 
 
 @dataclass(frozen=True)
