@@ -9,6 +9,7 @@ from faults import DAMAGES, FAULTS, damaged, seeded
 
 import hypotaxis
 from hypotaxis.analysis.comparisons import LEVEL, MEASURES
+from hypotaxis.analysis.part import Part
 from hypotaxis.analysis.totals import Totals
 from hypotaxis.loading import load
 from hypotaxis.measures.words import Words
@@ -61,12 +62,14 @@ def statistics(data: Data) -> None:
         for _ in range(runs):
             chosen, dealt, plain = chance.choices(whole.segments, k=size), Totals(), Totals()
             dealt.add(
-                [
-                    own | {"translations": [*chance.sample(own["translations"][:3], 3), own["translations"][3]]}
-                    for own in chosen
-                ]
+                Part.of(
+                    [
+                        own | {"translations": [*chance.sample(own["translations"][:3], 3), own["translations"][3]]}
+                        for own in chosen
+                    ]
+                )
             )
-            plain.add([own | {"translations": own["translations"][:1]} for own in chosen])
+            plain.add(Part.of([own | {"translations": own["translations"][:1]} for own in chosen]))
             references = dealt.heads[-1]["name"]
             tests += (own := [one for one in dealt.summary()["comparisons"] if one["b"] != references])
             any_found.append(any(one["adjusted_p"] < LEVEL for one in own))

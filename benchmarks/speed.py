@@ -21,10 +21,11 @@ from hypotaxis.formats.tmx import writing_tmx
 from hypotaxis.loading import load
 from hypotaxis.measures.words import Words
 from hypotaxis.recognition.recognizer import recognize
+from hypotaxis.results.batch import Batch
 from hypotaxis.results.result import gather
 from hypotaxis.text.language import NAMES
-from hypotaxis.verbs.analyze import analyzed
-from hypotaxis.verbs.stream import Stream
+from hypotaxis.verbs.analyzer import Analyzer, jobs_of
+from hypotaxis.verbs.stream import Reading, Stream
 
 TIMED, WARMING = "test/wmt21-zhen", "test/wmt17"
 ROUNDS = 3
@@ -91,7 +92,7 @@ def stages(data: Data) -> None:
         words = timed("links and measures", Words.of, sides[0])
         records = timed("links and measures", describe_sources, "zh", sides[0], words)
         links = timed("links and measures", model.aligner.links, *sides)
-        timed("links and measures", add_translation, records, words, "en", sides[1], links)
+        timed("links and measures", add_translation, records, words, "en", sides[1], Words.of(sides[1]), links)
         timed("recognition zh", add_classes, records, words, model.recognizer)
         timed("recognition en", recognize, Words.of(sides[1]), model.recognizer)
         timed("writing", "".join, map(json_line, records))
@@ -110,10 +111,13 @@ def overhead(data: Data) -> None:
                 for cells in rows[-size:]:
                     add(("", list(zip(header, cells, strict=True))[: count + 1], {}))
             reading = seconds(lambda path=path: list(Parallel(path)))
-            began, records = time.perf_counter(), list(analyzed(Stream(Parallel(path), load())))
+            began, records = (
+                time.perf_counter(),
+                list(map(Analyzer.of(stream := Stream(Parallel(path), Reading(load()))), jobs_of(stream))),
+            )
             rest = time.perf_counter() - began - reading
-            pooling = seconds(partial(gather, records, [], None, False))
-            page = seconds(partial(gather, records, [], Path(scratch, "report.html"), False)) - pooling
+            pooling = seconds(partial(gather, map(Batch, records), [], None, False))
+            page = seconds(partial(gather, map(Batch, records), [], Path(scratch, "report.html"), False)) - pooling
         shares = (f"{100 * own / rest:.1f}%" for own in (reading, pooling, page, reading + pooling + page))
         row(f"{size:,} segments, {count} translations", f"{rest:.1f} s", *shares)
 

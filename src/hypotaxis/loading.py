@@ -22,11 +22,14 @@ from hypotaxis.alignment.evidence import Evidence
 from hypotaxis.alignment.lexicon import Lexicon
 from hypotaxis.errors import InputError, needing
 from hypotaxis.formats.atomic import filling
+from hypotaxis.measures.words import Words
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.engine import Engine
 from hypotaxis.parsing.parser import Parser
-from hypotaxis.parsing.stored import CONFIG, WEIGHTS, load_encoder, load_engine, open_graph, read_config
+from hypotaxis.parsing.stored import CONFIG, WEIGHTS, check_gpu, load_encoder, load_engine, open_graph, read_config
+from hypotaxis.recognition.features import forms
 from hypotaxis.recognition.recognizer import Recognizer, Settings
+from hypotaxis.text.arrays import Array
 from hypotaxis.text.language import NAMES, Language
 from hypotaxis.version import __version__
 
@@ -46,12 +49,15 @@ def _digest(paths: list[Path], text: str = "") -> str:
 
 def cached(key: str, fill: Callable[[Path], None]) -> Path:
     """A folder in the Hugging Face cache, which is filled the first time."""
+    from filelock import FileLock
     from huggingface_hub import cached_assets_path
 
     folder = cached_assets_path("hypotaxis", __version__) / key
     if not folder.exists():
-        with filling(folder) as draft:
-            fill(draft)
+        with FileLock(folder.with_suffix(".lock")):  # of several workers, one fills it
+            if not folder.exists():
+                with filling(folder) as draft:
+                    fill(draft)
     return folder
 
 
@@ -65,11 +71,36 @@ def _converted(key: str, convert: Callable[[Any, Path], None]) -> Path:
         return cached(key, fill)
 
 
+def load_recognizer(folder: Path, config: dict[str, Any]) -> Recognizer:
+    """It reads the parser's vectors, those of an encoder that stands beside it, or else hashes of the words."""
+    graph, design = open_graph(folder / NETWORK), config["design"]
+    taken = [given.name for given in graph.get_inputs()]
+    with needing("accurate"):
+        encoder = load_encoder(folder) if design.get("encoder") else None
+
+    def read(words: Words) -> Array:
+        if encoder and len(words):
+            return encoder.vectors(words.sentences)[words.index >= 0]
+        return forms(words) if "vectors" in design["without"] else words.vectors
+
+    return Recognizer(
+        lambda given: graph.run(None, {name: given[name] for name in taken}),
+        np.array(config["transitions"]),
+        read,
+        Settings(**config["settings"]),
+    )
+
+
 @dataclass(frozen=True)
 class Loaded:
     name: str
     folder: Path
     manifest: dict[str, Any]
+    gpu: bool = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker loads its own, on its own machine."""
+        return _reloaded, (self.name if self.folder.parent == SHIPPED else self.folder, self.gpu, self.signature())
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -103,26 +134,35 @@ class Loaded:
     @cached_property
     def digest(self) -> str:
         with self.reading():
-            own = [path for name in (CONFIG, NETWORK) if (path := self.folder / RECOGNIZER / name).exists()]
+            own = sorted((self.folder / RECOGNIZER).glob("[!.]*"))
             return _digest([self.folder / LINKER, self.lexicon, *own], self.parser_digest)
 
     def signature(self, **settings: str) -> str:
         """All that a result depends on."""
-        pairs = {"model": f"{self.name}@{self.digest}", **settings, "version": __version__}
+        pairs = {
+            "model": f"{self.name}@{self.digest}",
+            **settings,
+            **({"device": "gpu"} if self.gpu else {}),
+            "version": __version__,
+        }
         return "|".join(f"{key}:{value}" for key, value in pairs.items())
 
     def _engine(self, folder: Path) -> Engine:
         with self.reading():
-            if not read_config(folder)["encoder"]:
+            if not read_config(folder)["encoder"] and not self.gpu:
                 return load_engine(folder)
-            key = _digest([folder / CONFIG, folder / WEIGHTS])
-            return load_engine(_converted(key, lambda conversions, draft: conversions.teacher(folder, draft)))
+            key = _digest([folder / CONFIG, folder / WEIGHTS], "gpu" * self.gpu)
+            return load_engine(
+                _converted(key, lambda conversions, draft: conversions.network(folder, draft, self.gpu)), self.gpu
+            )
 
     def _aligning(self) -> Encoder:
         shape = self.manifest["aligning"]
-        key = _digest([], json.dumps(shape))
+        key = _digest([], json.dumps(shape) + "gpu" * self.gpu)
         with self.reading():
-            return load_encoder(_converted(key, lambda conversions, draft: conversions.encoder(shape, draft)))
+            return load_encoder(
+                _converted(key, lambda conversions, draft: conversions.encoder(shape, draft, self.gpu)), self.gpu
+            )
 
     @cached_property
     def parser(self) -> Parser:
@@ -148,20 +188,13 @@ class Loaded:
                 raise InputError(
                     f"The recogniser in {folder} learned from another parser. Train it again, or remove it."
                 )
-            graph = open_graph(folder / NETWORK)
-            taken = [given.name for given in graph.get_inputs()]
-            return Recognizer(
-                lambda given: graph.run(None, {name: given[name] for name in taken}),
-                np.array(config["transitions"]),
-                "vectors" in config["design"]["without"],
-                Settings(**config["settings"]),
-            )
+            return load_recognizer(folder, config)
 
 
-_KEPT: dict[Path, tuple[int, Loaded]] = {}
+_KEPT: dict[tuple[Path, bool], tuple[int, Loaded]] = {}
 
 
-def load(model: ModelName = "fast") -> Loaded:
+def load(model: ModelName = "fast", gpu: bool = False) -> Loaded:
     """`fast`, `accurate` or a folder. A model stays loaded until its folder is written again."""
     shipped = model in ("fast", "accurate")
     given = SHIPPED / model if shipped else Path(model)
@@ -169,9 +202,17 @@ def load(model: ModelName = "fast") -> Loaded:
     if not {"networks", "lexicon", "aligning"} <= manifest.keys():
         raise InputError(f"{folder / MANIFEST} is incomplete. Train the model again.")
     written = (folder / MANIFEST).stat().st_mtime_ns
-    if _KEPT.get(folder, (None,))[0] != written:
-        _KEPT[folder] = written, Loaded(str(model) if shipped else folder.resolve().name, folder, manifest)
-    return _KEPT[folder][1]
+    if gpu:
+        check_gpu()
+    if _KEPT.get(key := (folder, gpu), (None,))[0] != written:
+        _KEPT[key] = written, Loaded(str(model) if shipped else folder.resolve().name, folder, manifest, gpu)
+    return _KEPT[key][1]
+
+
+def _reloaded(model: ModelName, gpu: bool, signature: str) -> Loaded:
+    if (found := load(model, gpu)).signature() != signature:
+        raise InputError(f"A worker has {found.signature()}, not {signature}. Give every node the same of both.")
+    return found
 
 
 def copy_parser(model: Loaded, folder: Path) -> None:

@@ -7,6 +7,7 @@ from scipy import stats
 import hypotaxis
 from hypotaxis.analysis import statistics, totals
 from hypotaxis.analysis.comparisons import compare
+from hypotaxis.analysis.part import Part
 from hypotaxis.measures.measure import Measure
 
 RATIO = Measure("depth", "", "", "depth_sum", "arcs")
@@ -85,9 +86,9 @@ def test_blocks_keep_every_count_however_the_records_come(examples, monkeypatch)
     monkeypatch.setattr(totals, "MOST_UNITS", 8)
     records = hypotaxis.analyze(*(examples / name for name in ("zh.txt", "literal.txt", "free.txt"))).segments * 3
     whole, single = totals.Totals(), totals.Totals()
-    whole.add(records)
+    whole.add(Part.of(records))
     for record in records:
-        single.add([record])
+        single.add(Part.of([record]))
     assert whole.summary() == single.summary()
     words = [record["source"]["counts"]["words"] for record in records]
     assert whole.units[:, whole.columns[0]["words"]].tolist() == [sum(words[at : at + 4]) for at in range(0, 32, 4)]

@@ -117,7 +117,12 @@ def test_windows_and_overlap_run_on_through_segments_and_chunks(sentences, data)
     ]
     sides, cut = [side(*filter(None, [own])) for own in specs], data.draw(st.integers(0, len(specs) - 1))
     tally = Tally(choose("mattr,sentence_overlap", ["en"], False))
-    rows = [row for own in (sides[:cut], sides[cut:]) if own for row in by_segment(tally(own, [""] * len(own)))]
+    rows = [
+        row
+        for own, before in ((sides[:cut], []), (sides[cut:], sides[:cut]))
+        if own
+        for row in by_segment(tally(own, [""] * len(own), before))
+    ]
     found = values(tally.indices, {key: sum(row[key] for row in rows) for key in rows[0]})
     words, filled = [word for own in sentences for word in own], list(filter(None, sentences))
     windows = [len(set(words[at : at + WINDOW])) / WINDOW for at in range(len(words) - WINDOW + 1)]

@@ -2,6 +2,7 @@ import pytest
 
 import hypotaxis
 from hypotaxis.pages.report import Page
+from hypotaxis.results.batch import Batch
 
 
 @pytest.fixture
@@ -58,7 +59,7 @@ def test_a_long_result_says_what_it_sampled_and_counts_all(write, visit):
     good, empty = hypotaxis.analyze(["门开了。"] * 2, ["The door opened.", ""]).segments
     records = [(empty if at % 500 == 7 else good) | {"segment": at} for at in range(1, 2_001)]
     summary, page = hypotaxis.report(hypotaxis.Analysis({"segments": 1}, records, [])).summary, Page(sides=200)
-    page.add(records)
+    page.add(Batch(records).glimpse)
     shown = visit(write("r.html", page.render(summary)))
     assert "100 of the 2,000 segments: 4 flagged" in shown.inner_text("#sampled")
     assert page.sample.histograms["depth"].sum(1).tolist() == [2_000, 1_996]

@@ -8,7 +8,7 @@ import torch
 
 from hypotaxis import kernels
 from hypotaxis.recognition.decoding import best_tags, inside, moves
-from hypotaxis.training.crf import banning, log_partition, path_score
+from hypotaxis.training.taggers.crf import banning, log_partition, path_score
 
 TAGS, SIZE = 5, 4
 OUTERS = [2 * [1, 2], [0, 1, 2, 2], [3, 4, 4, 0], [1, 2, 2, 2]]

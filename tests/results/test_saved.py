@@ -149,3 +149,8 @@ def test_given_links_replace_the_models(run, write):
     }
     for content, message in mistakes.items():
         assert message in run("analyze", "a.tsv", "--links", write("links.txt", content)).err
+
+
+def test_nested_nots_do_not_multiply_with_the_translations():
+    result = hypotaxis.analyze("门开了。", *["The door opened."] * 5)
+    assert [len(hypotaxis.select(result, "not " * count + "omitted").segments) for count in (40, 41)] == [0, 1]

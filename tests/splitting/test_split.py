@@ -207,5 +207,7 @@ def test_pieces_are_taken_only_where_they_say_more(weak):
                 for a, b, text in zip(found, weakened, texts, strict=True)
             ]
 
-    (best, *_), _ = Piecewise(Translator(), load(), load().parser).candidates([source, "雨停了。"], "en", Search())
+    (best, *_), _ = Piecewise(Translator(), load(), load().parser, load().recognizer).candidates(
+        [source, "雨停了。"], "en", Search()
+    )
     assert all(own[1:] in best for own in CLAUSES.values())

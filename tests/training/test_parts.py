@@ -6,6 +6,7 @@ import pytest
 import torch
 from building import tree
 
+import hypotaxis
 from hypotaxis.alignment.keys import chinese_keys, english_key
 from hypotaxis.formats.cedict import Entry, read_cedict
 from hypotaxis.formats.treebank import read_treebank
@@ -75,3 +76,14 @@ def test_the_lexicon_finds_partners_whatever_their_order():
     assert scores[0].argmax(1).tolist() == scores[1].argmax(0).tolist() == [0, 1, 2, 3, 4]
     assert np.argwhere(scores[2]).tolist() == [[4, 4]]
     assert lexicon.scores(np.array(chinese_keys("黑马")[2:3]), english)[0].argmax() == 4  # by its character
+
+
+@pytest.mark.parametrize("name", ["fast", "teachers"])
+def test_the_graphs_for_a_gpu_parse_as_the_others_do(name, teachers, examples, monkeypatch):
+    """With the CPU standing in as the provider."""
+    monkeypatch.setattr("hypotaxis.parsing.stored.GPU", "CPUExecutionProvider")
+    model, text = teachers if name == "teachers" else name, examples / "literal.txt"
+    found = (hypotaxis.parse(text, model=model, pretokenized=True, gpu=own) for own in (False, True))
+    tags = [np.concatenate([own.upos for own in sentences]) for sentences in found]
+    assert (tags[0] == tags[1]).mean() > 0.9
+    assert "|device:gpu|" in hypotaxis.analyze(text, model=model, gpu=True).summary["signature"]

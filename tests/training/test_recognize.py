@@ -5,12 +5,23 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from building import side
 
 import hypotaxis
-from hypotaxis.recognition.features import FEATURES
-from hypotaxis.train.recognizer import PARTS
-from hypotaxis.training import bilstm, loop, recognize
-from hypotaxis.training.bilstm import BiLstmCrf, Design
+from hypotaxis.evaluation.recognition import Prepared
+from hypotaxis.loading import load
+from hypotaxis.measures.words import Words
+from hypotaxis.recognition import designs
+from hypotaxis.recognition.constructions import construction_tags
+from hypotaxis.recognition.corpus import read_corpus, to_learn
+from hypotaxis.recognition.designs import ARCHITECTURES, PARTS, Plan
+from hypotaxis.recognition.features import FEATURES, tree
+from hypotaxis.training import loop
+from hypotaxis.training.taggers import fitting, tagger
+from hypotaxis.training.taggers.bilstm import BiLstmCrf
+from hypotaxis.training.taggers.examples import Examples
+from hypotaxis.training.taggers.tagger import INPUTS, Design
+from hypotaxis.training.taggers.transformer import kinship
 
 
 @pytest.fixture
@@ -22,54 +33,87 @@ def corpus(write, examples):
     return write("c.jsonl", "\n".join(map(json.dumps, rows)))
 
 
-def test_it_learns_its_corpus_and_the_folder_stands_alone(run, corpus, monkeypatch):
-    monkeypatch.setitem(recognize.PRESETS, "fast", replace(recognize.PRESETS["fast"], epochs=50, batch=1, rate=1e-2))
-    assert run("train", "recognizer", corpus, "-o", "first").code == 0
+@pytest.fixture
+def taught(corpus):
+    return Examples.of(load(), to_learn(read_corpus([corpus]))[0])
+
+
+def small(monkeypatch, **settings):
+    monkeypatch.setitem(designs.PRESETS, "fast", replace(designs.PRESETS["fast"], **settings))
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_each_architecture_learns_its_corpus_and_the_folder_stands_alone(
+    run, corpus, monkeypatch, architecture, encoder
+):
+    small(monkeypatch, epochs=20, batch=1, passes=1, rate=1e-2, dropout=0.0)
+    pretrained = ["--encoder", encoder] * (architecture == "syntax-bert")
+    assert run("train", "recognizer", corpus, "--architecture", architecture, *pretrained, "-o", "first").code == 0
     Path("first").rename("moved")
     with pytest.warns(hypotaxis.InputWarning, match="by definition"):
         scores = hypotaxis.evaluate_recognizer(corpus, model="moved")
-    assert min(scores[own]["shift_f1"] for own in ("zh", "en")) > 70
+    assert min(scores[own]["shift_f1"] for own in ("zh", "en")) > 60
     assert list(Path("moved/tensorboard").glob("events.*"))
+    lines = ["", "……", "雨", "他说明天会下雨，所以我们不去了。", "the pump and " * 150]
+    risks = [own["source"]["risk"] for own in hypotaxis.analyze(lines, model="moved").segments]
+    assert [own is None for own in risks] == [True, True, False, False, False]
+    assert risks == [hypotaxis.analyze([own], model="moved").segments[0]["source"]["risk"] for own in lines]
 
 
-@pytest.mark.parametrize("options", [{"preset": "paper"}, {"without": ",".join(PARTS)}])
-def test_other_designs_train_and_run(corpus, monkeypatch, options):
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_the_saved_network_gives_the_scores_of_the_trained_one(corpus, taught, architecture, encoder, tmp_path):
+    plan = Plan.of(architecture, encoder=str(encoder) if architecture == "syntax-bert" else None)
+    network = fitting.train(replace(plan, preset=replace(plan.preset, epochs=0, passes=1)), taught, taught, tmp_path)
+    fitting.install(network, held := Prepared.of(load(), taught.rows), load(), tmp_path)
+    scores, _ = load(tmp_path).recognizer.scores(held.words, construction_tags(held.words))
+    for chosen in taught.epoch(4, np.random.default_rng(0)):
+        wanted = network(*map(network.batch(taught, chosen).get, INPUTS))[0].detach().numpy()
+        assert abs(scores[taught.places(chosen)[0]] - wanted).max() < (0.1 if plan.encoder else 0.01)
+
+
+def test_the_papers_sizes_train_and_run(corpus, monkeypatch):
     monkeypatch.setattr(loop.Budget, "used", lambda self, seconds, steps: steps)
-    hypotaxis.train_recognizer(corpus, output="own", **options)
+    hypotaxis.train_recognizer(corpus, output="own", architecture="optimized", preset="paper")
     assert 0 < hypotaxis.analyze("他说明天会下雨，所以我们不去了。", model="own").summary["source"]["risk"] < 1
 
 
-def batch(size=30):
-    random = np.random.default_rng(0)
-    given = {
-        "words": random.normal(size=(2, size, 8)).astype(np.float32),
-        "features": random.integers(1, 8, (2, size, len(FEATURES))),
-        "guides": random.random((2, size, 3), np.float32),
-        "tags": np.zeros((2, size, 4), np.int64),
-        "glued": np.zeros((2, size), bool),
-    }
-    return {key: torch.from_numpy(value) for key, value in given.items()}
+def loss_of(network, taught):
+    torch.manual_seed(1)
+    return network.loss(taught, taught.sizes.argmax()[None]).item()
 
 
 @pytest.mark.parametrize("part", [own for own in PARTS if own != "vectors"])
-def test_each_switch_changes_the_loss(part):
-    whole, less = (BiLstmCrf(Design(8, 8, 0.0, 8, frozenset(without))) for without in ([], [part]))
+def test_each_switch_changes_the_loss(part, taught):
+    whole, less = (BiLstmCrf(Design(8, 8, 0.0, 96, frozenset(without))) for without in ([], [part]))
     less.load_state_dict(whole.state_dict(), strict=False)
-    losses = []
-    for network in whole, whole, less:
-        torch.manual_seed(1)
-        losses.append(network.loss(**batch()).item())
-    assert losses[0] == losses[1] != losses[2]
+    assert loss_of(whole, taught) == loss_of(whole, taught) != loss_of(less, taught)
 
 
-def test_an_auxiliary_task_does_not_see_its_answer(monkeypatch):
-    monkeypatch.setattr(bilstm, "MASKED", 1)
-    network, seen = BiLstmCrf(Design(8, 8, 0.0, 8)), []
+def test_an_auxiliary_task_does_not_see_its_answer(monkeypatch, taught):
+    monkeypatch.setattr(tagger, "MASKED", 1)
+    network, seen = BiLstmCrf(Design(8, 8, 0.0, 96)), []
     states = network.states
     monkeypatch.setattr(network, "states", lambda *given: seen.append(given[1]) or states(*given))
-    network.loss(**batch())
+    loss_of(network, taught)
     shown = {name for name, column in zip(FEATURES, seen[0].unbind(-1), strict=True) if column.any()}
     assert shown == {"depth", "arc", "size", "setting"}
+
+
+def test_the_dual_encoder_sees_the_translation_in_training_only(taught):
+    network = fitting.NETWORKS["dual-syntax-encoder"](Design(8, 8, 0.0, 96))
+    other = replace(taught, rows=[row | {"translation": "It rained."} for row in taught.rows], _derived={})
+    chosen = max(taught.epoch(9, np.random.default_rng(0)), key=len)
+    for training in True, False:
+        losses = [torch.manual_seed(0) and network.train(training).loss(own, chosen).item() for own in (taught, other)]
+        assert (losses[0] != losses[1]) == training
+
+
+def test_kinship_worked_by_hand():
+    found = tree(Words.of([side("she/2/nsubj said/0/root it/4/nsubj rains/2/ccomp")]))
+    assert found.tolist() == [[1, 1], [0, 0], [1, 1], [-2, 0]]
+    she, said, it, _ = kinship(torch.from_numpy(found)[None])[0].permute(0, 2, 1).int().tolist()
+    assert she == [[0, 1, 0, 0], [0] * 4, [1, 0, 0, 1], [0] * 4, [0] * 4, [1, 1, 0, 0]]
+    assert (said[1], said[4], it[3], it[5]) == ([1, 0, 0, 1], [0, 0, 1, 0], [0, 1, 0, 0], [0, 0, 1, 1])
 
 
 @pytest.mark.parametrize(("size", "reach"), [(16, 8), (100, 20)])
@@ -79,6 +123,18 @@ def test_the_window_widens_with_the_sentence(size, reach):
     assert x.grad[0].any(1).nonzero().max() == reach
 
 
-def test_an_unknown_part_is_refused(corpus):
-    with pytest.raises(hypotaxis.InputError, match="no part 'lstm'"):
-        hypotaxis.train_recognizer(corpus, output="own", without=["lstm"])
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"without": ["lstm"]}, "no part 'lstm'"),
+        ({"architecture": "syntax-gnn", "without": "window"}, "syntax-gnn has no part 'window'"),
+        ({"architecture": "cnn"}, "no architecture 'cnn'"),
+        ({"encoder": "bert-base-cased"}, "no pretrained encoder"),
+        ({"architecture": "dual-syntax-encoder"}, "needs a `translation`"),
+    ],
+)
+def test_a_wrong_plan_is_refused_before_a_folder_is_made(corpus, options, message):
+    lines = corpus.read_text("utf-8").replace('"translation"', '"other"').splitlines()
+    with pytest.raises(hypotaxis.InputError, match=message):
+        hypotaxis.train_recognizer(lines, output="own", **options)
+    assert not Path("own").exists()

@@ -10,6 +10,7 @@ from hypotaxis.measures.complexity import COMPLEXITY, count_complexity
 from hypotaxis.measures.groups import find_groups
 from hypotaxis.measures.measure import Counts, Pooled, by_segment, values
 from hypotaxis.measures.words import Words
+from hypotaxis.parsing.spelling import fingerprint
 from hypotaxis.quality.content import content_faults
 from hypotaxis.quality.flags import FLAGS, text_flags
 from hypotaxis.quality.integrity import INTEGRITY, RULES, breaches
@@ -78,10 +79,10 @@ def add_translation(
     source: Words,
     name: str,
     sides: Sequence[Side],
+    words: Words,
     links: Sequence[Array],
     reference: bool = False,
 ) -> None:
-    words = Words.of(sides)
     groups, broken = find_groups(source, words, links), breaches(words)
     counts = count_complexity(words) | count_change(*groups)
     counts["source_sentences"] = np.array([record["source"]["counts"]["sentences"] for record in records])
@@ -103,11 +104,22 @@ def add_indices(sides: Iterable[Record], part: str, indices: Sequence[Pooled], c
         side[part] |= values(indices, row)
 
 
-def add_terms(records: Sequence[Record], checked: Iterable[tuple[list[Record], set[str]]]) -> None:
+def add_terms(records: Sequence[Record], checked: Iterable[list[Record]]) -> None:
     """To the translation that was added last."""
-    for record, (terms, flags) in zip(records, checked, strict=True):
+    for record, terms in zip(records, checked, strict=True):
         record["translations"][-1]["terms"] = terms
-        add_flags(record["translations"][-1], *flags)
+        add_flags(record["translations"][-1], *("glossary" for own in terms if not own["right"]))
+
+
+def add_inconsistent(records: Sequence[Record], usual: dict[tuple[str, str], tuple[bytes, bool]]) -> None:
+    """The records must come in order. `usual` keeps each term's first rendering that the glossary allows."""
+    for side in (side for record in records for side in record["translations"]):
+        for term in (term for term in side["terms"] if term["found"]):
+            key, own = (side["name"], term["term"]), fingerprint(term["found"].removesuffix("s"))
+            known, allowed = usual.setdefault(key, (own, term["right"]))
+            add_flags(side, *["inconsistent"] * (own != known))
+            if term["right"] and not allowed:
+                usual[key] = own, True
 
 
 def add_scores(records: Sequence[Record], language: Language) -> None:

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from hypotaxis.analysis.comparisons import MEASURES, PARTS, keys_of, measure_of, value_of
 from hypotaxis.analysis.findings import findings, shown
+from hypotaxis.analysis.part import sides_of
 from hypotaxis.analysis.records import Record
-from hypotaxis.analysis.totals import sides_of
 from hypotaxis.display import number, printable, table
 from hypotaxis.indices.catalogue import LEFT_OUT
 from hypotaxis.measures.change import CHANGE

@@ -2,27 +2,19 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Sequence
 from itertools import chain, count, permutations
 
 import numpy as np
 
 from hypotaxis.analysis.comparisons import PARTS, compare, measure_of
+from hypotaxis.analysis.part import EXAMPLES, GROUPS, SEGMENTS, SHIFTED, Examples, Part, keep_best, sides_of
 from hypotaxis.analysis.records import FORMAT, Record
-from hypotaxis.analysis.strata import BANDS, STRATA, band_of, strata_of
+from hypotaxis.analysis.strata import BANDS, STRATA
 from hypotaxis.measures.measure import values
 from hypotaxis.quality.flags import FLAGS
 from hypotaxis.text.arrays import Array
 
 MOST_UNITS = 4_096  # that the statistics keep; past that, neighbours are pooled in blocks
-EXAMPLES = 3
-_GROUPS = {name: at for at, name in enumerate(["all", *chain.from_iterable(STRATA.values())])}
-_SEGMENTS, _SHIFTED = 0, 1  # the first two columns; risk is summed in thousandths, so that order changes nothing
-_EXAMPLE_SIZE = 60  # characters in the source's span of an example that reads best
-
-
-def sides_of(record: Record) -> list[Record]:
-    return [record["source"], *record["translations"]]
 
 
 class Totals:
@@ -37,28 +29,29 @@ class Totals:
             record["signature"],
             [{key: own[key] for key in ("name", "reference") if key in own} for own in sides],
         )
-        self.columns = [{name: next(place) for name in side["counts"]} for side in sides]
+        places = [{name: next(place) for name in sorted(side["counts"])} for side in sides]
+        self.columns = [{name: own[name] for name in side["counts"]} for side, own in zip(sides, places, strict=True)]
         self.measures = [{part: list(map(measure_of, side[part])) for part in PARTS if part in side} for side in sides]
         width = next(place)
         self.sums, self.units = (
-            np.zeros((len(BANDS), len(_GROUPS), width), np.int64),
+            np.zeros((len(BANDS), len(GROUPS), width), np.int64),
             np.zeros((MOST_UNITS, width), np.int64),
         )
         self.tallies: list[Counter[tuple[str, ...]]] = [Counter() for _ in sides]
-        self.examples: list[dict[tuple[str, str], list[tuple[int, int, str, str | None]]]] = [{} for _ in sides]
+        self.examples: list[Examples] = [{} for _ in sides]
         scored = [at for at, side in enumerate(sides) if "chrf" in side.get("quality", ())]
         self.wins: dict[tuple[int, int], tuple[int, list[tuple[float, int]]]] = {
             pair: (0, []) for pair in permutations(scored, 2)
         }
 
-    def add(self, records: Sequence[Record]) -> None:
+    def add(self, part: Part) -> None:
         if not self.size:
-            self._begin(records[0])
-        rows, member = np.array(list(map(self._row, records)), np.int64), np.zeros((len(records), len(_GROUPS)))
-        for at, record in enumerate(records):
-            member[at, [0, *map(_GROUPS.__getitem__, strata_of(record))]] = 1
-            self._tally(record)
-        bands = np.array([BANDS.index(band_of(record)) for record in records])
+            self._begin(part.first)
+        rows, member, bands = part.rows, part.member.astype(float), part.bands
+        for tally, examples, more, others in zip(self.tallies, self.examples, part.tallies, part.examples, strict=True):
+            tally.update(more)
+            for key, own in others.items():
+                keep_best(examples, key, own)
         for band, sums in enumerate(self.sums):
             sums += (member[bands == band].T @ rows[bands == band]).astype(np.int64)
         while self.size + len(rows) > MOST_UNITS * self.block:
@@ -68,40 +61,9 @@ class Totals:
             )
         np.add.at(self.units, (self.size + np.arange(len(rows))) // self.block, rows)
         self.size += len(rows)
-        self._count_wins(records)
-
-    def _row(self, record: Record) -> list[int]:
-        source = record["source"]
-        counts = (
-            map(side["counts"].__getitem__, names) for side, names in zip(sides_of(record), self.columns, strict=True)
-        )
-        return [1, round(1000 * (source["risk"] or 0)) * source["counts"]["words"], *chain.from_iterable(counts)]
-
-    def _tally(self, record: Record) -> None:
-        text = record["source"]["text"]
-        for side, tally, examples in zip(sides_of(record), self.tallies, self.examples, strict=True):
-            tally["language", side["language"]] += 1
-            for flag in side.get("flags", ()):
-                tally["flags", flag] += 1
-            for own in side.get("terms", ()):
-                tally["terms", own["term"], own["found"] or "", "right" * own["right"]] += 1
-            for own in side.get("became", ()):
-                tally["became", own["from"], own["to"]] += 1
-                (start, end), kept = own["source"], examples.setdefault((own["from"], own["to"]), [])
-                rank = abs(len(text) - _EXAMPLE_SIZE) + round(300 * (1 - (side["change"]["coverage"] or 0)))
-                if (len(kept) < EXAMPLES or rank < kept[-1][0]) and all(old[1] != record["segment"] for old in kept):
-                    theirs = own["translation"] and side["text"][slice(*own["translation"])]
-                    kept[:] = sorted([*kept, (rank, record["segment"], text[start:end], theirs)])[:EXAMPLES]
-
-    def _count_wins(self, records: Sequence[Record]) -> None:
-        if self.wins:
-            scores = np.array(
-                [[side.get("quality", {}).get("chrf") for side in sides_of(own)] for own in records], float
-            )
-            numbers = -np.array([record["segment"] for record in records])
         for (a, b), (wins, best) in self.wins.items():
-            won = (leads := scores[:, a] - scores[:, b]) > 0
-            found = zip(leads[won].tolist(), numbers[won].tolist(), strict=True)
+            won = (leads := part.scores[:, a] - part.scores[:, b]) > 0
+            found = zip(leads[won].tolist(), (-part.numbers[won]).tolist(), strict=True)
             self.wins[a, b] = wins + int(won.sum()), heapq.nlargest(EXAMPLES, chain(best, found))
 
     def _sides(self, row: Array) -> list[Record]:
@@ -115,9 +77,9 @@ class Totals:
 
     def _pooled(self, row: Array) -> Record:
         source, *translations = self._sides(row)
-        recognized = self.sums[:, [_GROUPS[name] for name in STRATA["by_class"]], _SEGMENTS].any()
-        source["risk"] = int(row[_SHIFTED]) / source["counts"]["words"] / 1000 if recognized else None
-        return {"segments": int(row[_SEGMENTS]), "source": source, "translations": translations}
+        recognized = self.sums[:, [GROUPS[name] for name in STRATA["by_class"]], SEGMENTS].any()
+        source["risk"] = int(row[SHIFTED]) / source["counts"]["words"] / 1000 if recognized else None
+        return {"segments": int(row[SEGMENTS]), "source": source, "translations": translations}
 
     def _stratum(self, group: int) -> Record:
         """`expected` is what all segments give when their length bands are weighted as the stratum's are."""
@@ -161,7 +123,7 @@ class Totals:
             side |= {"became": self._became(at), "terms": self._terms(at)}
         for key, names in STRATA.items():
             whole[key] = {
-                name: self._stratum(_GROUPS[name]) for name in names if self.sums[:, _GROUPS[name], _SEGMENTS].any()
+                name: self._stratum(GROUPS[name]) for name in names if self.sums[:, GROUPS[name], SEGMENTS].any()
             }
         whole["comparisons"] = compare(
             sides_of(whole), self.columns, self.units[: -(-self.size // self.block)], self.block

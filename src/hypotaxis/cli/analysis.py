@@ -18,7 +18,16 @@ Files = list[Path] | None
 def analyze(
     source: options.Source,
     translations: Annotated[Files, Argument(help="Files or folders, with a line for every line of the source.")] = None,
-    output: options.Results = None,
+    output: Annotated[
+        Files,
+        Option(
+            "--output",
+            "-o",
+            metavar="FILE|DIR",
+            help=".html, .xlsx, .tmx, .csv, .jsonl, .parquet or -; or a folder, from which a stopped run goes on. "
+            "May be repeated.",
+        ),
+    ] = None,
     reference: Annotated[Files, Option(metavar="FILE", help="For BLEU and chrF. May be repeated.")] = None,
     documents: options.Documents = False,
     links: Annotated[Files, Option(metavar="FILE", help="Your word links. Repeat it for each translation.")] = None,
@@ -34,6 +43,9 @@ def analyze(
     model: options.Model = "fast",
     encoding: options.Encoding = None,
     as_json: options.Json = False,
+    jobs: options.Jobs = None,
+    ray: options.Ray = False,
+    gpu: options.Gpu = False,
 ) -> None:
     """Measure a source's structure, and what each translation did to it."""
     from hypotaxis.analysis.summary import show_summary
@@ -57,18 +69,27 @@ def analyze(
             output=output,
             keep=False,
             progress=told,
+            jobs=jobs,
+            ray=ray,
+            gpu=gpu,
         )
     if not piped:
         show(result.summary, show_summary, as_json)
 
 
 @app.command()
-def report(result: options.Saved, output: options.Results = None, as_json: options.Json = False) -> None:
+def report(
+    result: options.Saved,
+    output: options.Results = None,
+    as_json: options.Json = False,
+    jobs: options.Jobs = None,
+    ray: options.Ray = False,
+) -> None:
     """Make the page, or any other output, from a saved result. Without -o, the page goes down a pipe."""
     from hypotaxis.analysis.summary import show_summary
 
     piped = not (output or as_json or sys.stdout.isatty())
-    summary = hypotaxis.report(result, output="-.html" if piped else output, keep=False).summary
+    summary = hypotaxis.report(result, output="-.html" if piped else output, keep=False, jobs=jobs, ray=ray).summary
     if not piped and options.STANDARD not in (output or []):
         show(summary, show_summary, as_json)
     if not (output or piped or as_json):
@@ -80,12 +101,16 @@ def select(
     result: options.Saved,
     where: Annotated[str, Option(metavar="CONDITION", help='Such as "class = complex and coverage < 0.6".')],
     output: options.Results = None,
+    jobs: options.Jobs = None,
+    ray: options.Ray = False,
 ) -> None:
     """Pull the segments that meet a condition. Without -o, a terminal shows their text and a pipe gets JSON Lines."""
     from hypotaxis.analysis.summary import show_segments
 
     listing = not output and sys.stdout.isatty()
-    chosen = hypotaxis.select(result, where, output=None if listing else output or options.STANDARD, keep=listing)
+    chosen = hypotaxis.select(
+        result, where, output=None if listing else output or options.STANDARD, keep=listing, jobs=jobs, ray=ray
+    )
     for text in show_segments(chosen.segments):
         print(text)
     say(f"{chosen.summary['segments']:,} selected")
@@ -107,6 +132,9 @@ def clean(
     glossary: options.Glossary = None,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
+    ray: options.Ray = False,
+    gpu: options.Gpu = False,
 ) -> None:
     """Keep the pairs of a corpus that have no flag and are no repeats, and write what was dropped, and why."""
     with progress(not output) as told:
@@ -122,5 +150,8 @@ def clean(
             encoding=encoding,
             columns=columns,
             progress=told,
+            jobs=jobs,
+            ray=ray,
+            gpu=gpu,
         )
     say("; ".join(f"{key}: {count:,}" for key, count in tally.items()))

@@ -26,6 +26,7 @@ def parse(
     model: options.Model = "fast",
     encoding: options.Encoding = None,
     as_json: options.Json = False,
+    jobs: options.Jobs = None,
 ) -> None:
     """The Universal Dependencies scores, and how far the indicators lie from those of gold trees."""
     from hypotaxis.evaluation.views import show_parse
@@ -40,6 +41,7 @@ def parse(
             model=model,
             encoding=encoding,
             progress=report,
+            jobs=jobs,
         )
     show(result, show_parse, as_json)
 
@@ -51,12 +53,15 @@ def align(
     model: options.Model = "fast",
     encoding: options.Encoding = None,
     as_json: options.Json = False,
+    jobs: options.Jobs = None,
 ) -> None:
     """Alignment error rate, precision and recall."""
     from hypotaxis.evaluation.views import show_align
 
     with progress() as report:
-        result = hypotaxis.evaluate_align(gold, system=system, model=model, encoding=encoding, progress=report)
+        result = hypotaxis.evaluate_align(
+            gold, system=system, model=model, encoding=encoding, progress=report, jobs=jobs
+        )
     show(result, show_align, as_json)
 
 
@@ -67,8 +72,13 @@ def recognizer(
     model: options.Model = "fast",
     encoding: options.Encoding = None,
     as_json: options.Json = False,
+    jobs: options.Jobs = None,
 ) -> None:
     """Word accuracy, class F1 and the AUC of risk; or, on a treebank, the F1 of constructions."""
     from hypotaxis.evaluation.views import show_recognizer
 
-    show(hypotaxis.evaluate_recognizer(gold, beam=beam, model=model, encoding=encoding), show_recognizer, as_json)
+    show(
+        hypotaxis.evaluate_recognizer(gold, beam=beam, model=model, encoding=encoding, jobs=jobs),
+        show_recognizer,
+        as_json,
+    )

@@ -26,6 +26,9 @@ def terms(
     glossary: options.Glossary = None,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
+    ray: options.Ray = False,
+    gpu: options.Gpu = False,
 ) -> None:
     """List the terms and names of a field's texts or, from parallel text, make a bilingual glossary."""
     with progress() as told:
@@ -39,6 +42,9 @@ def terms(
             columns=columns,
             output=output or options.STANDARD,
             progress=told,
+            jobs=jobs,
+            ray=ray,
+            gpu=gpu,
         )
     say(f"{len(found):,} terms")
 
@@ -53,6 +59,8 @@ def classify(
     lines: Annotated[bool, Option("--lines", help="Each line is a text.")] = False,
     glossary: options.Glossary = None,
     encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
+    ray: options.Ray = False,
 ) -> None:
     """Label texts with a classifier that you trained."""
     with progress(not output) as told:
@@ -64,6 +72,8 @@ def classify(
             encoding=encoding,
             output=output or options.STANDARD,
             progress=told,
+            jobs=jobs,
+            ray=ray,
         )
 
 
@@ -81,6 +91,9 @@ def split(
     glossary: options.Glossary = None,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
+    ray: options.Ray = False,
+    gpu: options.Gpu = False,
 ) -> None:
     """Cut long sentences into clauses, and patent claims into their elements."""
     with progress(not output) as told:
@@ -95,6 +108,9 @@ def split(
             output=output or options.STANDARD,
             keep=False,
             progress=told,
+            jobs=jobs,
+            ray=ray,
+            gpu=gpu,
         )
 
 
@@ -119,6 +135,7 @@ def translate(
     columns: options.Columns = None,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
 ) -> None:
     """Write a draft with a line for each segment. A server's key comes from HYPOTAXIS_API_KEY."""
     with progress(not output) as told:
@@ -137,4 +154,5 @@ def translate(
             output=output or options.STANDARD,
             keep=False,
             progress=told,
+            jobs=jobs,
         )

@@ -22,6 +22,8 @@ def grade(
     grader: Annotated[Path | None, Option(metavar="DIR", help="A folder from `train grader`.")] = None,
     lines: Annotated[bool, Option("--lines", help="Each line is a text.")] = False,
     encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
+    ray: options.Ray = False,
 ) -> None:
     """Tell how hard texts are to read, by CEFR or HSK level, and why. Without -o, a pipe gets TSV."""
     from hypotaxis.grading.grades import show_grades
@@ -29,6 +31,8 @@ def grade(
     listing = not output and sys.stdout.isatty()
     with progress(not output and not listing) as told:
         output = None if listing else output or [options.STANDARD]
-        found = hypotaxis.grade(*files, grader=grader, lines=lines, encoding=encoding, output=output, progress=told)
+        found = hypotaxis.grade(
+            *files, grader=grader, lines=lines, encoding=encoding, output=output, progress=told, jobs=jobs, ray=ray
+        )
     if listing:
         show(found, show_grades, False)

@@ -1,5 +1,6 @@
 """The command line. Each command calls the function of its name in `hypotaxis`."""
 
+import gc
 import io
 import logging
 import os
@@ -14,6 +15,7 @@ from typer import Argument, Exit, Option, Typer
 import hypotaxis
 from hypotaxis.cli import analysis, evaluate, fields, grading, options, train
 from hypotaxis.cli.terminal import progress, say
+from hypotaxis.cores import GARBAGE
 
 app = Typer(
     help=hypotaxis.__doc__,
@@ -52,6 +54,9 @@ def parse(
     glossary: options.Glossary = None,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
+    ray: options.Ray = False,
+    gpu: options.Gpu = False,
 ) -> None:
     """Write sentences, words, tags, lemmas and trees as CoNLL-U."""
     with progress(not output) as report:
@@ -66,6 +71,9 @@ def parse(
             output=output or options.STANDARD,
             keep=False,
             progress=report,
+            jobs=jobs,
+            ray=ray,
+            gpu=gpu,
         )
 
 
@@ -82,6 +90,9 @@ def align(
     glossary: options.Glossary = None,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
+    ray: options.Ray = False,
+    gpu: options.Gpu = False,
 ) -> None:
     """Write word links as i-j, counted from 0, a line a segment."""
     with progress(not output) as report:
@@ -99,6 +110,9 @@ def align(
             words=words,
             keep=False,
             progress=report,
+            jobs=jobs,
+            ray=ray,
+            gpu=gpu,
         )
 
 
@@ -114,6 +128,9 @@ def label(
     glossary: options.Glossary = None,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
+    ray: options.Ray = False,
+    gpu: options.Gpu = False,
 ) -> None:
     """Make a model-labelled corpus for `train recognizer`, as JSON Lines."""
     with progress(not output) as report:
@@ -129,6 +146,9 @@ def label(
             encoding=encoding,
             columns=columns,
             progress=report,
+            jobs=jobs,
+            ray=ray,
+            gpu=gpu,
         )
     say("; ".join(f"{key}: {count:,}" for key, count in tally.items()))
 
@@ -144,6 +164,7 @@ def main() -> None:
     log = logging.getLogger("hypotaxis")
     log.setLevel(logging.INFO)
     log.handlers, log.propagate = [logging.StreamHandler()], False
+    gc.set_threshold(GARBAGE)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our products are too small to share out
     try:
         app()

@@ -22,5 +22,8 @@ Results = Annotated[
     list[Path] | None,
     Option("--output", "-o", metavar="FILE", help=".html, .xlsx, .tmx, .csv, .jsonl, .parquet or -. May be repeated."),
 ]
-Saved = Annotated[Path, Argument(help="What analyze saved as .jsonl or .parquet.")]
+Saved = Annotated[Path, Argument(help="What analyze saved as .jsonl, as .parquet or in a folder.")]
 Glossary = Annotated[Path | None, Option(metavar="FILE", help="Terms and their translations: CSV, xlsx or TBX.")]
+Jobs = Annotated[int | None, Option("--jobs", "-j", metavar="N", help="Cores to use. By default, all.")]
+Ray = Annotated[bool, Option("--ray", help="Work on the Ray cluster that RAY_ADDRESS names, or that runs here.")]
+Gpu = Annotated[bool, Option("--gpu", help="Run the networks on an NVIDIA GPU. It needs onnxruntime-gpu.")]

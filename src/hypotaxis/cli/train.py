@@ -36,6 +36,7 @@ def parser(
     teachers: Annotated[str, Option(metavar="accurate|DIR", help="The teachers to start from.")] = "accurate",
     encoder: Annotated[str | None, Option(metavar="NAME", help="Make new teachers on this hub encoder.")] = None,
     encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
 ) -> None:
     """Fine-tune the parser on treebanks or, with --text, train teachers and distil them.
 
@@ -55,6 +56,7 @@ def parser(
         teachers=teachers,
         encoder=encoder,
         encoding=encoding,
+        jobs=jobs,
     )
     _done(output)
 
@@ -63,18 +65,39 @@ def parser(
 def recognizer(
     corpora: Annotated[list[Path], Argument(help="What `label` wrote.")],
     output: Folder,
+    architecture: Annotated[
+        str,
+        Option(
+            metavar="NAME",
+            help="optimized (the paper's), bilstm-crf, syntax-transformer, syntax-gnn, han-syntax, syntax-bert or "
+            "dual-syntax-encoder.",
+        ),
+    ] = "optimized",
     preset: Annotated[str, Option(metavar="fast|paper", help="The network's size and training settings.")] = "fast",
     without: Annotated[
         str,
         Option(metavar="A,B,...", help="Of vectors, features, attention, guidance, window, auxiliary, constraints."),
     ] = "",
+    encoder: Annotated[str | None, Option(metavar="NAME|DIR", help="The pretrained one of syntax-bert.")] = None,
+    seed: Annotated[int, Option(help="Of the first weights and the order of the sentences.")] = 0,
     minutes: Annotated[float, Option(help="The most time to train for, over all runs.")] = 60,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
 ) -> None:
-    """Train the BiLSTM-CRF that gives classes, spans and risk. The same command goes on from where it was stopped."""
+    """Train the network that gives classes, spans and risk. The same command goes on from where it was stopped."""
     hypotaxis.train_recognizer(
-        *corpora, output=output, preset=preset, without=without or (), minutes=minutes, model=model, encoding=encoding
+        *corpora,
+        output=output,
+        architecture=architecture,
+        preset=preset,
+        without=without or (),
+        encoder=encoder,
+        seed=seed,
+        minutes=minutes,
+        model=model,
+        encoding=encoding,
+        jobs=jobs,
     )
     _done(output)
 
@@ -88,10 +111,11 @@ def terms(
     output: Folder,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
 ) -> None:
     """Learn from your list of a text's terms what kind of term you want."""
     with progress() as told:
-        hypotaxis.train_terms(listed, *texts, output=output, model=model, encoding=encoding, progress=told)
+        hypotaxis.train_terms(listed, *texts, output=output, model=model, encoding=encoding, progress=told, jobs=jobs)
     _done(output, "--extractor")
 
 
@@ -106,6 +130,7 @@ def classifier(
     glossary: options.Glossary = None,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
 ) -> None:
     """Train a classifier of texts on their concepts, and draw its learning curve beside that of word forms alone."""
     with progress() as told:
@@ -118,6 +143,7 @@ def classifier(
             model=model,
             encoding=encoding,
             progress=told,
+            jobs=jobs,
         )
     _done(output, "--classifier")
 
@@ -133,6 +159,7 @@ def grader(
     column: Annotated[str | None, Option(metavar="NAME", help="The table's column of levels or scores.")] = None,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
 ) -> None:
     """Train a grader on your own levels, compare it with other models, and study what sets the levels apart."""
     with progress() as told:
@@ -145,6 +172,7 @@ def grader(
             model=model,
             encoding=encoding,
             progress=told,
+            jobs=jobs,
         )
     say(f"The study is in {output / 'study.html'}.")
     _done(output, "--grader")
@@ -182,6 +210,7 @@ def translator(
     columns: options.Columns = None,
     model: options.Model = "fast",
     encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
 ) -> None:
     """Train a translator from nothing or from a parent. The same command goes on from where it was stopped."""
     hypotaxis.train_translator(
@@ -206,5 +235,6 @@ def translator(
         model=model,
         encoding=encoding,
         columns=columns,
+        jobs=jobs,
     )
     _done(output, "--translator")

@@ -47,13 +47,16 @@ def evaluate_align(
     system: Text | None = None,
     model: ModelName = "fast",
     encoding: str | None = None,
+    jobs: int | None = None,
     progress: Progress | None = None,
 ) -> dict[str, Any]:
     """Links the gold file's words and scores the result; or scores the links in `system`."""
     pairs, signature = read_gold_links(gold, encoding), None
     if system is None:
         ours, theirs = [" ".join(pair.source) for pair in pairs], [" ".join(pair.translation) for pair in pairs]
-        found = [set(own.links) for own in align(ours, theirs, pretokenized=True, model=model, progress=progress)]
+        found = [
+            set(own.links) for own in align(ours, theirs, pretokenized=True, model=model, jobs=jobs, progress=progress)
+        ]
         signature = load(model).signature(split="pretokenized")
     else:
         found = _system_links(system, pairs, encoding)

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -22,10 +22,12 @@ from hypotaxis.recognition.recognizer import Recognizer
 from hypotaxis.recognition.spans import DEPTHS, Spans
 from hypotaxis.text.arrays import Array, chunks
 from hypotaxis.text.segment import Side
+from hypotaxis.verbs.stream import Reading
+from hypotaxis.workers import ALONE, Workers
 
 
-def _parse(model: Loaded, texts: Sequence[str]) -> Words:
-    parts = (model.parser.sides(chunk, split=False, vectors=True) for chunk in chunks(texts, len, model.chunk))
+def parsed_words(model: Loaded, texts: Sequence[str], workers: Workers = ALONE) -> Words:
+    parts = workers.map(Reading(model, lines=True), chunks(texts, len, model.chunk))
     return Words.of([side for part in parts for side in part])
 
 
@@ -40,16 +42,22 @@ class Prepared:
     languages: Array
 
     @classmethod
-    def of(cls, model: Loaded, rows: Sequence[Labelled]) -> "Prepared":
-        words = _parse(model, [row["text"] for row in rows])
+    def of(cls, model: Loaded, rows: Sequence[Labelled], workers: Workers = ALONE) -> "Prepared":
+        words = parsed_words(model, [row["text"] for row in rows], workers)
         columns = zip(*((CLASSES.index(row["class"]), row["complex"], row["language"]) for row in rows), strict=True)
         return cls(words, project(rows, words), *map(np.array, columns))
 
 
-def span_counts(wanted: Array, found: Array) -> tuple[int, int]:
+def spans_by_sentence(words: Words, wanted: Array, found: Array) -> tuple[Array, Array]:
     """Spans with the same words and kind, at any depth; and the spans of both together."""
     one, other = ({*zip(own.starts, own.ends, own.kinds, strict=True)} for own in map(Spans.of, (wanted, found)))
-    return len(one & other), len(one) + len(other)
+    right, both = (words.sentence[[span[0] for span in own]] for own in (one & other, [*one, *other]))
+    return np.bincount(right, minlength=len(words.sizes)), np.bincount(both, minlength=len(words.sizes))
+
+
+def span_f1(words: Words, wanted: Array, found: Array) -> float | None:
+    right, both = spans_by_sentence(words, wanted, found)
+    return share(int(right.sum()), int(both.sum()), 200)
 
 
 def macro_f1(wanted: Array, found: Array) -> float:
@@ -91,7 +99,7 @@ def _against_corpus(recognizer: Recognizer, given: Prepared) -> dict[str, Any]:
     return {
         "sentences": len(wanted),
         "macro_f1": macro_f1(wanted, found),
-        **{key: share(*span_counts(given.tags[:, own], tags[:, own]), 200) for key, own in layers.items()},
+        **{key: span_f1(words, given.tags[:, own], tags[:, own]) for key, own in layers.items()},
         "complex_precision": share(int((hard & given.complex).sum()), int(hard.sum()), 1),
         "auc": area_under_curve(wanted == 2, risks),
         "auc_by_length": {name: area_under_curve(wanted[own] == 2, risks[own]) for name, own in within.items()},
@@ -104,10 +112,13 @@ def _offsets(words: Words, tags: Array) -> set[tuple[object, ...]]:
     return {(at, span["start"], span["end"], span["label"]) for at, row in rows for span in row["spans"]}
 
 
-def _against_trees(model: Loaded, recognizer: Recognizer, treebank: Text) -> dict[str, Any]:
+def _against_trees(model: Loaded, recognizer: Recognizer, treebank: Text, workers: Workers) -> dict[str, Any]:
     sentences = read_treebank(treebank)
-    gold, words = Words.of([Side(own.text, [own]) for own in sentences]), _parse(model, [own.text for own in sentences])
-    network = replace(recognizer, settings=replace(recognizer.settings, rule=False))
+    gold, words = (
+        Words.of([Side(own.text, [own]) for own in sentences]),
+        parsed_words(model, [own.text for own in sentences], workers),
+    )
+    network = recognizer.set(rule=False)
     wanted, tags = (
         _offsets(gold, construction_tags(gold)),
         {"rule": construction_tags(words), "network": network.tag(words)[0]},
@@ -119,18 +130,19 @@ def _against_trees(model: Loaded, recognizer: Recognizer, treebank: Text) -> dic
 
 
 def evaluate_recognizer(
-    gold: Text, *, beam: int = 0, model: ModelName = "fast", encoding: str | None = None
+    gold: Text, *, beam: int = 0, model: ModelName = "fast", encoding: str | None = None, jobs: int | None = None
 ) -> dict[str, Any]:
     """`gold` is what `label` wrote, of which the test sentences count; or a treebank. A `beam` replaces Viterbi."""
     loaded, lines = load(model), open_lines(gold, "corpus", encoding)
+    workers = Workers(jobs)
     if beam < 0:
         raise InputError("Give a --beam of 0 or more.")
     if loaded.recognizer is None:
         raise InputError(f"{model} has no recogniser. See `train recognizer`.")
-    recognizer = replace(loaded.recognizer, settings=replace(loaded.recognizer.settings, beam=beam))
+    recognizer = loaded.recognizer.set(beam=beam)
     head = {"signature": loaded.signature(beam=str(beam))}
     if is_conllu(islice(lines, 500), lines.suffix):
-        return head | _against_trees(loaded, recognizer, lines)
+        return head | _against_trees(loaded, recognizer, lines, workers)
     rows = [row for row in read_corpus([lines]) if row["split"] == "test"]
     if not rows:
         raise InputError(f"{lines.name} has no test sentence. Label more documents, or label with --split test.")
@@ -142,4 +154,6 @@ def evaluate_recognizer(
             stacklevel=2,
         )
     parts = {own: [row for row in rows if row["language"] == own] for own in ("zh", "en")}
-    return head | {own: _against_corpus(recognizer, Prepared.of(loaded, part)) for own, part in parts.items() if part}
+    return head | {
+        own: _against_corpus(recognizer, Prepared.of(loaded, part, workers)) for own, part in parts.items() if part
+    }

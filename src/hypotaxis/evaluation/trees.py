@@ -1,6 +1,8 @@
 """Scores a parser against treebanks."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import repeat
 from typing import Any
 
 from hypotaxis.analysis.records import add_translation, describe_sources
@@ -19,6 +21,7 @@ from hypotaxis.text.arrays import chunks
 from hypotaxis.text.segment import Side
 from hypotaxis.text.sentence import Sentence
 from hypotaxis.verbs.stream import Progress
+from hypotaxis.workers import Workers
 
 
 def _check_same(gold: Sequence[Sentence], found: Sequence[Sentence]) -> None:
@@ -37,8 +40,22 @@ def _counts(model: Loaded, columns: Sequence[Sequence[Sentence]]) -> list[list[d
     ours, *theirs = ([Side(sentence.text, [sentence]) for sentence in column] for column in columns)
     records = describe_sources("source", ours, words := Words.of(ours))
     for sides in theirs:
-        add_translation(records, words, "translation", sides, model.aligner.links(ours, sides))
+        add_translation(records, words, "translation", sides, Words.of(sides), model.aligner.links(ours, sides))
     return [[side["counts"] for side in (record["source"], *record["translations"])] for record in records]
+
+
+def _scored(model: Loaded, pretokenized: bool, rows: Sequence[tuple[Any, ...]]) -> tuple[Any, ...]:
+    """A row has the gold trees, and the system's or None. Gives the trees found, and the counts of gold and found."""
+    *columns, given = map(list, zip(*rows, strict=True))
+    parsed = (
+        [given]
+        if given[0]
+        else [model.parser.sentences([s.text for s in c], spans_of(c) if pretokenized else None) for c in columns]
+    )
+    if columns[1:]:  # links need vectors, which a model without an aligning encoder gave while parsing
+        columns = [model.parser.with_vectors(side) for side in columns]
+        parsed = [model.parser.with_vectors(side) for side in parsed] if model.parser.aligning else parsed
+    return parsed[0], _counts(model, columns), _counts(model, parsed)
 
 
 def evaluate_parse(
@@ -50,6 +67,7 @@ def evaluate_parse(
     pretokenized: bool = False,
     model: ModelName = "fast",
     encoding: str | None = None,
+    jobs: int | None = None,
     progress: Progress | None = None,
 ) -> dict[str, Any]:
     """Parses a treebank's text, with its sentence ends given, and scores the result; or scores `system`.
@@ -57,6 +75,7 @@ def evaluate_parse(
     `translation` is a treebank with the same sentences in the other language. It adds the indicators of change.
     `training` is the treebank that the model learned from. It adds the tags of the words that that one lacks.
     """
+    workers = Workers(jobs)
     loaded = load(model)
     banks = [read_treebank(text, encoding) for text in (gold, translation) if text is not None]
     if system is not None and translation is not None:
@@ -71,21 +90,11 @@ def evaluate_parse(
         _check_same(banks[0], given)
     found: list[Sentence] = []
     counts: tuple[list[list[dict[str, int]]], ...] = [], []
-    for chunk in chunks(zip(*banks, strict=True), lambda row: len(row[0].text), loaded.chunk):
-        columns: list[Sequence[Sentence]] = list(zip(*chunk, strict=True))
-        parsed: list[Sequence[Sentence]]
-        if given:
-            parsed = [given[len(found) : len(found) + len(chunk)]]
-        else:
-            parsed = [
-                loaded.parser.sentences([s.text for s in c], spans_of(c) if pretokenized else None) for c in columns
-            ]
-        if banks[1:]:  # links need vectors, which a model without an aligning encoder gave while parsing
-            columns = [loaded.parser.with_vectors(side) for side in columns]
-            parsed = [loaded.parser.with_vectors(side) for side in parsed] if loaded.parser.aligning else parsed
-        for rows, sides in zip(counts, (columns, parsed), strict=True):
-            rows.extend(_counts(loaded, sides))
-        found += parsed[0]
+    rows = chunks(zip(*banks, given or repeat(None), strict=False), lambda row: len(row[0].text), loaded.chunk)
+    for sentences, *more in workers.map(partial(_scored, loaded, pretokenized), rows):
+        for kept, own in zip(counts, more, strict=True):
+            kept += own
+        found += sentences
         if progress:
             progress(len(found), len(banks[0]))
     errors = {"source": indicator_errors(COMPLEXITY, *([row[0] for row in rows] for rows in counts))}

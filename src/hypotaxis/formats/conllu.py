@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from hypotaxis.errors import InputError
+from hypotaxis.limits import MOST_BLANKS
 from hypotaxis.text.arrays import Array, bounds, lengths, slices, strings
 from hypotaxis.text.language import detect_language
 from hypotaxis.text.sentence import Sentence
@@ -28,24 +29,35 @@ def _number(comments: Comments, key: str) -> int | None:
     return int(comments[key]) if re.fullmatch(r"[1-9]\d{0,7}", comments.get(key, "")) else None
 
 
+def _too_blank(name: str) -> InputError:
+    return InputError(
+        f"The comments of {name} claim more than the limit of {MOST_BLANKS:,} empty lines a sentence. "
+        "If it is a part of a longer file, delete its `# line` and `# lines` comments."
+    )
+
+
 def read_segments(lines: Iterable[str], name: str) -> Iterator[list[Sentence]]:
     """A sentence is a segment, unless the comments that `parse` writes tell the lines that they came from.
 
     `# lines` opens each of its outputs, so that empty lines at the end come back, and outputs can be joined.
     """
     segment: list[Sentence] = []
-    at = origin = end = 0
-    for comments, sentence in read_conllu(lines, name):
+    at = origin = end = blanks = read = 0
+    for read, (comments, sentence) in enumerate(read_conllu(lines, name), 1):
         if count := _number(comments, "lines"):
             origin = max(at, end)
             end = origin + count
         number = line + origin if (line := _number(comments, "line")) else at + 1
+        if (blanks := blanks + max(number - at - 1, 0)) > MOST_BLANKS * read:
+            raise _too_blank(name)
         if number != at:
             if segment:
                 yield segment
             yield from ([] for _ in range(at + 1, number))
             segment, at = [], number
         segment.append(sentence)
+    if blanks + end - at > MOST_BLANKS * read:
+        raise _too_blank(name)
     if segment:
         yield segment
     yield from ([] for _ in range(at, end))
@@ -129,6 +141,10 @@ def _spacing(gap: str) -> str:
 _USUAL_SPACING = {gap: _spacing(gap) for gap in ("", " ")}
 
 
+def format_comments(comments: Comments) -> str:
+    return "".join(f"# {key} = {value}".translate(_ONE_LINE) + "\n" for key, value in comments.items())
+
+
 def format_conllu(sentence: Sentence, comments: Comments) -> str:
     gaps = [*slices(sentence.text, sentence.ends[:-1], sentence.starts[1:]), " "]
     notes = map(_USUAL_SPACING.__getitem__ if _USUAL_SPACING.keys() >= set(gaps) else _spacing, gaps)
@@ -145,5 +161,4 @@ def format_conllu(sentence: Sentence, comments: Comments) -> str:
         notes,
         strict=True,
     )
-    head = [f"# {key} = {value}".translate(_ONE_LINE) for key, value in (comments | {"text": sentence.text}).items()]
-    return "\n".join([*head, *map("\t".join, rows), "\n"])
+    return format_comments(comments | {"text": sentence.text}) + "\n".join([*map("\t".join, rows), "\n"])

@@ -9,7 +9,8 @@ from itertools import islice
 import regex
 
 from hypotaxis.errors import InputError
-from hypotaxis.formats.lines import LONGEST_LINE, Lines
+from hypotaxis.formats.lines import Lines
+from hypotaxis.limits import LONGEST_LINE, MOST_COLUMNS
 from hypotaxis.text.language import HAN
 
 Cells = tuple[int, list[str]]  # its line's number, and its cells
@@ -61,7 +62,12 @@ class Delimited:
         last, guarded = 0, self.separator == ","
         try:
             for number, cells in enumerate(reader or (line.split(self.separator) for line in self.lines), 1):
-                if any(map(str.strip, cells)):
+                if any(map(str.strip, cells[MOST_COLUMNS:])):
+                    raise InputError(
+                        f"{self.lines.name}, line {last + 1}: more than the limit of {MOST_COLUMNS} columns. "
+                        "Keep only the texts."
+                    )
+                if any(map(str.strip, cells := cells[:MOST_COLUMNS])):
                     yield last + 1, [_GUARD.sub("", cell.strip()) if guarded else cell.strip() for cell in cells]
                 last = reader.line_num if reader else number
         except csv.Error:

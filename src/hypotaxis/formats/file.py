@@ -15,10 +15,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from hypotaxis.errors import InputError
+from hypotaxis.limits import ALWAYS_UNPACKED, LARGEST_OFFICE, MOST_GROWTH
 
-ALWAYS_UNPACKED = 16 << 20  # bytes
-MOST_GROWTH = 100  # past that size, an archive may hold so many times its own; text packs to about a quarter
-LARGEST_OFFICE = 500 << 20  # bytes in a docx or xlsx, unpacked: their text is held in memory
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
 
 

@@ -16,13 +16,13 @@ from hypotaxis.formats.kinds import read_file, xml_root
 from hypotaxis.formats.lines import FileText
 from hypotaxis.formats.table import ColumnWarning, Table, names_text
 from hypotaxis.formats.tbx import SHUNNED, read_tbx
+from hypotaxis.limits import LONGEST_TERM
 from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.text.language import HAN, OTHER, Language, main_language
 from hypotaxis.text.segment import cell_text
 
 GlossaryInput = Glossary | str | os.PathLike[str] | Mapping[str, str | Sequence[str]] | Iterable[str]
 Entry = dict[Language, list[tuple[str, bool]]]  # its terms, each with whether a translation may use it
-LONGEST_TERM = 200  # characters
 PROSE = 6  # words; a column of more holds definitions or examples
 _ALTERNATIVES = regex.compile(r"[;；|\n]| [:/] ")
 _LISTING = regex.compile(r"[/／、，]|, ")

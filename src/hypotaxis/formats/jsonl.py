@@ -6,8 +6,8 @@ from typing import Any
 
 from hypotaxis.errors import InputError
 from hypotaxis.formats.lines import Lines
+from hypotaxis.limits import DEEPEST_JSON, MOST_KEYS
 
-MOST_KEYS = 1_000
 _ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
@@ -17,6 +17,8 @@ def json_line(record: object) -> str:
 
 
 def _cells(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
+    if len(path) > DEEPEST_JSON:
+        raise RecursionError
     if isinstance(value, dict) and isinstance(value.get("text"), str) and path:  # a side, as in our own results
         yield (*path[:-1], str(value.get("name", path[-1])) if path != ("source",) else "source"), value["text"]
     elif isinstance(value, dict | list):
@@ -41,7 +43,11 @@ class JsonRows:
             try:
                 if line.strip():
                     yield number, dict(_cells(json.loads(line)))
-            except (ValueError, RecursionError):
+            except RecursionError:
+                raise InputError(
+                    f"{self.lines.name}, line {number}: nested past the limit of {DEEPEST_JSON} levels. Flatten it."
+                ) from None
+            except ValueError:
                 raise InputError(
                     f"{self.lines.name}, line {number}: not valid JSON. Put each object on one line of its own."
                 ) from None

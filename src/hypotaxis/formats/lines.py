@@ -13,9 +13,9 @@ import charset_normalizer
 
 from hypotaxis.errors import InputError
 from hypotaxis.formats.file import File
+from hypotaxis.limits import LONGEST_LINE
 from hypotaxis.text.arrays import chunks
 
-LONGEST_LINE = 100_000  # characters
 Text = os.PathLike[str] | str | Iterable[str]  # a file, a text, or its lines
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp950", "cp1252"]

@@ -9,9 +9,9 @@ import regex
 from lxml import etree
 
 from hypotaxis.errors import InputError, InputWarning
+from hypotaxis.limits import DEEPEST_XML, MOST_TAGS
 
 Element = Any
-MOST_TAGS = 500_000  # in one unit, or between two
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 FORBIDDEN = regex.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # in XML, even as references
 
@@ -19,6 +19,7 @@ _FORBIDDEN_OR_REFERRED = regex.compile(
     rf"{FORBIDDEN.pattern}|(?i:&#x0*(?:[0-8bcef]|1[\da-f]);|&#0*(?:[0-8]|1[124-9]|2\d|3[01]);)"
 )
 _CODES = [f"{{*}}{name}" for name in ("bpt", "ept", "it", "ph", "ut", "x", "sub")]  # what they hold is not text
+_TOO_DEEP = etree.XPath(f"boolean(ancestor::*[{DEEPEST_XML}] | {'*/' * (DEEPEST_XML - 1)}*)")
 _GAP = "\ufdd0"  # where a tag stood that may have parted two words
 _PAIRED = regex.compile(
     r"(?is)<(a|b|i|u|em|strong|span|code|kbd|font|sub|sup|small|p|li|g)\b[^<>]{0,500}>(?=.{0,2000}?</\1>)"
@@ -53,6 +54,8 @@ def elements(text: IO[str], name: str, tags: Iterable[str]) -> Iterator[Element]
                 raise InputError(f"{name} has more than the limit of {MOST_TAGS:,} tags in one unit. Export it again.")
             parser.feed(_FORBIDDEN_OR_REFERRED.sub(" ", chunk[:cut]).encode())
             for _, element in parser.read_events():
+                if _TOO_DEEP(element):
+                    raise _too_deep(name)
                 yield element
                 opened = 0
                 if next(element.iterancestors(*(f"{{*}}{tag}" for tag in tags)), None) is None:
@@ -60,9 +63,15 @@ def elements(text: IO[str], name: str, tags: Iterable[str]) -> Iterator[Element]
         parser.feed(held.encode())
         parser.close()
     except etree.XMLSyntaxError as error:
+        if "depth in document" in error.msg:  # the library's own limit, which is higher
+            raise _too_deep(name) from None
         raise InputError(f"{name} is not well-formed XML: {error.msg}. Mend that, or export it again.") from None
     except UnicodeError:
         raise InputError(f"{name} mixes encodings. Export it again in UTF-8, or give --encoding.") from None
+
+
+def _too_deep(name: str) -> InputError:
+    return InputError(f"{name} nests tags past the limit of {DEEPEST_XML} levels. Export it again.")
 
 
 def _free(element: Element) -> None:

@@ -1,5 +1,6 @@
 """A source and its translations, from files of any format. All of it is checked before any of it is parsed."""
 
+import hashlib
 import os
 import warnings
 from collections import Counter
@@ -11,13 +12,16 @@ from pathlib import Path
 import regex
 
 from hypotaxis.errors import InputError, InputWarning
+from hypotaxis.formats.conllu import format_conllu
 from hypotaxis.formats.delimited import SAMPLE_ROWS
 from hypotaxis.formats.file import File
 from hypotaxis.formats.folders import files_in, is_blank, match_files
 from hypotaxis.formats.kinds import read_file, read_lines
-from hypotaxis.formats.lines import LONGEST_LINE, Text, open_lines
+from hypotaxis.formats.lines import Text, open_lines
 from hypotaxis.formats.reader import Row
 from hypotaxis.formats.table import Columns
+from hypotaxis.formats.wrapped import paragraphs
+from hypotaxis.limits import LONGEST_LINE, MOST_COLUMNS
 from hypotaxis.parsing.atoms import BLANK
 from hypotaxis.text.language import HAN, NAMES, main_language
 from hypotaxis.text.segment import cell_text
@@ -26,6 +30,11 @@ Named = Text | Mapping[str, Text]
 _VISIBLE = regex.compile(rf"[^{BLANK}]")
 _FOREIGN = regex.compile(r"[\p{L}--[A-Za-zＡ-Ｚａ-ｚ]]", regex.V1)
 _UNSPACED = regex.compile(r"\p{Han}{10}|\p{Han}{3}[，。]")
+
+
+def _spelt(row: Row) -> bytes:
+    cells = (cell if isinstance(cell, str) else "".join(format_conllu(own, {}) for own in cell) for cell in row.cells)
+    return "\0".join([str(row.line), row.id, row.document, *cells, ""]).encode(errors="replace")
 
 
 class Input:
@@ -43,6 +52,7 @@ class Input:
             self.reader = self.reader.source_alone()
         self.names, self.parsed = self.reader.names, False
         self.rows = self.filled = self.size = 0  # all rows, those up to the last that has text, and characters
+        self.hash = hashlib.sha256()  # of what is read, however it is stored
         samples = self._check()
         if self.path and not self.filled:
             raise InputError(f"There is no text in {self.name}. Give a sentence or a paragraph a line.")
@@ -65,6 +75,7 @@ class Input:
             if any(_VISIBLE.search(cell) if isinstance(cell, str) else cell for cell in row.cells):
                 sizes = [len(cell_text(cell)) for cell in row.cells]
                 self.filled, self.size = self.rows, self.size + sum(sizes)
+                self.hash.update(_spelt(row))
                 if max(sizes) > LONGEST_LINE:
                     raise InputError(
                         f"{self.name}, {self.reader.unit} {row.line}: longer than the limit of {LONGEST_LINE:,} "
@@ -99,9 +110,15 @@ class Part:
             )
 
     def __iter__(self) -> Iterator[Row]:
+        count = 0
         for rows in islice(zip(*(own.reader.rows for own in self.inputs), strict=False), self.count):
+            count += 1
             cells = [cell for row in rows for cell in row.cells]
             yield rows[0]._replace(cells=cells, document=self.document or rows[0].document)
+        if count < self.count:
+            raise InputError(
+                f"The input ended after {count:,} of its {self.count:,} segments. Did it change meanwhile?"
+            )
 
 
 def _is_folder(text: object) -> bool:
@@ -163,6 +180,8 @@ class Parallel:
         self.count = sum(part.count for part in self.parts)
         if not self.count:
             raise InputError("There is no line to work on. Give a text, or a list that is not empty.")
+        if sum(len(own.names) for own in inputs) > MOST_COLUMNS:
+            raise InputError(f"There are more than the limit of {MOST_COLUMNS} texts. Compare fewer at a time.")
         self.names = _distinct([name for own in inputs for name in own.names], inputs)
         roles = [False, *(is_reference for _, _, is_reference in given), False]
         flags = [
@@ -243,10 +262,23 @@ class Parallel:
         return texts
 
     @property
+    def digest(self) -> str:
+        own = [(part.document, part.count, [given.hash.hexdigest() for given in part.inputs]) for part in self.parts]
+        return hashlib.sha256(repr(own).encode()).hexdigest()
+
+    @property
     def trees(self) -> str:
         """Where they come from, for the signature."""
         given = [own.parsed for part in self.parts for own in part.inputs]
         return "given" if all(given) else "mixed" if any(given) else "parsed"
+
+    def join_if_wrapped(self) -> None:
+        """A lone text file with hard-wrapped lines is read as a document."""
+        sample = self.samples[0]
+        if self.paths and not self.parts[0].document and len(list(paragraphs(sample))) < len(sample) / 2:
+            message = f"The lines of {self.name} are wrapped, so they are joined, and each sentence is a segment."
+            warnings.warn(message + " With --lines, they stay apart.", InputWarning, stacklevel=3)
+            self.documents = True
 
     def check_tokenized(self) -> None:
         for name, sample in zip(self.names, self.samples, strict=True):

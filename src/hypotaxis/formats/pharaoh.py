@@ -1,8 +1,10 @@
 """Word links as Pharaoh writes them: `i-j` for a sure link and `ipj` or `i?j` for a possible one, counted from 0."""
 
+import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,27 +61,16 @@ def shown_words(words: Iterable[str]) -> str:
     return " ".join("_".join(word.split()) for word in words)
 
 
-class GivenLinks:
-    """A user's links, a line a segment, with or without the words that `align --words` puts before them."""
+class LinkLines(NamedTuple):
+    name: str
+    lines: list[tuple[int, str]]
 
-    def __init__(self, text: Text, encoding: str | None, segments: int | None) -> None:
-        lines = open_lines(text, "links", encoding)
-        self.name, self.path = lines.name, Path(text).absolute() if isinstance(text, os.PathLike) else None
-        filled = [bool(line.strip()) for line in lines]
-        if segments is not None and (len(filled) < segments or any(filled[segments:])):
-            raise self._miscounted(f"{len(filled):,} lines for {segments:,} segments")
-        self._lines = enumerate(lines, 1)
-
-    def _miscounted(self, found: str) -> InputError:
-        return InputError(f"{self.name} has {found}. Give a line for each segment, as `hypotaxis align` writes them.")
-
-    def take(self, sources: Sequence[Side], translations: Sequence[Side]) -> list[Array]:
-        """The next lines' sure and possible links."""
+    def between(self, sources: Sequence[Side], translations: Sequence[Side]) -> list[Array]:
+        """The sure and possible links."""
         found = []
-        for ours, theirs, (number, line) in zip(sources, translations, self._lines, strict=False):
-            *words, links = (
-                [*line.split("\t"), ""][:3] if re.search(r"[^\d\spP?-].*\t", line) or line.count("\t") == 2 else [line]
-            )
+        for ours, theirs, (number, line) in zip(sources, translations, self.lines, strict=True):
+            worded = line.count("\t") == 2 or re.search(r"[^\d\spP?-]", line.rpartition("\t")[0])
+            *words, links = [*line.split("\t"), ""][:3] if worded else [line]
             if words and [own.split() for own in words] != [shown_words(side.words).split() for side in (ours, theirs)]:
                 raise InputError(
                     f"{self.name}, line {number}: these are not the words of segment {number}. Keep the words that "
@@ -87,9 +78,30 @@ class GivenLinks:
                 )
             pair = read_links(ours.words, theirs.words, links, f"{self.name}, line {number}")
             found.append(np.array(sorted(pair.possible), np.int64).reshape(-1, 2))
-        if len(found) < len(sources):
-            raise self._miscounted("fewer lines than there are segments")
         return found
+
+
+class GivenLinks:
+    """A user's links, a line a segment, with or without the words that `align --words` puts before them."""
+
+    def __init__(self, text: Text, encoding: str | None, segments: int | None) -> None:
+        lines = open_lines(text, "links", encoding)
+        self.name, self.path = lines.name, Path(text).absolute() if isinstance(text, os.PathLike) else None
+        count, filled, whole = 0, 0, hashlib.sha256()
+        for count, line in enumerate(lines, 1):
+            whole.update(f"{line}\n".encode())
+            filled = count if line.strip() else filled
+        if segments is not None and not filled <= segments <= count:
+            raise self._miscounted(f"{count:,} lines for {segments:,} segments")
+        self.digest, self._lines = whole.hexdigest(), enumerate(lines, 1)
+
+    def _miscounted(self, found: str) -> InputError:
+        return InputError(f"{self.name} has {found}. Give a line for each segment, as `hypotaxis align` writes them.")
+
+    def take(self, count: int) -> LinkLines:
+        if len(lines := list(islice(self._lines, count))) < count:
+            raise self._miscounted("fewer lines than there are segments")
+        return LinkLines(self.name, lines)
 
     def finish(self) -> None:
         if any(line.strip() for _, line in self._lines):

@@ -2,11 +2,13 @@
 
 import csv
 import io
+import pickle
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 
 from hypotaxis.errors import InputError
@@ -15,6 +17,7 @@ from hypotaxis.formats.jsonl import json_line
 
 Add = Callable[[dict[str, Any]], object]
 MESSAGES = Path("--")  # as an output, standard error
+ROW_GROUP = 20_000
 
 
 def _inert(cell: object) -> object:
@@ -41,6 +44,34 @@ def writing_csv(file: BinaryIO) -> Iterator[Add]:
     text.detach()
 
 
+@contextmanager
+def _writing_parquet(file: BinaryIO, keys: Sequence[str]) -> Iterator[Add]:
+    """The rows wait on the disk, since a column's type may show only in the last of them."""
+    import pyarrow.parquet
+
+    rows, schemas = list[dict[str, Any]](), list[Any]()
+
+    def put_aside() -> None:
+        pickle.dump(table := pyarrow.table({key: [row[key] for row in rows] for key in keys}), spool)
+        schemas.append(table.schema)
+        rows.clear()
+
+    def add(row: dict[str, Any]) -> None:
+        if len(rows) >= ROW_GROUP:
+            put_aside()
+        rows.append(row)
+
+    with TemporaryFile() as spool:
+        yield add
+        put_aside()
+        spool.seek(0)
+        with pyarrow.parquet.ParquetWriter(
+            file, pyarrow.unify_schemas(schemas, promote_options="permissive")
+        ) as writer:
+            for _ in schemas:
+                writer.write_table(pickle.load(spool).cast(writer.schema))
+
+
 def _tsv_line(cells: Sequence[object]) -> str:
     return "\t".join(re.sub(r"[\t\r\n]+", " ", "" if cell is None else str(cell)) for cell in cells) + "\n"
 
@@ -58,10 +89,8 @@ def _writer(file: BinaryIO, suffix: str, keys: Sequence[str], sides: Sequence[st
         with writing_sheets(file) as add_to:
             yield lambda row: add_to("Sheet1", _flat(row))
     elif suffix == ".parquet":
-        import pyarrow.parquet
-
-        yield (rows := list[dict[str, Any]]()).append
-        pyarrow.parquet.write_table(pyarrow.table({key: [row[key] for row in rows] for key in keys}), file)
+        with _writing_parquet(file, keys) as add:
+            yield add
     elif suffix == ".tmx":
         from hypotaxis.formats.tmx import writing_tmx
 

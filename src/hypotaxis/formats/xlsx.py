@@ -8,8 +8,8 @@ from typing import Any, BinaryIO
 
 from hypotaxis.errors import InputError, InputWarning
 from hypotaxis.formats.file import File
+from hypotaxis.limits import MOST_COLUMNS
 
-MOST_COLUMNS = 200  # that are read
 MOST_ROWS, LONGEST_CELL = 1_048_576, 32_767  # Excel's limits
 
 

@@ -1,9 +1,10 @@
 """All families, and the counting of those that were chosen."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import regex
@@ -14,7 +15,7 @@ from hypotaxis.indices.chinese import CHINESE, COLLOCATION
 from hypotaxis.indices.dependency import DEPENDENCY
 from hypotaxis.indices.family import Family, needed
 from hypotaxis.indices.l2sca import L2SCA
-from hypotaxis.indices.lexical import CHINESE_WORDS, ENGLISH_WORDS, LEXICAL, WINDOW
+from hypotaxis.indices.lexical import CHINESE_WORDS, ENGLISH_WORDS, LEXICAL
 from hypotaxis.indices.norms import norm_index
 from hypotaxis.indices.readability import READABILITY
 from hypotaxis.indices.taassc import CLAUSE, PHRASE, VAC
@@ -58,21 +59,20 @@ def choose(
     return [own for own in chosen if own.indices]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Tally:
-    """Counts one column of texts, a chunk at a time. It keeps the last sides, since windows run on."""
+    """Counts one column of texts, a chunk at a time."""
 
     families: Sequence[Family]
-    _before: list[tuple[Side, object]] = field(default_factory=list)
 
     @property
     def indices(self) -> list[Pooled]:
         return [index for family in self.families for index in family.indices]
 
-    def __call__(self, sides: Sequence[Side], documents: Iterable[object]) -> Counts:
-        given = self._before + list(zip(sides, documents, strict=True))
-        texts = np.cumsum([at > 0 and own != given[at - 1][1] for at, (_, own) in enumerate(given)])
-        every, counts = [side for side, _ in given], Counts()
+    def __call__(self, sides: Sequence[Side], documents: Sequence[object], before: Sequence[Side] = ()) -> Counts:
+        """Windows run on from the sides `before`, which are of the first one's document."""
+        texts = np.cumsum([False] * (len(before) + 1) + [one != other for one, other in pairwise(documents)])
+        every, counts = [*before, *sides], Counts()
         whole = Trees(Words.of(every), texts)
 
         @cache
@@ -87,10 +87,7 @@ class Tally:
             if family.language:
                 others = (sum(one.language != family.language for one in own.sentences) for own in every)
                 counts[LEFT_OUT[family.language]] = np.fromiter(others, np.int64)
-        sizes, done = whole.words.counts, len(self._before)
-        kept = np.flatnonzero((sizes[::-1].cumsum()[::-1] - sizes < WINDOW) & (sizes > 0))
-        self._before = [given[at] for at in kept.tolist()]
-        return {name: own[done:] for name, own in counts.items()}
+        return {name: own[len(before) :] for name, own in counts.items()}
 
 
 def _in(language: Language, sides: Iterable[Side]) -> Iterator[Side]:

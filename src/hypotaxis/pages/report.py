@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from hypotaxis.analysis.comparisons import LEVEL, MEASURES, significant, value_of
 from hypotaxis.analysis.findings import findings, shown, shown_p
+from hypotaxis.analysis.part import sides_of
 from hypotaxis.analysis.records import Record
 from hypotaxis.analysis.statistics import RESAMPLES
 from hypotaxis.analysis.strata import STRATA
 from hypotaxis.analysis.summary import chosen_indices, notes
-from hypotaxis.analysis.totals import sides_of
 from hypotaxis.pages.rendering import embedded, render
-from hypotaxis.pages.sample import RANGES, Sample, packed
+from hypotaxis.pages.sample import RANGES, Glimpse, Sample, packed
 from hypotaxis.quality.flags import FLAGS
 from hypotaxis.quality.integrity import RULES
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
@@ -71,8 +71,8 @@ class Page:
     def __init__(self, sides: int = 6_000) -> None:
         self.sample = Sample(sides)
 
-    def add(self, records: Sequence[Record]) -> None:
-        self.sample.add(records)
+    def add(self, glimpse: Glimpse) -> None:
+        self.sample.add(glimpse)
 
     def render(self, summary: Record) -> str:
         if not summary["segments"]:

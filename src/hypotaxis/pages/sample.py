@@ -1,8 +1,9 @@
 """The segments that a page lists, and the distributions over all of them."""
 
-import heapq
+import json
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import accumulate
 from operator import itemgetter
 from typing import Any
@@ -11,58 +12,67 @@ from zlib import crc32
 import numpy as np
 
 from hypotaxis.analysis.comparisons import MEASURES, value_of
+from hypotaxis.analysis.part import sides_of
 from hypotaxis.analysis.records import Record
 from hypotaxis.analysis.strata import strata_of
-from hypotaxis.analysis.totals import sides_of
 from hypotaxis.text.arrays import Array
 
 BINS = 20
 RANGES = {"sentence_length": 60, "depth": 5, "reconstruction_cost": 1, "coverage": 1, "crossing": 1, "chrf": 100}
 LONGEST_DRAWN = 600  # words on a side
 SHARES = {"flagged": 0.25, "of the highest risk": 0.15}  # of a sample, at most; the rest is drawn at random
+Ranked = tuple[Any, int, str]  # a rank, a segment's number, and its record as JSON
 
 
 def _chance(record: Record) -> int:
     return crc32(b"%d" % (record["segment"] * 2_654_435_761))
 
 
+@dataclass(frozen=True)
+class Glimpse:
+    """What a sample needs of some records: for each reason, its candidates with their ranks; and the histograms."""
+
+    sides: int
+    ranked: dict[str, list[Ranked]]
+    histograms: dict[str, Array]  # [sides, BINS]
+
+    @classmethod
+    def of(cls, records: Sequence[Record], lines: Sequence[str]) -> "Glimpse":
+        drawn = [(_chance(own), own["segment"], line) for own, line in zip(records, lines, strict=True)]
+        pairs, histograms = list(zip(records, drawn, strict=True)), {}
+        ranked: dict[str, list[Ranked]] = {
+            "flagged": [own for record, own in pairs if any(side["flags"] for side in record["translations"])],
+            "of the highest risk": [((record["source"]["risk"] or 0, own[0]), *own[1:]) for record, own in pairs],
+            "drawn at random": drawn,
+        }
+        for key, top in RANGES.items():
+            values = np.array([[value_of(side, key) for side in sides_of(own)] for own in records], float)
+            rows = [np.histogram(own[~np.isnan(own)].clip(max=top), BINS, (0, top))[0] for own in values.T]
+            histograms[key] = np.array(rows)
+        return cls(len(sides_of(records[0])), ranked, histograms)
+
+
 class Sample:
     """Keeps about `sides` texts. Which ones does not depend on how the records came in chunks."""
 
     def __init__(self, sides: int) -> None:
-        self.sides, self.seen = sides, 0
-        self.kept: dict[str, list[tuple[Any, int, Record]]] = {
-            "flagged": [],
-            "of the highest risk": [],
-            "drawn at random": [],
-        }
-        self.histograms: dict[str, Array] = {}  # [sides, BINS]
+        self.sides, self.kept, self.histograms = sides, dict[str, list[Ranked]](), dict[str, Array]()
 
-    def add(self, records: Sequence[Record]) -> None:
-        self.seen, self.limit = self.seen + len(records), max(self.sides // len(sides_of(records[0])), 50)
-        flagged = [own for own in records if any(side["flags"] for side in own["translations"])]
-        self._keep("flagged", flagged, _chance)
-        self._keep("of the highest risk", records, lambda own: (own["source"]["risk"] or 0, _chance(own)))
-        self._keep("drawn at random", records, _chance)
-        for key, top in RANGES.items():
-            values = np.array([[value_of(side, key) for side in sides_of(own)] for own in records], float)
-            rows = [np.histogram(own[~np.isnan(own)].clip(max=top), BINS, (0, top))[0] for own in values.T]
-            self.histograms[key] = self.histograms.get(key, 0) + np.array(rows)
-
-    def _keep(self, kind: str, records: Sequence[Record], rank: Callable[[Record], Any]) -> None:
-        ranked = ((rank(own), own["segment"], own) for own in records)
-        self.kept[kind] = heapq.nlargest(
-            int(self.limit * SHARES.get(kind, 1)), [*self.kept[kind], *ranked], itemgetter(0, 1)
-        )
+    def add(self, glimpse: Glimpse) -> None:
+        self.limit = max(self.sides // glimpse.sides, 50)
+        for kind, ranked in glimpse.ranked.items():
+            best = sorted([*self.kept.get(kind, ()), *ranked], key=itemgetter(0, 1), reverse=True)
+            self.kept[kind] = best[: int(self.limit * SHARES.get(kind, 1))]
+        self.histograms = {key: self.histograms.get(key, 0) + own for key, own in glimpse.histograms.items()}
 
     def chosen(self) -> tuple[list[Record], dict[str, int]]:
         """The records in order, and how many were taken for each reason."""
-        taken: dict[int, Record] = {}
+        taken: dict[int, str] = {}
         counts = {}
         for kind, kept in self.kept.items():
-            fresh = [(number, record) for _, number, record in kept if number not in taken][: self.limit - len(taken)]
+            fresh = [(number, line) for _, number, line in kept if number not in taken][: self.limit - len(taken)]
             taken, counts[kind] = taken | dict(fresh), len(fresh)
-        return [taken[number] for number in sorted(taken)], counts
+        return [json.loads(taken[number]) for number in sorted(taken)], counts
 
 
 def _term_note(term: Record) -> str:

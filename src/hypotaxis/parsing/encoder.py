@@ -1,13 +1,14 @@
 """Reads text with a pretrained encoder, in overlapping windows where it is long."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hypotaxis.parsing.atoms import Atoms
-from hypotaxis.text.arrays import Array, bounds, lengths, ranges
+from hypotaxis.parsing.atoms import Atoms, find_atoms, spans_of, word_edges
+from hypotaxis.text.arrays import Array, bounds, lengths, ranges, unit_length
+from hypotaxis.text.sentence import Sentence
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -70,3 +71,8 @@ class Encoder:
         states, covers = self.read(atoms)
         sizes = covers[last, 1] - covers[first, 0] + 1
         return np.add.reduceat(states[ranges(covers[first, 0], sizes)], bounds(sizes)[:-1])
+
+    def vectors(self, sentences: Sequence[Sentence]) -> Array:
+        """Of all their words, end to end, at unit length."""
+        atoms = find_atoms([own.text for own in sentences], spans_of(sentences))
+        return unit_length(self.word_vectors(atoms, *word_edges(atoms.begins > 0)))

@@ -6,11 +6,11 @@ from itertools import accumulate, islice, pairwise
 
 import regex
 
-from hypotaxis.parsing.atoms import Spans, find_atoms, find_spans, spans_of, word_edges
+from hypotaxis.parsing.atoms import Spans, find_spans, spans_of
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.ends import sentence_spans
 from hypotaxis.parsing.engine import Engine
-from hypotaxis.text.arrays import bounds, lengths, unit_length
+from hypotaxis.text.arrays import bounds, lengths
 from hypotaxis.text.language import Language, detect_language
 from hypotaxis.text.segment import Cell, Side, cell_text
 from hypotaxis.text.sentence import Sentence
@@ -63,13 +63,12 @@ class Parser:
 
     def with_vectors(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """The same words and trees, with this model's alignment vectors."""
-        texts, words = [sentence.text for sentence in sentences], spans_of(sentences)
         if self.aligning:
-            atoms, edges = find_atoms(texts, words), bounds(lengths(sentences))
-            flat = unit_length(self.aligning().word_vectors(atoms, *word_edges(atoms.begins > 0)))
+            flat, edges = self.aligning().vectors(sentences), bounds(lengths(sentences))
             found = [flat[start:end] for start, end in pairwise(edges)]
         else:
-            found = [parsed.vectors for parsed in self.sentences(texts, words)]  # type: ignore[misc]
+            again = self.sentences([sentence.text for sentence in sentences], spans_of(sentences))
+            found = [parsed.vectors for parsed in again]  # type: ignore[misc]
         return [replace(sentence, vectors=vectors) for sentence, vectors in zip(sentences, found, strict=True)]
 
 

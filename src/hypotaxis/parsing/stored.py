@@ -18,6 +18,7 @@ from hypotaxis.text.arrays import Array
 FORMAT = 1
 CONFIG, WEIGHTS, TOKENIZER = "config.json", "weights.safetensors", "tokenizer.json"
 GRAPHS = "segmenter", "parser", "labeller"
+GPU, GPU_BATCH = "CUDAExecutionProvider", 50_000
 
 
 def read_config(folder: Path, name: str = CONFIG, maker: str = "train parser") -> dict[str, Any]:
@@ -32,28 +33,43 @@ def read_config(folder: Path, name: str = CONFIG, maker: str = "train parser") -
     return config
 
 
-def open_graph(path: Path, threads: int = 1) -> onnxruntime.InferenceSession:
+def check_gpu() -> None:
+    if GPU not in onnxruntime.get_available_providers():
+        raise InputError(
+            "--gpu needs onnxruntime-gpu in place of onnxruntime. "
+            "Run: pip uninstall onnxruntime && pip install 'onnxruntime-gpu[cuda,cudnn]'"
+        )
+
+
+def open_graph(path: Path, threads: int = 1, gpu: bool = False) -> onnxruntime.InferenceSession:
+    """onnxruntime would fall back to the CPU in silence."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.enable_mem_pattern = False  # it keeps a plan for every shape of input, and ours vary without end
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    if gpu:
+        onnxruntime.preload_dlls()
+    session = onnxruntime.InferenceSession(path, options, providers=[GPU] * gpu + ["CPUExecutionProvider"])
+    if gpu and GPU not in session.get_providers():
+        raise InputError("onnxruntime could not use a GPU. Check its driver, CUDA and cuDNN, or leave out --gpu.")
+    return session
 
 
-def load_encoder(folder: Path) -> Encoder:
-    """Its activations are scaled anew in each run, so each text has a run to itself."""
+def load_encoder(folder: Path, gpu: bool = False) -> Encoder:
+    """In int8, its activations are scaled anew in each run, so each text has a run to itself. A GPU's is not int8."""
     from tokenizers import Tokenizer
 
-    session = open_graph(folder / "encoder.onnx", cores())
-    return Encoder(
-        Tokenizer.from_file(str(folder / TOKENIZER)),
-        lambda texts: np.concatenate([session.run(None, {"pieces": text[None]})[0] for text in texts]),
-    )
+    session = open_graph(folder / "encoder.onnx", cores(), gpu)
+
+    def run(texts: Array) -> Array:
+        return np.concatenate([session.run(None, {"pieces": own})[0] for own in ([texts] if gpu else texts[:, None])])
+
+    return Encoder(Tokenizer.from_file(str(folder / TOKENIZER)), run)
 
 
-def load_engine(folder: Path) -> Engine:
+def load_engine(folder: Path, gpu: bool = False) -> Engine:
     """The graphs take their hashed tables from the weights file, which thus serves training too and is stored once."""
     config = read_config(folder)
-    sessions = {graph: open_graph(folder / f"{graph}.onnx") for graph in GRAPHS}
+    sessions = {graph: open_graph(folder / f"{graph}.onnx", gpu=gpu) for graph in GRAPHS}
     with safe_open(folder / WEIGHTS, "numpy") as weights:
         dictionary, stored = weights.get_tensor("dictionary"), set(weights.keys())
         tables = {
@@ -66,4 +82,5 @@ def load_engine(folder: Path) -> Engine:
     def run(graph: str, inputs: dict[str, Array]) -> list[Array]:
         return sessions[graph].run(None, inputs | tables[graph])
 
-    return Engine(Labels(**config["labels"]), dictionary, run, load_encoder(folder) if config["encoder"] else None)
+    encoder = load_encoder(folder, gpu) if config["encoder"] else None
+    return Engine(Labels(**config["labels"]), dictionary, run, encoder, GPU_BATCH if gpu else Engine.batch)

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hypotaxis.parsing.glossary import Found, Glossary
-from hypotaxis.parsing.spelling import fingerprint
 from hypotaxis.text.arrays import Array
 from hypotaxis.text.segment import Side
 
@@ -46,34 +45,12 @@ def renderings(glossary: Glossary, source: Side, translation: Side, links: Array
             yield Rendering(found, span, span and translation.text[slice(*span)], False)
 
 
-class TermCheck:
-    """Goes through one translation, and remembers how it rendered each term."""
-
-    def __init__(self, glossary: Glossary) -> None:
-        self.glossary, self.usual = glossary, dict[str, tuple[bytes, bool]]()
-
-    def __call__(self, source: Side, translation: Side, links: Array) -> tuple[list[dict[str, Any]], set[str]]:
-        """The segment's terms, and its flags. A term's usual rendering is its first that the glossary allows."""
-        terms, flags = [], set()
-        for found, _, rendering, right in (
-            renderings(self.glossary, source, translation, links) if source and translation else ()
-        ):
-            assert source.language
-            wanted = self.glossary.renderings[source.language][found.term]
-            terms.append(
-                {
-                    "term": found.term,
-                    "source": [found.start, found.end],
-                    "wanted": wanted,
-                    "found": rendering,
-                    "right": right,
-                }
-            )
-            flags |= set() if right else {"glossary"}
-            if rendering:
-                own = fingerprint(rendering.removesuffix("s"))
-                usual, allowed = self.usual.setdefault(found.term, (own, right))
-                flags |= {"inconsistent"} if own != usual else set()
-                if right and not allowed:
-                    self.usual[found.term] = own, True
-        return terms, flags
+def check_terms(glossary: Glossary, source: Side, translation: Side, links: Array) -> list[dict[str, Any]]:
+    """The segment's terms, as its record holds them."""
+    if not (source.language and translation):
+        return []
+    wanted = glossary.renderings[source.language]
+    return [
+        {"term": own.term, "source": [own.start, own.end], "wanted": wanted[own.term], "found": text, "right": right}
+        for own, _, text, right in renderings(glossary, source, translation, links)
+    ]

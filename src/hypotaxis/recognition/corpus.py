@@ -52,6 +52,18 @@ def read_corpus(texts: Sequence[Text], encoding: str | None = None) -> list[Labe
     return rows
 
 
+def to_learn(rows: Sequence[Labelled]) -> tuple[list[Labelled], list[Labelled]]:
+    """The train sentences that stand in no other split, and the dev sentences."""
+    held = {row["text"] for row in rows if row["split"] != "train"}
+    learnt = [row for row in rows if row["split"] == "train" and row["text"] not in held]
+    dev = [row for row in rows if row["split"] == "dev"]
+    if not learnt or not dev:
+        raise InputError(
+            "Training needs train and dev sentences. Label five documents or more, or some with --split dev."
+        )
+    return learnt, dev
+
+
 def project(rows: Sequence[Labelled], words: Words) -> Array:
     """The rows' spans as tags on these words, a side a row. A span holds the words that start in it."""
     origins = bounds(lengths(row["text"] for row in rows))

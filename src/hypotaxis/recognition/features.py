@@ -68,6 +68,22 @@ def guides(words: Words, constructions: Array) -> Array:
     return np.column_stack(columns).astype(np.float32)
 
 
+def tree(words: Words) -> Array:
+    """[words, 2]: how far off a word's head stands, and the head of its clause; 0 for a root, and for such a head."""
+    place, is_clause = np.arange(len(words)), words.related("csubj", "ccomp", "advcl", "acl", "parataxis")
+    is_clause |= words.heads < 0
+    above = (
+        np.where(words.heads < 0, place, words.heads),
+        np.where(is_clause, place, kept_heads(words.heads, is_clause)),
+    )
+    return np.column_stack(above) - place[:, None]
+
+
+def structure(words: Words, constructions: Array) -> dict[str, Array]:
+    """All that a network reads, but for the words themselves."""
+    return {"features": features(words, constructions), "guides": guides(words, constructions), "tree": tree(words)}
+
+
 def forms(words: Words) -> Array:
     return np.array([crc32(form.casefold().encode()) % FORMS for form in words.forms], np.int64)
 

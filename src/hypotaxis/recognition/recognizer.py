@@ -1,7 +1,7 @@
-"""Runs the BiLSTM-CRF over parsed sentences."""
+"""Runs a network and its CRF over parsed sentences."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from hypotaxis.measures.words import Words
 from hypotaxis.recognition.classes import SHIFTED_SHARE, describe, mean_by_sentence
 from hypotaxis.recognition.constructions import construction_tags
 from hypotaxis.recognition.decoding import best_tags, inside, moves
-from hypotaxis.recognition.features import features, forms, glued, guides
+from hypotaxis.recognition.features import glued, structure
 from hypotaxis.recognition.shifts import SHORTEST_SHIFT
 from hypotaxis.recognition.spans import DEPTHS, KINDS, LAYERS, TAGS
 from hypotaxis.text.arrays import Array, batches_by_length, bounds, owners
@@ -29,22 +29,19 @@ class Settings:
     thresholds: dict[str, float] = field(default_factory=lambda: {"zh": SHIFTED_SHARE, "en": SHIFTED_SHARE})  # of risk
 
 
-def network_inputs(words: Words, constructions: Array, hashed: bool) -> dict[str, Array]:
-    """A row a word. A network without vectors takes hashes of the words."""
-    given = forms(words) if hashed else words.vectors
-    return {"words": given, "features": features(words, constructions), "guides": guides(words, constructions)}
-
-
 @dataclass(frozen=True)
 class Recognizer:
     run: Callable[[dict[str, Array]], list[Array]]  # sentences of one length, to tag scores and logits of being shifted
     transitions: Array  # [LAYERS, TAGS, TAGS]
-    hashed: bool
+    read: Callable[[Words], Array]  # the words as the network takes them
     settings: Settings
+
+    def set(self, **settings: Any) -> "Recognizer":
+        return replace(self, settings=replace(self.settings, **settings))
 
     def scores(self, words: Words, constructions: Array) -> tuple[Array, Array]:
         """Each word's tag scores [words, LAYERS, TAGS], and its chance of being shifted."""
-        inputs, sizes = network_inputs(words, constructions, self.hashed), words.sizes
+        inputs, sizes = structure(words, constructions) | {"words": self.read(words)}, words.sizes
         scores, logits = np.empty((len(words), LAYERS, TAGS), np.float32), np.empty(len(words))
         cuts = np.flatnonzero((np.arange(len(words)) - bounds(sizes)[owners(sizes)]) % LONGEST_PIECE == 0)
         for at in batches_by_length(np.diff(cuts, append=len(words)), 1_000):

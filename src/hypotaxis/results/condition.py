@@ -2,6 +2,7 @@
 
 import ast
 import operator
+import warnings
 from collections.abc import Callable
 from difflib import get_close_matches
 from typing import Any
@@ -11,6 +12,7 @@ import regex
 from hypotaxis.analysis.records import Record
 from hypotaxis.analysis.strata import BANDS, band_of, constructions_of
 from hypotaxis.errors import InputError
+from hypotaxis.limits import DEEPEST_CONDITION, LONGEST_CONDITION
 from hypotaxis.quality.flags import FLAGS
 from hypotaxis.recognition.classes import CLASSES
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
@@ -18,7 +20,6 @@ from hypotaxis.recognition.spans import CONSTRUCTIONS
 from hypotaxis.results.columns import flatten
 from hypotaxis.text.language import NAMES
 
-LONGEST_CONDITION = 2_000  # characters
 Cells = dict[str, Any]
 _WORDS = {
     "and": "and",
@@ -86,9 +87,15 @@ class Condition:
             signs=list(_SIGNS),
         )
         try:
-            self.tree = ast.parse(token.sub(self._translate, text).strip(), mode="eval").body
-        except (SyntaxError, RecursionError, MemoryError):
+            with warnings.catch_warnings(action="ignore"):  # they are for Python's programmers
+                self.tree = ast.parse(token.sub(self._translate, text).strip(), mode="eval").body
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise self._wrong("it is incomplete, or has a sign out of place") from None
+        level: list[ast.AST] = [self.tree]
+        for _ in range(DEEPEST_CONDITION):
+            level = [child for node in level for child in ast.iter_child_nodes(node)]
+        if level:
+            raise self._wrong(f"it nests past the limit of {DEEPEST_CONDITION} levels")
         self._check(self.tree)
         self._check_values([side["name"] for side in example["translations"]])
 
@@ -138,7 +145,7 @@ class Condition:
                         )
 
     def __call__(self, record: Record) -> bool:
-        self._all = _cells(record)
+        self._all, self._denied = _cells(record), dict[tuple[int, int], bool]()
         try:
             return any(self._truth(self.tree, cells) for cells in self._all)
         except (TypeError, ValueError, RecursionError, OverflowError):
@@ -161,7 +168,10 @@ class Condition:
             case ast.BoolOp(op=sign, values=parts):
                 return (all if isinstance(sign, ast.And) else any)(self._truth(part, cells) for part in parts)
             case ast.UnaryOp(op=ast.Not(), operand=inner):
-                return not any(self._truth(inner, own) for own in ([cells] if "name" in self.names else self._all))
+                among = [cells] if "name" in self.names else self._all
+                if (key := (id(inner), id(among[0]))) not in self._denied:  # or nested ones would multiply
+                    self._denied[key] = not any(self._truth(inner, own) for own in among)
+                return self._denied[key]
             case ast.UnaryOp(operand=inner):
                 return None if (value := self._value(inner, cells)) is None else -value
             case ast.Call(func=ast.Name(id=name), args=[inner]):

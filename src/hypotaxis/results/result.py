@@ -11,6 +11,7 @@ from hypotaxis.analysis.records import FORMAT, Record
 from hypotaxis.analysis.totals import Totals
 from hypotaxis.errors import InputError
 from hypotaxis.formats.atomic import Outputs
+from hypotaxis.results.batch import Batch
 from hypotaxis.results.columns import to_arrow
 from hypotaxis.results.writers import writing
 
@@ -31,7 +32,7 @@ class Analysis:
     def save(self, output: Outputs) -> None:
         """Writes one or more .html, .xlsx, .csv, .jsonl, .parquet or .tmx files."""
         with writing(output, self.inputs, lambda: self.summary) as write:
-            write(self.kept())
+            write(Batch(self.kept()))
 
     def table(self) -> Any:
         """A PyArrow table with a row a segment; `.to_pandas()` and `polars.from_arrow` take it."""
@@ -49,18 +50,18 @@ class Analysis:
 
         if not self.segments:
             return None
-        (page := Page(sides=400)).add(self.segments)
+        (page := Page(sides=400)).add(Batch(self.segments).glimpse)
         style = "width:100%;height:640px;border:1px solid #ccc;resize:vertical"
         return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(page.render(self.summary))}"></iframe>'
 
 
-def gather(chunks: Iterable[list[Record]], inputs: list[Path], output: Outputs, keep: bool) -> Analysis:
+def gather(batches: Iterable[Batch], inputs: list[Path], output: Outputs, keep: bool) -> Analysis:
     """Pools the records and writes them, as they come."""
     totals, kept = Totals(), []
     summary = cache(lambda: totals.summary() if totals.size else {"format": FORMAT, "segments": 0})
     with writing(output, inputs, summary) as write:
-        for records in filter(None, chunks):
-            write(records)
-            totals.add(records)
-            kept += records if keep else []
+        for batch in (own for own in batches if own.size):
+            write(batch)
+            totals.add(batch.part)
+            kept += batch.records if keep else []
     return Analysis(summary(), kept, inputs)

@@ -1,90 +1,121 @@
-"""Reads a saved result back, a chunk at a time."""
+"""Reads a saved result back: its lines here, a chunk at a time, and their records in any worker."""
 
 import json
+import warnings
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from hypotaxis.analysis.part import sides_of
 from hypotaxis.analysis.records import FORMAT, Record
-from hypotaxis.analysis.totals import sides_of
-from hypotaxis.errors import InputError
+from hypotaxis.errors import InputError, InputWarning
 from hypotaxis.formats.file import File
 from hypotaxis.formats.lines import FileText
-from hypotaxis.results.writers import WHOLE
+from hypotaxis.limits import LONGEST_RECORD
+from hypotaxis.results.batch import WHOLE
+from hypotaxis.results.shards import read_run, shards_in
 from hypotaxis.text.arrays import chunks
 
-LONGEST_RECORD = 200_000_000  # characters
+CHUNK = 5_000_000  # characters
+_SIDE = {"name", "text", "language", "measures", "counts", "sentences"}
 _KEYS = {
     "record": {"signature", "segment", "line", "id", "document", "source", "translations"},
-    "source": {"name", "text", "language", "measures", "counts", "sentences", "class", "risk"},
-    "translation": {
-        "name",
-        "text",
-        "language",
-        "measures",
-        "counts",
-        "sentences",
-        "reference",
-        "change",
-        "quality",
-        "flags",
-        "links",
-        "became",
-    },
+    "source": _SIDE | {"class", "risk"},
+    "translation": _SIDE | {"reference", "change", "quality", "flags", "links", "became"},
 }
+Shape = tuple[object, ...]
 
 
 def _lines(file: File) -> Iterator[str]:
     head = file.head(4)
-    if head == b"PAR1":
+    if head == b"PAR1" or file.suffix == ".parquet":
         import pyarrow.parquet
 
         try:
             with file.open() as opened:
-                for batch in pyarrow.parquet.ParquetFile(opened).iter_batches(500, columns=[WHOLE]):
-                    yield from batch.column(WHOLE).to_pylist()
-        except (pyarrow.ArrowException, OSError, KeyError):
+                table = pyarrow.parquet.ParquetFile(opened, page_checksum_verification=True, pre_buffer=False)
+                for batch in table.iter_batches(500, columns=[WHOLE], use_threads=False):
+                    yield from (own if isinstance(own, str) else "?" for own in batch.column(WHOLE).to_pylist())
+        except KeyError:
             yield "not a result"
+        except (pyarrow.ArrowException, OSError, UnicodeError):
+            raise InputError(
+                f"{file.name} is damaged or cut short. If it is a shard, delete it, and repeat the run's command."
+            ) from None
     elif head.startswith(b"PK"):
         yield "not a result"
     else:
         with FileText(file).open("replace") as text:
-            yield from iter(partial(text.readline, LONGEST_RECORD), "")
+            for number, line in enumerate(iter(partial(text.readline, LONGEST_RECORD + 1), ""), 1):
+                if len(line) > LONGEST_RECORD:
+                    raise InputError(f"{file.name}, line {number}: past the limit of {LONGEST_RECORD:,} characters.")
+                yield line
 
 
-def _shape(record: Any) -> tuple[object, ...] | None:
+def _shape(record: Any) -> Shape | None:
     """What all the records of one result have in common, or None if this is no record."""
     sides = zip(sides_of(record), ["source", *["translation"] * len(record["translations"])], strict=True)
-    if record.keys() >= _KEYS["record"] and all(side.keys() >= _KEYS[kind] for side, kind in sides):
-        return record["signature"], [(side["name"], sorted(side["counts"])) for side in sides_of(record)]
+    numbers = [record["segment"], *(own for side in sides_of(record) for own in side["counts"].values())]
+    if (
+        set(map(type, numbers)) == {int}
+        and record.keys() >= _KEYS["record"]
+        and all(side.keys() >= _KEYS[kind] for side, kind in sides)
+    ):
+        return record["signature"], [(side["name"], set(side["counts"])) for side in sides_of(record)]
     return None
 
 
-def read_result(path: Path) -> Iterator[list[Record]]:
-    file, first = File(path), None
+class Saved(NamedTuple):
+    """Numbered lines of a file, and the first line of the whole result."""
 
-    def records() -> Iterator[Record]:
-        nonlocal first
-        for number, line in enumerate(_lines(file), 1):
-            if not (line := line.strip().lstrip("\ufeff")):
-                continue
-            try:
-                record = json.loads(line)
-                newer, shape = record["format"] > FORMAT, _shape(record)
-            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                newer, shape = False, None
-            if newer:
-                raise InputError(f"{file.name} was made by a later release. Upgrade hypotaxis.")
-            if not shape:
-                raise InputError(
-                    f"{file.name}, line {number}: not a result. Give what `hypotaxis analyze` saved as .jsonl or "
-                    ".parquet; the other formats lack the trees."
-                )
-            if shape != (first := first or shape):
-                raise InputError(f"{file.name}, line {number}: a result of another run. Keep each run in its own file.")
-            yield record
-        if not first:
-            raise InputError(f"There is no segment in {file.name}. Give what `hypotaxis analyze` saved.")
+    name: str
+    lines: list[tuple[int, str]]
+    first: str
 
-    return chunks(records(), lambda record: len(record["translations"]) + 1, 1_000)
+    def _record(self, number: int, line: str) -> tuple[Record, Shape]:
+        try:
+            record = json.loads(line)
+            newer, shape = record["format"] > FORMAT, _shape(record)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            newer, shape = False, None
+        if newer:
+            raise InputError(f"{self.name} was made by a later release. Upgrade hypotaxis.")
+        if not shape:
+            raise InputError(
+                f"{self.name}, line {number}: not a result. Give what `hypotaxis analyze` saved as .jsonl, as "
+                ".parquet or in a folder; the other formats lack the trees."
+            )
+        return record, shape
+
+    def records(self) -> list[Record]:
+        found, (_, wanted) = [], self._record(self.lines[0][0], self.first)
+        for number, line in self.lines:
+            record, shape = self._record(number, line)
+            if shape != wanted:
+                raise InputError(f"{self.name}, line {number}: a result of another run. Keep each run in its own file.")
+            found.append(record)
+        return found
+
+
+def read_file(path: Path, first: str = "") -> Iterator[Saved]:
+    numbered = enumerate(_lines(file := File(path)), 1)
+    filled = ((number, text) for number, line in numbered if (text := line.strip().lstrip("\ufeff")))
+    for lines in chunks(filled, lambda own: len(own[1]), CHUNK):
+        yield Saved(file.name, lines, first := first or lines[0][1])
+
+
+def read_result(path: Path) -> Iterator[Saved]:
+    """A file, or a folder of shards."""
+    first, count, wanted = "", 0, read_run(path)["segments"] if path.is_dir() else 0
+    for own in shards_in(path).values() if path.is_dir() else [path]:
+        for saved in read_file(own, first):
+            first, count = saved.first, count + len(saved.lines)
+            yield saved
+    if not count:
+        raise InputError(f"There is no segment in {path}. Give what `hypotaxis analyze` saved.")
+    if wanted is None:
+        message = f"The run in {path} is not finished, so this is of its first {count:,} segments."
+        warnings.warn(message, InputWarning, stacklevel=2)
+    elif wanted and wanted != count:
+        raise InputError(f"{path} has {count:,} of its {wanted:,} segments. Repeat the run's command to mend it.")

@@ -1,34 +1,35 @@
 """Writes records in the format that a file's extension names."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from hypotaxis.analysis.part import sides_of
 from hypotaxis.analysis.records import Record
-from hypotaxis.analysis.totals import sides_of
 from hypotaxis.errors import InputError
 from hypotaxis.formats.atomic import Outputs, listed, opening
-from hypotaxis.formats.jsonl import json_line
 from hypotaxis.formats.rows import writing_csv
+from hypotaxis.results.batch import Batch
 from hypotaxis.results.columns import flatten, to_arrow
+from hypotaxis.results.shards import PARQUET
 from hypotaxis.results.workbook import segment_row, summary_rows
 
-Write = Callable[[Sequence[Record]], object]
+Write = Callable[[Batch], object]
 Summary = Callable[[], Record]  # may be called once all records are written
 ROW_GROUP = 5_000
-WHOLE = "record"  # the column of a Parquet file that holds each record as JSON
 
 
 @contextmanager
 def _jsonl(file: BinaryIO, summary: Summary) -> Iterator[Write]:
-    yield lambda records: file.write("".join(map(json_line, records)).encode())
+    yield lambda batch: file.write("".join(batch.lines).encode())
 
 
 @contextmanager
 def _csv(file: BinaryIO, summary: Summary) -> Iterator[Write]:
     with writing_csv(file) as add:
-        yield lambda records: [add(flatten(record)) for record in records]
+        yield lambda batch: [add(flatten(record)) for record in batch.records]
 
 
 @contextmanager
@@ -42,16 +43,12 @@ def _parquet(file: BinaryIO, summary: Summary) -> Iterator[Write]:
         def flush() -> None:
             nonlocal writer
             table = pyarrow.concat_tables(waiting or [to_arrow([])])
-            writer = writer or stack.enter_context(
-                pyarrow.parquet.ParquetWriter(file, table.schema, compression="zstd")
-            )
+            writer = writer or stack.enter_context(pyarrow.parquet.ParquetWriter(file, table.schema, **PARQUET))
             writer.write_table(table)
             waiting.clear()
 
-        def write(records: Sequence[Record]) -> None:
-            waiting.append(
-                to_arrow(records).append_column(WHOLE, pyarrow.array(map(json_line, records), pyarrow.string()))
-            )
+        def write(batch: Batch) -> None:
+            waiting.append(batch.table)
             if sum(map(len, waiting)) >= ROW_GROUP:
                 flush()
 
@@ -65,7 +62,7 @@ def _xlsx(file: BinaryIO, summary: Summary) -> Iterator[Write]:
     from hypotaxis.formats.xlsx import writing_sheets
 
     with writing_sheets(file) as add:
-        yield lambda records: [add(*segment_row(record)) for record in records]
+        yield lambda batch: [add(*segment_row(record)) for record in batch.records]
         for sheet, row in summary_rows(summary()) if summary()["segments"] else ():
             add(sheet, row)
 
@@ -75,7 +72,7 @@ def _tmx(file: BinaryIO, summary: Summary) -> Iterator[Write]:
     from hypotaxis.formats.tmx import writing_tmx
 
     with writing_tmx(file) as add:
-        yield lambda records: [
+        yield lambda batch: [
             add(
                 (
                     own["id"],
@@ -86,7 +83,7 @@ def _tmx(file: BinaryIO, summary: Summary) -> Iterator[Write]:
                     ],
                 )
             )
-            for own in records
+            for own in batch.records
         ]
 
 
@@ -94,7 +91,8 @@ def _tmx(file: BinaryIO, summary: Summary) -> Iterator[Write]:
 def _html(file: BinaryIO, summary: Summary) -> Iterator[Write]:
     from hypotaxis.pages.report import Page
 
-    yield (page := Page()).add
+    page = Page()
+    yield lambda batch: page.add(batch.glimpse)
     file.write(page.render(summary()).encode())
 
 
@@ -106,15 +104,36 @@ _WRITERS: dict[str, Callable[[BinaryIO, Summary], AbstractContextManager[Write]]
     ".csv": _csv,
     ".parquet": _parquet,
 }
+_FORMS = {".html": "glimpse", ".jsonl": "lines", ".parquet": "table"}  # of a batch; the others take its records
+
+
+def _suffix(path: Path) -> str:
+    return ".jsonl" if str(path) == "-" else path.suffix.lower()
+
+
+def is_folder(path: Path) -> bool:
+    """Whether this output is for shards: a folder, or a new name without an extension."""
+    if os.path.isdir(path):  # noqa: PTH112 - unlike Path's, it raises nothing
+        return _suffix(path) not in _WRITERS or _suffix(path) == ".parquet"
+    return not _suffix(path) and not os.path.lexists(path)
+
+
+def forms_for(outputs: Outputs, keep: bool) -> set[str]:
+    return {"part", *["records"] * keep, *(_FORMS.get(_suffix(path), "records") for path in listed(outputs))}
+
+
+def check_outputs(outputs: Outputs) -> dict[Path, str]:
+    suffixes = {path: _suffix(path) for path in listed(outputs)}
+    for path, suffix in suffixes.items():
+        if suffix not in _WRITERS:
+            raise InputError(f"Cannot tell what to write to {path}. End its name in {', '.join(_WRITERS)}.")
+    return suffixes
 
 
 @contextmanager
 def writing(outputs: Outputs, inputs: Sequence[Path], summary: Summary) -> Iterator[Write]:
     """One function that writes to all. `-` is standard output, as JSON Lines, and `-.html` is the page there."""
-    suffixes = {path: ".jsonl" if str(path) == "-" else path.suffix.lower() for path in listed(outputs)}
-    for path, suffix in suffixes.items():
-        if suffix not in _WRITERS:
-            raise InputError(f"Cannot tell what to write to {path}. End its name in {', '.join(_WRITERS)}.")
+    suffixes = check_outputs(outputs)
     with ExitStack() as stack:
         paths = (Path("-") if str(path) == "-.html" else path for path in suffixes)
         files = [stack.enter_context(opening(path, inputs)) for path in paths]
@@ -122,4 +141,4 @@ def writing(outputs: Outputs, inputs: Sequence[Path], summary: Summary) -> Itera
             stack.enter_context(_WRITERS[suffix](file, summary))
             for file, suffix in zip(files, suffixes.values(), strict=True)
         ]
-        yield lambda records: [write(records) for write in writers if records]
+        yield lambda batch: [write(batch) for write in writers if batch.size]

@@ -1,6 +1,8 @@
 """Ragged rows as flat arrays: all rows' values end to end, with each row's length."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -60,3 +62,19 @@ def chunks(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator
             chunk, total = [], 0
     if chunk:
         yield chunk
+
+
+def forked(items: Iterable[T]) -> tuple[Iterator[T], Iterator[T]]:
+    """Like `itertools.tee`, which keeps dozens of items after both sides have had them; ours may be whole books."""
+    source, queues = iter(items), (deque[T](), deque[T]())
+
+    def side(own: deque[T]) -> Iterator[T]:
+        while True:
+            for item in () if own else islice(source, 1):
+                for queue in queues:
+                    queue.append(item)
+            if not own:
+                return
+            yield own.popleft()
+
+    return side(queues[0]), side(queues[1])

@@ -22,6 +22,7 @@ from hypotaxis.parsing.stored import FORMAT
 from hypotaxis.train.runs import WORK, claim
 from hypotaxis.verbs.classify import MANIFEST, MODEL, Concepts, bags_of, hierarchy_of
 from hypotaxis.verbs.stream import Progress
+from hypotaxis.workers import Workers
 
 log = logging.getLogger(__name__)
 CURVE = "learning-curve.html"
@@ -48,6 +49,7 @@ def train_classifier(
     glossary: GlossaryInput | None = None,
     model: ModelName = "fast",
     encoding: str | None = None,
+    jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Path:
     """Learns to label texts, and returns the folder `output`, which `classifier=` takes.
@@ -56,6 +58,7 @@ def train_classifier(
     pairs. The folder also gets the learning curve beside that of word forms alone: on `test`, on a table's rows whose
     `split` is test, or else on every fifth text.
     """
+    workers = Workers(jobs)
     items, loaded, known = read_labelled(texts, encoding), load(model), read_glossary(glossary, encoding)
     held = [item for item in items if item.split == "test"] if test is None else read_labelled(test, encoding)
     learnt, hierarchy = [item for item in items if item.split != "test"], hierarchy_of(concepts, encoding)
@@ -65,7 +68,10 @@ def train_classifier(
             f"There are {len(counts):,} labels for {len(learnt):,} texts. Give two labels or more, with several each."
         )
     claim(folder := Path(output), [])
-    bags, labels = list(bags_of(learnt + held, loaded, terms, progress)), [item.label for item in learnt + held]
+    bags, labels = (
+        list(bags_of(learnt + held, loaded, terms, workers, progress)),
+        [item.label for item in learnt + held],
+    )
     _check_known(bags, hierarchy)
     by_label = sorted(range(len(learnt)), key=labels.__getitem__)
     tested = list(range(len(learnt), len(bags))) or by_label[4::5]

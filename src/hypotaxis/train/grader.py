@@ -26,15 +26,18 @@ from hypotaxis.text.language import NAMES, main_language
 from hypotaxis.train.runs import WORK, claim
 from hypotaxis.verbs.grade import MODEL, parsed
 from hypotaxis.verbs.stream import Progress
+from hypotaxis.workers import ALONE, Workers
 
 log = logging.getLogger(__name__)
 LEAST_TEXTS, LEAST_OF_A_LEVEL = 20, 3
 STUDY = "study"
 
 
-def profiles_of(items: Sequence[Item], model: Loaded, progress: Progress | None = None) -> Profiles:
+def profiles_of(
+    items: Sequence[Item], model: Loaded, workers: Workers = ALONE, progress: Progress | None = None
+) -> Profiles:
     language, parts, stream = main_language([" ".join(item.lines)[:500] for item in items]), [], iter(items)
-    for sides in map(gradable, parsed(items, model, progress)):
+    for sides in map(gradable, parsed(items, model, workers, progress)):
         for side, item in zip(sides, stream, strict=False):
             if side.language != language:
                 raise InputError(
@@ -73,6 +76,7 @@ def train_grader(
     column: str | None = None,
     model: ModelName = "fast",
     encoding: str | None = None,
+    jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Path:
     """Learns a user's own levels or scores, and returns the folder `output`, which `grader=` takes.
@@ -82,6 +86,7 @@ def train_grader(
     The folder also gets the study of the corpus, which compares models on `test`, on a table's rows whose `split` is
     test, or else on a fifth of the texts.
     """
+    workers = Workers(jobs)
     items, loaded = read_labelled(texts, encoding, column), load(model)
     held = [item for item in items if item.split == "test"] if test is None else read_labelled(test, encoding, column)
     items = [item for item in items if item.split != "test"]
@@ -96,7 +101,7 @@ def train_grader(
             f"Give {LEAST_TEXTS} texts or more, at two levels or more, with at least {LEAST_OF_A_LEVEL} at each."
         )
     claim(folder := Path(output), [])
-    profiles, own = profiles_of(items + held, loaded, progress), np.arange(len(items))
+    profiles, own = profiles_of(items + held, loaded, workers, progress), np.arange(len(items))
     if not order and _falls(profiles[own], scale.values(labels)[own]):
         log.info("The higher values belong to the easier texts, so scores are their negatives: higher is harder.")
         scale = scale.flipped()

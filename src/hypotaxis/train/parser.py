@@ -24,6 +24,7 @@ from hypotaxis.text.language import HAN
 from hypotaxis.text.segment import cell_text
 from hypotaxis.text.sentence import Sentence
 from hypotaxis.train.runs import WORK, claim
+from hypotaxis.workers import Workers
 
 log = logging.getLogger(__name__)
 _APART = regex.compile(r"[A-Za-z]{2}|\d{2}")  # two words that unsegmented text would have a space between
@@ -82,6 +83,7 @@ def train_parser(
     teachers: ModelName = "accurate",
     encoder: str | None = None,
     encoding: str | None = None,
+    jobs: int | None = None,
 ) -> Path:
     """Fine-tunes `model` on the treebanks or, given raw `text`, trains teachers and distils them into it.
 
@@ -89,6 +91,7 @@ def train_parser(
     are converted first.
     Returns the folder `output`, which `model=` takes. A call that was stopped goes on when it is made again.
     """
+    workers = Workers(jobs)
     if not treebanks or not 0 < minutes < float("inf"):
         raise InputError("Training needs a treebank, and a number of --minutes above 0.")
     if bool(pairs) != (dictionary is not None):
@@ -112,6 +115,7 @@ def train_parser(
     raw, paired = [_sentences(own, encoding) for own in text], [row for own in pairs for row in _pairs(own, encoding)]
     linked = [] if links is None else [own for own in read_gold_links(links, encoding) if all(own[:2])]
     with needing("train"):
+        from hypotaxis.training.model import threads
         from hypotaxis.training.recipe import Run
 
     trees = [[format_conllu(sentence, {}) for sentence in part] for part in (gold, held, other)]
@@ -121,11 +125,12 @@ def train_parser(
     run = Run(
         start, folder, folder / WORK, gold, held, paired, entries, linked, all(own.vectors is not None for own in gold)
     )
-    if other:
-        run, minutes = run.with_second(other, minutes / 3), 2 * minutes / 3
-    if text:
-        run.distil(tutors, encoder, raw, minutes)
-    else:
-        run.fine_tune(minutes)
+    with threads(workers.asked):
+        if other:
+            run, minutes = run.with_second(other, minutes / 3), 2 * minutes / 3
+        if text:
+            run.distil(tutors, encoder, raw, minutes)
+        else:
+            run.fine_tune(minutes)
     shutil.rmtree(folder / WORK)
     return folder

@@ -15,8 +15,9 @@ from hypotaxis.parsing.stored import FORMAT
 from hypotaxis.terminology.extraction import Extraction, Ranker
 from hypotaxis.terminology.ranking import fitted
 from hypotaxis.train.runs import WORK, claim
-from hypotaxis.verbs.stream import Progress, Stream, over_all
+from hypotaxis.verbs.stream import Progress, Reading, Stream, over_all
 from hypotaxis.verbs.terms import MANIFEST, collect
+from hypotaxis.workers import Workers
 
 log = logging.getLogger(__name__)
 LEAST_FOUND = 20  # terms of a language, for its weights to be learned
@@ -28,12 +29,14 @@ def train_terms(
     output: Output,
     model: ModelName = "fast",
     encoding: str | None = None,
+    jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Path:
     """Learns from a list of the terms in some texts what kind of term is wanted, and how many.
 
     Returns the folder `output`, which `extractor=` takes. It also keeps the list, whose terms are then always found.
     """
+    workers = Workers(jobs)
     glossary, folder, loaded = read_glossary(terms, encoding), Path(output), load(model)
     if not glossary or not texts:
         raise InputError("Give the list of terms, and then the texts that they come from.")
@@ -42,7 +45,10 @@ def train_terms(
     try:
         weights = {}
         for own in collect(
-            [Stream(one, loaded, told) for one, told in zip(inputs, over_all(inputs, progress), strict=True)]
+            [
+                Stream(one, Reading(loaded), workers, told)
+                for one, told in zip(inputs, over_all(inputs, progress), strict=True)
+            ]
         ):
             extraction = Extraction(own.tokens(), Ranker())
             if (wanted := extraction.among(glossary.terms)).sum() >= LEAST_FOUND:

@@ -23,6 +23,7 @@ from hypotaxis.train.runs import WORK, claim
 from hypotaxis.translation.folders import find_folder, read_manifest, stamp
 from hypotaxis.translation.units import SEMICOLON, units_of
 from hypotaxis.verbs.analyze import several
+from hypotaxis.workers import Workers
 
 log = logging.getLogger(__name__)
 ARCHITECTURES = "lstm", "attention", "grammar", "transformer"
@@ -112,6 +113,7 @@ def train_translator(
     model: ModelName = "fast",
     encoding: str | None = None,
     columns: Columns | None = None,
+    jobs: int | None = None,
 ) -> Path:
     """Trains a translator from `source` into `target`, and returns the folder `output`, which `translator=` takes.
 
@@ -119,7 +121,9 @@ def train_translator(
     `rounds` of back-translation and to `denoise`. A `glossary`'s terms are marked in what it learns to write.
     A call that was stopped goes on when it is made again, and ends as if it had not been.
     """
+    workers = Workers(jobs)
     with needing("train"):
+        from hypotaxis.training.model import threads
         from hypotaxis.training.translator.course import Course, Direction
         from hypotaxis.training.translator.pairs import Pair
         from hypotaxis.training.translator.presets import PRESETS
@@ -191,6 +195,9 @@ def train_translator(
         out := Path(output),
         [pairs, held, raw, to, both, stamps, str(settings), terms and terms.digest, seed, loaded.parser_digest],
     )
-    Course(forward, Direction(ways[1][0], ways[1][1], back), raw, *settings, terms, seed, loaded, out, out / WORK).run()
+    with threads(workers.asked):
+        Course(
+            forward, Direction(ways[1][0], ways[1][1], back), raw, *settings, terms, seed, loaded, out, out / WORK
+        ).run()
     shutil.rmtree(out / WORK)
     return out

@@ -1,4 +1,4 @@
-"""Converts the parts of a model that stand on a pretrained encoder, once, for the cache."""
+"""Converts the parts of a model that stand on a pretrained encoder or are to run on a GPU, once, for the cache."""
 
 import logging
 import shutil
@@ -12,13 +12,14 @@ from hypotaxis.training.pretrained import EncoderShape, Pretrained
 log = logging.getLogger(__name__)
 
 
-def teacher(folder: Path, draft: Path) -> None:
-    log.info("Fetching and converting %s. This happens once.", read_config(folder)["encoder"]["name"])
+def network(folder: Path, draft: Path, exact: bool = False) -> None:
+    pretrained = read_config(folder)["encoder"]
+    log.info("%s. This happens once.", f"Fetching and converting {pretrained['name']}" if pretrained else "Converting")
     for name in CONFIG, WEIGHTS:
         shutil.copyfile(folder / name, draft / name)
-    export(draft)
+    export(draft, exact=exact)
 
 
-def encoder(shape: dict[str, Any], draft: Path) -> None:
+def encoder(shape: dict[str, Any], draft: Path, exact: bool = False) -> None:
     log.info("Fetching and converting %s. This happens once.", shape["name"])
-    export_encoder(Pretrained(EncoderShape(**shape)), draft)
+    export_encoder(Pretrained(EncoderShape(**shape)), draft, exact)

@@ -86,9 +86,16 @@ def export_linker(linker: Linker, path: Path) -> None:
     export_plain(linker, sample, path)
 
 
-def export_encoder(encoder: Pretrained, folder: Path) -> None:
-    """Uses the encoder up: its adapter is merged and its layers are replaced."""
+def export_encoder(encoder: Pretrained, folder: Path, exact: bool = False) -> None:
+    """Uses the encoder up. An `exact` one stays in float32, since a GPU lacks the int8 operations."""
     encoder.cpu().eval().merge()
+    with replacing(folder / TOKENIZER) as draft:
+        encoder.tokenizer.save(str(draft))
+    if exact:
+        export_plain(
+            encoder, {"pieces": np.array([encoder.tokenizer.encode(_PROBES[0]).ids] * 2)}, folder / "encoder.onnx"
+        )
+        return
     peaks: dict[nn.Module, Tensor] = defaultdict(lambda: torch.zeros(()))
     linears = encoder.linears()
     with _quietly() as scratch:
@@ -106,12 +113,10 @@ def export_encoder(encoder: Pretrained, folder: Path) -> None:
         with replacing(folder / "encoder.onnx") as draft:
             chosen = {"op_types_to_quantize": ["MatMul"], "nodes_to_quantize": _weighted_products(graph)}
             quantize_dynamic(scratch / "exact.onnx", draft, per_channel=True, reduce_range=True, **chosen)
-    with replacing(folder / TOKENIZER) as draft:
-        encoder.tokenizer.save(str(draft))
 
 
-def export(folder: Path, texts: Sequence[str] = ()) -> None:
-    """Writes the graphs beside the weights. A student's are int8, with fixed scales taken from the texts."""
+def export(folder: Path, texts: Sequence[str] = (), exact: bool = False) -> None:
+    """Writes the graphs beside the weights. Unless `exact`, a student's are int8, with scales taken from the texts."""
     model, samples = Model.load(folder), {}
     ranges: dict[nn.Module, tuple[float, float]] = defaultdict(lambda: (0, 0))
     engine = model.engine()
@@ -127,7 +132,7 @@ def export(folder: Path, texts: Sequence[str] = ()) -> None:
         if isinstance(module, nn.Linear) and not model.encoder:
             module.register_forward_pre_hook(widen)
     replace(engine, run=record).parse([*_PROBES, *texts])
-    for name, module in list(model.cpu().named_modules()):
+    for name, module in list(model.cpu().named_modules()) * (not exact):
         if isinstance(module, Hashed) and module.weight.numel() > ROUNDED:
             model.set_submodule(name, Int8Table(module))
         elif isinstance(module, nn.Linear) and module in ranges:
@@ -137,4 +142,4 @@ def export(folder: Path, texts: Sequence[str] = ()) -> None:
             graph = _trace(model.get_submodule(name), samples[name], scratch / "exact.onnx")
             draft.write_bytes(_take_out_tables(graph, name).SerializeToString())
     if model.encoder:
-        export_encoder(model.encoder, folder)
+        export_encoder(model.encoder, folder, exact)

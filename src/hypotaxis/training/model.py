@@ -1,6 +1,8 @@
 """A whole network, student or teacher, and its folder: config.json and weights.safetensors."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,6 +11,7 @@ import torch
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
+from hypotaxis.cores import limited
 from hypotaxis.formats.atomic import replacing
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.engine import Engine
@@ -26,6 +29,17 @@ ROUNDED = 8_192  # larger tensors are stored as int8
 
 def mixed_precision(half: bool = HALF) -> torch.autocast:
     return torch.autocast(DEVICE, torch.bfloat16, enabled=half)
+
+
+@contextmanager
+def threads(jobs: int | None) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(jobs or before)
+    try:
+        with limited(jobs):
+            yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def round_rows(weight: Tensor) -> tuple[Tensor, Tensor]:

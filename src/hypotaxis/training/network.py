@@ -78,13 +78,13 @@ class Segmenter(nn.Module):
 class Block(nn.Module):
     """Attention with a bias by distance, then a feed-forward layer that sees a quarter of each neighbour."""
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, width: int, heads: int, dropout: float) -> None:
         super().__init__()
-        self.heads, self.width = shape.heads, shape.width
-        self.before, self.between = nn.LayerNorm(shape.width), nn.LayerNorm(shape.width)
-        self.project, self.merge = nn.Linear(shape.width, 3 * shape.width), nn.Linear(shape.width, shape.width)
-        self.up, self.down = nn.Linear(shape.width, 2 * shape.width), nn.Linear(2 * shape.width, shape.width)
-        self.drop = nn.Dropout(shape.dropout)
+        self.heads, self.width = heads, width
+        self.before, self.between = nn.LayerNorm(width), nn.LayerNorm(width)
+        self.project, self.merge = nn.Linear(width, 3 * width), nn.Linear(width, width)
+        self.up, self.down = nn.Linear(width, 2 * width), nn.Linear(2 * width, width)
+        self.drop = nn.Dropout(dropout)
 
     def forward(self, x: Tensor, bias: Tensor, mask: Tensor | None) -> Tensor:
         size, quarter = self.width // self.heads, self.width // 4
@@ -104,7 +104,7 @@ class Parser(nn.Module):
         self.heads = shape.heads
         self.words = Hashed(shape.word_rows, 96)
         self.mix = nn.Linear(2 * shape.atom_width + 96, shape.width)
-        self.blocks = nn.ModuleList(Block(shape) for _ in range(shape.layers))
+        self.blocks = nn.ModuleList(Block(shape.width, shape.heads, shape.dropout) for _ in range(shape.layers))
         # Attention heads start out looking near or far, left or right.
         leaning = torch.arange(-REACH, REACH + 1.0)[:, None] * torch.tensor(
             [0.5, -0.5, 0.05, -0.05] * shape.layers + [0]

@@ -15,9 +15,11 @@ CONVERTED = "ctranslate2"  # in a folder that we trained
 
 
 class Marian:
-    def __init__(self, vocabulary: Vocabulary, converted: Path) -> None:
+    def __init__(self, vocabulary: Vocabulary, converted: Path, threads: int | None = None) -> None:
         self.vocabulary = vocabulary
-        self.model = ctranslate2.Translator(str(converted), compute_type="int8", inter_threads=cores(), intra_threads=1)
+        self.model = ctranslate2.Translator(
+            str(converted), compute_type="int8", inter_threads=cores(threads), intra_threads=1
+        )
 
     def candidates(self, texts: Sequence[str], to: Language, search: Search) -> list[list[str]]:
         """A source that is too long gets an empty translation, and is not cut short."""

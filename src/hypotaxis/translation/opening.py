@@ -5,6 +5,7 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
+from hypotaxis.cores import cores
 from hypotaxis.errors import InputError, needing
 from hypotaxis.loading import Loaded, cached
 from hypotaxis.parsing.glossary import Glossary
@@ -16,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 @lru_cache(2)
-def _marian(folder: Path, key: str) -> Backend:
+def _marian(folder: Path, key: str, threads: int) -> Backend:
     from hypotaxis.translation.marian import CONVERTED, Marian
     from hypotaxis.translation.vocabulary import Vocabulary
 
@@ -27,7 +28,7 @@ def _marian(folder: Path, key: str) -> Backend:
         convert(folder, draft / CONVERTED)
 
     ours = (folder / MANIFEST).exists() and (folder / CONVERTED).exists()
-    return Marian(Vocabulary.load(folder), (folder if ours else cached(key, fill)) / CONVERTED)
+    return Marian(Vocabulary.load(folder), (folder if ours else cached(key, fill)) / CONVERTED, threads)
 
 
 def open_translator(
@@ -47,7 +48,7 @@ def open_translator(
             )
         try:
             if manifest["architecture"] == "transformer":
-                return _marian(folder, stamp(folder))
+                return _marian(folder, stamp(folder), cores())
             from hypotaxis.training.translator.trainee import Trainee
 
             return Trainee.load(folder).backend(model.parser)

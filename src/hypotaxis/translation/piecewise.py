@@ -10,7 +10,7 @@ import regex
 from hypotaxis.loading import Loaded
 from hypotaxis.measures.words import Words
 from hypotaxis.parsing.parser import Parser
-from hypotaxis.recognition.recognizer import recognize
+from hypotaxis.recognition.recognizer import Recognizer, recognize
 from hypotaxis.splitting.openings import is_conditional
 from hypotaxis.splitting.rewriting import standalone
 from hypotaxis.splitting.roles import FIRST
@@ -29,6 +29,10 @@ _ANSWERS = {"cause": ("所以", "因此|所以|因而"), "concession": ("但", "
 _ANSWER = regex.compile(r"(?:但是?(?![凡愿])|可是|所以|因此|因而|那么)，?")
 _PAUSES = " ,;:，；：、"
 _STOPS = _PAUSES + ".。"
+
+
+def is_worth_splitting(words: int, kind: str | None) -> bool:
+    return words >= ALWAYS or (words >= SHORTEST and kind != "ordinary")
 
 
 class Piece(NamedTuple):
@@ -83,16 +87,14 @@ class Piecewise:
     backend: Backend
     model: Loaded
     parser: Parser
+    recognizer: Recognizer | None
 
     def tries(self, texts: Sequence[str], to: Language) -> tuple[list[Side], dict[int, list[list[Piece]]]]:
         """The parsed texts, and for those that may gain, each way to cut them."""
         sides = self.parser.sides(texts, split=False, vectors=True)
         words, found = Words.of(sides), dict[int, list[list[Piece]]]()
-        classes = (own["class"] for own in recognize(words, self.model.recognizer))
-        hard = [
-            size >= ALWAYS or (size >= SHORTEST and own != "ordinary")
-            for size, own in zip(words.sizes, classes, strict=True)
-        ]
+        classes = (own["class"] for own in recognize(words, self.recognizer))
+        hard = list(map(is_worth_splitting, words.sizes.tolist(), classes))
         chosen = words.side[words.sentence.searchsorted(np.flatnonzero(hard))].tolist()
         for grain in GRAINS:
             for at, split in zip(

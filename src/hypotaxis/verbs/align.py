@@ -9,7 +9,9 @@ from hypotaxis.formats.parallel import Parallel
 from hypotaxis.formats.pharaoh import format_links, shown_words
 from hypotaxis.formats.table import Columns
 from hypotaxis.loading import ModelName, load
-from hypotaxis.verbs.stream import Progress, Stream
+from hypotaxis.text.segment import Side
+from hypotaxis.verbs.stream import Progress, Reading, Stream
+from hypotaxis.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -35,21 +37,29 @@ def align(
     output: Outputs = None,
     words: bool = False,
     keep: bool = True,
+    jobs: int | None = None,
+    ray: bool = False,
+    gpu: bool = False,
     progress: Progress | None = None,
 ) -> list[Alignment]:
     """Links the words of each segment to those of its translation. Without `translation`, `source` holds both.
 
     `output` is a file for Pharaoh links, a line a segment; with `words`, the two sides' words stand before them.
     """
-    loaded, texts, kept = load(model), Parallel.of_two(source, translation, encoding, columns, documents), []
-    stream = Stream(texts, loaded, progress, lines, pretokenized, glossary=read_glossary(glossary, encoding))
+    workers = Workers(jobs, ray, gpu)
+    loaded, texts, kept = load(model, gpu), Parallel.of_two(source, translation, encoding, columns, documents), []
+    reading = Reading(loaded, read_glossary(glossary, encoding), lines, pretokenized)
+
+    def work(_: object, ours: list[Side], theirs: list[Side]) -> list[Alignment]:
+        linked = zip(ours, theirs, loaded.aligner.links(ours, theirs), strict=True)
+        return [Alignment(one.words, other.words, [(i, j) for i, j in own.tolist()]) for one, other, own in linked]
+
+    stream = Stream(texts, reading, workers, progress)
     with writing_text(output, stream.paths, "Pharaoh links") as write:
-        for _, (ours, theirs) in stream:
-            for one, other, links in zip(ours, theirs, loaded.aligner.links(ours, theirs), strict=True):
-                found = Alignment(one.words, other.words, [(i, j) for i, j in links.tolist()])
-                if keep:
-                    kept.append(found)
-                if write:
-                    sides = (found.source, found.translation) if words else ()
-                    write("\t".join([*map(shown_words, sides), format_links(found.links)]) + "\n")
+        for found in stream.map(work):
+            if keep:
+                kept.append(found)
+            if write:
+                sides = (found.source, found.translation) if words else ()
+                write("\t".join([*map(shown_words, sides), format_links(found.links)]) + "\n")
     return kept

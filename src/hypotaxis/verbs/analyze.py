@@ -1,45 +1,33 @@
 """analyze: the structure of a source, and what each translation did to it."""
 
+import logging
 import os
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
-from hypotaxis.analysis.comparisons import MEASURES
-from hypotaxis.analysis.records import (
-    FORMAT,
-    Record,
-    add_classes,
-    add_indices,
-    add_scores,
-    add_terms,
-    add_translation,
-    add_units,
-    describe_sources,
-)
-from hypotaxis.analysis.totals import sides_of
-from hypotaxis.errors import InputError, InputWarning
-from hypotaxis.formats.atomic import Outputs
+from hypotaxis.analysis.records import add_inconsistent
+from hypotaxis.errors import InputError
+from hypotaxis.formats.atomic import Outputs, listed
 from hypotaxis.formats.glossary import GlossaryInput, read_glossary
 from hypotaxis.formats.lines import Text
 from hypotaxis.formats.norms import read_norms
 from hypotaxis.formats.parallel import Named, Parallel
 from hypotaxis.formats.pharaoh import GivenLinks
 from hypotaxis.formats.table import Columns
-from hypotaxis.formats.wrapped import paragraphs
-from hypotaxis.indices.astred import count_astred
-from hypotaxis.indices.catalogue import Tally, choose
-from hypotaxis.indices.family import needed
-from hypotaxis.indices.norms import Norms, norms_family
-from hypotaxis.indices.reference import tables_digest
 from hypotaxis.loading import ModelName, load
-from hypotaxis.measures.words import Words
 from hypotaxis.parsing.spelling import digest
-from hypotaxis.quality.scores import scores_signature
-from hypotaxis.quality.terms import TermCheck
+from hypotaxis.results.batch import Batch
 from hypotaxis.results.result import Analysis, gather
-from hypotaxis.text.language import OTHER, Language, main_language
-from hypotaxis.verbs.stream import Progress, Stream
+from hypotaxis.results.shards import Shards, sharding
+from hypotaxis.results.stored import Saved, read_file
+from hypotaxis.results.writers import check_outputs, forms_for, is_folder
+from hypotaxis.verbs.analyzer import Analyzer, Job, jobs_of
+from hypotaxis.verbs.stream import Progress, Reading, Stream
+from hypotaxis.workers import Workers
+
+log = logging.getLogger(__name__)
+LONG_RUN = 200_000  # segments
 
 
 def several(given: Named | Sequence[Named] | None) -> list[Named]:
@@ -50,63 +38,40 @@ def several(given: Named | Sequence[Named] | None) -> list[Named]:
     return [items] if items and all(isinstance(item, str) for item in items) else items  # type: ignore[list-item]
 
 
-def _languages(texts: Parallel) -> list[set[Language]]:
-    """Of each column, through all files."""
-    parts = ([sample for own in part.inputs for sample in own.samples] for part in texts.parts)
-    return [{main_language(own) for own in column if own} for column in zip(*parts, strict=True)]
+def _left(jobs: Iterable[Job], stored: Mapping[int, Path]) -> Iterator[tuple[int, Job | Saved]]:
+    """What a shard holds is read back, for the totals and the other outputs, in place of its jobs."""
+    done = 0
+    for job in jobs:
+        for saved in read_file(stored[done]) if job.task.done == done and done in stored else ():
+            yield done, saved
+            done += len(saved.lines)
+        if job.task.done >= done:
+            yield done, job
+            done += len(job.task.rows)
 
 
-def analyzed(
-    stream: Stream,
-    links: Sequence[GivenLinks] = (),
-    classes: bool = True,
-    measures: str | Iterable[str] = (),
-    norms: Norms | None = None,
-) -> Iterator[list[Record]]:
-    """The records, a chunk at a time."""
-    texts, model, done = stream.texts, stream.model, 0
-    settings = {"links": "given"} if links else {}
-    spoken = [own for name, own in zip(texts.names, texts.languages, strict=True) if own and name in texts.references]
-    language = spoken[0] if spoken else OTHER[texts.languages[0] or "zh"]
-    if 0 < len(texts.references) < len(texts.names) - 1:
-        settings["scores"] = scores_signature(len(texts.references), language)
-    languages = _languages(texts)
-    families = choose(measures, set().union(*languages), len(languages) > 1, MEASURES)
-    families += [norms_family(norms)] if norms else []
-    tallies = [Tally([own for own in families if own.count and own.language in (None, *kind)]) for kind in languages]
-    compared = [index for own in families if not own.count for index in own.indices]
-    if families:
-        settings["indices"] = digest([[index.key for own in families for index in own.indices], norms, tables_digest()])
-    head = {"format": FORMAT, "signature": stream.signature(**settings)}
-    checks = [TermCheck(stream.glossary) for _ in texts.names[1:]] if stream.glossary else []
-    for rows, (ours, *theirs) in stream:
-        records = describe_sources(texts.names[0], ours, words := Words.of(ours))
-        for at, (name, sides) in enumerate(zip(texts.names[1:], theirs, strict=True)):
-            linked = links[at].take(ours, sides) if at < len(links) else model.aligner.links(ours, sides)
-            add_translation(records, words, name, sides, linked, name in texts.references)
-            if compared:
-                counts = count_astred(words, Words.of(sides), linked)
-                last = (own["translations"][-1] for own in records)
-                add_indices(last, "change", compared, {name: counts[name] for name in needed(compared)})
-            if checks:
-                add_terms(records, map(checks[at], ours, sides, linked))
-        for tally, sides, column in zip(
-            tallies, (ours, *theirs), zip(*map(sides_of, records), strict=True), strict=True
-        ):
-            if tally.families:
-                add_indices(column, "measures", tally.indices, tally(sides, (row.document for row in rows)))
-        add_scores(records, language)
-        if classes:
-            add_classes(records, words, model.recognizer)
-            add_units(records, words)
-        places = (
-            {"segment": at, "line": row.line, "id": row.id, "document": row.document}
-            for at, row in enumerate(rows, done + 1)
-        )
-        yield [head | place | record for place, record in zip(places, records, strict=True)]
-        done += len(rows)
-    for own in links:
-        own.finish()
+def _batches(
+    stream: Stream, analyzer: Analyzer, links: Sequence[GivenLinks], needed: set[str], shards: Shards | None
+) -> Iterator[Batch]:
+    """A glossary's flag `inconsistent` depends on all segments before, so then the other forms are made here."""
+    in_turn, usual = bool(stream.reading.glossary), dict[tuple[str, str], tuple[bytes, bool]]()
+    fresh = {"records"} if in_turn else needed | ({"table"} if shards else set())
+
+    def work(job: Job | Saved) -> Batch:
+        if isinstance(job, Saved):
+            return Batch(job.records(), fresh if in_turn else needed, stored=True)
+        return Batch(analyzer(job), fresh)
+
+    for batch in stream.run(
+        work, _left(jobs_of(stream, links, analyzer.needs_context), shards.stored if shards else {})
+    ):
+        if in_turn:
+            add_inconsistent(batch.records, usual)
+        if shards:
+            shards.write(batch)
+        yield batch
+    if shards:
+        shards.finish()
 
 
 def analyze(
@@ -125,6 +90,9 @@ def analyze(
     columns: Columns | None = None,
     output: Outputs = None,
     keep: bool = True,
+    jobs: int | None = None,
+    ray: bool = False,
+    gpu: bool = False,
     progress: Progress | None = None,
 ) -> Analysis:
     """Measures the structure of a source, and what each translation did to it.
@@ -132,26 +100,36 @@ def analyze(
     Each text is a string, a list of lines or the `Path` of a file or folder. A mapping gives translations their names.
     A line is a segment, unless `documents` has the sentences of whole texts aligned. A `reference` adds BLEU and chrF.
     `links` replace the model's, for the first translation or for each in turn. A `glossary` is checked
-    against each translation. `output` is one or more files.
+    against each translation. `output` is one or more files, and at most one folder, for Parquet shards from which a
+    call that was stopped goes on.
     `measures` names sets of indices or single ones, and `norms` is a table of ratings for words. With either, each
     file of a folder that has no translations is one segment, unless `documents` makes each sentence one.
     Without `keep`, only the summary is returned, and memory stays flat.
     """
-    loaded = load(model)
+    workers = Workers(jobs, ray, gpu)
+    loaded = load(model, gpu)
     texts = Parallel(source, translations, several(reference), encoding=encoding, columns=columns, documents=documents)
     given = [GivenLinks(own, encoding, None if documents else texts.count) for own in several(links)]
     if len(given) >= len(texts.names):
         raise InputError(
             f"There are {len(given)} files of links for {len(texts.names) - 1} translations. Give one for each."
         )
-    if (measures or norms) and texts.paths and len(texts.names) == 1 and not (documents or lines or pretokenized):
-        sample = texts.samples[0]
-        if not texts.parts[0].document and len(list(paragraphs(sample))) < len(sample) / 2:
-            message = f"The lines of {texts.name} are wrapped, so they are joined, and each sentence is a segment."
-            warnings.warn(message + " With --lines, they stay apart.", InputWarning, stacklevel=2)
-            texts.documents = True
-    whole = bool((measures or norms) and texts.parts[0].document and len(texts.names) == 1 and not documents)
-    stream = Stream(texts, loaded, progress, lines, pretokenized, True, read_glossary(glossary, encoding), whole=whole)
-    ratings = None if norms is None else read_norms(Path(norms), encoding)
+    alone = bool(measures or norms) and len(texts.names) == 1 and not documents
+    if alone and not (lines or pretokenized):
+        texts.join_if_wrapped()
+    reading = Reading(loaded, read_glossary(glossary, encoding), lines, pretokenized)
+    stream = Stream(texts, reading, workers, progress, whole=alone and bool(texts.parts[0].document))
+    analyzer = Analyzer.of(
+        stream, True, bool(given), measures, None if norms is None else read_norms(Path(norms), encoding)
+    )
     paths = stream.paths + [Path(own) for own in (norms, *(own.path for own in given)) if own]
-    return gather(analyzed(stream, given, True, measures, ratings), paths, output, keep)
+    outputs = listed(output)
+    folder = next(filter(is_folder, outputs), None)
+    files = [own for own in outputs if own != folder]
+    if not folder and texts.count >= LONG_RUN:
+        log.info("This is a long run. With a folder among its outputs, as in -o result/, it could go on after a stop.")
+    run = {"signature": analyzer.signature, "names": [texts.names, texts.references]}
+    run["input"] = digest([texts.digest, loaded.chunk, *(own.digest for own in given)])
+    check_outputs(files)
+    with sharding(folder, run) if folder else nullcontext() as shards:
+        return gather(_batches(stream, analyzer, given, forms_for(files, keep), shards), paths, files, keep)

@@ -20,14 +20,15 @@ from hypotaxis.formats.labelled import Item, read_items
 from hypotaxis.formats.lines import Text
 from hypotaxis.formats.rows import writing_rows
 from hypotaxis.loading import Loaded, ModelName, load
-from hypotaxis.parsing.domain import with_words
+from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.parsing.parser import Parser
 from hypotaxis.parsing.spelling import plain
 from hypotaxis.parsing.stored import read_config
 from hypotaxis.text.arrays import Array, chunks, unit_length
 from hypotaxis.text.general import RAREST, zipf
 from hypotaxis.text.language import HAN, NAMES, detect_language
-from hypotaxis.verbs.stream import Progress, parse_texts
+from hypotaxis.verbs.stream import Progress, Reading, parse_texts
+from hypotaxis.workers import ALONE, Workers
 
 Concepts = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
 MANIFEST, MODEL = "classifier.json", "model"  # in a folder from `train classifier`
@@ -48,10 +49,17 @@ def hierarchy_of(concepts: Concepts, encoding: str | None = None) -> Hierarchy:
 
 
 def bags_of(
-    items: Sequence[Item], model: Loaded, terms: Sequence[str] = (), progress: Progress | None = None
+    items: Sequence[Item],
+    model: Loaded,
+    terms: Sequence[str] = (),
+    workers: Workers = ALONE,
+    progress: Progress | None = None,
 ) -> Iterator[Bag]:
-    lines, parser = (item.lines or [""] for item in items), with_words(model.parser, terms)
-    return (Bag.joined(map(Bag.of, own)) for own in parse_texts(lines, len(items), parser, model.chunk, progress))
+    lines, reading = (
+        (item.lines or [""] for item in items),
+        Reading(model, Glossary({"zh": {own: [] for own in terms}})),
+    )
+    return map(Bag.joined, parse_texts(lines, len(items), reading, workers, progress, Bag.of))
 
 
 def _check_language(trained: Classifier, items: Sequence[Item]) -> None:
@@ -71,6 +79,8 @@ def classify(
     glossary: GlossaryInput | None = None,
     encoding: str | None = None,
     output: Outputs = None,
+    jobs: int | None = None,
+    ray: bool = False,
     progress: Progress | None = None,
 ) -> list[dict[str, Any]]:
     """Each text's `label`, its `margin` over the `runner_up`, and its `file`, `line` and `id`.
@@ -78,6 +88,7 @@ def classify(
     A string or a file is one text, or with `lines` one a line. A list has one an item, and a table one a row.
     `classifier` is a folder from `train_classifier`. A text with no word has no label.
     """
+    workers = Workers(jobs, ray)
     folder, known = Path(classifier), read_glossary(glossary, encoding)
     manifest, items = (
         read_config(folder, MANIFEST, "train classifier"),
@@ -92,7 +103,7 @@ def classify(
     keys, found, stream = ["file", "line", "id", "label", "margin", "runner_up"], [], iter(items)
     with writing_rows(listed(output), paths, keys) as write:
         for bags in chunks(
-            bags_of(items, model, [*manifest["terms"], *(known.terms if known else ())], progress),
+            bags_of(items, model, [*manifest["terms"], *(known.terms if known else ())], workers, progress),
             lambda bag: len(bag.forms) + 1,
             200_000,
         ):

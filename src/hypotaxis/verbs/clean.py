@@ -4,7 +4,6 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from itertools import chain
 
 from hypotaxis.analysis.records import Record
 from hypotaxis.errors import InputError, InputWarning
@@ -17,8 +16,9 @@ from hypotaxis.formats.table import Columns
 from hypotaxis.loading import ModelName, load
 from hypotaxis.parsing.spelling import fingerprint
 from hypotaxis.quality.flags import FLAGS
-from hypotaxis.verbs.analyze import analyzed
-from hypotaxis.verbs.stream import Progress, Stream
+from hypotaxis.verbs.analyzer import analyzed
+from hypotaxis.verbs.stream import Progress, Reading, Stream
+from hypotaxis.workers import Workers
 
 _HARMLESS = "no_reference", "no_edit_distance", "inconsistent"
 REASONS = [*(flag for flag in FLAGS if flag not in _HARMLESS), "reversed", "duplicate"]
@@ -26,17 +26,19 @@ REASONS = [*(flag for flag in FLAGS if flag not in _HARMLESS), "reversed", "dupl
 
 def _judged(stream: Stream) -> Iterator[tuple[Record, list[str]]]:
     """Each pair as a row, and the reasons to drop it."""
-    seen: dict[bytes, int] = {}
-    for record in chain.from_iterable(analyzed(stream, classes=False)):
+    languages, seen = stream.texts.languages, dict[bytes, int]()
+
+    def work(record: Record) -> tuple[Record, list[str], bytes]:
         source, (side,) = record["source"], record["translations"]
         reasons = [flag for flag in side["flags"] if flag in REASONS]
         reasons += ["empty"] * (not source["counts"]["words"] + side["counts"]["words"])
-        reasons += ["reversed"] * (
-            [side["language"], source["language"]] == stream.texts.languages != stream.texts.languages[::-1]
-        )
-        repeats = seen.get(key := fingerprint(source["text"], side["text"]))
-        seen.setdefault(key, record["line"])
+        reasons += ["reversed"] * ([side["language"], source["language"]] == languages != languages[::-1])
         row = {"line": record["line"], "id": record["id"], "source": source["text"], "translation": side["text"]}
+        return row, reasons, fingerprint(source["text"], side["text"])
+
+    for row, reasons, key in analyzed(stream, work):
+        repeats = seen.get(key)
+        seen.setdefault(key, row["line"])
         yield row | {"repeats": repeats}, reasons + ["duplicate"] * (repeats is not None)
 
 
@@ -52,6 +54,9 @@ def clean(
     model: ModelName = "fast",
     encoding: str | None = None,
     columns: Columns | None = None,
+    jobs: int | None = None,
+    ray: bool = False,
+    gpu: bool = False,
     progress: Progress | None = None,
 ) -> dict[str, int]:
     """Writes the pairs that have no flag and repeat no earlier pair, and counts `kept`, `dropped` and each reason.
@@ -59,11 +64,12 @@ def clean(
     The others go to `dropped` with their reasons: by default, `NAME.dropped.EXT` beside the output.
     `allow` names reasons for which nothing is dropped.
     """
+    workers = Workers(jobs, ray, gpu)
     allowed = {own.strip() for own in (allow.split(",") if isinstance(allow, str) else allow)} - {""}
     if allowed - set(REASONS):
         raise InputError(f"There is no reason {min(allowed - set(REASONS))!r}. Use {', '.join(REASONS)}.")
     loaded, texts, outputs = (
-        load(model),
+        load(model, gpu),
         Parallel.of_two(source, translation, encoding, columns, documents),
         listed(output),
     )
@@ -72,7 +78,7 @@ def clean(
     if len(listed([*outputs, *aside])) < len(outputs) + len(aside):
         raise InputError(f"{aside[0]} is named for both the kept pairs and the dropped. Name two files.")
     stream, sides = (
-        Stream(texts, loaded, progress, glossary=read_glossary(glossary, encoding)),
+        Stream(texts, Reading(loaded, read_glossary(glossary, encoding)), workers, progress),
         ["source", "translation"],
     )
     memory = texts.parts[0].inputs[0].reader.copy if len(texts.paths) == 1 and not documents else None

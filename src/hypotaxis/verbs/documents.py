@@ -1,9 +1,9 @@
 """Segments from whole texts that are not aligned."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 
 import numpy as np
 
@@ -12,22 +12,25 @@ from hypotaxis.formats.parallel import Part
 from hypotaxis.formats.reader import Row
 from hypotaxis.formats.wrapped import paragraphs, unwrapped, without_page_breaks
 from hypotaxis.loading import Loaded
-from hypotaxis.text.arrays import chunks
+from hypotaxis.text.arrays import Array, chunks, forked
 from hypotaxis.text.segment import Cell, Side
 from hypotaxis.text.sentence import Sentence
+from hypotaxis.workers import Workers
 
 Parse = Callable[[Sequence[Cell]], list[Side]]
 
 
 @dataclass(frozen=True)
-class _Document:
-    """The sentences' offsets count through the whole text, and each has the line on which it starts."""
+class _Paragraphs:
+    """One column of a file. Each of `groups` is the rows that make one of `joined`."""
 
-    text: str
-    sentences: list[Sentence]
+    rows: Sequence[Row]
+    lines: list[str]
+    groups: list[range]
+    joined: list[Cell]
 
     @classmethod
-    def of(cls, rows: Sequence[Row], column: int, joining: str | None, parse: Parse, chunk: int) -> "_Document":
+    def of(cls, rows: Sequence[Row], column: int, joining: str | None) -> "_Paragraphs":
         if joining and isinstance(rows[0].cells[column], str):
             rows = [rows[at] for at in without_page_breaks([str(row.cells[column]) for row in rows])]
         cells = [row.cells[column] for row in rows]
@@ -38,7 +41,19 @@ class _Document:
             else [range(at, at + 1) for at in range(len(cells))]
         )
         joined = [unwrapped(lines[own.start : own.stop]) if len(own) > 1 else cells[own.start] for own in groups]
-        sides = [side for part in chunks(joined, lambda cell: len(cell) + 8, chunk) for side in parse(part)]
+        return cls(rows, lines, groups, joined)
+
+
+@dataclass(frozen=True)
+class _Document:
+    """The sentences' offsets count through the whole text, and each has the line on which it starts."""
+
+    text: str
+    sentences: list[Sentence]
+
+    @classmethod
+    def of(cls, given: _Paragraphs, parsed: Iterator[Side]) -> "_Document":
+        rows, lines, groups, sides = given.rows, given.lines, given.groups, list(islice(parsed, len(given.groups)))
         sentences, origin = [], 0
         for group, side in zip(groups, sides, strict=True):
             # Joining changes only spaces and hyphens, so the letters before a sentence tell its line.
@@ -56,27 +71,54 @@ class _Document:
         return Side(self.text[low:high], [replace(own, offset=own.offset - low) for own in chosen])
 
 
-def _documents(part: Part, model: Loaded, parse: Parse, join: bool) -> list[_Document]:
-    texts = []
+def _columns(part: Part, join: bool) -> list[_Paragraphs]:
+    found = []
     for own in part.inputs:
         rows, unit = list(own.reader.rows), own.reader.unit
         joining = unit if join and unit in ("line", "cue", "paragraph") else None
-        texts += [_Document.of(rows, at, joining, parse, model.chunk) for at in range(len(own.names))]
-    return texts
+        found += [_Paragraphs.of(rows, at, joining) for at in range(len(own.names))]
+    return found
 
 
-def whole(part: Part, model: Loaded, parse: Parse, join: bool) -> Iterator[tuple[Row, list[Side]]]:
-    """A text that has no translation, as one segment."""
-    (text,) = _documents(part, model, parse, join)
-    yield Row(1, [text.text], "", part.document), [Side(text.text, text.sentences)]
-
-
-def aligned(part: Part, model: Loaded, parse: Parse, join: bool) -> Iterator[tuple[Row, list[Side]]]:
+def _aligned(texts: Sequence[_Document], paths: Sequence[Array], document: str) -> Iterator[tuple[Row, list[Side]]]:
     """A segment ends wherever every translation has a cut. Its line is the one on which its source starts."""
-    source, *translations = texts = _documents(part, model, parse, join)
-    paths = [align_sentences(source.sentences, own.sentences, model.aligner.evidence) for own in translations]
-    cuts, line = shared_cuts(paths) if paths else np.arange(len(source.sentences) + 1)[:, None], 1
+    cuts, line = shared_cuts(paths) if paths else np.arange(len(texts[0].sentences) + 1)[:, None], 1
     for starts, ends in pairwise(cuts.tolist()):
         sides = list(map(_Document.side, texts, starts, ends))
         line = sides[0].sentences[0].line if sides[0].sentences else line
-        yield Row(line, [side.text for side in sides], "", part.document), sides
+        yield Row(line, [side.text for side in sides], "", document), sides
+
+
+def segments(
+    parts: Sequence[Part],
+    model: Loaded,
+    parse: Parse,
+    workers: Workers,
+    join: bool,
+    whole: bool,
+    advance: Callable[[int], object],
+) -> Iterator[tuple[Row, list[Side]]]:
+    """The workers parse and align some documents ahead. With `whole`, a text without translations is one segment."""
+
+    def parsed(pieces: Iterable[list[Cell]]) -> Iterator[Side]:
+        for sides in workers.map(parse, pieces):
+            advance(sum(len(side.text) for side in sides))
+            yield from sides
+
+    ahead, behind = forked(_columns(part, join) for part in parts)
+    sides = parsed(
+        piece
+        for own in ahead
+        for column in own
+        for piece in chunks(column.joined, lambda cell: len(cell) + 8, model.chunk)
+    )
+    sent, waiting = forked([_Document.of(column, sides) for column in own] for own in behind)
+    pairs = ((source.sentences, own.sentences) for source, *translations in sent for own in translations)
+    paths = workers.map(lambda pair: align_sentences(pair[0], pair[1], model.aligner.evidence), pairs)
+    if sum(len(own.names) for own in parts[0].inputs) == 1:
+        waiting = (next(sent) and own for own in waiting)  # or `sent` would keep them all
+    for part, texts in zip(parts, waiting, strict=True):
+        if whole:
+            yield Row(1, [texts[0].text], "", part.document), [Side(texts[0].text, texts[0].sentences)]
+        else:
+            yield from _aligned(texts, list(islice(paths, len(texts) - 1)), part.document)

@@ -19,22 +19,25 @@ from hypotaxis.parsing.stored import read_config
 from hypotaxis.text.arrays import chunks
 from hypotaxis.text.language import NAMES, Language
 from hypotaxis.text.segment import Side
-from hypotaxis.verbs.stream import Progress, parse_texts
+from hypotaxis.verbs.stream import Progress, Reading, parse_texts
+from hypotaxis.workers import ALONE, Workers
 
 MODEL = "model"  # in a folder from `train grader`
 GRADERS = SHIPPED / "graders"
 KEYS = ["file", "line", "id", "language", *UNGRADED]
 
 
-def parsed(items: Sequence[Item], model: Loaded, progress: Progress | None = None) -> Iterator[list[Side]]:
+def parsed(
+    items: Sequence[Item], model: Loaded, workers: Workers = ALONE, progress: Progress | None = None
+) -> Iterator[list[Side]]:
     """Each text as one side, some texts at a time. Lines that were wrapped are joined."""
 
     def blocks(item: Item) -> list[str]:
         lines = "\n".join(item.lines).splitlines()
         return [unwrapped(lines[own.start : own.stop]) for own in paragraphs(lines)] or [""]
 
-    found = parse_texts(map(blocks, items), len(items), model.parser, model.chunk, progress)
-    texts = (Side("", [one for side in own for one in side.sentences]) for own in found)
+    found = parse_texts(map(blocks, items), len(items), Reading(model), workers, progress, lambda side: side.sentences)
+    texts = (Side("", [one for sentences in own for one in sentences]) for own in found)
     return chunks(texts, lambda side: len(side) + 4, 20_000)
 
 
@@ -56,10 +59,10 @@ def _graders(folder: Output | None) -> tuple[Loaded, dict[Language, Grader]]:
 
 
 def _grades(
-    items: Sequence[Item], model: Loaded, graders: dict[Language, Grader], progress: Progress | None
+    items: Sequence[Item], model: Loaded, graders: dict[Language, Grader], workers: Workers, progress: Progress | None
 ) -> Iterator[Grade]:
     stream, left_out = iter(items), 0
-    for given in parsed(items, model, progress):
+    for given in parsed(items, model, workers, progress):
         sides = gradable(given)
         found = {key: graded(own, [side for side in sides if side.language == key]) for key, own in graders.items()}
         for whole, side, item in zip(given, sides, stream, strict=False):
@@ -78,6 +81,8 @@ def grade(
     lines: bool = False,
     encoding: str | None = None,
     output: Outputs = None,
+    jobs: int | None = None,
+    ray: bool = False,
     progress: Progress | None = None,
 ) -> list[Grade]:
     """Each text's `level`, its `score` from `low` to `high`, the `reasons`, and its hardest sentences and words.
@@ -85,6 +90,7 @@ def grade(
     A string or a file is one text, or with `lines` one a line. A list has one an item, and a table one a row.
     Levels are CEFR's and HSK's, or those of `grader`, a folder from `train_grader`. A text with no word has none.
     """
+    workers = Workers(jobs, ray)
     items, (model, graders) = [own for text in texts for own in read_items(text, encoding, lines)], _graders(grader)
     inputs, paths, found = [*{Path(item.file) for item in items if item.file}], listed(output), []
     pages, whole = ([own for own in paths if own.suffix.lower() == end] for end in (".html", ".jsonl"))
@@ -92,7 +98,7 @@ def grade(
         files = [stack.enter_context(opening(path, inputs)) for path in pages]
         tables = [own for own in paths if own not in pages + whole]
         write, add = (stack.enter_context(writing_rows(own, inputs, KEYS, also=[".html"])) for own in (whole, tables))
-        for own in _grades(items, model, graders, progress):
+        for own in _grades(items, model, graders, workers, progress):
             write(own)
             add(as_cells(own))
             found.append(own)

@@ -2,7 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import partial
+from itertools import chain
+
+import numpy as np
 
 from hypotaxis.errors import InputError
 from hypotaxis.formats.atomic import Outputs, writing_text
@@ -10,8 +13,9 @@ from hypotaxis.formats.glossary import GlossaryInput, read_glossary
 from hypotaxis.formats.jsonl import json_line
 from hypotaxis.formats.lines import FileLines, Lines, Text, open_lines
 from hypotaxis.formats.parallel import Parallel
+from hypotaxis.formats.reader import Row
 from hypotaxis.formats.table import Columns
-from hypotaxis.loading import ModelName, load
+from hypotaxis.loading import Loaded, ModelName, load
 from hypotaxis.measures.groups import find_groups
 from hypotaxis.measures.words import Words
 from hypotaxis.parsing.spelling import fingerprint
@@ -20,9 +24,10 @@ from hypotaxis.recognition.constructions import construction_tags
 from hypotaxis.recognition.corpus import FORMAT, SPLITS, Labelled
 from hypotaxis.recognition.shifts import shift_tags
 from hypotaxis.recognition.spans import DEPTHS
-from hypotaxis.text.arrays import Array
+from hypotaxis.text.arrays import Array, lengths, owners
 from hypotaxis.text.segment import Side
-from hypotaxis.verbs.stream import Progress, Stream
+from hypotaxis.verbs.stream import Progress, Reading, Stream
+from hypotaxis.workers import Workers
 
 BLOCK = 50  # lines that stay together where documents are unknown: neighbours share names and topics
 LEAST_COVERAGE = 0.5  # of each side's content words
@@ -58,10 +63,20 @@ def _faults(ours: Sequence[Side], theirs: Sequence[Side], words: Sequence[Words]
     return found
 
 
-def label_sides(
-    sides: Sequence[Side], source: Words, translation: Words, links: Sequence[Array]
-) -> list[list[Labelled]]:
+def _counterparts(ours: Side, theirs: Side, links: Array) -> Iterator[str]:
+    """For each sentence, the stretch of the translation's sentences that take a good part of its links."""
+    shared = np.zeros((len(ours.sentences), len(theirs.sentences)))
+    np.add.at(
+        shared, tuple(owners(lengths(own.sentences))[at] for own, at in zip((ours, theirs), links.T, strict=True)), 1
+    )
+    for row in shared:
+        chosen = [theirs.sentences[at] for at in np.flatnonzero(3 * row >= row.max(initial=0))]
+        yield theirs.text[chosen[0].offset : chosen[-1].offset + len(chosen[-1].text)] if chosen else ""
+
+
+def label_sides(sides: Sequence[Side], others: Sequence[Side], links: Sequence[Array]) -> list[list[Labelled]]:
     """For each side, its sentences that have words, with offsets into the sentence."""
+    source, translation = Words.of(sides), Words.of(others)
     tags = construction_tags(source)
     tags[:, DEPTHS] = shift_tags(source, translation, links)
     shares = mean_by_sentence(source, tags[:, DEPTHS] > 0)
@@ -69,13 +84,28 @@ def label_sides(
         describe(source, tags, shares >= SHIFTED_SHARE), shares.round(3).tolist(), source.sizes, strict=True
     )
     found: list[list[Labelled]] = [[] for _ in sides]
-    for side, rows in zip(sides, found, strict=True):
-        for sentence, (row, share, size) in zip(side.sentences, islice(described, len(side.sentences)), strict=True):
+    for side, other, linked, rows in zip(sides, others, links, found, strict=True):
+        own = zip(side.sentences, _counterparts(side, other, linked), described, strict=False)
+        for sentence, theirs, (row, share, size) in own:
             for span in row["spans"]:
                 span |= {"start": span["start"] - sentence.offset, "end": span["end"] - sentence.offset}
             if size and any(map(str.isalnum, sentence.text)):
-                rows.append({"language": sentence.language, "text": sentence.text, "shifted": share} | row)
+                texts = {"language": sentence.language, "text": sentence.text, "translation": theirs}
+                rows.append(texts | {"shifted": share} | row)
     return found
+
+
+def _labelled(
+    model: Loaded, both: bool, rows: Sequence[Row], ours: Sequence[Side], theirs: Sequence[Side]
+) -> list[tuple[int, str, set[bytes], list[Labelled]]]:
+    """For each pair: its line, any fault, the fingerprints of its sides, and its sentences."""
+    labelled = [label_sides(ours, theirs, links := model.aligner.links(ours, theirs))]
+    labelled += [label_sides(theirs, ours, [own[:, ::-1] for own in links])] if both else []
+    faults = _faults(ours, theirs, [Words.of(ours), Words.of(theirs)], links)
+    return [
+        (row.line, fault, {fingerprint(one.text), fingerprint(other.text)}, list(chain(*found)))
+        for row, fault, one, other, *found in zip(rows, faults, ours, theirs, *labelled, strict=True)
+    ]
 
 
 def label(
@@ -90,6 +120,9 @@ def label(
     model: ModelName = "fast",
     encoding: str | None = None,
     columns: Columns | None = None,
+    jobs: int | None = None,
+    ray: bool = False,
+    gpu: bool = False,
     progress: Progress | None = None,
 ) -> dict[str, int]:
     """Writes each source sentence with its constructions, the shifts that its translation made, and its class.
@@ -97,37 +130,33 @@ def label(
     Bad pairs and repeats are dropped, and whole documents go to train, dev or test, unless `split` names one for all.
     With `both`, the translation is labelled as a source too. Returns how many sentences were kept, and pairs dropped.
     """
-    loaded, texts = load(model), Parallel.of_two(source, translation, encoding, columns)
+    workers = Workers(jobs, ray, gpu)
+    loaded, texts = load(model, gpu), Parallel.of_two(source, translation, encoding, columns)
     if split not in (None, *SPLITS):
         raise InputError(f"There is no split {split!r}. Use {', '.join(SPLITS)}.")
     ids = None if document_ids is None else open_lines(document_ids, "document ids", encoding)
     documents, tally = _documents(texts, ids), Counter(dict.fromkeys([*SPLITS, *CLASSES], 0))
-    stream = Stream(texts, loaded, progress, glossary=read_glossary(glossary, encoding))
+    stream = Stream(texts, Reading(loaded, read_glossary(glossary, encoding)), workers, progress)
     dealt: dict[str, str] = {}
     seen: set[bytes] = set()
     head = {"format": FORMAT, "signature": loaded.signature(parser=loaded.parser_digest, labels="model-labelled")}
     with writing_text(
         output, stream.paths + ([ids.text.file.path] if isinstance(ids, FileLines) else []), "JSON Lines"
     ) as write:
-        for places, (ours, theirs) in stream:
-            links, words = loaded.aligner.links(ours, theirs), [Words.of(ours), Words.of(theirs)]
-            labelled = [label_sides(ours, words[0], words[1], links)]
-            labelled += [label_sides(theirs, words[1], words[0], [own[:, ::-1] for own in links])] if both else []
-            for at, fault in enumerate(_faults(ours, theirs, words, links)):
-                document, rows = next(documents), [row for own in labelled for row in own[at]]
-                keys = {fingerprint(ours[at].text), fingerprint(theirs[at].text)}
-                if fault or keys & seen:
-                    tally[f"dropped, {fault or 'repeated'}"] += 1
-                    continue
-                part = split or dealt.setdefault(document, _DEALT[len(dealt) % len(_DEALT)])
-                for row in rows:
-                    if (key := fingerprint(row["text"])) not in seen:  # a sentence may recur in other segments
-                        seen.add(key)
-                        place = {"split": part, "document": document, "line": places[at].line}
-                        if write:
-                            write(json_line(head | place | row))
-                        tally.update([part, row["class"]])
-                seen |= keys
+        for (line, fault, keys, rows), document in zip(
+            stream.map(partial(_labelled, loaded, both)), documents, strict=False
+        ):
+            if fault or keys & seen:
+                tally[f"dropped, {fault or 'repeated'}"] += 1
+                continue
+            part = split or dealt.setdefault(document, _DEALT[len(dealt) % len(_DEALT)])
+            for row in rows:
+                if (key := fingerprint(row["text"])) not in seen:  # a sentence may recur in other segments
+                    seen.add(key)
+                    if write:
+                        write(json_line(head | {"split": part, "document": document, "line": line} | row))
+                    tally.update([part, row["class"]])
+            seen |= keys
         if not any(tally[own] for own in SPLITS):
             dropped = "; ".join(f"{key}: {number:,}" for key, number in tally.items() if number)
             raise InputError(f"No pair could be labelled ({dropped}). Check that the texts are aligned line by line.")

@@ -1,10 +1,11 @@
 """parse: sentences, words, tags, lemmas and trees."""
 
 from dataclasses import replace
+from itertools import chain
 
 from hypotaxis.errors import InputError
-from hypotaxis.formats.atomic import Outputs, writing_text
-from hypotaxis.formats.conllu import format_conllu
+from hypotaxis.formats.atomic import Outputs, listed, writing_text
+from hypotaxis.formats.conllu import format_comments, format_conllu
 from hypotaxis.formats.glossary import GlossaryInput, read_glossary
 from hypotaxis.formats.lines import Text
 from hypotaxis.formats.parallel import Parallel
@@ -14,13 +15,14 @@ from hypotaxis.text.arrays import chunks
 from hypotaxis.text.language import HAN
 from hypotaxis.text.segment import cell_text
 from hypotaxis.text.sentence import Sentence
-from hypotaxis.verbs.stream import Progress, Stream
+from hypotaxis.verbs.stream import Progress, Reading, Stream, Task
+from hypotaxis.workers import Workers
 
 
-def learn_domain(model: Loaded, *texts: Parallel) -> Domain:
+def learn_domain(model: Loaded, workers: Workers, *texts: Parallel) -> Domain:
     lines = (cell_text(row.cells[0]) for own in texts for row in own)
     chinese = chunks(filter(HAN.search, lines), len, model.chunk)
-    return Domain.learn(words for chunk in chinese for words in model.parser.engine("zh").words(chunk))
+    return Domain.learn(chain.from_iterable(workers.map(lambda own: model.parser.engine("zh").words(own), chinese)))
 
 
 def parse(
@@ -34,6 +36,9 @@ def parse(
     encoding: str | None = None,
     output: Outputs = None,
     keep: bool = True,
+    jobs: int | None = None,
+    ray: bool = False,
+    gpu: bool = False,
     progress: Progress | None = None,
 ) -> list[Sentence]:
     """Finds the sentences of a text, and their words, tags, lemmas and trees.
@@ -43,21 +48,33 @@ def parse(
     words of its field are first learned from it, and from any further raw text given there. `output` is a file
     for CoNLL-U. Without `keep`, nothing is returned, and memory stays flat.
     """
-    loaded, texts, kept, count, line = load(model), Parallel(text, encoding=encoding, pairs=False), [], 0, 0
+    workers = Workers(jobs, ray, gpu)
+    loaded, texts, kept = load(model, gpu), Parallel(text, encoding=encoding, pairs=False), list[Sentence]()
     if texts.trees != "parsed":
         raise InputError(f"{texts.name} is CoNLL-U, so it is parsed already. Give it to analyze.")
     raw = texts if isinstance(adapt, bool) else Parallel(adapt, encoding=encoding, pairs=False)
-    domain = None if adapt is False or pretokenized else learn_domain(loaded, *dict.fromkeys([texts, raw]))
-    stream = Stream(texts, loaded, progress, lines, pretokenized, False, read_glossary(glossary, encoding), domain)
-    with writing_text(output, stream.paths + raw.paths, "CoNLL-U") as write:
+    domain = None if adapt is False or pretokenized else learn_domain(loaded, workers, *dict.fromkeys([texts, raw]))
+    reading, written = (
+        Reading(loaded, read_glossary(glossary, encoding), lines, pretokenized, False, domain),
+        listed(output),
+    )
+    stream = Stream(texts, reading, workers, progress)
+
+    def work(task: Task) -> list[tuple[Sentence | None, str]]:
+        found = []
+        for line, (row, side) in enumerate(zip(task.rows, reading(task.columns[0]), strict=True), task.done + 1):
+            given = {key: str(own) for key, own in (("line", line), ("document", row.document), ("id", row.id)) if own}
+            found += [
+                (replace(own, line=line) if keep else None, format_conllu(own, given) if written else "")
+                for own in side.sentences
+            ]
+        return found
+
+    with writing_text(written, stream.paths + raw.paths, "CoNLL-U") as write:
         head = {"signature": stream.signature(), "lines": str(texts.count)} if write else {}
-        for rows, (sides,) in stream:
-            for row, side in zip(rows, sides, strict=True):
-                line += 1
-                kept += [replace(sentence, line=line) for sentence in side.sentences] if keep else []
-                for sentence in side.sentences if write else ():
-                    given = {key: value for key, value in (("document", row.document), ("id", row.id)) if value}
-                    count += 1
-                    write(format_conllu(sentence, head | {"sent_id": str(count), "line": str(line)} | given))  # type: ignore[misc]
-                    head = {}
+        parts = stream.run(work, ((task.done, task) for task in stream.tasks()))
+        for count, (sentence, conllu) in enumerate(chain.from_iterable(parts), 1):
+            kept += [sentence] if sentence else []
+            if write:
+                write(format_comments((head if count == 1 else {}) | {"sent_id": str(count)}) + conllu)
     return kept

@@ -1,40 +1,59 @@
 """report and select: they work from a saved result, without parsing."""
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from hypotaxis.analysis.records import Record
 from hypotaxis.errors import InputError
-from hypotaxis.formats.atomic import Outputs
+from hypotaxis.formats.atomic import Outputs, listed
+from hypotaxis.results.batch import Batch
 from hypotaxis.results.condition import Condition
 from hypotaxis.results.result import Analysis, gather
-from hypotaxis.results.stored import read_result
+from hypotaxis.results.stored import Saved, read_result
+from hypotaxis.results.writers import forms_for
+from hypotaxis.workers import Workers
 
 Result = Analysis | str | os.PathLike[str]
 
 
-def _opened(result: Result) -> tuple[Iterator[list[Record]], list[Path]]:
+def _chosen(records: list[Record], where: str | None) -> list[Record]:
+    return list(filter(Condition(where, records[0]), records)) if where is not None and records else records
+
+
+def _gathered(result: Result, where: str | None, output: Outputs, keep: bool, workers: Workers) -> Analysis:
     if isinstance(result, Analysis):
-        return iter([result.kept()]), result.inputs
+        return gather([Batch(_chosen(result.kept(), where))], result.inputs, output, keep)
     if not isinstance(result, str | os.PathLike):
         raise InputError(f"Give an Analysis or the path of a saved one, not {type(result).__name__}.")
-    return read_result(Path(result)), [Path(result).absolute()]
+    path, needed = Path(result), forms_for(output := listed(output), keep)
+
+    def work(saved: Saved) -> Batch:
+        return Batch(_chosen(saved.records(), where), needed)
+
+    inputs = list(path.absolute().iterdir()) if path.is_dir() else [path.absolute()]
+    try:
+        return gather(workers.map(work, read_result(path)), inputs, output, keep)
+    except InputError:
+        raise
+    except (
+        TypeError,
+        ValueError,
+        LookupError,
+        AttributeError,
+        ArithmeticError,
+    ) as error:  # checking each would double the time
+        raise InputError(f"{path} has a value that `analyze` did not write ({error!r}). Give it unedited.") from error
 
 
-def report(result: Result, *, output: Outputs = None, keep: bool = True) -> Analysis:
-    """Opens a result that `analyze` saved as .jsonl or .parquet, and writes it as a page or in any other format."""
-    return gather(*_opened(result), output, keep)
+def report(
+    result: Result, *, output: Outputs = None, keep: bool = True, jobs: int | None = None, ray: bool = False
+) -> Analysis:
+    """Opens what `analyze` saved as .jsonl, .parquet or a folder, and writes it as a page or in any other format."""
+    return _gathered(result, None, output, keep, Workers(jobs, ray))
 
 
-def select(result: Result, where: str, *, output: Outputs = None, keep: bool = True) -> Analysis:
+def select(
+    result: Result, where: str, *, output: Outputs = None, keep: bool = True, jobs: int | None = None, ray: bool = False
+) -> Analysis:
     """The segments that meet a condition, such as `class = complex and coverage < 0.6`, with a summary of their own."""
-    chunks, inputs = _opened(result)
-
-    def chosen() -> Iterator[list[Record]]:
-        condition = None
-        for records in chunks:
-            condition = condition or Condition(where, records[0])
-            yield list(filter(condition, records))
-
-    return gather(chosen(), inputs, output, keep)
+    return _gathered(result, where, output, keep, Workers(jobs, ray))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 from hypotaxis.errors import InputError
@@ -9,13 +10,15 @@ from hypotaxis.formats.atomic import Outputs, listed, opening
 from hypotaxis.formats.glossary import GlossaryInput, read_glossary
 from hypotaxis.formats.lines import Text
 from hypotaxis.formats.parallel import Parallel
+from hypotaxis.formats.reader import Row
 from hypotaxis.formats.rows import writing_rows
 from hypotaxis.loading import ModelName, load
 from hypotaxis.splitting.rewriting import standalone
 from hypotaxis.splitting.units import LONGEST, SHORTEST, Split, split_sentences
 from hypotaxis.text.language import join_lines
 from hypotaxis.text.segment import Side
-from hypotaxis.verbs.stream import Progress, Stream
+from hypotaxis.verbs.stream import Progress, Reading, Stream
+from hypotaxis.workers import Workers
 
 Record = dict[str, Any]
 _REWRITTEN = ["line", "id", "text", "sentences"]
@@ -35,6 +38,15 @@ def _record(side: Side, splits: Sequence[Split]) -> Record:
     ]
     sentences = [text for own in splits for text in standalone(own)]
     return {"text": side.text, "language": side.language, "units": units, "sentences": sentences}
+
+
+def _records(longest: int, rows: Sequence[Row], sides: Sequence[Side]) -> list[Record]:
+    splits = split_sentences([own for side in sides for own in side.sentences], longest)
+    return [
+        {"line": row.line, "id": row.id, "document": row.document}
+        | _record(side, [next(splits) for _ in side.sentences])
+        for row, side in zip(rows, sides, strict=True)
+    ]
 
 
 def outline(record: Record) -> Iterator[str]:
@@ -58,6 +70,9 @@ def split(
     encoding: str | None = None,
     output: Outputs = None,
     keep: bool = True,
+    jobs: int | None = None,
+    ray: bool = False,
+    gpu: bool = False,
     progress: Progress | None = None,
 ) -> list[Record]:
     """For each line or segment, its `units`, which give back its `text`, and its `sentences` that stand alone.
@@ -65,10 +80,13 @@ def split(
     A unit has at most `longest` words where it can be cut so. `output` is one or more files: JSON Lines, a table with a
     row a unit, or text. Text has the units indented. With `sentences`, text and tables have each line rewritten.
     """
+    workers = Workers(jobs, ray, gpu)
     if longest < 2 * SHORTEST:
         raise InputError(f"Give --longest as {2 * SHORTEST} words or more.")
     texts, paths, kept = Parallel(text, encoding=encoding, pairs=False), listed(output), []
-    stream = Stream(texts, load(model), progress, lines, vectors=False, glossary=read_glossary(glossary, encoding))
+    stream = Stream(
+        texts, Reading(load(model, gpu), read_glossary(glossary, encoding), lines, vectors=False), workers, progress
+    )
     plain, whole = ([own for own in paths if own.suffix.lower() in ends] for ends in (("", ".txt"), (".jsonl",)))
     with ExitStack() as stack:
         files = [stack.enter_context(opening(path, stream.paths)) for path in plain]
@@ -77,16 +95,13 @@ def split(
             writing_rows(whole, stream.paths, ["line", "id", "document", "text", "language", "units", "sentences"])
         )
         add = stack.enter_context(writing_rows(tables, stream.paths, _REWRITTEN if sentences else _CELLS))
-        for rows, (sides,) in stream:
-            splits = split_sentences([own for side in sides for own in side.sentences], longest)
-            for row, side in zip(rows, sides, strict=True):
-                record: Record = {"line": row.line, "id": row.id, "document": row.document}
-                write(record := record | _record(side, [next(splits) for _ in side.sentences]))
-                parts: list[Record] = [{}] if sentences else record["units"]
-                for at, unit in enumerate(parts if tables else ()):
-                    add(record | unit | {"unit": at})
-                for file in files:
-                    shown = [join_lines(record["sentences"])] if sentences else [*outline(record), ""]
-                    file.write("".join(f"{own}\n" for own in shown).encode())
-                kept += [record] * keep
+        for record in stream.map(partial(_records, longest)):
+            write(record)
+            parts: list[Record] = [{}] if sentences else record["units"]
+            for at, unit in enumerate(parts if tables else ()):
+                add(record | unit | {"unit": at})
+            for file in files:
+                shown = [join_lines(record["sentences"])] if sentences else [*outline(record), ""]
+                file.write("".join(f"{own}\n" for own in shown).encode())
+            kept += [record] * keep
     return kept

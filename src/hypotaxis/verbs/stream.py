@@ -1,10 +1,11 @@
-"""Text goes through the parser a chunk at a time, so memory does not grow with it."""
+"""Text goes through the workers a chunk at a time, so memory does not grow with it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate, groupby
+from dataclasses import dataclass, fields
+from functools import cached_property, partial
+from itertools import accumulate, chain, groupby
 from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 from hypotaxis.formats.parallel import Parallel
 from hypotaxis.formats.reader import Row
@@ -12,12 +13,14 @@ from hypotaxis.loading import Loaded
 from hypotaxis.parsing.domain import Domain, with_words
 from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.parsing.parser import Parser
-from hypotaxis.text.arrays import chunks
+from hypotaxis.text.arrays import chunks, forked
 from hypotaxis.text.segment import Cell, Side, cell_text
-from hypotaxis.verbs.documents import aligned, whole
+from hypotaxis.verbs.documents import segments
+from hypotaxis.workers import ALONE, Workers
 
+T = TypeVar("T")
+R = TypeVar("R")
 Progress = Callable[[int, int], object]  # segments done, and in all
-Chunk = tuple[list[Row], list[list[Side]]]  # the rows, and a list of sides for the source and for each translation
 
 
 def over_all(inputs: Sequence[Parallel], progress: Progress | None) -> Iterator[Progress | None]:
@@ -26,87 +29,132 @@ def over_all(inputs: Sequence[Parallel], progress: Progress | None) -> Iterator[
     return (progress and (lambda done, _, start=start: progress(start + done, total)) for start in starts)
 
 
-def parse_texts(
-    texts: Iterable[Iterable[str]], count: int, parser: Parser, chunk: int, progress: Progress | None
-) -> Iterator[Iterator[Side]]:
-    """The sides of each text's lines, with vectors. Each text has a line, and short texts share a chunk."""
-
-    def parts() -> Iterator[tuple[int, Side]]:
-        every = ((at, line) for at, lines in enumerate(texts) for line in lines)
-        for part in chunks(every, lambda own: len(own[1]) + 8, chunk):
-            places, lines = zip(*part, strict=True)
-            if progress:
-                progress(places[0], count)
-            yield from zip(places, parser.sides(lines, vectors=True), strict=True)
-
-    return ((side for _, side in own) for _, own in groupby(parts(), lambda part: part[0]))
-
-
 @dataclass(frozen=True)
-class Stream:
-    texts: Parallel
+class Reading:
+    """How text is parsed. It travels to the workers, where its parser is made anew."""
+
     model: Loaded
-    progress: Progress | None = None
+    glossary: Glossary | None = None
     lines: bool = False
     pretokenized: bool = False
     vectors: bool = True
-    glossary: Glossary | None = None
     domain: Domain | None = None
-    whole: bool = False  # each file is one segment
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Reading, tuple(getattr(self, own.name) for own in fields(self))
 
     @cached_property
     def parser(self) -> Parser:
         return with_words(self.model.parser, self.glossary.terms if self.glossary else [], self.domain)
 
+    def __call__(self, cells: Sequence[Cell | Side]) -> list[Side]:
+        """The sides of a document's segments have been parsed already."""
+        if cells and isinstance(cells[0], Side):
+            return list(cells)  # type: ignore[arg-type]
+        return self.parser.sides(cells, split=not self.lines, pretokenized=self.pretokenized, vectors=self.vectors)  # type: ignore[arg-type]
+
+
+def parse_texts(
+    texts: Iterable[Iterable[str]],
+    count: int,
+    reading: Reading,
+    workers: Workers,
+    progress: Progress | None,
+    kept: Callable[[Side], R],
+) -> Iterator[Iterator[R]]:
+    """What is kept of each line of each text. Each text has a line, and short texts share a chunk."""
+
+    def work(part: list[tuple[int, str]]) -> list[tuple[int, R]]:
+        return [(at, kept(side)) for (at, _), side in zip(part, reading([line for _, line in part]), strict=True)]
+
+    def parts() -> Iterator[tuple[int, R]]:
+        every = ((at, line) for at, lines in enumerate(texts) for line in lines)
+        for part in workers.map(work, chunks(every, lambda own: len(own[1]) + 8, reading.model.chunk)):
+            if progress:
+                progress(part[0][0], count)
+            yield from part
+
+    return ((side for _, side in own) for _, own in groupby(parts(), lambda part: part[0]))
+
+
+class Task(NamedTuple):
+    done: int  # segments before it
+    rows: list[Row]  # without their cells
+    columns: Sequence[Sequence[Cell | Side]]  # the source's, and each translation's
+
+
+def _parsed(reading: Reading, work: Callable[..., R], task: Task) -> R:
+    return work(task.rows, *map(reading, task.columns))
+
+
+@dataclass(frozen=True)
+class Stream:
+    texts: Parallel
+    reading: Reading
+    workers: Workers = ALONE
+    progress: Progress | None = None
+    whole: bool = False  # each file is one segment
+
     @property
     def paths(self) -> list[Path]:
         """Of the inputs, which no output may replace."""
-        return [*self.texts.paths, *(self.glossary.paths if self.glossary else ())]
+        return [*self.texts.paths, *(self.reading.glossary.paths if self.reading.glossary else ())]
+
+    @property
+    def counted(self) -> bool:
+        """Whether the segments are known before parsing."""
+        return not (self.texts.documents or self.whole)
 
     def signature(self, **settings: str) -> str:
-        split = "pretokenized" if self.pretokenized else "lines" if self.lines else "sentences"
+        own = self.reading
+        split = "pretokenized" if own.pretokenized else "lines" if own.lines else "sentences"
         aligning = {"segments": "texts"} if self.whole else {"segments": "aligned"} if self.texts.documents else {}
-        lists = {key: own.digest for key, own in (("glossary", self.glossary), ("adapted", self.domain)) if own}
-        return self.model.signature(trees=self.texts.trees, split=split, **aligning, **lists, **settings)
-
-    def _parse(self, cells: Sequence[Cell]) -> list[Side]:
-        return self.parser.sides(cells, split=not self.lines, pretokenized=self.pretokenized, vectors=self.vectors)
+        lists = {key: given.digest for key, given in (("glossary", own.glossary), ("adapted", own.domain)) if given}
+        return own.model.signature(trees=self.texts.trees, split=split, **aligning, **lists, **settings)
 
     def _report(self, done: float) -> None:
         if self.progress:
             self.progress(int(done), self.texts.count)
 
-    def _size(self, row: Row) -> int:
-        return sum(len(cell_text(cell)) + 8 for cell in row.cells) // len(row.cells)
-
-    def __iter__(self) -> Iterator[Chunk]:
-        if self.pretokenized:
+    def tasks(self) -> Iterator[Task]:
+        """They depend on the text alone, not on the workers."""
+        if self.reading.pretokenized:
             self.texts.check_tokenized()
-        yield from self._documents() if self.texts.documents or self.whole else self._segments()
-        self._report(self.texts.count)
+        found: Iterable[tuple[Row, Sequence[Cell | Side]]] = ((row, row.cells) for row in self.texts)
+        found, done = found if self.counted else self._documents(), 0
+        for chunk in chunks(found, lambda own: _size(own[0]) // len(own[0].cells) + 8, self.reading.model.chunk):
+            rows, cells = zip(*chunk, strict=True)
+            yield Task(done, [row._replace(cells=[]) for row in rows], list(zip(*cells, strict=True)))
+            done += len(chunk)
 
-    def _segments(self) -> Iterator[Chunk]:
-        done = 0
-        for rows in chunks(self.texts, self._size, self.model.chunk):
-            self._report(done)
-            yield rows, list(map(self._parse, zip(*(row.cells for row in rows), strict=True)))
-            done += len(rows)
+    def _documents(self) -> Iterator[tuple[Row, list[Side]]]:
+        """Progress is the share of the work: parsing, and then the rest."""
+        done, total = 0, 2 * sum(own.size for part in self.texts.parts for own in part.inputs) + 1
 
-    def _documents(self) -> Iterator[Chunk]:
-        """The segments are not known beforehand, so progress is the share of the work: parsing, and then the rest."""
-        done, total = 0.0, 2 * sum(own.size for part in self.texts.parts for own in part.inputs) + 1
-
-        def advance(cells: Sequence[Cell]) -> None:
+        def advance(characters: int) -> None:
             nonlocal done
             self._report(min(done / total, 1) * self.texts.count)
-            done += sum(len(cell_text(cell)) for cell in cells)
+            done += characters
 
-        def parse(cells: Sequence[Cell]) -> list[Side]:
-            advance(cells)
-            return self._parse(cells)
+        reading, join = self.reading, not (self.reading.lines or self.reading.pretokenized)
+        for row, sides in segments(self.texts.parts, reading.model, reading, self.workers, join, self.whole, advance):
+            advance(_size(row))
+            yield row, sides
 
-        join, cut = not (self.lines or self.pretokenized), whole if self.whole else aligned
-        segments = (segment for part in self.texts.parts for segment in cut(part, self.model, parse, join))
-        for chunk in chunks(segments, lambda segment: self._size(segment[0]), self.model.chunk):
-            advance([cell for row, _ in chunk for cell in row.cells])
-            yield [row for row, _ in chunk], [list(own) for own in zip(*(sides for _, sides in chunk), strict=True)]
+    def run(self, work: Callable[[T], R], tasks: Iterable[tuple[int, T]]) -> Iterator[R]:
+        """Each task comes with the number of segments before it."""
+        sent, followed = forked(tasks)
+        for result, (done, _) in zip(self.workers.map(work, (task for _, task in sent)), followed, strict=True):
+            if self.counted:
+                self._report(done)
+            yield result
+        self._report(self.texts.count)
+
+    def map(self, work: Callable[..., Iterable[R]]) -> Iterator[R]:
+        """`work` takes some rows, their sources' sides and each translation's, and gives a list."""
+        own = partial(_parsed, self.reading, work)
+        return chain.from_iterable(self.run(own, ((task.done, task) for task in self.tasks())))
+
+
+def _size(row: Row) -> int:
+    return sum(len(cell_text(cell)) for cell in row.cells)

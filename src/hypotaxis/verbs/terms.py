@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,8 @@ from hypotaxis.terminology.tokens import Collector
 from hypotaxis.text.arrays import Array, bounds, lengths
 from hypotaxis.text.language import OTHER, Language
 from hypotaxis.text.segment import Side
-from hypotaxis.verbs.stream import Progress, Stream, over_all
+from hypotaxis.verbs.stream import Progress, Reading, Stream, over_all
+from hypotaxis.workers import Workers
 
 MANIFEST = "terms.json"  # in a folder from `train terms`
 
@@ -34,7 +36,7 @@ MANIFEST = "terms.json"  # in a folder from `train terms`
 def collect(streams: Sequence[Stream]) -> list[Collector]:
     """The sources' sentences, by language. Chinese text may quote English, and that counts as English."""
     collectors = {language: Collector(language) for language in OTHER}
-    for _, (sides, *_) in (chunk for stream in streams for chunk in stream):
+    for sides in (chunk for stream in streams for chunk in stream.map(lambda _, sources, *__: [sources])):
         for language, collector in collectors.items():
             collector.add([own for side in sides for own in side.sentences if own.language == language])
     return sorted((own for own in collectors.values() if own.size), key=lambda own: -own.size)
@@ -47,17 +49,23 @@ def _sentence_pairs(ours: Side, theirs: Side) -> list[tuple[Side, Side]]:
     return [(Side("", [a]), Side("", [b])) for a, b in pairs] if alike else [(ours, theirs)]
 
 
+def _linked(
+    model: Loaded, flipped: bool, _: object, *columns: list[Side]
+) -> list[tuple[Sequence[Side], Sequence[Side], list[Array]]]:
+    pairs = zip(*(columns[1::-1] if flipped else columns[:2]), strict=True)
+    ours, theirs = zip(*(part for pair in pairs for part in _sentence_pairs(*pair)), strict=True)
+    return [(ours, theirs, model.aligner.links(ours, theirs))]
+
+
 def _bilingual(streams: Sequence[Stream], model: Loaded, ranker: Ranker) -> list[Term]:
     source: Language = streams[0].texts.languages[0] or "zh"
     collectors, links = [Collector(source), Collector(OTHER[source])], list[Array]()
     for stream in streams:
-        for _, columns in stream:
-            pairs = zip(*(columns[:2] if stream.texts.languages[0] == source else columns[1::-1]), strict=True)
-            ours, theirs = zip(*(part for pair in pairs for part in _sentence_pairs(*pair)), strict=True)
+        for ours, theirs, found in stream.map(partial(_linked, model, stream.texts.languages[0] != source)):
             origins = np.column_stack(
                 [own.size + bounds(lengths(sides))[:-1] for own, sides in zip(collectors, (ours, theirs), strict=True)]
             )
-            links += map(np.add, model.aligner.links(ours, theirs), origins)
+            links.append(np.concatenate(list(map(np.add, found, origins))))
             for collector, sides in zip(collectors, (ours, theirs), strict=True):
                 collector.add([sentence for side in sides for sentence in side.sentences])
     if not all(own.size for own in collectors):
@@ -99,6 +107,9 @@ def terms(
     encoding: str | None = None,
     columns: Columns | None = None,
     output: Outputs = None,
+    jobs: int | None = None,
+    ray: bool = False,
+    gpu: bool = False,
     progress: Progress | None = None,
 ) -> list[Term]:
     """The terms and names of the texts taken together, the likeliest first, down to a cut-off of its own choosing.
@@ -106,15 +117,17 @@ def terms(
     Files of pairs, or a source and its translation, give each term's `translation` too. `extractor` is a folder from
     `train_terms`. `output` is one or more .csv, .xlsx, .tbx, .tsv or .jsonl files.
     """
+    workers = Workers(jobs, ray, gpu)
     if not texts:
         raise InputError("Give a text to find terms in.")
-    loaded, known = load(model), read_glossary(glossary, encoding)
+    loaded, known = load(model, gpu), read_glossary(glossary, encoding)
     inputs = _inputs(
         [own if isinstance(own, str | os.PathLike) else list(own) for own in texts], encoding, columns, documents
     )
     ranker, paired = _ranker(extractor, known), len(inputs[0].names) > 1
     streams = [
-        Stream(own, loaded, told, glossary=known) for own, told in zip(inputs, over_all(inputs, progress), strict=True)
+        Stream(own, Reading(loaded, known), workers, told)
+        for own, told in zip(inputs, over_all(inputs, progress), strict=True)
     ]
     keys = [own.name for own in fields(Term) if paired or own.name not in ("translation", "agreement")]
     paths, termbases = (

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from hypotaxis.cores import limited
 from hypotaxis.errors import InputError, InputWarning, needing
 from hypotaxis.formats.atomic import Outputs, listed, opening
 from hypotaxis.formats.glossary import GlossaryInput, read_glossary
@@ -95,6 +96,7 @@ def translate(
     columns: Columns | None = None,
     output: Outputs = None,
     keep: bool = True,
+    jobs: int | None = None,
     progress: Progress | None = None,
 ) -> list[str]:
     """A draft for each line or segment, in the language `to`: by default, the one that most of the text is not in.
@@ -119,7 +121,7 @@ def translate(
         set[str](),
     )
     marked, changed = {note: list[int]() for note in NOTES}, False
-    with ExitStack() as stack:
+    with limited(jobs), ExitStack() as stack:
         files = {path: stack.enter_context(opening(path, paths)) for path in listed(output)}
         writers = [
             stack.enter_context(_writer(file, path.suffix.lower(), Path(texts.name).name, target))
@@ -128,7 +130,9 @@ def translate(
         remembered, loaded = _memory(memories, target), load(model)
         backend = open_translator(translator, target, loaded, served_model, terms)
         if split:
-            backend = Piecewise(backend, loaded, with_words(loaded.parser, terms.terms if terms else []))
+            backend = Piecewise(
+                backend, loaded, with_words(loaded.parser, terms.terms if terms else []), loaded.recognizer
+            )
         drafter, done = Drafter(backend, target, loaded, terms, remembered, beam), 0
         for rows in chunks(texts, lambda row: len(cell_text(row.cells[0])) + 8, CHUNK):
             sources = [cell_text(row.cells[0]) for row in rows]

@@ -3,7 +3,6 @@
 import random
 import warnings
 from collections.abc import Sequence
-from itertools import chain
 
 import regex
 
@@ -16,8 +15,8 @@ from hypotaxis.training.translator.pairs import Pair
 from hypotaxis.translation.backend import Backend
 from hypotaxis.translation.drafting import Drafter
 from hypotaxis.translation.vocabulary import MARKERS
-from hypotaxis.verbs.analyze import analyzed
-from hypotaxis.verbs.stream import Stream
+from hypotaxis.verbs.analyzer import analyzed
+from hypotaxis.verbs.stream import Reading, Stream
 
 DROPPED, SHUFFLED = 0.2, 3  # the share of words that noise drops, and how far it moves the others
 LEAST_KEPT = 0.9  # of the back-translations; the best of the flagged ones teach all the same
@@ -57,7 +56,7 @@ def back_translated(texts: Sequence[str], language: Language, backend: Backend, 
     """
     drafts = [own.text for own in Drafter(backend, OTHER[language], model, beam=1).lines(texts)]
     with warnings.catch_warnings(action="ignore", category=InputWarning):
-        records = chain.from_iterable(analyzed(Stream(Parallel(texts, [drafts]), model), classes=False))
+        records = analyzed(Stream(Parallel(texts, [drafts]), Reading(model)), lambda record: record)
         sides = [(record["translations"][0], record["source"]["text"]) for record in records]
     ranked = sorted(
         (

@@ -1,0 +1,48 @@
+"""Some records, in the forms that the totals and the outputs need."""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from hypotaxis.analysis.part import Part
+from hypotaxis.analysis.records import Record
+from hypotaxis.formats.jsonl import json_line
+from hypotaxis.results.columns import to_arrow
+
+if TYPE_CHECKING:
+    from hypotaxis.pages.sample import Glimpse
+
+WHOLE = "record"  # the column of a Parquet file that holds each record as JSON
+
+
+class Batch:
+    """A worker makes the forms that are `needed` as it sends the batch, and sends no others.
+
+    That leaves little to do for the one process that writes. `stored` records stand in a shard already.
+    """
+
+    def __init__(self, records: list[Record], needed: Collection[str] = ("records",), stored: bool = False) -> None:
+        self.records, self.size, self.needed, self.stored = records, len(records), needed, stored
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in ("size", "stored", *(self.needed if self.size else ()))}
+
+    @cached_property
+    def part(self) -> Part:
+        return Part.of(self.records)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return list(map(json_line, self.records))
+
+    @cached_property
+    def table(self) -> Any:
+        import pyarrow
+
+        return to_arrow(self.records).append_column(WHOLE, pyarrow.array(self.lines, pyarrow.string()))
+
+    @cached_property
+    def glimpse(self) -> "Glimpse":
+        from hypotaxis.pages.sample import Glimpse
+
+        return Glimpse.of(self.records, self.lines)
