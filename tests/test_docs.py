@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from translator_parent import unpacked
 
 from hypotaxis.measures.change import CHANGE
 from hypotaxis.measures.complexity import COMPLEXITY
@@ -19,24 +20,37 @@ def page(name):
     return (ROOT / name).read_text("utf-8")
 
 
-@pytest.mark.filterwarnings("ignore:Few of these words")  # where WordNet is not installed
-def test_the_examples_run(run, examples):
+def follow(run, examples, *pages):
     shutil.copytree(examples, "examples")
-    blocks, names = (
-        re.findall(
-            r"(?s)```(\w+)\n(.*?)```",
-            "".join(
-                map(page, ["README.md", "docs/commands.md", "docs/fields.md", "docs/grading.md", "docs/splitting.md"])
-            ),
-        ),
-        {},
-    )
-    assert {kind for kind, _ in blocks} == {"sh", "python"}
+    blocks, names = re.findall(r"(?s)```(sh|python)\n(.*?)```", "".join(map(page, pages))), {}
+    assert blocks
     for kind, code in blocks:
         if kind == "python":
             exec(code, names)
         else:
             assert {run(*shlex.split(line)[1:]).code for line in code.splitlines()} == {0}, code
+
+
+@pytest.mark.filterwarnings("ignore:Few of these words")  # where WordNet is not installed
+def test_the_examples_run(run, examples):
+    follow(run, examples, "README.md", *(f"docs/{own}.md" for own in ("commands", "fields", "grading", "splitting")))
+
+
+@pytest.mark.filterwarnings("ignore::hypotaxis.InputWarning")
+@pytest.mark.parametrize("guide", sorted(path.name for path in (ROOT / "docs/guides").iterdir()))
+def test_each_guide_runs_from_an_empty_folder(run, examples, monkeypatch, tmp_path, guide):
+    """The benchmarks' small translator stands in for the one on the hub."""
+    monkeypatch.setattr("hypotaxis.translation.folders._fetched", lambda _: unpacked(tmp_path))
+    follow(run, examples, f"docs/guides/{guide}")
+
+
+def test_each_link_between_pages_leads_somewhere():
+    for path in [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("src/**/*.md")]:
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
+            target = path.parent / (name or path.name)
+            assert target.exists(), (path, name)
+            titles = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else [""]
+            assert anchor in (re.sub(r"[^\w -]", "", own.lower()).replace(" ", "-") for own in titles), (path, anchor)
 
 
 def test_the_reference_has_each_measure_and_flag_as_declared():

@@ -19,7 +19,7 @@ from hypotaxis.parsing.decoding import best_trees
 from hypotaxis.parsing.labels import Labels
 from hypotaxis.text.arrays import Array, bounds, lengths, strings
 from hypotaxis.text.segment import Side
-from hypotaxis.text.sentence import Sentence
+from hypotaxis.text.sentence import Sentence, joined_heads
 from hypotaxis.text.tree import kept_heads
 from hypotaxis.training.loop import Budget, Steps, adam, fit
 from hypotaxis.training.network import REACH, Labeller
@@ -43,10 +43,7 @@ class Trees:
     @classmethod
     def of(cls, gold: list[Sentence]) -> "Trees":
         words = _words(load().parser.sentences([own.text for own in gold], spans_of(gold)))
-        keep, origins = words.index >= 0, bounds(lengths(gold))
-        heads = np.concatenate(
-            [np.where(own.heads < 0, -1, own.heads + at) for own, at in zip(gold, origins, strict=False)]
-        )
+        keep, heads = words.index >= 0, joined_heads(gold)
         heads = np.append(words.index, -1)[kept_heads(heads, keep)[keep]]
         heads = np.where(heads < 0, np.arange(len(words)), heads) - bounds(words.sizes)[words.sentence]
         names = (name.partition(":")[0] for own in gold for name in own.relations)

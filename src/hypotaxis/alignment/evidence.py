@@ -11,7 +11,7 @@ import numpy as np
 from hypotaxis.alignment.keys import CHARACTERS, LETTERS, chinese_keys, copy_key, english_key, letters, sounds, spelling
 from hypotaxis.alignment.lexicon import SCORES, Lexicon
 from hypotaxis.text.arrays import Array, bounds, lengths
-from hypotaxis.text.sentence import Sentence
+from hypotaxis.text.sentence import Sentence, joined_heads
 
 TAGS = "X NOUN PROPN VERB ADJ ADV NUM PRON DET ADP AUX PART CCONJ SCONJ PUNCT".split()
 RELATIONS = "dep compound flat nmod amod nummod clf case mark det aux cop advmod nsubj obj".split()
@@ -67,8 +67,8 @@ class Evidence:
         spelt = np.frombuffer(b"".join(map(self._spelt, chain.from_iterable(s.words for s in sentences))), _SPELT)
         tags = [_TAG_CODES.get(tag, 0) for tag in chain.from_iterable(s.upos.tolist() for s in sentences)]
         relations = list(map(_relation_code, chain.from_iterable(s.relations.tolist() for s in sentences)))
-        heads, sizes = np.concatenate([sentence.heads for sentence in sentences]), lengths(sentences)
-        reach = np.where(heads < 0, 0, heads + np.repeat(bounds(sizes)[:-1], sizes) - np.arange(len(heads)))
+        heads, sizes = joined_heads(sentences), lengths(sentences)
+        reach = np.where(heads < 0, 0, heads - np.arange(len(heads)))
         vectors = np.concatenate([np.asarray(sentence.vectors) for sentence in sentences])
         words = Linkable(spelt, sounds(spelt["letters"]), vectors, np.column_stack([tags, relations, reach]))
         edges = bounds(sizes)[bounds(lengths(sides))].tolist()

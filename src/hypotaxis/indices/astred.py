@@ -12,6 +12,7 @@ from hypotaxis.measures.groups import components, crossings
 from hypotaxis.measures.measure import Counts
 from hypotaxis.measures.words import Words, relation_code
 from hypotaxis.text.arrays import Array, bounds, lengths, owners, strings
+from hypotaxis.text.sentence import joined_heads
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,11 @@ class _Tokens:
     @classmethod
     def of(cls, words: Words) -> "_Tokens":
         sizes, sentences = lengths(words.sentences), words.sentences
-        heads = np.concatenate([np.empty(0, np.int64), *(own.heads for own in sentences)])
         relations = np.fromiter(map(relation_code, chain.from_iterable(own.relations for own in sentences)), np.int64)
         return cls(
             np.diff(words.origins, append=len(words.index)),
             owners(sizes),
-            np.where(heads < 0, -1, heads + np.repeat(bounds(sizes)[:-1], sizes)),
+            joined_heads(sentences),
             relations,
             strings(chain.from_iterable(own.upos for own in sentences)),
         )

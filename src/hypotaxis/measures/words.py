@@ -10,7 +10,7 @@ import numpy as np
 
 from hypotaxis.text.arrays import Array, bounds, lengths, owners, strings
 from hypotaxis.text.segment import Side
-from hypotaxis.text.sentence import Sentence
+from hypotaxis.text.sentence import Sentence, joined_heads
 from hypotaxis.text.tree import depths, extents, kept_heads
 
 UPOS = "X ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB".split()
@@ -57,8 +57,7 @@ class Words:
         forms = strings(chain.from_iterable(sentence.words for sentence in sentences))
         upos = np.fromiter(map(_UPOS_CODES.get, chain.from_iterable(s.upos for s in sentences), repeat(0)), np.int64)
         relations = np.fromiter(map(relation_code, chain.from_iterable(s.relations for s in sentences)), np.int64)
-        heads = np.concatenate([np.empty(0, np.int64), *(sentence.heads for sentence in sentences)])
-        heads = np.where(heads < 0, -1, heads + np.repeat(bounds(sizes)[:-1], sizes))
+        heads = joined_heads(sentences)
         keep = (upos != _UPOS_CODES["PUNCT"]) & (relations != relation_code("punct"))
         index = np.where(keep, keep.cumsum() - 1, -1)
         heads, side = np.append(index, -1)[kept_heads(heads, keep)[keep]], owners(tokens)[keep]

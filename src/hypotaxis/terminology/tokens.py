@@ -9,9 +9,9 @@ from itertools import chain, count, repeat
 import numpy as np
 
 from hypotaxis.measures.words import UPOS
-from hypotaxis.text.arrays import Array, bounds, lengths, owners
+from hypotaxis.text.arrays import Array, lengths, owners
 from hypotaxis.text.language import Language
-from hypotaxis.text.sentence import Sentence
+from hypotaxis.text.sentence import Sentence, joined_heads
 
 _CODES = {name: code for code, name in enumerate(UPOS)}
 
@@ -29,14 +29,12 @@ class Collector:
         if not sentences:
             return
         sizes, known = lengths(sentences), len(self.numbers)
-        starts, ends, heads = (
-            np.concatenate([getattr(own, name) for own in sentences]) for name in ("starts", "ends", "heads")
-        )
+        starts, ends = (np.concatenate([getattr(own, name) for own in sentences]) for name in ("starts", "ends"))
         columns = [
             np.fromiter(map(self.numbers.__getitem__, chain.from_iterable(own.words for own in sentences)), np.int32),
             np.fromiter(map(self.numbers.__getitem__, chain.from_iterable(own.lemmas for own in sentences)), np.int32),
             np.fromiter(map(_CODES.get, chain.from_iterable(own.upos for own in sentences), repeat(0)), np.int32),
-            np.where(heads < 0, -1, heads + np.repeat(bounds(sizes)[:-1], sizes) + self.size),
+            joined_heads(sentences, self.size),
             starts,
             ends,
             owners(sizes) + len(self.texts),
@@ -46,7 +44,7 @@ class Collector:
         self.vectors.append(vectors[firsts[numbers >= known] % len(vectors)])
         self.parts.append(np.stack(columns).astype(np.int32))
         self.texts += (sentence.text for sentence in sentences)
-        self.size += len(heads)
+        self.size += len(starts)
 
     def tokens(self) -> "Tokens":
         return Tokens(

@@ -1,8 +1,11 @@
 """A parsed sentence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from hypotaxis.text.arrays import Array, slices
+import numpy as np
+
+from hypotaxis.text.arrays import Array, bounds, lengths, slices
 from hypotaxis.text.language import Language
 
 
@@ -34,3 +37,9 @@ class Sentence:
     @property
     def words(self) -> list[str]:
         return list(slices(self.text, self.starts, self.ends))
+
+
+def joined_heads(sentences: Sequence[Sentence], origin: int = 0) -> Array:
+    """Of all their words end to end, counted from `origin`. A root keeps its -1."""
+    heads, sizes = np.concatenate([np.empty(0, np.int64), *(own.heads for own in sentences)]), lengths(sentences)
+    return np.where(heads < 0, -1, heads + np.repeat(bounds(sizes)[:-1], sizes) + origin)

@@ -1,0 +1,83 @@
+"""Times each command, and its Python function once that is loaded, on ten lines and on ten times the usual 300."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+import warnings
+from functools import partial
+from pathlib import Path
+
+from data import Data, arguments, row
+from translator_parent import unpacked
+
+import hypotaxis
+
+SIZES = 10, 3_000
+ZH, EN = Path("zh.txt"), Path("en.txt")
+CALLS = [  # in an order in which each finds what it reads
+    ("parse", [EN], {"output": "en.conllu"}),
+    ("align", [ZH, EN], {"words": True, "output": "links.tsv"}),
+    ("analyze", [ZH, EN], {"output": "result.jsonl"}),
+    ("report", [Path("result.jsonl")], {"output": "report.html"}),
+    ("select", [Path("result.jsonl")], {"where": "complex", "output": "chosen.xlsx"}),
+    ("clean", [ZH, EN], {"output": "kept.tsv"}),
+    ("label", [ZH, EN], {"split": "test", "output": "corpus.jsonl"}),
+    ("split", [ZH], {"output": "units.jsonl"}),
+    ("terms", [EN], {"output": "terms.tsv"}),
+    ("grade", [EN], {"lines": True, "output": "grades.csv"}),
+    ("classify", [EN], {"lines": True, "classifier": "../classifier", "output": "labels.csv"}),
+    ("translate", [Path("few.txt")], {"translator": "../parent", "output": "draft.txt"}),
+    ("evaluate parse", [Path("en.conllu")], {}),
+    ("evaluate align", [Path("links.tsv")], {}),
+    ("evaluate recognizer", [Path("corpus.jsonl")], {}),
+    ("train classifier", [Path("levels.jsonl")], {"output": "made"}),
+    ("train grader", [Path("levels.jsonl")], {"output": "made"}),
+    ("train terms", [Path("list.txt"), Path("../3000/en.txt")], {"output": "made"}),
+]
+
+
+def seconds(work) -> str:
+    shutil.rmtree("made", ignore_errors=True)
+    began = time.perf_counter()
+    work()
+    return f"{time.perf_counter() - began:.2f}"
+
+
+def prepare(data: Data, folder: Path, size: int) -> None:
+    """`translate` gets a tenth of the lines. The texts to learn from are a tenth too, and at least 30."""
+    folder.mkdir(parents=True, exist_ok=True)
+    chinese, english = data.columns("test/wmt18")
+    levels = (json.dumps({"text": own, "label": str(1 + (len(own) > 130))}) for own in english[: max(size // 10, 30)])
+    words = {word.lower() for line in english[:300] for word in line.split() if len(word) > 8 and word.isalpha()}
+    files = {ZH: chinese[:size], EN: english[:size], "few.txt": chinese[: max(size // 10, 10)]}
+    for name, lines in (files | {"levels.jsonl": levels, "list.txt": words}).items():
+        (folder / name).write_text("\n".join(lines), "utf-8")
+
+
+def main(data: Data, work: Path, only: list[str]) -> None:
+    unpacked(work)
+    for size in SIZES:
+        prepare(data, work / str(size), size)
+    if not (work / "classifier").exists():
+        hypotaxis.train_classifier(work / "3000/levels.jsonl", output=work / "classifier")
+    row("Seconds", *(f"{way}, {size:,}" for size in SIZES for way in ("command", "Python")))
+    for name, given, options in (own for own in CALLS if own[0] in only):
+        flags = [text for key, own in options.items() for text in (f"--{key}", own) if text is not True]
+        command = [sys.executable, "-m", "hypotaxis", *name.split(), *given, *flags]
+        call, cells = partial(getattr(hypotaxis, name.replace(" ", "_")), *given, **options), []
+        for size in SIZES:
+            os.chdir(work / str(size))
+            cells.append(seconds(partial(subprocess.run, command, check=True, capture_output=True)))
+            cells.append([seconds(call) for _ in range(2 if size == SIZES[0] else 1)][-1])
+        row(f"`{name}`", *cells)
+
+
+if __name__ == "__main__":
+    parser = arguments(__doc__, *(own[0] for own in CALLS))
+    parser.add_argument("work", type=Path)
+    given = parser.parse_args()
+    warnings.simplefilter("ignore")
+    main(Data(given.data.folder.absolute()), given.work.absolute(), given.only)
