@@ -52,6 +52,7 @@ def run(write, monkeypatch, capfd):
     def run(*arguments, stdin=""):
         monkeypatch.setattr(sys, "argv", ["hypotaxis", *map(str, arguments)])
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        monkeypatch.setattr("hypotaxis.cli.main.stop_workers", lambda: None)  # the next test uses them again
         monkeypatch.setattr(signal, "signal", lambda *_: None)
         with warnings.catch_warnings(action="default"), pytest.raises(SystemExit) as ended:
             main()

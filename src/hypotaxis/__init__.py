@@ -1,10 +1,14 @@
 """How hard Chinese and English sentences are to translate, and what a translation did to their structure."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from hypotaxis.errors import InputError, InputWarning
 from hypotaxis.version import __version__
+
+# onnxruntime reports its use to its maker, unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
     from hypotaxis.evaluation.links import evaluate_align

@@ -57,7 +57,8 @@ def on_loopback(sizes: Sequence[int]) -> Iterator[tuple[dict[str, str], list[int
 
 def _is_there() -> bool:
     """Whether the user has a cluster. Ray is not asked, since it reads its environment as it is imported."""
-    started = Path(os.environ.get("RAY_TMPDIR", gettempdir()), "ray", "ray_current_cluster")  # by `ray start`
+    scratch = os.environ.get("RAY_TMPDIR", "/tmp" if sys.platform == "darwin" else gettempdir())
+    started = Path(scratch, "ray", "ray_current_cluster")  # by `ray start`
     return (
         "RAY_ADDRESS" in os.environ
         or started.exists()
@@ -94,7 +95,7 @@ def on_ray(
         return {"result": pickle.dumps(work(pickle.loads(row["task"])))}
 
     if gpu and not ray.cluster_resources().get("GPU"):
-        raise InputError("The Ray cluster has no GPU. Leave out --gpu.")
+        raise InputError("The Ray cluster has no GPU. Start one that has with `ray start`, or leave out --ray.")
     size = WINDOW * (jobs or max(int(ray.cluster_resources().get("CPU", 1)), 1))
     while window := [{"task": pickle.dumps(own)} for own in islice(tasks, size)]:
         given = ray.data.from_items(window, override_num_blocks=len(window))

@@ -1,6 +1,7 @@
 """Does the same work on many tasks, in this process, in several or on Ray, and gives the results in order."""
 
 import gc
+import multiprocessing
 import os
 import pickle
 import signal
@@ -13,7 +14,7 @@ from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
-from hypotaxis.cores import GARBAGE, cores, limited
+from hypotaxis.cores import GARBAGE, check_jobs, cores, limited
 from hypotaxis.errors import InputError, InputWarning
 
 T = TypeVar("T")
@@ -23,6 +24,8 @@ AHEAD = 2  # tasks in hand for each job, which bounds the memory
 IDLE_SECONDS = 60  # that processes wait for another call
 MOST_ON_GPU = 4  # jobs by default, since each has its own copy of the model there
 WORKER_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+WORKER_ENVIRONMENT["ORT_DISABLE_TELEMETRY"] = "1"
+_POOLS: list[Any] = []  # the one in use
 
 
 class Outcome(NamedTuple):
@@ -68,7 +71,7 @@ def _in_processes(work: bytes, tasks: Iterator[Any], jobs: int) -> Iterator[Outc
     pool = loky.get_reusable_executor(
         jobs, timeout=IDLE_SECONDS, initializer=_follow, initargs=(os.getpid(),), env=environment
     )
-    waiting = deque[Any]()
+    waiting, _POOLS[:] = deque[Any](), [pool]
     try:
         for task in tasks:
             waiting.append(pool.submit(perform, work, task))
@@ -83,23 +86,34 @@ def _in_processes(work: bytes, tasks: Iterator[Any], jobs: int) -> Iterator[Outc
             future.cancel()
 
 
+def stop_workers() -> None:
+    """At once, for a program that is ending. Left alone, they would first finish their tasks."""
+    while _POOLS:
+        _POOLS.pop().shutdown(kill_workers=True)
+
+
 class Workers:
     def __init__(self, jobs: int | None = 1, ray: bool = False, gpu: bool = False) -> None:
-        self.asked, self.ray, self.started = jobs, ray, ray
-        self.jobs = min(cores(), MOST_ON_GPU) if gpu and jobs is None else cores(jobs)
-        self.gpu, self.warned = gpu, set[str]()
+        self.asked, self.ray, self.gpu = check_jobs(jobs), ray, gpu
+        self.started, self.warned = ray, set[str]()
+
+    @property
+    def jobs(self) -> int:
+        if multiprocessing.current_process().daemon:  # a worker of the user's own pool may start no process
+            return 1
+        return min(cores(), MOST_ON_GPU) if self.gpu and not self.asked else cores(self.asked)
 
     def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
         """Lazily. Elsewhere than here, `work` and all that it holds is pickled, and so are tasks and results."""
         tasks = iter(tasks)
-        if self.jobs > 1 and not self.started:
+        if self.asked != 1 and not self.started:
             first = list(islice(tasks, FEWEST_TASKS))
-            tasks, self.started = chain(first, tasks), self.started or len(first) == FEWEST_TASKS
+            tasks, self.started = chain(first, tasks), self.started or (len(first) == FEWEST_TASKS and self.jobs > 1)
         if self.started:
             yield from self._elsewhere(work, tasks)
             return
         for task in tasks:
-            with limited(self.jobs):
+            with limited(self.asked):
                 result = work(task)
             yield result
 
@@ -123,4 +137,4 @@ class Workers:
             yield result
 
 
-ALONE = Workers()
+ALONE = Workers(1)

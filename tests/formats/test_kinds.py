@@ -12,6 +12,7 @@ import pytest
 from hypotaxis import InputError, InputWarning
 from hypotaxis.formats import file as files
 from hypotaxis.formats import markup
+from hypotaxis.formats.glossary import read_glossary
 from hypotaxis.formats.parallel import Parallel
 
 PAIRS = [["门开了。", "The door opened."], ["灯灭了。", "The light went out."]]
@@ -128,7 +129,7 @@ def test_a_tag_that_is_spoken_of_stays():
         ("<!DOCTYPE html><p>门", "XML or HTML"),
         ('[{"zh": "门"}]', "one JSON array"),
         (JSONL + "{", "line 3: not valid JSON"),
-        ('{"a": ' + "[" * 5_000 + "\n", "line 1: not valid JSON"),
+        ('{"a": ' + "[" * 5_000 + "\n", "line 1: nested past the limit"),
         (b"%PDF-1.7", "a PDF"),
         (gzip.compress(TMX.encode())[:-30], "damaged or cut short"),
         (b"PK\x03\x04 and no more", "damaged"),
@@ -286,3 +287,69 @@ def test_references_come_last_or_are_known_by_their_headers(write):
     table = write("a.tsv", "source\tref\tmine\n" + "".join(f"{a}\t{b}\t{b}\n" for a, b in PAIRS))
     texts = Parallel(table, references=[{"second": ["A door.", "A light."]}])
     assert (texts.names, texts.references) == (["source", "ref", "mine", "second"], ["ref", "second"])
+
+
+def word_file(write, body):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w") as archive:
+        archive.writestr(
+            "word/document.xml", f'<w:document xmlns:w="w" xmlns:m="m"><w:body>{body}</w:body></w:document>'
+        )
+    return write("a.docx", saved.getvalue())
+
+
+def test_words_symbols_equations_and_hidden_text(write):
+    one, two, x = (f"<m:r><m:t>{own}</m:t></m:r>" for own in "12x")
+    body = '<w:r><w:t>Add 5 </w:t><w:sym w:font="Symbol" w:char="F06D"/><w:t>g </w:t>'
+    body += '<w:sym w:font="Webdings" w:char="F06D"/>'
+    body += "</w:r><w:r><w:rPr><w:vanish/></w:rPr><w:t>secret</w:t></w:r><w:r><w:t> to </w:t></w:r><m:oMath>"
+    body += f"<m:f><m:num>{one}</m:num><m:den>{two}</m:den></m:f>"
+    body += f"<m:sSup><m:e>{x}</m:e><m:sup>{two}</m:sup></m:sSup></m:oMath>"
+    assert rows(word_file(write, f"<w:p>{body}</w:p>")) == [["Add 5 μg \ufffd to 1/2x²"]]
+
+
+def test_a_word_row_that_starts_late_keeps_its_columns(write):
+    table = [["1", *PAIRS[0]], ["2", *PAIRS[0]], PAIRS[1]]
+    cells = ["".join(f"<w:tc><w:p><w:r><w:t>{own}</w:t></w:r></w:p></w:tc>" for own in row) for row in table]
+    cells[2] = '<w:trPr><w:gridBefore w:val="1"/></w:trPr>' + cells[2]
+    assert rows(word_file(write, f"<w:tbl><w:tr>{'</w:tr><w:tr>'.join(cells)}</w:tr></w:tbl>"))[1:] == PAIRS
+
+
+def test_an_emoji_that_excel_escaped(write):
+    (book := openpyxl.Workbook()).active.append(["门开了_xD83D__xDE00_", "The door opened."])
+    book.save("a.xlsx")
+    assert rows(Path("a.xlsx")) == [["门开了😀", "The door opened."]]
+
+
+@pytest.mark.parametrize(
+    ("content", "wanted"),
+    [
+        (TMX.replace('srclang="zh-CN"', 'srclang="*all*"').replace("<tu ", '<tu srclang="zh-CN" '), PAIRS),
+        (XLIFF_2.replace("light went", 'light<cp hex="000B"/>went'), PAIRS),
+        (
+            SDLXLIFF.replace('<mrk mtype="seg" mid="2">The light went out.</mrk>', "The light went out."),
+            [["门开了。灯灭了。", "The light went out. The door opened."]],
+        ),
+        (PO.replace("light went", "light\u2028went"), PAIRS),
+        (
+            "WEBVTT\n\n00:01.000 --> 00:02.000\n\nNOTE x\n\n00:02.000 --> 00:03.000\n<ruby>门<rt>men</ruby>开",
+            [["门开"]],
+        ),
+        ("1\n00:00:01,000 --> 00:00:02,000\nR&D&notes &amp; more", [["R&D&notes & more"]]),
+    ],
+    ids=["tmx unit's source", "xliff code point", "xliff text outside marks", "po separator", "vtt", "srt ampersand"],
+)
+def test_what_the_specifications_allow(write, content, wanted):
+    assert rows(write("a", content)) == wanted
+
+
+def test_a_termbase_whose_status_is_an_element(write):
+    terms = [("gate", "deprecatedTerm-admn-sts"), ("portal", ""), ("door", "preferredTerm-admn-sts")]
+    english = "".join(
+        f"<termSec><term>{a}</term><administrativeStatus>{b}</administrativeStatus></termSec>" for a, b in terms
+    )
+    entry = (
+        f'<langSec xml:lang="zh"><termSec><term>门</term></termSec></langSec><langSec xml:lang="en">{english}</langSec>'
+    )
+    found = read_glossary(write("a.tbx", f"<tbx><conceptEntry>{entry}</conceptEntry></tbx>"))
+    assert found.renderings["zh"] == {"门": ["door", "portal"]}

@@ -78,7 +78,7 @@ def test_a_lost_or_damaged_shard_is_noticed_and_made_again_alone(made):
     with pytest.raises(hypotaxis.InputError, match=f"{second.name} is damaged"):
         analyze()
     second.unlink()
-    with pytest.raises(hypotaxis.InputError, match=f"has {16 - after + before} of its 16 segments"):
+    with pytest.raises(hypotaxis.InputError, match=f"lacks the shard from segment {before + 1} on"):
         hypotaxis.report("out")
     made.clear()
     assert (analyze(), made) == (whole, list(range(before + 1, after + 1)))
@@ -117,6 +117,14 @@ def test_select_and_report_work_from_shards_with_several_jobs(run, monkeypatch):
     assert hypotaxis.select("out", "words > 14", jobs=2) == hypotaxis.select(whole, "words > 14")
     assert run("report", "out", "-o", "again.html", "--jobs", 2).code == 0
     assert Path("again.html").read_bytes() == Path("whole.html").read_bytes()
+
+
+def test_a_last_slash_means_a_folder_and_nothing_else_goes_into_it(run, write):
+    write(".r.jsonl.123.part", "left by a kill")
+    assert run("analyze", *TEXTS, "-o", "run.v1/", "-o", "r.jsonl", "-j", 1).code == 0
+    assert (pyarrow.parquet.read_table("run.v1").num_rows, list(Path().glob(".*.part"))) == (16, [])
+    assert "take it for a shard" in run("select", "run.v1", "--where", "flags", "-o", "run.v1/a.parquet").err
+    assert "take it for a shard" in run("analyze", *TEXTS, "-o", "new/", "-o", "new/a.html").err
 
 
 def test_an_unfinished_run_says_so():

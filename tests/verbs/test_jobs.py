@@ -1,5 +1,6 @@
 """Results are the same, and in the same order, however many workers make them."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -130,3 +131,16 @@ def test_a_gpu_that_is_missing_is_an_error_and_no_fallback(run, texts):
     assert "onnxruntime-gpu" in run("parse", "zh.txt", "--gpu").err
     with pytest.raises(hypotaxis.InputError, match="could not use a GPU"):
         stored.open_graph(load().folder / "linker.onnx", gpu=True)
+
+
+def test_a_worker_of_the_users_own_pool_works_alone(monkeypatch):
+    monkeypatch.setitem(multiprocessing.current_process()._config, "daemon", True)
+    assert set(Workers(2).map(lambda _: os.getpid(), range(9))) == {os.getpid()}
+
+
+def test_onnxruntime_keeps_no_telemetry(tmp_path):
+    """With it on, its identifier and its queue of events appear in the home folder."""
+    environment = {key: own for key, own in os.environ.items() if not key.startswith(("ORT_", "XDG_", "CI"))}
+    command = [sys.executable, "-m", "hypotaxis", "parse", "-"]
+    subprocess.run(command, input=b"It rains.", env=environment | {"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.rglob("*"))

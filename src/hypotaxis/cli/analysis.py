@@ -19,7 +19,7 @@ def analyze(
     source: options.Source,
     translations: Annotated[Files, Argument(help="Files or folders, with a line for every line of the source.")] = None,
     output: Annotated[
-        Files,
+        list[str] | None,  # a Path would lose its last slash
         Option(
             "--output",
             "-o",
@@ -50,7 +50,7 @@ def analyze(
     """Measure a source's structure, and what each translation did to it."""
     from hypotaxis.analysis.summary import show_summary
 
-    piped = options.STANDARD in (output or [])
+    piped = "-" in (output or [])
     with progress(piped) as told:
         result = hypotaxis.analyze(
             source,

@@ -16,6 +16,7 @@ import hypotaxis
 from hypotaxis.cli import analysis, evaluate, fields, grading, options, train
 from hypotaxis.cli.terminal import progress, say
 from hypotaxis.cores import GARBAGE
+from hypotaxis.workers import stop_workers
 
 app = Typer(
     help=hypotaxis.__doc__,
@@ -174,3 +175,5 @@ def main() -> None:
     except OSError as error:
         say(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}. Nothing was saved.")
         sys.exit(2)
+    finally:
+        stop_workers()

@@ -1,5 +1,6 @@
 """Files that are written whole or not at all."""
 
+import glob
 import io
 import os
 import sys
@@ -27,7 +28,7 @@ Outputs = Output | Iterable[Output] | None
 def replacing(path: Path) -> Iterator[Path]:
     """A file to write, which takes the place of `path` if the block ends well. A bad path fails before the block."""
     target = path.resolve()
-    draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
+    draft = target.with_name(f".{target.name[:50]}.{os.getpid()}.part")
     try:
         if target.is_dir():
             raise InputError(f"Cannot write {path}: it is a folder. Name a file.")
@@ -40,6 +41,13 @@ def replacing(path: Path) -> Iterator[Path]:
         yield draft
         draft.replace(target)
     finally:
+        draft.unlink(missing_ok=True)
+
+
+def remove_drafts(path: Path) -> None:
+    """Those that a killed process left. The caller knows that no other is writing."""
+    target = path.resolve()
+    for draft in target.parent.glob(f".{glob.escape(target.name[:50])}.[0-9]*.part"):
         draft.unlink(missing_ok=True)
 
 

@@ -70,9 +70,11 @@ class Delimited:
                 if any(map(str.strip, cells := cells[:MOST_COLUMNS])):
                     yield last + 1, [_GUARD.sub("", cell.strip()) if guarded else cell.strip() for cell in cells]
                 last = reader.line_num if reader else number
-        except csv.Error:
+        except csv.Error as error:
+            within = f" within the limit of {LONGEST_LINE:,} characters" * ("field limit" in str(error))
             raise InputError(
-                f"{self.lines.name}, line {last + 1}: a cell opens with a quotation mark and does not end with one. "
+                f"{self.lines.name}, line {last + 1}: a cell opens with a quotation mark and does not end with one"
+                f"{within}. "
                 "Put the whole cell in quotation marks and double those inside it, or save the table as TSV."
             ) from None
 

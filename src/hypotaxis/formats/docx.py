@@ -13,6 +13,17 @@ from hypotaxis.formats.markup import Element, elements, local, storable
 
 BODY = "word/document.xml"
 _SIGNS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SYMBOLS = {  # of the font Symbol, by their codes
+    f"{code:02X}": sign
+    for first, signs in (
+        (0x41, "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ"),
+        (0x61, "αβχδεφγηιϕκλμνοπθρστυϖωξψζ"),
+        (0x2D, "−"),
+        (0xA2, "′≤⁄∞"),
+        (0xAB, "↔←↑→↓°±″≥×∝∂•÷≠≡≈"),
+    )
+    for code, sign in enumerate(signs, first)
+}
 _UNSEEN = "{*}del", "{*}moveFrom", "{*}Fallback", "{*}rt"  # tracked deletions, second copies and pinyin guides
 _TAG_STYLES = "Tag", "mqInternal"  # in which Trados and memoQ show inline tags
 _SHIFTED = {
@@ -44,25 +55,47 @@ def _shifted(text: str, position: str) -> str:
     return text if _DISTINCT.fullmatch(core) else text.replace(core, f"{sign}({core})")
 
 
+def _characters(part: Element) -> str:
+    """A symbol that is not known is marked, since 5 g is not 5 μg."""
+    if local(part) != "sym":
+        return (part.text or "") if local(part) == "t" else _SIGNS.get(local(part), "")
+    given = {key.rpartition("}")[2]: value for key, value in part.items()}
+    return _SYMBOLS.get(given.get("char", "")[-2:].upper(), "\ufffd") if given.get("font") == "Symbol" else "\ufffd"
+
+
 def _text(paragraph: Element) -> str:
     """With tracked changes accepted. A text box is a paragraph of its own."""
     parts = []
     for run in paragraph.iter("{*}r"):
         own = next(run.iterancestors("{*}p", *_UNSEEN)) is paragraph
-        if own and _value(run, "{*}rPr/{*}rStyle") not in _TAG_STYLES:
-            text = "".join((part.text or "") if local(part) == "t" else _SIGNS.get(local(part), "") for part in run)
-            parts.append((_value(run, "{*}rPr/{*}vertAlign"), text))
+        hidden = run.find("{*}rPr/{*}vanish") is not None and _value(run, "{*}rPr/{*}vanish") not in (
+            "0",
+            "false",
+            "off",
+        )
+        if own and not hidden and _value(run, "{*}rPr/{*}rStyle") not in _TAG_STYLES:
+            place = next((local(own) for own in run.iterancestors("{*}sup", "{*}sub")), "")  # in an equation
+            slash = "/" * (
+                local(run.getparent()) == "den" and next(run.itersiblings("{*}r", preceding=True), None) is None
+            )
+            position = f"{place.replace('sup', 'super')}script" if place else _value(run, "{*}rPr/{*}vertAlign")
+            parts.append((position, slash + "".join(map(_characters, run))))
     stretches = groupby(parts, lambda part: part[0])
     text = "".join(_shifted("".join(text for _, text in own), position) for position, own in stretches)
     return text.strip() if next(paragraph.iterancestors(*_UNSEEN), None) is None else ""
 
 
+def _blanks(count: str, less: int = 0) -> list[str]:
+    return [""] * (min(int(count), MOST_SPAN) - less if count.isdecimal() else 0)
+
+
 def _cells(row: Element) -> list[str]:
-    cells = []
+    cells = _blanks(_value(row, "{*}trPr/{*}gridBefore"))
     for cell in (own for own in row.iter("{*}tc") if next(own.iterancestors("{*}tr")) is row):
-        span = _value(cell, "{*}tcPr/{*}gridSpan")
-        cells += ["\n".join(filter(None, map(_text, cell.iter("{*}p"))))]
-        cells += [""] * (min(int(span), MOST_SPAN) - 1 if span.isdecimal() else 0)
+        cells += [
+            "\n".join(filter(None, map(_text, cell.iter("{*}p")))),
+            *_blanks(_value(cell, "{*}tcPr/{*}gridSpan"), 1),
+        ]
     return cells
 
 

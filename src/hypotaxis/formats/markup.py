@@ -100,7 +100,7 @@ def inline_text(element: Element | None) -> str:
     if element is None:
         return ""
     if len(element):
-        for own in list(element.iterdescendants("{*}ph", "{*}x", "{*}mrk")):
+        for own in list(element.iterdescendants("{*}ph", "{*}x", "{*}cp", "{*}mrk")):
             if local(own) != "mrk":
                 own.tail = _GAP + (own.tail or "")
             elif own.get("mtype") == "x-sdl-deleted":

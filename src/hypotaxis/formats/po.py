@@ -24,7 +24,7 @@ def _text(message: str) -> str:
 def read_po(lines: Lines) -> Reader:
     """As in gettext, a fuzzy entry has no translation. Of plural forms, the first is read."""
     try:
-        entries = polib.pofile("\n".join(lines) + "\n", encoding="utf-8")
+        entries = polib.pofile("".join(" ".join(own.splitlines()) + "\n" for own in lines), encoding="utf-8")
     except (OSError, ValueError) as error:
         raise InputError(f"{lines.name}: {error}. Mend that line.") from None
     code, live = entries.metadata.get("Language", ""), [entry for entry in entries if not entry.obsolete]

@@ -11,13 +11,20 @@ from hypotaxis.text.language import Language, detect_language, join_lines
 
 _TIME = r"(?:\d+:)?\d{1,2}:\d\d(?:[.,:]\d{1,3})?"
 TIMING = regex.compile(rf"\s*({_TIME})\s*-->\s*{_TIME}")
-_TAG = regex.compile(rf"(?is)<rt>.*?</rt>|</?(?:[biucv]|font|ruby|lang)(?:[ .][^<>]*)?>|<{_TIME}>|\{{\\[^{{}}]*\}}")
+_TAG = regex.compile(
+    rf"(?is)<rt>.*?(?:</rt>|(?=</ruby>))|</?(?:[biucv]|font|ruby|lang)(?:[ .][^<>]*)?>|<{_TIME}>|\{{\\[^{{}}]*\}}"
+)
+
+
+def _plain(line: str) -> str:
+    """Only a reference that ends in a semicolon is one: R&D&notes has none."""
+    return regex.sub(r"&#?\w{1,32};", lambda found: html.unescape(found[0]), _TAG.sub("", line)).strip()
 
 
 def _cues(lines: Lines) -> list[tuple[str, list[str]]]:
     """Each cue's number, name or starting time, and its lines."""
     cues: list[tuple[str, list[str]]] = []
-    inside, before = False, ""
+    inside, before, strict = False, "", next(iter(lines), "").startswith("WEBVTT")
     for line in lines:
         if timing := TIMING.match(line):
             named = before if not inside or before.isdecimal() else ""
@@ -26,11 +33,11 @@ def _cues(lines: Lines) -> list[tuple[str, list[str]]]:
             cues.append((named or timing[1], []))
             inside = True
         elif not line.strip():
-            inside = inside and not cues[-1][1]
+            inside = inside and not cues[-1][1] and not strict  # some SRT files have an empty line after the timing
         elif inside:
             cues[-1][1].append(line)
         before = line.strip()
-    return [(key, [text for line in own if (text := html.unescape(_TAG.sub("", line)).strip())]) for key, own in cues]
+    return [(key, [text for line in own if (text := _plain(line))]) for key, own in cues]
 
 
 def _halves(lines: list[str], first: Language) -> list[str]:

@@ -7,7 +7,7 @@ from typing import BinaryIO
 from lxml import etree
 
 from hypotaxis.formats.lines import FileText
-from hypotaxis.formats.markup import XML_LANG, Element, elements, inline_text, storable
+from hypotaxis.formats.markup import XML_LANG, Element, elements, inline_text, local, storable
 from hypotaxis.formats.reader import language_of, other_languages
 from hypotaxis.text.language import Language
 
@@ -17,8 +17,8 @@ SHUNNED = "deprecated", "superseded", "notrecommended", "obsolete", "forbidden"
 def _status(term: Element) -> str:
     return " ".join(
         note.text or ""
-        for note in term.getparent().iter("{*}termNote")
-        if note.get("type", "").endswith(("Status", "Authorization"))
+        for note in term.getparent().iter("{*}*")
+        if note.get("type", local(note)).endswith(("Status", "Authorization"))
     ).lower()
 
 

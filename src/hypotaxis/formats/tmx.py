@@ -54,7 +54,7 @@ def read_tmx(text: FileText) -> Reader:
     declared, together, references = "", set(), set[str]()
     with text.open() as file:
         for element in elements(file, text.name, ["header", "tu"]):
-            declared = element.get("srclang", "") if local(element) == "header" else declared
+            declared = declared if language_of(declared) else element.get("srclang", "")  # the header may say *all*
             variants = {name: code for code, name, _ in _variants(element)}
             together |= {own for own, count in Counter(map(language_of, variants.values())).items() if count > 1}
             codes |= variants
@@ -64,6 +64,7 @@ def read_tmx(text: FileText) -> Reader:
         raise other_languages(text.name, dict.fromkeys(code.lower() or "(none)" for code in codes.values()))
     source = own if (own := language_of(declared)) in languages else next(iter(languages), None)
     ours = [name for name, code in codes.items() if language_of(code) == source]
+    ours.sort(key=lambda name: codes[name].lower() != declared.lower())
     theirs = [name for name, code in codes.items() if language_of(code) not in (source, None)]
     named = any(name != codes[name].lower() for name in theirs)
     columns = [
@@ -71,14 +72,14 @@ def read_tmx(text: FileText) -> Reader:
         *([[name] for name in theirs] if named or together - {source, None} else [theirs] if theirs else []),
     ]
     if source in together:
-        message = f"{text.name} has several variants of its source: {', '.join(ours)}. Each unit's first is read."
+        message = f"{text.name} has several variants of its source: {', '.join(ours)}. The first of these is read."
         warnings.warn(message, InputWarning, stacklevel=2)
 
     def rows() -> Iterator[Row]:
         with text.open() as file:
             for number, unit in enumerate(elements(file, text.name, ["tu"]), 1):
                 found = {name: inline_text(segment) for _, name, segment in _variants(unit)}
-                cells = [next((found[name] for name in found if name in column), "") for column in columns]
+                cells = [next((found[name] for name in column if name in found), "") for column in columns]
                 yield Row(number, [*cells], unit.get("tuid", ""))
 
     return Reader(

@@ -1,7 +1,8 @@
 """XLIFF 1.2 and 2, with Trados's SDLXLIFF and memoQ's variant."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from pathlib import PureWindowsPath
 from typing import BinaryIO
 
@@ -21,6 +22,11 @@ def _marked(parent: Element | None) -> dict[str, Element]:
     return {mark.get("mid", ""): mark for mark in marks if mark.get("mtype") == "seg"}
 
 
+def _letters(parts: Iterable[Element | None]) -> int:
+    """To tell whether a target has text outside its marks."""
+    return sum(sum(map(str.isalnum, inline_text(deepcopy(own)))) for own in parts)
+
+
 def _segments(unit: Element) -> Iterator[tuple[str, Element, Element | None]]:
     """Each one's id, source and target. A unit is one segment unless both its sides are cut alike."""
     key = unit.get("id", "")
@@ -32,7 +38,7 @@ def _segments(unit: Element) -> Iterator[tuple[str, Element, Element | None]]:
         return
     target = unit.find("{*}target")
     ours, theirs = _marked(unit.find("{*}seg-source")), _marked(target)
-    if ours and theirs.keys() <= ours.keys() and (theirs or not inline_text(target)):
+    if ours and theirs.keys() <= ours.keys() and _letters([target]) == _letters(theirs.values()):
         yield from ((f"{key}/{mark}", ours[mark], theirs.get(mark)) for mark in ours)
     else:
         yield key, unit.find("{*}source"), target

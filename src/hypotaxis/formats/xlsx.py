@@ -18,8 +18,12 @@ def read_sheets(file: File) -> dict[str, list[tuple[int, list[str]]]]:
     import openpyxl
     from openpyxl.utils.escape import unescape
 
+    def text(cell: str) -> str:
+        """An escape stands for a unit of UTF-16, so two may make one character."""
+        return unescape(cell).encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()
+
     def cells(row: Iterable[object]) -> list[str]:
-        found = ["" if cell is None else unescape(str(cell)).strip() for cell in row]
+        found = ["" if cell is None else text(str(cell)) for cell in row]
         return found[: max((at + 1 for at, cell in enumerate(found) if cell), default=0)]
 
     sheets: dict[str, list[tuple[int, list[str]]]] = {}

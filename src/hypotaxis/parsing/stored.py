@@ -1,6 +1,8 @@
 """A network's folder, and the engine that runs its ONNX graphs."""
 
 import json
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,7 @@ FORMAT = 1
 CONFIG, WEIGHTS, TOKENIZER = "config.json", "weights.safetensors", "tokenizer.json"
 GRAPHS = "segmenter", "parser", "labeller"
 GPU, GPU_BATCH = "CUDAExecutionProvider", 50_000
+onnxruntime.disable_telemetry_events()  # on Windows, and where the user's program loaded it before us
 
 
 def read_config(folder: Path, name: str = CONFIG, maker: str = "train parser") -> dict[str, Any]:
@@ -46,10 +49,13 @@ def open_graph(path: Path, threads: int = 1, gpu: bool = False) -> onnxruntime.I
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.enable_mem_pattern = False  # it keeps a plan for every shape of input, and ours vary without end
-    if gpu:
+    if not gpu:
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    with redirect_stdout(sys.stderr):  # it prints its troubles where our results go
         onnxruntime.preload_dlls()
-    session = onnxruntime.InferenceSession(path, options, providers=[GPU] * gpu + ["CPUExecutionProvider"])
-    if gpu and GPU not in session.get_providers():
+        session = onnxruntime.InferenceSession(path, options, providers=[GPU, "CPUExecutionProvider"])
+    session.disable_fallback()
+    if GPU not in session.get_providers():
         raise InputError("onnxruntime could not use a GPU. Check its driver, CUDA and cuDNN, or leave out --gpu.")
     return session
 

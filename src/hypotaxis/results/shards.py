@@ -101,7 +101,7 @@ def _claim(folder: Path, run: dict[str, Any]) -> Shards:
     elif other := [name for key, name in _OTHER.items() if read_run(folder).get(key) != run[key]]:
         raise InputError(f"{folder} holds a run with {other[0]}. Repeat its command, or name a new folder.")
     else:
-        log.info("Going on from the %s shards in %s.", f"{len(shards.stored):,}", folder)
+        log.info("Reading back what is done in %s.", folder)
     return shards
 
 

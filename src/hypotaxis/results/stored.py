@@ -105,10 +105,16 @@ def read_file(path: Path, first: str = "") -> Iterator[Saved]:
         yield Saved(file.name, lines, first := first or lines[0][1])
 
 
+def _gap(folder: Path, count: int) -> InputError:
+    return InputError(f"{folder} lacks the shard from segment {count + 1:,} on. Repeat the run's command to mend it.")
+
+
 def read_result(path: Path) -> Iterator[Saved]:
     """A file, or a folder of shards."""
     first, count, wanted = "", 0, read_run(path)["segments"] if path.is_dir() else 0
-    for own in shards_in(path).values() if path.is_dir() else [path]:
+    for before, own in (shards_in(path) if path.is_dir() else {0: path}).items():
+        if before != count:
+            raise _gap(path, count)
         for saved in read_file(own, first):
             first, count = saved.first, count + len(saved.lines)
             yield saved
@@ -118,4 +124,4 @@ def read_result(path: Path) -> Iterator[Saved]:
         message = f"The run in {path} is not finished, so this is of its first {count:,} segments."
         warnings.warn(message, InputWarning, stacklevel=2)
     elif wanted and wanted != count:
-        raise InputError(f"{path} has {count:,} of its {wanted:,} segments. Repeat the run's command to mend it.")
+        raise _gap(path, count)

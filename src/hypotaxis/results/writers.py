@@ -1,19 +1,20 @@
 """Writes records in the format that a file's extension names."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from io import IOBase
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from hypotaxis.analysis.part import sides_of
 from hypotaxis.analysis.records import Record
 from hypotaxis.errors import InputError
-from hypotaxis.formats.atomic import Outputs, listed, opening
+from hypotaxis.formats.atomic import Output, Outputs, listed, opening
 from hypotaxis.formats.rows import writing_csv
 from hypotaxis.results.batch import Batch
 from hypotaxis.results.columns import flatten, to_arrow
-from hypotaxis.results.shards import PARQUET
+from hypotaxis.results.shards import PARQUET, RUN
 from hypotaxis.results.workbook import segment_row, summary_rows
 
 Write = Callable[[Batch], object]
@@ -111,29 +112,39 @@ def _suffix(path: Path) -> str:
     return ".jsonl" if str(path) == "-" else path.suffix.lower()
 
 
-def is_folder(path: Path) -> bool:
-    """Whether this output is for shards: a folder, or a new name without an extension."""
-    if os.path.isdir(path):  # noqa: PTH112 - unlike Path's, it raises nothing
-        return _suffix(path) not in _WRITERS or _suffix(path) == ".parquet"
-    return not _suffix(path) and not os.path.lexists(path)
+def _is_folder(given: Output) -> bool:
+    if os.path.isdir(given):  # noqa: PTH112 - unlike Path's, it raises nothing
+        return _suffix(Path(given)) not in _WRITERS or _suffix(Path(given)) == ".parquet"
+    return str(given).endswith(("/", os.sep)) or not (_suffix(Path(given)) or os.path.lexists(given))
+
+
+def folder_and_files(outputs: Outputs) -> tuple[Path | None, list[Path]]:
+    """The output for shards is a folder, or a new name that ends in a slash or has no extension."""
+    given = list(outputs) if isinstance(outputs, Iterable) and not isinstance(outputs, str | IOBase) else [outputs]
+    paths = listed(given)  # type: ignore[arg-type]
+    folder = next((Path(own) for own in given if isinstance(own, str | os.PathLike) and _is_folder(own)), None)
+    return folder, list(_checked([own for own in paths if own != folder], folder))
 
 
 def forms_for(outputs: Outputs, keep: bool) -> set[str]:
     return {"part", *["records"] * keep, *(_FORMS.get(_suffix(path), "records") for path in listed(outputs))}
 
 
-def check_outputs(outputs: Outputs) -> dict[Path, str]:
+def _checked(outputs: Outputs, shards: Path | None = None) -> dict[Path, str]:
     suffixes = {path: _suffix(path) for path in listed(outputs)}
     for path, suffix in suffixes.items():
         if suffix not in _WRITERS:
             raise InputError(f"Cannot tell what to write to {path}. End its name in {', '.join(_WRITERS)}.")
+        among = os.path.lexists(path.parent / RUN) or (shards and shards.resolve() == path.parent.resolve())
+        if among and path.stem != "-":
+            raise InputError(f"Cannot write {path}: Parquet readers would take it for a shard. Choose another folder.")
     return suffixes
 
 
 @contextmanager
 def writing(outputs: Outputs, inputs: Sequence[Path], summary: Summary) -> Iterator[Write]:
     """One function that writes to all. `-` is standard output, as JSON Lines, and `-.html` is the page there."""
-    suffixes = check_outputs(outputs)
+    suffixes = _checked(outputs)
     with ExitStack() as stack:
         paths = (Path("-") if str(path) == "-.html" else path for path in suffixes)
         files = [stack.enter_context(opening(path, inputs)) for path in paths]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hypotaxis.analysis.records import add_inconsistent
 from hypotaxis.errors import InputError
-from hypotaxis.formats.atomic import Outputs, listed
+from hypotaxis.formats.atomic import Outputs, remove_drafts
 from hypotaxis.formats.glossary import GlossaryInput, read_glossary
 from hypotaxis.formats.lines import Text
 from hypotaxis.formats.norms import read_norms
@@ -21,7 +21,7 @@ from hypotaxis.results.batch import Batch
 from hypotaxis.results.result import Analysis, gather
 from hypotaxis.results.shards import Shards, sharding
 from hypotaxis.results.stored import Saved, read_file
-from hypotaxis.results.writers import check_outputs, forms_for, is_folder
+from hypotaxis.results.writers import folder_and_files, forms_for
 from hypotaxis.verbs.analyzer import Analyzer, Job, jobs_of
 from hypotaxis.verbs.stream import Progress, Reading, Stream
 from hypotaxis.workers import Workers
@@ -123,13 +123,12 @@ def analyze(
         stream, True, bool(given), measures, None if norms is None else read_norms(Path(norms), encoding)
     )
     paths = stream.paths + [Path(own) for own in (norms, *(own.path for own in given)) if own]
-    outputs = listed(output)
-    folder = next(filter(is_folder, outputs), None)
-    files = [own for own in outputs if own != folder]
+    folder, files = folder_and_files(output)
     if not folder and texts.count >= LONG_RUN:
         log.info("This is a long run. With a folder among its outputs, as in -o result/, it could go on after a stop.")
     run = {"signature": analyzer.signature, "names": [texts.names, texts.references]}
     run["input"] = digest([texts.digest, loaded.chunk, *(own.digest for own in given)])
-    check_outputs(files)
     with sharding(folder, run) if folder else nullcontext() as shards:
+        for own in files if shards else ():
+            remove_drafts(own)
         return gather(_batches(stream, analyzer, given, forms_for(files, keep), shards), paths, files, keep)

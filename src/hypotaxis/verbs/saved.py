@@ -30,9 +30,8 @@ def _gathered(result: Result, where: str | None, output: Outputs, keep: bool, wo
     def work(saved: Saved) -> Batch:
         return Batch(_chosen(saved.records(), where), needed)
 
-    inputs = list(path.absolute().iterdir()) if path.is_dir() else [path.absolute()]
     try:
-        return gather(workers.map(work, read_result(path)), inputs, output, keep)
+        return gather(workers.map(work, read_result(path)), [path.absolute()], output, keep)
     except InputError:
         raise
     except (
