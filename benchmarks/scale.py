@@ -15,12 +15,12 @@ from contextlib import suppress
 from itertools import chain, count, islice
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pyarrow.parquet
 from data import Data, arguments, row
 
 from hypotaxis.cluster import on_loopback
-from hypotaxis.cores import cores
 from hypotaxis.results.shards import shards_in
 
 COMMAND = [sys.executable, "-m", "hypotaxis"]
@@ -53,33 +53,32 @@ def fresh(path: Path) -> Path:
     return path
 
 
-def watched(process: subprocess.Popen) -> Iterator[tuple[float, list[float], float]]:
-    """Every half second: the time, each process's MB with the first's first, and the first one's CPU seconds."""
-    began, main = time.perf_counter(), psutil.Process(process.pid)
+def watched(process: subprocess.Popen) -> Iterator[tuple[float, float, float, float, float]]:
+    """Every second: the time, the MB and the CPU seconds of all processes, and the same of the first."""
+    began, main, spent = time.perf_counter(), psutil.Process(process.pid), {}
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
             sizes = [own.memory_info().rss / 1e6 for own in (main, *main.children())]
-            yield time.perf_counter() - began, sizes, sum(main.cpu_times()[:2])
-        time.sleep(0.5)
+            spent |= {own.pid: sum(own.cpu_times()[:2]) for own in (main, *main.children())}
+            yield time.perf_counter() - began, sum(sizes), sum(spent.values()), sizes[0], spent[main.pid]
+        time.sleep(1)
     timed(process)
 
 
 def million(data: Data, work: Path, size: int = 1_000_000) -> None:
-    """Then the page and a selection, from its shards."""
+    """Then the page and a selection, from its shards. Memory is the peak in each fifth of the work."""
     folder, pairs = fresh(work / "million"), news(data, work / "million.tsv", size)
-    row("Command", "Seconds", "Pairs a second", "A core", "Peak MB by fifth", "Of the first process", "Its CPU seconds")
+    row("Command", "Seconds", "CPU seconds", "Pairs a CPU second", "MB", "The first process: CPU seconds", "MB")
     for given in (
         ["analyze", pairs, "-o", folder],
         ["report", folder, "-o", work / "million.html"],
         ["select", folder, "--where", "cross-lingual and coverage < 0.5", "-o", work / "selected.parquet"],
     ):
-        seen = list(watched(start(*given)))
-        took, fifths = seen[-1][0], [seen[at * len(seen) // 5 : (at + 1) * len(seen) // 5] for at in range(5)]
-        peaks = [
-            [round(max((pick(own[1]) for own in part), default=0)) for part in fifths]
-            for pick in (sum, lambda own: own[0])
-        ]
-        row(given[0], took, size / took, size / took / cores(), *peaks, seen[-1][2])
+        seen = np.array(list(watched(start(*given))))
+        took, _, spent, _, first = seen[-1].tolist()
+        fifths = np.minimum(5 * seen[:, 2] // spent, 4)
+        peaks = np.array([seen[fifths == at].max(0, initial=0) for at in range(5)], int).T.tolist()
+        row(given[0], took, spent, size / spent, peaks[1], first, peaks[3])
     shards = shards_in(folder).values()
     row("Shards", len(shards), f"{sum(own.stat().st_size for own in shards) / 1e6:,.0f} MB")
 

@@ -30,15 +30,14 @@ def weights(size: int) -> Array:
 
 def ratio(part: Array, whole: Array, chosen: Array) -> Array:
     drawn = weights(len(part))
-    return drawn @ (part * chosen) / np.where((below := drawn @ (whole * chosen)) == 0, np.nan, below)
+    return drawn @ (1.0 * part * chosen) / np.where((below := drawn @ (1.0 * whole * chosen)) == 0, np.nan, below)
 
 
 def area(wanted: Array, risks: Array, chosen: Array) -> Array:
     """The AUC; a tie counts half."""
-    drawn, (_, rank) = weights(len(wanted)), np.unique(risks, return_inverse=True)
-    positives, negatives = (
-        drawn @ (np.eye(rank.max() + 1)[rank] * (own & chosen)[:, None]) for own in (wanted, ~wanted)
-    )
+    order = np.argsort(risks)
+    drawn, ties = weights(len(wanted))[:, order], np.unique(risks[order], return_index=True)[1]
+    positives, negatives = (np.add.reduceat(drawn * (own & chosen)[order], ties, 1) for own in (wanted, ~wanted))
     return (positives * (negatives.cumsum(1) - negatives / 2)).sum(1) / positives.sum(1) / negatives.sum(1)
 
 

@@ -25,7 +25,7 @@ class Preset:
     tested_trees: int  # pairs of PUD
 
 
-PRESETS = {"quick": Preset(10, 4, 2, 300, 150), "full": Preset(1, 1, 2, 1_500, 1_000)}
+PRESETS = {"quick": Preset(16, 6, 2, 150, 100), "full": Preset(1, 1, 2, 1_500, 1_000)}
 
 
 @dataclass(frozen=True)
