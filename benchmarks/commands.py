@@ -1,4 +1,4 @@
-"""Times each command, and its Python function once that is loaded, on ten lines and on ten times the usual 300."""
+"""Times each command, and its Python function once that is loaded, on ten lines and on ten times the usual 200."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from translator_parent import unpacked
 
 import hypotaxis
 
-SIZES = 10, 3_000
+SIZES = 10, 2_000
 ZH, EN = Path("zh.txt"), Path("en.txt")
 CALLS = [  # in an order in which each finds what it reads
     ("parse", [EN], {"output": "en.conllu"}),
@@ -35,7 +35,7 @@ CALLS = [  # in an order in which each finds what it reads
     ("evaluate recognizer", [Path("corpus.jsonl")], {}),
     ("train classifier", [Path("levels.jsonl")], {"output": "made"}),
     ("train grader", [Path("levels.jsonl")], {"output": "made"}),
-    ("train terms", [Path("list.txt"), Path("../3000/en.txt")], {"output": "made"}),
+    ("train terms", [Path("list.txt"), Path("../2000/en.txt")], {"output": "made"}),
 ]
 
 
@@ -62,7 +62,7 @@ def main(data: Data, work: Path, only: list[str]) -> None:
     for size in SIZES:
         prepare(data, work / str(size), size)
     if not (work / "classifier").exists():
-        hypotaxis.train_classifier(work / "3000/levels.jsonl", output=work / "classifier")
+        hypotaxis.train_classifier(work / "2000/levels.jsonl", output=work / "classifier")
     row("Seconds", *(f"{way}, {size:,}" for size in SIZES for way in ("command", "Python")))
     for name, given, options in (own for own in CALLS if own[0] in only):
         flags = [text for key, own in options.items() for text in (f"--{key}", own) if text is not True]

@@ -99,7 +99,7 @@ def jobs(data: Data, work: Path, size: int = 10_000) -> None:
     row("Ray's rows are equal", wanted == pyarrow.parquet.read_table(out))
 
 
-def kills(data: Data, work: Path, size: int = 2_000) -> None:
+def kills(data: Data, work: Path, size: int = 1_200) -> None:
     """SIGKILL, to the first process or to all, at a moment drawn evenly from the time of an unbroken run."""
     given, chance = ["analyze", news(data, work / "kills.tsv", size), "-o", out := work / "kills"], random.Random(0)
     fresh(out)

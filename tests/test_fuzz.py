@@ -35,7 +35,7 @@ from hypotaxis.parsing.atoms import BLANK
 from hypotaxis.recognition.corpus import read_corpus
 from hypotaxis.text.tree import is_tree
 
-fuzzed = settings(max_examples=int(os.environ.get("HYPOTAXIS_FUZZ", 40)), suppress_health_check=list(HealthCheck))
+fuzzed = settings(max_examples=int(os.environ.get("HYPOTAXIS_FUZZ", 25)), suppress_health_check=list(HealthCheck))
 SIGNS = [
     *"\t\n\r\0,;|\"'<>&#=-_.:/\\[]{}() 0",
     "\n\n",

@@ -66,7 +66,7 @@ def _is_there() -> bool:
     )
 
 
-def _connected(jobs: int | None, environment: dict[str, str]) -> Any:
+def _connected(jobs: int | None) -> Any:
     if find_spec("ray") and not _is_there():
         log.info("There is no Ray cluster, so one is started on this machine.")
         atexit.register((stack := ExitStack()).close)
@@ -78,17 +78,15 @@ def _connected(jobs: int | None, environment: dict[str, str]) -> Any:
     if not ray.is_initialized():
         address = os.environ.get("RAY_ADDRESS", "auto")
         try:
-            ray.init(address, runtime_env={"env_vars": environment}, logging_level=logging.ERROR, log_to_driver=False)
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
         except (ConnectionError, ValueError, RuntimeError, RayError) as error:
             raise InputError(f"Cannot use the Ray cluster at {address}. Check RAY_ADDRESS. ({error})") from None
     return ray
 
 
-def on_ray(
-    work: Callable[[Any], Any], tasks: Iterator[Any], jobs: int | None, gpu: bool, environment: dict[str, str]
-) -> Iterator[Any]:
+def on_ray(work: Callable[[Any], Any], tasks: Iterator[Any], jobs: int | None, gpu: bool) -> Iterator[Any]:
     """In order. Ray runs a task again if its worker dies, and only a whole result is ever passed on."""
-    ray = _connected(jobs, environment)
+    ray = _connected(jobs)
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
 
     def apply(row: dict[str, bytes]) -> dict[str, bytes]:

@@ -23,8 +23,8 @@ FEWEST_TASKS = 4  # fewer are done before a process has started
 AHEAD = 2  # tasks in hand for each job, which bounds the memory
 IDLE_SECONDS = 60  # that processes wait for another call
 MOST_ON_GPU = 4  # jobs by default, since each has its own copy of the model there
-WORKER_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
-WORKER_ENVIRONMENT["ORT_DISABLE_TELEMETRY"] = "1"
+_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+_ENVIRONMENT["LOKY_MAX_MEMORY_LEAK_SIZE"] = "1e12"  # a model that loads late is no leak
 _POOLS: list[Any] = []  # the one in use
 
 
@@ -67,9 +67,8 @@ def _in_processes(work: bytes, tasks: Iterator[Any], jobs: int) -> Iterator[Outc
     """By loky: unlike multiprocessing, it does not run the user's script again in each process."""
     import loky
 
-    environment = WORKER_ENVIRONMENT | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e12"}  # a model that loads late is no leak
     pool = loky.get_reusable_executor(
-        jobs, timeout=IDLE_SECONDS, initializer=_follow, initargs=(os.getpid(),), env=environment
+        jobs, timeout=IDLE_SECONDS, initializer=_follow, initargs=(os.getpid(),), env=_ENVIRONMENT
     )
     waiting, _POOLS[:] = deque[Any](), [pool]
     try:
@@ -123,9 +122,7 @@ class Workers:
         if self.ray:
             from hypotaxis.cluster import on_ray
 
-            outcomes = on_ray(
-                partial(perform, cloudpickle.dumps(work)), tasks, self.asked, self.gpu, WORKER_ENVIRONMENT
-            )
+            outcomes = on_ray(partial(perform, cloudpickle.dumps(work)), tasks, self.asked, self.gpu)
         else:
             outcomes = _in_processes(cloudpickle.dumps(work), tasks, self.jobs)
         for result, error, warned in outcomes:

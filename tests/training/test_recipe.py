@@ -120,7 +120,7 @@ def test_without_the_encoder_the_message_says_what_to_download(tmp_path, monkeyp
     monkeypatch.setattr("transformers.AutoModel.from_pretrained", offline)
     with pytest.raises(hypotaxis.InputError, match="hf download google-bert/bert-base-chinese"):
         hypotaxis.parse("门开了。", model="accurate")
-    assert not list(tmp_path.iterdir())
+    assert not [path for path in tmp_path.iterdir() if path.suffix != ".lock"]
 
 
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):

@@ -15,7 +15,7 @@ from hypotaxis.cluster import on_loopback
 SCRIPT = """
 import hypotaxis.cluster, hypotaxis.loading
 from hypotaxis.cli.main import main
-hypotaxis.loading.Loaded.chunk, hypotaxis.cluster.WINDOW = 2_000, 6
+hypotaxis.loading.Loaded.chunk, hypotaxis.cluster.WINDOW = 2_000, 12
 main()
 """
 
@@ -45,15 +45,16 @@ def test_a_mistake_that_a_worker_finds_is_one_message(cluster, write, examples):
     assert (process.returncode, "Perhaps depth" in said, "Traceback" in said) == (2, True, False)
 
 
-@pytest.mark.parametrize("victim", ["worker", "node"])
-def test_no_row_is_lost_or_doubled_when_one_is_killed_in_mid_run(cluster, write, examples, victim):
+def test_no_row_is_lost_or_doubled_when_a_worker_and_then_its_node_are_killed(cluster, write, examples):
     environment, (_, node) = cluster
-    texts = [write(name, (examples / name).read_bytes() * 100) for name in ("zh.txt", "free.txt")]
+    texts, killed = [write(name, (examples / name).read_bytes() * 150) for name in ("zh.txt", "free.txt")], []
     process = start(environment, "analyze", *texts, "-o", "out")
-    while not (busy := busy_workers(node)):
-        assert process.poll() is None, process.stderr.read()
-        time.sleep(0.01)
-    for own in [node, *busy] if victim == "node" else busy:
-        os.kill(own, signal.SIGKILL)
+    for besides in [], [node]:
+        while not (busy := [own for own in busy_workers(node) if own not in killed]):
+            assert process.poll() is None, process.stderr.read()
+            time.sleep(0.02)
+        killed += busy
+        for own in *busy, *besides:
+            os.kill(own, signal.SIGKILL)
     assert process.communicate(timeout=300) and process.returncode == 0
     assert hypotaxis.report(Path("out")) == hypotaxis.analyze(*texts, jobs=1)

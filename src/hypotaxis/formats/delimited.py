@@ -64,7 +64,7 @@ class Delimited:
             for number, cells in enumerate(reader or (line.split(self.separator) for line in self.lines), 1):
                 if any(map(str.strip, cells[MOST_COLUMNS:])):
                     raise InputError(
-                        f"{self.lines.name}, line {last + 1}: more than the limit of {MOST_COLUMNS} columns. "
+                        f"{self.lines.name}, line {last + 1}: more than the limit of {MOST_COLUMNS:,} columns. "
                         "Keep only the texts."
                     )
                 if any(map(str.strip, cells := cells[:MOST_COLUMNS])):

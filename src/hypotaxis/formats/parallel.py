@@ -21,7 +21,7 @@ from hypotaxis.formats.lines import Text, open_lines
 from hypotaxis.formats.reader import Row
 from hypotaxis.formats.table import Columns
 from hypotaxis.formats.wrapped import paragraphs
-from hypotaxis.limits import LONGEST_LINE, MOST_COLUMNS
+from hypotaxis.limits import LONGEST_LINE, MOST_TEXTS
 from hypotaxis.parsing.atoms import BLANK
 from hypotaxis.text.language import HAN, NAMES, main_language
 from hypotaxis.text.segment import cell_text
@@ -180,8 +180,8 @@ class Parallel:
         self.count = sum(part.count for part in self.parts)
         if not self.count:
             raise InputError("There is no line to work on. Give a text, or a list that is not empty.")
-        if sum(len(own.names) for own in inputs) > MOST_COLUMNS:
-            raise InputError(f"There are more than the limit of {MOST_COLUMNS} texts. Compare fewer at a time.")
+        if sum(len(own.names) for own in inputs) > MOST_TEXTS:
+            raise InputError(f"There are more than the limit of {MOST_TEXTS} texts. Compare fewer at a time.")
         self.names = _distinct([name for own in inputs for name in own.names], inputs)
         roles = [False, *(is_reference for _, _, is_reference in given), False]
         flags = [

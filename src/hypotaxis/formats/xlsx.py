@@ -37,7 +37,7 @@ def read_sheets(file: File) -> dict[str, list[tuple[int, list[str]]]]:
                 if number > MOST_ROWS or any(row[MOST_COLUMNS:]):
                     raise InputError(
                         f"{file.name}, sheet {sheet.title}, row {number}: a cell lies past the limit of "
-                        f"{MOST_COLUMNS} columns or {MOST_ROWS:,} rows. Delete it."
+                        f"{MOST_COLUMNS:,} columns or {MOST_ROWS:,} rows. Delete it."
                     )
                 if found := cells(row[:MOST_COLUMNS]):
                     rows.append((number, found))

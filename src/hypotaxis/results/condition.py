@@ -86,9 +86,10 @@ class Condition:
             known=[*self.known, *_VALUES],
             signs=list(_SIGNS),
         )
+        python = token.sub(self._translate, text).strip()
         try:
             with warnings.catch_warnings(action="ignore"):  # they are for Python's programmers
-                self.tree = ast.parse(token.sub(self._translate, text).strip(), mode="eval").body
+                self.tree = ast.parse(python, mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise self._wrong("it is incomplete, or has a sign out of place") from None
         level: list[ast.AST] = [self.tree]
