@@ -83,20 +83,29 @@ def million(data: Data, work: Path, size: int = 1_000_000) -> None:
     row("Shards", len(shards), f"{sum(own.stat().st_size for own in shards) / 1e6:,.0f} MB")
 
 
-def jobs(data: Data, work: Path, size: int = 10_000) -> None:
-    """Start-up is included, but not that of the cluster. The two processes each take half of the pairs."""
+def jobs(data: Data, work: Path, size: int = 8_000) -> None:
+    """Start-up is included. The two processes each take half of the pairs."""
     pairs, out = news(data, work / "jobs.tsv", size), work / "jobs"
     halves = [work / f"half-{at}.tsv" for at in range(2)]
     for at, half in enumerate(halves):
         half.write_bytes(b"".join(pairs.read_bytes().splitlines(True)[at::2]))
     took = {f"--jobs {own}": timed(start("analyze", pairs, "-o", fresh(out), "--jobs", own)) for own in (1, 2)}
-    wanted = pyarrow.parquet.read_table(out)
     took["two processes"] = timed(*(start("analyze", own, "-o", fresh(own.with_suffix("")), "-j", 1) for own in halves))
-    with on_loopback([1, 1]) as (environment, _):
-        took["--ray"] = timed(start("analyze", pairs, "-o", fresh(out), "--ray", environment=environment))
     for name, own in took.items():
         row(name, own, size / own, f"{took['--jobs 1'] / own:.2f}")
-    row("Ray's rows are equal", wanted == pyarrow.parquet.read_table(out))
+
+
+def ray(data: Data, work: Path, size: int = 16_000) -> None:
+    """On two nodes of one core each. Start-up is included, but not that of the cluster."""
+    given = ["analyze", news(data, work / "ray.tsv", size), "-o", out := work / "ray"]
+    fresh(out)
+    alone, wanted = timed(start(*given, "--jobs", 2)), pyarrow.parquet.read_table(out)
+    with on_loopback([1, 1]) as (environment, _):
+        fresh(out)
+        took = timed(start(*given, "--ray", environment=environment))
+    row(
+        "--jobs 2", alone, "--ray", took, f"{took / alone:.2f}", "equal rows", wanted == pyarrow.parquet.read_table(out)
+    )
 
 
 def kills(data: Data, work: Path, size: int = 1_200) -> None:
@@ -118,7 +127,7 @@ def kills(data: Data, work: Path, size: int = 1_200) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (jobs, kills, million)}
+    parts = {part.__name__: part for part in (jobs, ray, kills, million)}
     parser = arguments(__doc__, *parts)
     parser.add_argument("work", type=Path)
     parser.add_argument("--pairs", type=int, help="in place of each part's own number")

@@ -1,14 +1,12 @@
-"""Speed beside the peers, on one core and in one run; then start-up time and memory, through the command line."""
+"""Speed beside the peers, on one core and in one run."""
 
 import os
-import subprocess
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 from data import Data, arguments, row
@@ -29,7 +27,6 @@ from hypotaxis.verbs.stream import Reading, Stream
 
 TIMED, WARMING = "test/wmt21-zhen", "test/wmt17"
 ROUNDS = 3
-COMMAND = [sys.executable, "-m", "hypotaxis"]
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -122,27 +119,8 @@ def overhead(data: Data) -> None:
         row(f"{size:,} segments, {count} translations", f"{rest:.1f} s", *shares)
 
 
-def start(data: Data) -> None:
-    files = [Path(__file__).parents[1] / "examples" / name for name in ("zh.txt", "literal.txt")]
-    for verb, given in ("parse", files[:1]), ("align", files), ("analyze", files):
-        work = partial(subprocess.run, [*COMMAND, verb, *given], check=True, capture_output=True)
-        row(f"{verb}, eight lines", f"{median(seconds(work) for _ in range(5)):.2f} s")
-
-
-def memory(data: Data) -> None:
-    names = sorted(path.name.removesuffix(".xz") for path in data.folder.glob("pairs/*.tsv.xz"))
-    pairs = [line for name in names for line in data.lines(f"pairs/{name}")]
-    for size in 10_000, 100_000:
-        with TemporaryDirectory() as scratch:
-            Path(scratch, "pairs.tsv").write_text("\n".join(pairs[:: len(pairs) // size][:size]), "utf-8")
-            # GNU time, since a child of this large process would inherit its peak.
-            command = ["time", "-f", "%M %e", *COMMAND, "analyze", "pairs.tsv", "-o", "result.jsonl"]
-            peak, took = subprocess.run(command, cwd=scratch, check=True, capture_output=True).stderr.split()[-2:]
-        row(f"analyze, {size:,} pairs", f"{int(peak) * 1024 / 1e6:.0f} MB", f"{size / float(took):.0f} pairs a second")
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (parse, accurate, analyze, stages, overhead, start, memory)}
+    parts = {part.__name__: part for part in (parse, accurate, analyze, stages, overhead)}
     given = arguments(__doc__, *parts).parse_args()
     if len(os.sched_getaffinity(0)) != 1:
         sys.exit("Run this on one core: taskset -c 0 python benchmarks/speed.py DATA")

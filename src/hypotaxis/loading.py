@@ -100,7 +100,7 @@ class Loaded:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker loads its own, on its own machine."""
-        return _reloaded, (self.name if self.folder.parent == SHIPPED else self.folder, self.gpu, self.signature())
+        return _reloaded, (self.name if self.folder.parent == SHIPPED else self.folder, self.gpu, self.identity)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -136,6 +136,11 @@ class Loaded:
         with self.reading():
             own = sorted((self.folder / RECOGNIZER).glob("[!.]*"))
             return _digest([self.folder / LINKER, self.lexicon, *own], self.parser_digest)
+
+    @property
+    def identity(self) -> str:
+        """A grader's or a classifier's model can only parse."""
+        return f"version:{__version__}|model:{self.digest if (self.folder / LINKER).exists() else self.parser_digest}"
 
     def signature(self, **settings: str) -> str:
         """All that a result depends on."""
@@ -209,9 +214,9 @@ def load(model: ModelName = "fast", gpu: bool = False) -> Loaded:
     return _KEPT[key][1]
 
 
-def _reloaded(model: ModelName, gpu: bool, signature: str) -> Loaded:
-    if (found := load(model, gpu)).signature() != signature:
-        raise InputError(f"A worker has {found.signature()}, not {signature}. Give every node the same of both.")
+def _reloaded(model: ModelName, gpu: bool, identity: str) -> Loaded:
+    if (found := load(model, gpu)).identity != identity:
+        raise InputError(f"A worker has {found.identity}, not {identity}. Give every node the same of both.")
     return found
 
 

@@ -71,6 +71,15 @@ def test_python_gets_the_same_objects(examples, monkeypatch, sent):
     assert (one, len(sent)) == (two, 2)
 
 
+@pytest.mark.filterwarnings("ignore:Few of these words")
+def test_a_folder_that_can_only_parse_serves_the_workers(write, examples, monkeypatch, sent):
+    monkeypatch.setattr(Loaded, "chunk", 40)
+    lines = (examples / "literal.txt").read_text("utf-8").splitlines()
+    hypotaxis.train_classifier({"early": lines[:4], "late": lines[4:]}, output="own", jobs=2)
+    assert [own["label"] for own in hypotaxis.classify(lines, classifier="own", jobs=2)] == ["early"] * 4 + ["late"] * 4
+    assert sent == [2, 2]
+
+
 def test_a_small_input_starts_no_process(examples, sent):
     assert hypotaxis.analyze(examples / "zh.txt", jobs=2).summary["segments"] == 8
     assert not sent

@@ -78,7 +78,7 @@ class Classifier:
 
     def save(self, folder: Path) -> None:
         assert self.hierarchy is not None
-        hierarchy = self.hierarchy.senses, self.hierarchy.parents, self.hierarchy.related
+        hierarchy = self.hierarchy.senses, self.hierarchy.parents, self.hierarchy.related, self.hierarchy.spread
         (folder / _NAMES).write_text(json.dumps([self.labels, list(self.forms), list(self.concepts), hierarchy]))
         save_file(self.arrays, folder / _WEIGHTS)
 

@@ -29,9 +29,8 @@ _PLACES = "/usr/share/wordnet", "/usr/local/WordNet-3.0/dict", "~/nltk_data/corp
 class Hierarchy:
     senses: Mapping[str, Sequence[str]]  # of `word` or `word part`, the commonest first
     parents: Mapping[str, Sequence[str]]
-    related: Mapping[str, Sequence[str]] = field(
-        default_factory=dict
-    )  # words of its definition, each with a ~ before it
+    related: Mapping[str, Sequence[str]] = field(default_factory=dict)  # words of its definition, each after a ~
+    counted: Mapping[str, int] = field(default_factory=dict)  # `spread`, where it was stored; counting takes seconds
 
     def senses_of(self, word: str, tag: str) -> Sequence[str]:
         return (self.senses.get(f"{word} {TAGS.get(tag)}") or self.senses.get(word, ()))[:SENSES]
@@ -54,9 +53,9 @@ class Hierarchy:
         return found
 
     @cached_property
-    def _spread(self) -> Counter[str]:
+    def spread(self) -> Counter[str]:
         """For each concept, how many of a sample of the words have it."""
-        return Counter(concept for word in list(self.senses)[::SAMPLED] for concept in self.concepts(word))
+        return Counter(self.counted or (own for word in list(self.senses)[::SAMPLED] for own in self.concepts(word)))
 
     @cached_property
     def meaning(self) -> Callable[[str, str], dict[str, float]]:
@@ -68,7 +67,7 @@ class Hierarchy:
             size = 2 if len(word) > 2 else 1  # a Chinese word that is not listed has the concepts of its two ends
             found = dict(Counter(self.concepts(word[:size])) + Counter(self.concepts(word[-size:])))
         sampled = len(self.senses) / SAMPLED + 2
-        found = {own: weight * math.log(sampled / (self._spread[own] + 1)) for own, weight in found.items()}
+        found = {own: weight * math.log(sampled / (self.spread[own] + 1)) for own, weight in found.items()}
         length = math.hypot(*found.values())
         return {own: weight / length for own, weight in found.items()}
 

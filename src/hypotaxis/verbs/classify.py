@@ -62,6 +62,11 @@ def bags_of(
     return map(Bag.joined, parse_texts(lines, len(items), reading, workers, progress, Bag.of))
 
 
+@lru_cache(2)
+def _opened(folder: Path, written: int) -> Classifier:
+    return Classifier.load(folder)
+
+
 def _check_language(trained: Classifier, items: Sequence[Item]) -> None:
     chinese = sum(bool(HAN.search(form)) for form in trained.forms) / max(len(trained.forms), 1)
     if min(chinese, 1 - chinese) < LEAST_LEARNED:
@@ -97,7 +102,7 @@ def classify(
     if (model := load(folder / MODEL)).parser_digest != manifest["parser"]:
         raise InputError(f"The classifier in {folder} learned from another parser. Train it again.")
     with model.reading():
-        trained = Classifier.load(folder)
+        trained = _opened(folder.absolute(), (folder / MANIFEST).stat().st_mtime_ns)
     _check_language(trained, items)
     paths = [*{Path(item.file) for item in items if item.file}, *(known.paths if known else ())]
     keys, found, stream = ["file", "line", "id", "label", "margin", "runner_up"], [], iter(items)
