@@ -1,6 +1,7 @@
 """Runs tasks on Ray Data. This process reads and writes all files, so the nodes need share none."""
 
 import atexit
+import gc
 import logging
 import os
 import pickle
@@ -15,11 +16,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
-from hypotaxis.cores import cores
+from hypotaxis.cores import GARBAGE, cores
 from hypotaxis.errors import InputError, needing
 
 log = logging.getLogger(__name__)
-WINDOW = 60  # tasks for each core in one dataset; a dataset cannot draw on a stream
+WINDOW = 120  # tasks for each core in one dataset; a dataset cannot draw on a stream
+BLOCK = 4  # tasks that Ray hands out at once; a core stands idle between two blocks
 _HOLD = """
 import sys
 from ray.cluster_utils import Cluster
@@ -90,13 +92,14 @@ def on_ray(work: Callable[[Any], Any], tasks: Iterator[Any], jobs: int | None, g
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
 
     def apply(row: dict[str, bytes]) -> dict[str, bytes]:
+        gc.set_threshold(GARBAGE)
         return {"result": pickle.dumps(work(pickle.loads(row["task"])))}
 
     if gpu and not ray.cluster_resources().get("GPU"):
         raise InputError("The Ray cluster has no GPU. Start one that has with `ray start`, or leave out --ray.")
     size = WINDOW * (jobs or max(int(ray.cluster_resources().get("CPU", 1)), 1))
     while window := [{"task": pickle.dumps(own)} for own in islice(tasks, size)]:
-        given = ray.data.from_items(window, override_num_blocks=len(window))
+        given = ray.data.from_items(window, override_num_blocks=-(-len(window) // BLOCK))
         given.context.execution_options.preserve_order, given.context.enable_progress_bars = True, False
         mapped = given.map(apply, compute=ray.data.TaskPoolStrategy(jobs), num_gpus=0.25 * gpu)
         for batch in mapped.iter_batches(batch_size=None, batch_format="pyarrow"):

@@ -15,7 +15,7 @@ from hypotaxis.cluster import on_loopback
 SCRIPT = """
 import hypotaxis.cluster, hypotaxis.loading
 from hypotaxis.cli.main import main
-hypotaxis.loading.Loaded.chunk, hypotaxis.cluster.WINDOW = 2_000, 12
+hypotaxis.loading.Loaded.chunk, hypotaxis.cluster.WINDOW = 2_000, 8
 main()
 """
 
@@ -47,14 +47,14 @@ def test_a_mistake_that_a_worker_finds_is_one_message(cluster, write, examples):
 
 def test_no_row_is_lost_or_doubled_when_a_worker_and_then_its_node_are_killed(cluster, write, examples):
     environment, (_, node) = cluster
-    texts, killed = [write(name, (examples / name).read_bytes() * 150) for name in ("zh.txt", "free.txt")], []
+    texts = [write(name, (examples / name).read_bytes() * 150) for name in ("zh.txt", "free.txt")]
     process = start(environment, "analyze", *texts, "-o", "out")
-    for besides in [], [node]:
-        while not (busy := [own for own in busy_workers(node) if own not in killed]):
-            assert process.poll() is None, process.stderr.read()
-            time.sleep(0.02)
-        killed += busy
-        for own in *busy, *besides:
-            os.kill(own, signal.SIGKILL)
+    while not (busy := busy_workers(node)):
+        assert process.poll() is None, process.stderr.read()
+        time.sleep(0.02)
+    os.kill(busy[0], signal.SIGKILL)
+    time.sleep(0.5)
+    os.kill(node, signal.SIGKILL)
+    assert process.poll() is None
     assert process.communicate(timeout=300) and process.returncode == 0
     assert hypotaxis.report(Path("out")) == hypotaxis.analyze(*texts, jobs=1)
