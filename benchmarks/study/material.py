@@ -6,6 +6,7 @@ from corpora import NEWS, TESTS, news, sides
 
 from hypotaxis.evaluation.recognition import Prepared
 from hypotaxis.loading import load
+from hypotaxis.measures.words import Words
 from hypotaxis.parsing.ends import sentence_spans
 from hypotaxis.recognition.classes import CLASSES
 from hypotaxis.recognition.corpus import Labelled, read_corpus, to_learn
@@ -63,6 +64,7 @@ def tested_trees(study: Study) -> tuple[Trees, list[int]]:
     """PUD in both languages, and each sentence's class, by the gold trees and the model's links."""
     banks = [study.data.trees(f"{name}-test")[: study.preset.tested_trees] for name in ("zh_pud_simp", "en_pud")]
     ours, theirs = (load().parser.sides([[tree] for tree in own], vectors=True) for own in banks)
-    links = load().aligner.links(ours, theirs)
-    labelled = label_sides(ours, theirs, links) + label_sides(theirs, ours, [own[:, ::-1] for own in links])
+    chinese, english, links = Words.of(ours), Words.of(theirs), load().aligner.links(ours, theirs)
+    labelled = label_sides(ours, theirs, chinese, english, links)
+    labelled += label_sides(theirs, ours, english, chinese, [own[:, ::-1] for own in links])
     return Trees.of([*banks[0], *banks[1]]), [CLASSES.index(row["class"]) for (row,) in labelled]

@@ -8,7 +8,7 @@ from data import Data
 from hypotaxis.recognition.designs import ARCHITECTURES, PARTS, Plan
 
 SEEDS = 1, 2, 3
-RATES = 0.003, 0.007, 0.016  # each architecture tries these for a third of the budget, with seed 0
+RATES = 0.003, 0.007, 0.016, 0.035  # each architecture tries these for a third of the budget, with seed 0
 BEAMS = 1, 3
 LEAN = "without attention and auxiliary"  # the BiLSTM with only the parts that the rivals have
 VARIANTS = {name: (name, ()) for name in ARCHITECTURES}

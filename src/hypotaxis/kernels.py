@@ -16,13 +16,15 @@ INTERPRETED_STEPS = 1_200_000  # about the time that loading Numba takes
 class Kernel:
     """Wraps a function of flat integer arrays that fills the last of them, so that both ways give the same result."""
 
+    steps = 0  # of all kernels, since Numba is loaded once for all
+
     def __init__(self, function: Callable[..., None]) -> None:
-        self.function, self.steps = function, 0
+        self.function = function
         self.compiled: Callable[..., None] | None = None
 
     def __call__(self, steps: int, *arrays: Array) -> Array:
-        self.steps += steps
-        if self.steps <= INTERPRETED_STEPS:
+        Kernel.steps += steps
+        if Kernel.steps <= INTERPRETED_STEPS:
             lists: list[Any] = [array.tolist() for array in arrays]
             self.function(*lists)
             return np.array(lists[-1], arrays[-1].dtype)

@@ -22,13 +22,14 @@ _KINDS = {
     ".tmx": "TMX",
 }
 Outputs = Output | Iterable[Output] | None
+_DRAFT, _NAMED = ".{}.{}.part", 50  # so many characters of a file's name, and the process that writes it
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A file to write, which takes the place of `path` if the block ends well. A bad path fails before the block."""
     target = path.resolve()
-    draft = target.with_name(f".{target.name[:50]}.{os.getpid()}.part")
+    draft = target.with_name(_DRAFT.format(target.name[:_NAMED], os.getpid()))
     try:
         if target.is_dir():
             raise InputError(f"Cannot write {path}: it is a folder. Name a file.")
@@ -45,9 +46,10 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def remove_drafts(path: Path) -> None:
-    """Those that a killed process left. The caller knows that no other is writing."""
+    """Of a file, or of all in a folder: those that a killed process left. The caller knows that no other is writing."""
     target = path.resolve()
-    for draft in target.parent.glob(f".{glob.escape(target.name[:50])}.[0-9]*.part"):
+    folder, name = (target, "*") if target.is_dir() else (target.parent, glob.escape(target.name[:_NAMED]))
+    for draft in folder.glob(_DRAFT.format(name, "[0-9]*")):
         draft.unlink(missing_ok=True)
 
 

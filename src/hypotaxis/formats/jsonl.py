@@ -4,16 +4,17 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+import orjson
+
 from hypotaxis.errors import InputError
 from hypotaxis.formats.lines import Lines
 from hypotaxis.limits import DEEPEST_JSON, MOST_KEYS
 
-_ENCODE = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
-
 
 def json_line(record: object) -> str:
     """Some readers end a line at these three as well."""
-    return _ENCODE(record).replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029") + "\n"
+    line = orjson.dumps(record, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE).decode()
+    return line.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")
 
 
 def _cells(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:

@@ -30,7 +30,7 @@ def _count_shape(trees: Trees) -> Counts:
     np.maximum.at(rarest, words.side, (8 - common) * known)
     new = np.flatnonzero(known)[np.unique((words.side * len(codes) + codes)[known], return_index=True)[1]]
     counts = count_complexity(words) | {f"types_{band}": 1 + words.total(common[new] < band, new) for band in _BANDS}
-    firsts = np.flatnonzero(trees.firsts)
+    firsts = words.firsts
     texts = [words.sentences[at].text for at in words.sentence[firsts]]
     for name, marks in _MARKS.items():
         counts[name] = words.total(np.array([sum(map(text.count, marks)) for text in texts]), firsts)

@@ -33,20 +33,20 @@ RARE = 4.0  # on the Zipf scale
 def count_units(trees: Trees) -> Counts:
     words, total = trees.words, trees.words.total
     tokens = strings(chain.from_iterable(own.words for own in words.sentences))
-    opens = trees.firsts | (np.diff(among(tokens, _ENDS).cumsum()[words.index >= 0], prepend=0) > 0)
+    opens = trees.opening | (np.diff(among(tokens, _ENDS).cumsum()[words.index >= 0], prepend=0) > 0)
     clause = opens.cumsum() - 1
     beside = words.related("parataxis") | chain_links(words)
     beside |= words.related("conj") & (words.tagged("VERB", "ADJ") | trees.copular)
     main = path_sums(words.heads, ~(beside | (words.heads < 0))) == 0
     starts = np.flatnonzero(opens)[np.unique(clause[main])]  # of the T-units
     first = np.diff(words.sentence[starts], prepend=-1) > 0
-    starts[first] = np.flatnonzero(trees.firsts)
+    starts[first] = words.firsts
     stated = np.add.reduceat(1 * (trees.subjects & trees.under(main)), starts) > 0
     zeros = ~stated & ~first & stated[np.maximum.accumulate(np.where(stated | first, np.arange(len(starts)), 0))]
     chains = stated & np.append(zeros[1:], False)[: len(zeros)]
     return {
         "zh_characters": total(np.fromiter((len(_CHARACTER.findall(own)) for own in words.forms), int)),
-        "zh_sentences": total(trees.firsts),
+        "zh_sentences": total(trees.opening),
         "zh_clauses": total(opens),
         "zh_units": total(np.ones(len(starts)), starts),
         "zh_zeros": total(zeros, starts),

@@ -8,7 +8,7 @@ from hypotaxis.measures.measure import Counts
 
 
 def count_dependencies(trees: Trees) -> Counts:
-    words, place, firsts = trees.words, np.arange(len(trees)), np.flatnonzero(trees.firsts)
+    words, place, firsts = trees.words, np.arange(len(trees)), trees.words.firsts
     arcs = words.heads >= 0
     distances = abs(words.heads - place) * arcs
     sizes, spans = np.diff(firsts, append=len(trees)), np.add.reduceat(1 * arcs, firsts)

@@ -50,7 +50,7 @@ def count_l2sca(trees: Trees) -> Counts:
     complex_units[kept_heads(words.heads, units)[dependent]] = True
     found = {
         "W": np.ones(len(trees)),
-        "S": trees.firsts,
+        "S": trees.opening,
         "VP": trees.predicates & ~sharing & ~reduced,
         "C": clauses | units,
         "T": units,

@@ -64,7 +64,7 @@ def window_types(previous: Array) -> Array:
 
 def bigrams(trees: Trees) -> tuple[Array, list[str]]:
     """Words that follow another in their sentence with no mark between, and the two."""
-    adjacent = ~trees.firsts & (np.diff(np.flatnonzero(trees.words.index >= 0), prepend=-2) == 1)
+    adjacent = ~trees.opening & (np.diff(np.flatnonzero(trees.words.index >= 0), prepend=-2) == 1)
     return adjacent, [" ".join(pair) for pair in pairwise(["", *trees.forms])]
 
 
@@ -73,10 +73,10 @@ def count_lexical(trees: Trees) -> Counts:
     text, common = trees.texts[words.side], frequencies(trees)
     forms, lemmas = (np.unique(own, return_inverse=True)[1] for own in (trees.forms, trees.lemmas))
     within = np.arange(len(trees)) - text.searchsorted(text)
-    sentence = trees.firsts.cumsum()
+    sentence = trees.opening.cumsum()
     keys = (sentence * len(trees) + lemmas)[content | words.tagged("PROPN")]
     given = np.isin((sentence - 1) * len(trees) + lemmas, keys) & (content | words.tagged("PROPN"))
-    following = (within > 0)[trees.firsts][sentence - 1]
+    following = (within > 0)[trees.opening][sentence - 1]
     shared = (np.bincount(sentence, given) > 0)[sentence] if len(trees) else given
     adjacent, pairs = bigrams(trees)
     association = look_up("bigrams", pairs)
@@ -93,7 +93,7 @@ def count_lexical(trees: Trees) -> Counts:
             ("academic_words", ~np.isnan(look_up("academic", trees.lemmas)), known),
             ("bigram_association", association, adjacent),
             ("bigrams_attested", ~np.isnan(association), adjacent),
-            ("sentence_overlap", shared, following & trees.firsts),
+            ("sentence_overlap", shared, following & trees.opening),
             ("word_overlap", given, following & (content | words.tagged("PROPN"))),
             ("connectives", words.tagged("CCONJ", "SCONJ"), every),
             ("pronouns", words.tagged("PRON"), trees.nominal),

@@ -26,7 +26,7 @@ def count_readability(trees: Trees) -> Counts:
     whole, total = ~trees.spelt("n't 's 'm 're 've 'll 'd '".split()), trees.words.total
     sizes = np.fromiter(map(syllables, trees.forms), int) * whole
     found = {"syllables": sizes, "long": sizes > 2, "letters": lengths(trees.forms), "words": whole}
-    return {f"spelt_{name}": total(own) for name, own in (found | {"sentences": trees.firsts}).items()}
+    return {f"spelt_{name}": total(own) for name, own in (found | {"sentences": trees.opening}).items()}
 
 
 def _formula(key: str, title: str, part: str, a: float, b: float, c: float) -> Formula:

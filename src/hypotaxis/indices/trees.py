@@ -67,7 +67,7 @@ class Trees:
         return self.words.heads > np.arange(len(self))
 
     @cached_property
-    def firsts(self) -> Array:
+    def opening(self) -> Array:
         """Whether each word is the first of its sentence."""
         return np.diff(self.words.sentence, prepend=-1) > 0
 

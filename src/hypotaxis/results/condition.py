@@ -57,7 +57,8 @@ def _cells(record: Record) -> list[Cells]:
         for key, value in cells.items()
         if key.startswith("source.")
     }
-    source |= {name: name in constructions_of(record) for name in CONSTRUCTIONS} | {"length": band_of(record)}
+    source |= dict.fromkeys(CONSTRUCTIONS, False) | dict.fromkeys(constructions_of(record), True)
+    source["length"] = band_of(record)
     owns = []
     for side in record["translations"]:
         own = {key: side[key] for key in ("name", "text", "language", "flags")} | side["counts"]

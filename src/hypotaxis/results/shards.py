@@ -15,7 +15,7 @@ from typing import Any
 
 from hypotaxis.analysis.records import FORMAT
 from hypotaxis.errors import InputError
-from hypotaxis.formats.atomic import replacing
+from hypotaxis.formats.atomic import remove_drafts, replacing
 from hypotaxis.results.batch import Batch
 
 log = logging.getLogger(__name__)
@@ -93,8 +93,7 @@ class Shards:
 
 
 def _claim(folder: Path, run: dict[str, Any]) -> Shards:
-    for draft in [*folder.glob(".part-*.part"), *folder.glob(f".{RUN}.*.part")]:
-        draft.unlink()
+    remove_drafts(folder)
     shards = Shards(folder, run)
     if not shards.stored:
         shards.record(None)

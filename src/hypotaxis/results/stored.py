@@ -1,11 +1,12 @@
 """Reads a saved result back: its lines here, a chunk at a time, and their records in any worker."""
 
-import json
 import warnings
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import orjson
 
 from hypotaxis.analysis.part import sides_of
 from hypotaxis.analysis.records import FORMAT, Record
@@ -75,9 +76,9 @@ class Saved(NamedTuple):
 
     def _record(self, number: int, line: str) -> tuple[Record, Shape]:
         try:
-            record = json.loads(line)
+            record = orjson.loads(line)
             newer, shape = record["format"] > FORMAT, _shape(record)
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        except (ValueError, LookupError, TypeError, AttributeError):
             newer, shape = False, None
         if newer:
             raise InputError(f"{self.name} was made by a later release. Upgrade hypotaxis.")

@@ -55,7 +55,7 @@ class Cuts:
     def gaps(self) -> Array:
         """The marks and spaces before each word."""
         (starts, ends), texts = self.spans, [own.text for own in self.words.sentences]
-        before = np.where(self.trees.firsts, 0, np.roll(ends, 1))
+        before = np.where(self.trees.opening, 0, np.roll(ends, 1))
         places = zip(self.words.sentence.tolist(), before.tolist(), starts.tolist(), strict=True)
         return strings(texts[at][start:end] for at, start, end in places)
 
@@ -81,7 +81,7 @@ class Cuts:
             abs(words.heads - np.arange(len(words))) <= _NEAR
         )
         spaced = words.chinese | np.fromiter((gap[-1:].isspace() or " " in gap for gap in self.gaps), bool)
-        return np.flatnonzero(~self.trees.firsts & (self.pauses | spaced & (self._spanning(tight) == 0)))
+        return np.flatnonzero(~self.trees.opening & (self.pauses | spaced & (self._spanning(tight) == 0)))
 
     def _highest(self, ends: Array) -> Array:
         """For each word, the highest one whose subtree has it at this end, or else itself."""
@@ -98,12 +98,12 @@ class Cuts:
         words, trees, size = self.words, self.trees, len(self.words)
         forms, gaps = (np.fromiter(map(_code, own), np.int64) for own in (trees.forms, map(str.strip, self.gaps)))
         first, end = words.extents
-        edges = np.append(np.flatnonzero(trees.firsts), size)
+        edges = np.append(words.firsts, size)
         start, stop = (edges[edges.searchsorted(at, "right") - own] for own in (1, 0))
         top, closed, after = self.opened[at], self._highest(end - 1)[at - 1], np.minimum(at + 1, stop - 1)
         subject, heads = trees.has(trees.subjects), np.where(words.heads < 0, np.arange(size), words.heads)
         kind = words.upos * 8 + subject * 4 + trees.finite * 2 + trees.predicates
-        clauses = np.append(np.flatnonzero(self.pauses | trees.firsts), size)  # stretches between marks
+        clauses = np.append(np.flatnonzero(self.pauses | trees.opening), size)  # stretches between marks
         left, right = clauses[clauses.searchsorted(at) - 1], clauses[clauses.searchsorted(at, "right")]
         highest = words.depths * size + np.arange(size)
         tops = np.minimum.reduceat(highest, clauses[:-1]) % size

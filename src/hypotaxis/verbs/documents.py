@@ -112,11 +112,11 @@ def segments(
         for column in own
         for piece in chunks(column.joined, lambda cell: len(cell) + 8, model.chunk)
     )
-    sent, waiting = forked([_Document.of(column, sides) for column in own] for own in behind)
+    documents = ([_Document.of(column, sides) for column in own] for own in behind)
+    translated = sum(len(own.names) for own in parts[0].inputs) > 1
+    sent, waiting = forked(documents) if translated else (iter(()), documents)
     pairs = ((source.sentences, own.sentences) for source, *translations in sent for own in translations)
     paths = workers.map(lambda pair: align_sentences(pair[0], pair[1], model.aligner.evidence), pairs)
-    if sum(len(own.names) for own in parts[0].inputs) == 1:
-        waiting = (next(sent) and own for own in waiting)  # or `sent` would keep them all
     for part, texts in zip(parts, waiting, strict=True):
         if whole:
             yield Row(1, [texts[0].text], "", part.document), [Side(texts[0].text, texts[0].sentences)]

@@ -74,9 +74,10 @@ def _counterparts(ours: Side, theirs: Side, links: Array) -> Iterator[str]:
         yield theirs.text[chosen[0].offset : chosen[-1].offset + len(chosen[-1].text)] if chosen else ""
 
 
-def label_sides(sides: Sequence[Side], others: Sequence[Side], links: Sequence[Array]) -> list[list[Labelled]]:
+def label_sides(
+    sides: Sequence[Side], others: Sequence[Side], source: Words, translation: Words, links: Sequence[Array]
+) -> list[list[Labelled]]:
     """For each side, its sentences that have words, with offsets into the sentence."""
-    source, translation = Words.of(sides), Words.of(others)
     tags = construction_tags(source)
     tags[:, DEPTHS] = shift_tags(source, translation, links)
     shares = mean_by_sentence(source, tags[:, DEPTHS] > 0)
@@ -99,9 +100,10 @@ def _labelled(
     model: Loaded, both: bool, rows: Sequence[Row], ours: Sequence[Side], theirs: Sequence[Side]
 ) -> list[tuple[int, str, set[bytes], list[Labelled]]]:
     """For each pair: its line, any fault, the fingerprints of its sides, and its sentences."""
-    labelled = [label_sides(ours, theirs, links := model.aligner.links(ours, theirs))]
-    labelled += [label_sides(theirs, ours, [own[:, ::-1] for own in links])] if both else []
-    faults = _faults(ours, theirs, [Words.of(ours), Words.of(theirs)], links)
+    source, translation, links = Words.of(ours), Words.of(theirs), model.aligner.links(ours, theirs)
+    labelled = [label_sides(ours, theirs, source, translation, links)]
+    labelled += [label_sides(theirs, ours, translation, source, [own[:, ::-1] for own in links])] if both else []
+    faults = _faults(ours, theirs, [source, translation], links)
     return [
         (row.line, fault, {fingerprint(one.text), fingerprint(other.text)}, list(chain(*found)))
         for row, fault, one, other, *found in zip(rows, faults, ours, theirs, *labelled, strict=True)
