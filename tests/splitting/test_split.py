@@ -103,6 +103,14 @@ def test_claims_come_out_indented(run, write):
             "She spent the whole summer restoring the old mill.|The old mill had stood empty for forty years.",
         ),
         (
+            "She applied for the post at the museum in January but was turned down by the committee.",
+            "She applied for the post at the museum in January.|But she was turned down by the committee.",
+        ),
+        (
+            "The poster in the hall read “Keep the library open,” while the staff went on packing the books.",
+            "The poster in the hall read “Keep the library open.”|Meanwhile, the staff went on packing the books.",
+        ),
+        (
             BECAUSE,
             "The plant in the north will close next March.|"
             "This is because the company has lost two of its largest customers.",
@@ -129,6 +137,11 @@ def test_sentences_stand_alone(text, wanted):
         "The suspect allegedly broke into the house on Sunday night and stole a large amount of cash and jewellery.",
         "Only two of the engineers attended the meeting on Monday and voted against the plan to close the plant.",
         "Each record may be given a short index or identifier, which can be used to find it in the table.",
+        "“Although the river had flooded twice that year, the farmers planted rice in the lower fields.”",
+        "The curator said the two vases were the finest in the whole collection and deserved a room of their own.",
+        "The firm has lost a third of its customers in the north, a new survey suggests, as its rivals cut prices.",
+        "不过，由于仓库里存放的都是容易受潮的纸箱，每到雨季，工人们得把它们搬到楼上去。",
+        "这家工厂生产的零件平均合格率是百分之九十，也就是每十个零件中有一个需要返工。",
         "如果温度超过设定的阈值，控制器就关闭第一阀门，水泵停止运转，报警器发出警报。",
         "专家担心房价明年会大幅下跌，银行将出现大量坏账，经济将陷入衰退。",
         CLAIM,

@@ -2,7 +2,7 @@
 
 import regex
 
-from hypotaxis.splitting.openings import Opening, openings_of
+from hypotaxis.splitting.openings import Opening, openings_of, owners_of
 from hypotaxis.splitting.units import Split
 
 _TRAILING = " \t\n,;:，；：、—–-"
@@ -17,27 +17,13 @@ def standalone(split: Split) -> list[str]:
     text, units = split.sentence.text, split.units
     if len(units) == 1 or units[0].role == "preamble" or regex.search(r"[?？]\W*$", text):
         return [text]
-    openings, chinese = openings_of(split), split.sentence.language == "zh"
-    openings = {at: own for at, own in openings.items() if _is_outside(text[: units[at].start])}
-    if not openings:
+    if not (openings := openings_of(split)):
         return [text]
-    owners = list(range(len(units)))
-    for at in owners:
-        own: int | None = at
-        while own is not None and own not in openings:
-            own = (own - 1 if own else None) if chinese else units[own].parent
-        owners[at] = -1 if own is None else own
+    owners = owners_of(split, openings)
     return [
         _sentence(split, [at for at, own in enumerate(owners) if own == key], openings.get(key))
         for key in dict.fromkeys(owners)
     ]
-
-
-def _is_outside(text: str) -> bool:
-    """Whether no quotation or bracket is open at its end."""
-    return text.count('"') % 2 == 0 and all(
-        text.count(a) <= text.count(b) for a, b in ("()", "（）", "“”", "《》", "[]")
-    )
 
 
 def _sentence(split: Split, members: list[int], opening: Opening | None) -> str:
@@ -51,6 +37,7 @@ def _sentence(split: Split, members: list[int], opening: Opening | None) -> str:
         text += whole[start : units[at].end]
     text = (opening.text if opening else "") + text
     text = text if members[-1] == len(units) - 1 else text.rstrip(_TRAILING)
+    text = regex.sub(r',(["”’])$', r".\1", text) if members[-1] < len(units) - 1 else text
     if not regex.search(r"[.!。！…]\W*$|[:：;；,，]$", text):
         text += "。" if chinese else "."
     return text if chinese else _capital(text)
