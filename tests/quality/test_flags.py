@@ -25,10 +25,23 @@ from hypotaxis.quality.numbers import differing_numbers
         ("记者27日获悉", "we learned"),
         ("疫情已过", "COVID-19 is over"),
         ("过去10年", "the past decade"),
+        ("厚5毫米，重3公斤", "5 millimetres thick, 3-kg"),
+        ("零下20℃至5℃，或10℃-30℃", "from −20 °C to 5 °C, or 10 to 30 °C"),
+        ("零下8摄氏度", "8 °C below zero"),
+        ("螺杆（30a、30b）", "screws (30b, 30a)"),
+        ("2克拉", "2 carats"),
     ],
 )
 def test_one_value_in_two_forms_is_no_change(chinese, english):
     assert differing_numbers(chinese, english) == differing_numbers(english, chinese) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("chinese", "english"),
+    [("厚5毫米", "5 cm thick"), ("温度为-5℃", "It is 5 °C"), ("螺杆(5a)", "screw (5c)"), ("加5 mg", "Add 5 grams")],
+)
+def test_another_unit_sign_or_letter_is_a_change(chinese, english):
+    assert differing_numbers(chinese, english) == (["5"], ["5"])
 
 
 def test_changed_numbers_are_named():

@@ -1,7 +1,7 @@
 """The numbers of a text by their values, so that 14亿 is 1.4 billion and 三月 is March."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import regex
@@ -66,6 +66,19 @@ _OPTIONAL = regex.compile(
     rf"(?<=[A-Za-z]-?|(?:{'|'.join(_MONTHS)})[a-z]*\.? )\d|(?:19|20)\d\d(?!\d)"
     rf"|\d\d?(?:[GDK)）、]|st|nd|rd|th| ?[月日号]| (?:{'|'.join(_MONTHS)}))"
 )
+_UNITS = {
+    name: names.split()[0]
+    for names in (
+        "nm 纳米 nanomet, μm µm 微米 micromet micron, mm 毫米 millimet, cm 厘米 centimet, km 千米 公里 kilomet, "
+        "μg µg 微克 microgram, mg 毫克 milligram, g 克 gram, kg 千克 公斤 kilogram, "
+        "μl µl 微升 microlit, ml 毫升 millilit, kpa 千帕, mpa 兆帕, khz 千赫, mhz 兆赫, ghz 吉赫"
+    ).split(", ")
+    for name in names.split()
+}
+_UNIT = regex.compile(r"(?i)[ -]?(\L<units>)(?:(?<=\p{Han})(?!拉)|(?:ers?|res?|s)?(?![a-z]))", units=list(_UNITS))
+_DEGREES = regex.compile(r"(?i) ?(?:℃|° ?C|摄氏度)(?! below)")
+_MINUS = regex.compile(r"(?ri)(?:(?<![\d℃°C度] ?)[-−－–] ?|零下|负|minus |negative )$")
+_NUMERAL = regex.compile(r"(?<=[(（][\da-z,，、 ]{0,30})\d+([a-z])(?=[\da-z,，、 ]{0,30}[)）])")
 
 
 class Number(NamedTuple):
@@ -73,6 +86,12 @@ class Number(NamedTuple):
     values: frozenset[float]  # that it may mean, other than 0, which 12:00 and 零售 have
     in_figures: bool
     optional: bool  # a date, a list's mark or a part of a name
+    kind: str  # its metric unit, a temperature's sign or a reference numeral's letter; empty if none is known
+
+    def is_among(self, kinds: Mapping[float, set[str]]) -> bool:
+        """`kinds` has, for each value, those with which it stands in the other text."""
+        theirs = {kind for value in self.values for kind in kinds.get(value, ())}
+        return bool(theirs & {self.kind, ""} if self.kind else theirs)
 
 
 def _value(parts: list[str]) -> float:
@@ -125,9 +144,19 @@ def _readings(found: regex.Match[str]) -> Iterator[float]:
         yield _value([*parts, *scales])
 
 
+def _kind(found: regex.Match[str]) -> str:
+    text, (start, end) = found.string, found.span()
+    if unit := _UNIT.match(text, end):
+        return _UNITS.get(unit[1].lower(), "")
+    if _DEGREES.match(text, end):
+        return "-℃" if _MINUS.search(text[max(start - 12, 0) : start]) else "℃"
+    return numeral[1] if (numeral := _NUMERAL.match(text, start)) else ""
+
+
 def _number(found: regex.Match[str]) -> Number:
     values = frozenset(float(f"{own:.12g}") for own in _readings(found) if own > 0)
-    return Number(found[0], values, bool(found["figures"]), bool(_OPTIONAL.match(found.string, found.start())))
+    optional = bool(_OPTIONAL.match(found.string, found.start()))
+    return Number(found[0], values, bool(found["figures"]), optional, _kind(found))
 
 
 def find_numbers(text: str) -> list[Number]:
@@ -136,11 +165,15 @@ def find_numbers(text: str) -> list[Number]:
 
 def _unmatched(ours: list[Number], theirs: list[Number], other_text: str) -> list[Number]:
     """Those in figures that the other side has in no form."""
-    known = set().union(*(own.values for own in theirs))
-    missing = [own for own in ours if own.in_figures and own.values and known.isdisjoint(own.values)]
+    kinds = defaultdict[float, set[str]](set)
+    for own in theirs:
+        for value in own.values:
+            kinds[value].add(own.kind)
+    missing = [own for own in ours if own.in_figures and own.values and not own.is_among(kinds)]
     if missing:
-        known.update(value for word in _IMPLIER.findall(plain(other_text).lower()) for value in _IMPLYING[word])
-    return [own for own in missing if known.isdisjoint(own.values)]
+        for word in _IMPLIER.findall(plain(other_text).lower()):
+            kinds |= {value: {""} for value in _IMPLYING[word] if not kinds[value]}
+    return [own for own in missing if not own.is_among(kinds)]
 
 
 def _has_spare(ours: list[Number], theirs: list[Number]) -> bool:
