@@ -85,11 +85,11 @@ MISTAKES = [
     ("parse long.txt -o r.conllu", "long.txt, line 2: longer than the limit"),
     ("analyze zh.txt -o r.csv -o missing/r.jsonl", "Cannot write missing/r.jsonl"),
     ("analyze zh.txt -o zh.txt/r.csv", "Cannot write"),
-    ("analyze zh.txt -o r.doc", ".tmx, .jsonl, .csv, .parquet"),
+    ("analyze zh.txt -o r.doc", ".tmx, .tsv, .jsonl, .csv, .parquet"),
     ("parse zh.txt -o folder", "it is a folder"),
     ("parse zh.txt -o ./zh.txt", "one of the input files"),
     ("parse en.txt --encoding klingon", "as klingon"),
-    ("parse picture.txt --encoding ascii", "line 1: this is not text in ascii"),
+    ("parse picture.txt --encoding ascii", "line 1: not text in ascii"),
     ("parse zh.txt -o r.jsonl", "writes CoNLL-U"),
     ("parse zh.txt --model best", "best is not a model"),
 ]

@@ -154,3 +154,17 @@ def test_given_links_replace_the_models(run, write):
 def test_nested_nots_do_not_multiply_with_the_translations():
     result = hypotaxis.analyze("门开了。", *["The door opened."] * 5)
     assert [len(hypotaxis.select(result, "not " * count + "omitted").segments) for count in (40, 41)] == [0, 1]
+
+
+def test_a_selection_says_so_in_its_page_and_workbook(result, write):
+    hypotaxis.select(result, "words < 9", output=["s.html", "s.xlsx", "s.tsv"])
+    assert "Only the segments where words &lt; 9." in Path("s.html").read_text("utf-8")
+    assert openpyxl.load_workbook("s.xlsx")["Scope"]["A2"].value == "Only the segments where words < 9."
+    wanted = [[SOURCE[at], GOOD[at], BAD[at], GOOD[at]] for at in (0, 1, 3)]
+    assert [line.split("\t") for line in Path("s.tsv").read_text("utf-8").splitlines()] == wanted
+
+
+@pytest.mark.parametrize(("condition", "option"), [("chrf < 60", "--reference"), ("not inconsistent", "--glossary")])
+def test_what_was_not_measured_cannot_be_selected_by(condition, option):
+    with pytest.raises(hypotaxis.InputError, match=f"made without {option}"):
+        hypotaxis.select(hypotaxis.analyze(SOURCE, GOOD), condition)

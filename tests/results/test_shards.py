@@ -131,7 +131,8 @@ def test_an_unfinished_run_says_so():
     with pytest.raises(KeyboardInterrupt):
         analyze(progress=stop_at(5))
     with pytest.warns(hypotaxis.InputWarning, match="not finished"):
-        assert 5 <= hypotaxis.report("out").summary["segments"] < 16
+        assert 5 <= hypotaxis.report("out", output="r.html").summary["segments"] < 16
+    assert "a run that is not finished" in Path("r.html").read_text("utf-8")
 
 
 SCRIPT = """

@@ -147,6 +147,13 @@ def test_a_server_that_refuses_everything_ends_the_run_early(server, count):
     assert len(server.seen) < 40
 
 
+def test_a_confirmed_translation_is_kept_and_not_promoted(server, write):
+    unit = '<trans-unit id="a"><source>阀。</source><target state="translated">Valve.</target></trans-unit>'
+    given = write("in.xlf", f'<xliff><file source-language="zh" target-language="en">{unit}</file></xliff>')
+    assert hypotaxis.translate(given, translator=server.url, output="o.xlf") == ["Valve."]
+    assert [row.settled for row in Parallel(Path("o.xlf"))] == [("translated", "Valve.")]
+
+
 def test_text_in_the_target_language_is_not_copied_silently(server):
     with pytest.warns(hypotaxis.InputWarning, match="in Chinese already"):
         hypotaxis.translate("门开了。", to="zh", translator=server.url)

@@ -24,8 +24,8 @@ def analyze(
             "--output",
             "-o",
             metavar="FILE|DIR",
-            help=".html, .xlsx, .tmx, .csv, .jsonl, .parquet or -; or a folder, from which a stopped run goes on. "
-            "May be repeated.",
+            help=".html, .xlsx, .tmx, .tsv, .csv, .jsonl, .parquet or -; or a folder, from which a stopped run goes "
+            "on. May be repeated.",
         ),
     ] = None,
     reference: Annotated[Files, Option(metavar="FILE", help="For BLEU and chrF. May be repeated.")] = None,

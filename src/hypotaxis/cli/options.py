@@ -20,7 +20,7 @@ Json = Annotated[bool, Option("--json", help="Print the figures as JSON.")]
 Documents = Annotated[bool, Option("--documents", help="The texts are not aligned: align their sentences.")]
 Results = Annotated[
     list[Path] | None,
-    Option("--output", "-o", metavar="FILE", help=".html, .xlsx, .tmx, .csv, .jsonl, .parquet or -. May be repeated."),
+    Option("--output", "-o", metavar="FILE", help=".html, .xlsx, .tmx, .tsv, .csv, .jsonl, .parquet or -. Repeatable."),
 ]
 Saved = Annotated[Path, Argument(help="What analyze saved as .jsonl, as .parquet or in a folder.")]
 Glossary = Annotated[Path | None, Option(metavar="FILE", help="Terms and their translations: CSV, xlsx or TBX.")]

@@ -7,6 +7,8 @@ from itertools import groupby
 import regex
 
 from hypotaxis.formats.reader import Reader, Row
+from hypotaxis.formats.table import UNLIKE
+from hypotaxis.parsing.ends import sentence_spans
 from hypotaxis.text.language import Language, detect_language, size_of
 
 _MISSING = regex.compile(r"(?i)n/?a")  # what aligners write for a missing side
@@ -36,9 +38,25 @@ def _misfit(rows: Sequence[Row]) -> float:
     return sum(min(abs(math.log(ours / theirs)), 1) if ours and theirs else 0.5 for ours, theirs in sizes)
 
 
+def _by_language(text: str) -> list[str]:
+    """Its stretches of sentences in one language, if they are long enough to translate each other."""
+    runs = (list(own) for _, own in groupby(sentence_spans(text), lambda span: detect_language(text[slice(*span)])))
+    found = [text[own[0][0] : own[-1][1]] for own in runs]
+    sizes = [sum(size_of(own) for own in found[at::2] if any(map(str.isalpha, own))) for at in (0, 1)]
+    return found if 0 < max(sizes) <= UNLIKE * min(sizes) else [text]
+
+
+def _parted(paragraphs: Sequence[tuple[int, str]]) -> Sequence[tuple[int, str]]:
+    """Where most paragraphs hold a text and its translation, those are paragraphs of their own."""
+    parts = [(number, _by_language(text)) for number, text in paragraphs]
+    if 2 * sum(len(own) > 1 for _, own in parts) <= len(parts):
+        return paragraphs
+    return [(number, text) for number, own in parts for text in own]
+
+
 def read_alternating(paragraphs: Sequence[tuple[int, str]]) -> Reader | None:
     """None unless most paragraphs pair up. The source is the language that, put first, makes lengths match best."""
-    kept = [(number, text) for number, text in paragraphs if not _MISSING.fullmatch(text)]
+    kept = [(number, text) for number, text in _parted(paragraphs) if not _MISSING.fullmatch(text)]
     languages = list(dict.fromkeys(detect_language(text) for _, text in kept))
     if len(languages) < 2:
         return None

@@ -9,7 +9,8 @@ from typing import BinaryIO, NamedTuple
 import regex
 
 from hypotaxis.formats.file import File
-from hypotaxis.formats.markup import Element, elements, local, storable
+from hypotaxis.formats.markup import Element, attribute, elements, local, storable
+from hypotaxis.formats.numbering import Numbering
 
 BODY = "word/document.xml"
 _SIGNS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -40,11 +41,6 @@ class Document(NamedTuple):
     order: list[tuple[int, str]]  # every paragraph, in a table or not
 
 
-def _value(parent: Element, path: str) -> str:
-    found = parent.find(path)
-    return "" if found is None else next((value for key, value in found.items() if key.endswith("val")), "")
-
-
 def _shifted(text: str, position: str) -> str:
     """Raised or lowered: 10⁵, or 10^(1.5) where Unicode has no such characters."""
     if position not in _SHIFTED:
@@ -59,8 +55,8 @@ def _characters(part: Element) -> str:
     """A symbol that is not known is marked, since 5 g is not 5 μg."""
     if local(part) != "sym":
         return (part.text or "") if local(part) == "t" else _SIGNS.get(local(part), "")
-    given = {key.rpartition("}")[2]: value for key, value in part.items()}
-    return _SYMBOLS.get(given.get("char", "")[-2:].upper(), "\ufffd") if given.get("font") == "Symbol" else "\ufffd"
+    code, font = (attribute(part, name=own) for own in ("char", "font"))
+    return _SYMBOLS.get(code[-2:].upper(), "\ufffd") if font == "Symbol" else "\ufffd"
 
 
 def _text(paragraph: Element) -> str:
@@ -68,33 +64,42 @@ def _text(paragraph: Element) -> str:
     parts = []
     for run in paragraph.iter("{*}r"):
         own = next(run.iterancestors("{*}p", *_UNSEEN)) is paragraph
-        hidden = run.find("{*}rPr/{*}vanish") is not None and _value(run, "{*}rPr/{*}vanish") not in (
+        hidden = run.find("{*}rPr/{*}vanish") is not None and attribute(run, "{*}rPr/{*}vanish") not in (
             "0",
             "false",
             "off",
         )
-        if own and not hidden and _value(run, "{*}rPr/{*}rStyle") not in _TAG_STYLES:
+        if own and not hidden and attribute(run, "{*}rPr/{*}rStyle") not in _TAG_STYLES:
             place = next((local(own) for own in run.iterancestors("{*}sup", "{*}sub")), "")  # in an equation
             slash = "/" * (
                 local(run.getparent()) == "den" and next(run.itersiblings("{*}r", preceding=True), None) is None
             )
-            position = f"{place.replace('sup', 'super')}script" if place else _value(run, "{*}rPr/{*}vertAlign")
+            position = f"{place.replace('sup', 'super')}script" if place else attribute(run, "{*}rPr/{*}vertAlign")
             parts.append((position, slash + "".join(map(_characters, run))))
     stretches = groupby(parts, lambda part: part[0])
     text = "".join(_shifted("".join(text for _, text in own), position) for position, own in stretches)
-    return text.strip() if next(paragraph.iterancestors(*_UNSEEN), None) is None else ""
+    return text.strip()
+
+
+def _numbered(paragraph: Element, numbering: Numbering) -> str:
+    """An empty paragraph takes a number too, unless it is deleted."""
+    if next(paragraph.iterancestors(*_UNSEEN), None) is not None:
+        return ""
+    text, gone = _text(paragraph), any(paragraph.find(f"{{*}}pPr/{{*}}rPr/{own}") is not None for own in _UNSEEN)
+    label = "" if gone else numbering.label(paragraph)
+    return text and f"{label} {text}".lstrip()
 
 
 def _blanks(count: str, less: int = 0) -> list[str]:
     return [""] * (min(int(count), MOST_SPAN) - less if count.isdecimal() else 0)
 
 
-def _cells(row: Element) -> list[str]:
-    cells = _blanks(_value(row, "{*}trPr/{*}gridBefore"))
+def _cells(row: Element, texts: dict[Element, str]) -> list[str]:
+    cells = _blanks(attribute(row, "{*}trPr/{*}gridBefore"))
     for cell in (own for own in row.iter("{*}tc") if next(own.iterancestors("{*}tr")) is row):
         cells += [
-            "\n".join(filter(None, map(_text, cell.iter("{*}p")))),
-            *_blanks(_value(cell, "{*}tcPr/{*}gridSpan"), 1),
+            "\n".join(filter(None, map(texts.get, cell.iter("{*}p")))),
+            *_blanks(attribute(cell, "{*}tcPr/{*}gridSpan"), 1),
         ]
     return cells
 
@@ -103,16 +108,20 @@ def read_docx(file: File) -> Document:
     """The body: no headers, footnotes or comments."""
     found, table, rows = Document([], [], []), None, 0
     with file.zipped() as archive, io.TextIOWrapper(archive.open(BODY), "utf-8") as body:
+        numbering, texts = Numbering(archive, file.name), dict[Element, str]()  # those of the row that is being read
         for element in elements(body, file.name, ["p", "tr"]):
             nested = next(element.iterancestors("{*}tr"), None) is not None
-            if local(element) == "p" and (text := _text(element)):
+            if local(element) == "p" and (text := _numbered(element, numbering)):
                 found.order.append((len(found.order) + 1, text))
                 found.paragraphs.extend([] if nested else found.order[-1:])
-            elif local(element) == "tr" and not nested and any(cells := _cells(element)):
+                texts[element] = text
+            elif local(element) == "tr" and not nested and any(cells := _cells(element, texts)):
                 if (own := next(element.iterancestors("{*}tbl"))) is not table:
                     table = own
                     found.tables.append([])
                 found.tables[-1].append((rows := rows + 1, cells))
+            if not nested:
+                texts.clear()
     return found
 
 

@@ -9,6 +9,7 @@ import regex
 
 from hypotaxis.errors import InputError, InputWarning
 
+RUN = "_run.json"  # marks a folder of shards
 _SOURCE = r"source|src|original|原文"
 _MARK = regex.compile(
     rf"(?i)(?:^|[-_. /])(?:{_SOURCE}|target|tgt|trg|translation|zh|cn|zho|chinese|en|eng|english)"
@@ -19,6 +20,8 @@ _CLUTTER = regex.compile(r"(?i)[.~].*|thumbs\.db|desktop\.ini|__MACOSX")
 
 def files_in(folder: Path) -> list[Path]:
     """At any depth, in the order in which a person would number them, less hidden and lock files."""
+    if (folder / RUN).exists():
+        raise InputError(f"{folder} holds a result of `analyze`, not texts. Give it to `report` or `select`.")
     found = [
         path
         for path in folder.rglob("*")

@@ -32,6 +32,8 @@ _SHUNNED = regex.compile(
     rf"(?i)(?:{'|'.join(SHUNNED)}|not recommended|rejected|banned|prohibited|do not use|禁用|禁止使用|弃用|废弃|已废弃)"
     r"(?: ?term\S*)?\W*"
 )
+_SHORTENED = regex.compile(r"(?i)\babbr|acronym|short form|缩写|缩略|简称")
+_LIST_MARK = regex.compile(r"^(?:\d{1,4}[.)] |[(（]\d{1,4}[)）] |\d{1,4}、)")
 _YES = regex.compile(r"(?i)true|yes|[yx1是]")
 _JOINT = r"\s*(?:=>?|->|[＝→：\t]|: |:(?=\D)|[,，]| [-–—] )\s*"
 _ZH, _EN = r"(?<zh>\S*\p{Han}.*?)", r"(?<en>[^\p{Han}]*?[A-Za-z]{2}[^\p{Han}]*?)"
@@ -51,7 +53,7 @@ def _entry(*cells: str | Sequence[str], usable: bool = True) -> Entry:
     if any(isinstance(cell, str) and regex.search(r"\p{Han}/\p{Han}", cell) for cell in cells):  # 输入/输出
         cells = tuple(cell.replace(" / ", "/") if isinstance(cell, str) else cell for cell in cells)
     sides = [_ALTERNATIVES.split(cell) if isinstance(cell, str) else list(cell) for cell in cells]
-    sides = [[_REMARK.sub("", term.strip()).strip() for term in side] for side in sides]
+    sides = [[_REMARK.sub("", _LIST_MARK.sub("", term.strip())).strip() for term in side] for side in sides]
     sides = [[term for term in side if not _NOTHING.fullmatch(term)] for side in sides]
     if len(sides) == 2 and all(sides) and not all(regex.search("[/／]|, | and ", "".join(side)) for side in sides):
         listing = [regex.search(r", .* and |、.*[和与及]", "".join(side)) for side in sides]
@@ -65,6 +67,7 @@ def _entry(*cells: str | Sequence[str], usable: bool = True) -> Entry:
 def _list_entries(lines: Sequence[str], name: str) -> Iterator[Entry]:
     """A line may hold a term and its translation. A space parts them only if most do, since `USB 接口` is one term."""
     lines = ["\t".join(line.strip().split("\t")[:2]) for line in lines if line.strip() and not line.startswith("# ")]
+    lines = [_LIST_MARK.sub("", line) for line in lines]
     loose = [
         line
         for line in lines
@@ -80,9 +83,9 @@ def _list_entries(lines: Sequence[str], name: str) -> Iterator[Entry]:
 
 
 def _table_entries(table: Table) -> Iterator[Entry]:
-    """The translations are the column headed so, or else the shortest; without a header, the nearest."""
+    """The translations are the column headed so, or else the shortest in full; without a header, the nearest."""
     rows = [cells for _, cells in table.rows]
-    header = dict(enumerate(rows[table.skipped - 1])) if table.skipped else {}
+    header = dict(enumerate(table.header))
     rows = [cells for cells in rows[table.skipped :] if not "".join(cells[:1]).startswith("# ")]
     columns, source = list(zip_longest(*rows, fillvalue="")), table.chosen[0]
     filled = {at: own for at, column in enumerate(columns) if (own := list(filter(None, column)))}
@@ -90,7 +93,12 @@ def _table_entries(table: Table) -> Iterator[Entry]:
     def misfit(at: int) -> tuple[float, ...]:
         own, named = filled[at], names_text(header.get(at, ""))
         if header:
-            return not named, 2 * len(set(own)) <= len(rows), median(map(len, own))
+            return (
+                bool(_SHORTENED.search(header.get(at, ""))),
+                not named,
+                2 * len(set(own)) <= len(rows),
+                median(map(len, own)),
+            )
         return median(len(cell.split()) for cell in own) > PROSE, abs(at - source), at < source
 
     language = main_language(filled.get(source, ()))

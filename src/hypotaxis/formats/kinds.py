@@ -15,7 +15,7 @@ from hypotaxis.formats.jsonl import JsonRows
 from hypotaxis.formats.lines import FileLines, FileText, Lines
 from hypotaxis.formats.reader import Again, Reader, Row
 from hypotaxis.formats.subtitles import TIMING, read_subtitles
-from hypotaxis.formats.table import Columns, Table
+from hypotaxis.formats.table import SENTENCE_MARK, Columns, Table
 from hypotaxis.text.language import main_language
 
 _ROOT = regex.compile(
@@ -87,6 +87,9 @@ def _office(file: File, columns: Columns | None, pairs: bool) -> Reader:
     loose = sum(len(text) for _, text in document.paragraphs)
     bilingual = any(2 * sum(is_bilingual(cells) for _, cells in table) >= len(table) for table in document.tables)
     if pairs and tabled and (columns or tabled > loose * (1 if bilingual else 10)):
+        if outside := sum(bool(SENTENCE_MARK.search(text)) for _, text in document.paragraphs):
+            message = f"{file.name}: only its tables are read. Paragraphs of text that are left out: {outside:,}."
+            warnings.warn(message, InputWarning, stacklevel=2)
         return _tables(file, {f"table {at}": table for at, table in enumerate(document.tables, 1)}, columns)
     alone = Reader([file.stem], [Row(number, [text]) for number, text in document.order], "paragraph")
     return (pairs and read_alternating(document.order)) or alone

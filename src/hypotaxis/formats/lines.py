@@ -24,6 +24,7 @@ _SAMPLE = 1 << 18
 _UNREADABLE = re.compile("[\0\udc80-\udcff]")  # a NUL, or a byte that the encoding does not allow
 _FILE_NAME = re.compile(
     r"(?i)[^\s。，]{1,255}\.(txt|tsv|csv|conllu?|zh|en|src|tgt|trg|ref|hyp|tmx|\w*xli?f+|docx|xlsx|jsonl|po|srt|vtt|gz|xz)"
+    r"|[\w./~-]{1,255}/"
 )
 _DECLARED = re.compile(rb"""(?i)<\?xml[^>]*encoding=["'](?!utf|gb)([\w-]+)""")  # editors leave these two stale
 _SURELY_UTF8 = re.compile("[\u2000-\uffff]|[A-Za-z][À-ÿ]")  # other encodings' bytes do not spell these by chance
@@ -76,7 +77,9 @@ class FileText:
             self.start = io.TextIOWrapper(io.BytesIO(head), self.encoding, "ignore", newline="").read().lstrip("\ufeff")
         except (LookupError, UnicodeError):
             named = encoding or "it declares"
-            raise InputError(f"Cannot read {self.name} as {named}. Try utf-8, gb18030, big5 or utf-16.") from None
+            raise InputError(
+                f"Cannot read {self.name} as {named}. Try utf-8, gb18030, big5, utf-16-le or utf-16-be."
+            ) from None
 
     def open(self, errors: str = "strict") -> IO[str]:
         newline = "\n" if "\n" in self.start else None  # a stray carriage return must not shift the lines after it
@@ -107,10 +110,10 @@ class FileText:
 
     def not_text(self, place: str = "") -> InputError:
         if self.named:
-            return InputError(f"{self.name}{place}: this is not text in {self.named}. Try without --encoding.")
+            return InputError(f"{self.name}{place}: not text in {self.named}. Mend it there, or try another encoding.")
         return InputError(
             f"{self.name}{place}: binary data, or text in an encoding that could not be told. "
-            "Save it as plain text in UTF-8, or name its encoding with --encoding."
+            "Save it as plain text in UTF-8, or name its encoding with --encoding, which finds a damaged line."
         )
 
 

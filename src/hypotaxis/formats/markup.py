@@ -86,6 +86,12 @@ def local(element: Element) -> str:
     return str(element.tag.rpartition("}")[2])
 
 
+def attribute(parent: Element, path: str = ".", name: str = "val") -> str:
+    """Of the first element on a path, in any namespace; or empty."""
+    found = parent.find(path)
+    return "" if found is None else next((own for key, own in found.items() if key.rpartition("}")[2] == name), "")
+
+
 def without_tags(text: str) -> str:
     """Less the HTML and the numbered tags that tools leave in text. One that is never closed is text, and stays."""
     if "<" in text:

@@ -5,8 +5,8 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
 from pathlib import Path
 
 import regex
@@ -20,10 +20,11 @@ from hypotaxis.formats.kinds import read_file, read_lines
 from hypotaxis.formats.lines import Text, open_lines
 from hypotaxis.formats.reader import Row
 from hypotaxis.formats.table import Columns
-from hypotaxis.formats.wrapped import paragraphs
+from hypotaxis.formats.wrapped import paragraphs, unwrapped, without_page_breaks
 from hypotaxis.limits import LONGEST_LINE, MOST_TEXTS
 from hypotaxis.parsing.atoms import BLANK
-from hypotaxis.text.language import HAN, NAMES, main_language
+from hypotaxis.parsing.spelling import fingerprint
+from hypotaxis.text.language import HAN, NAMES, detect_language, main_language
 from hypotaxis.text.segment import cell_text
 
 Named = Text | Mapping[str, Text]
@@ -45,9 +46,10 @@ class Input:
         self.path = Path(text).absolute() if isinstance(text, os.PathLike) else None
         if isinstance(text, os.PathLike):
             file = text if isinstance(text, File) else File(Path(text))
-            self.name, self.reader = file.name, read_file(file, encoding, columns, pairs)
+            self.name, self.stem, self.reader = file.name, file.stem, read_file(file, encoding, columns, pairs)
         else:
-            self.name, self.reader = (lines := open_lines(text, role)).name, read_lines(lines, columns, pairs)
+            lines = open_lines(text, role)
+            self.name, self.stem, self.reader = lines.name, lines.stem, read_lines(lines, columns, pairs)
         if not pairs and len(self.reader.names) > 1:
             self.reader = self.reader.source_alone()
         self.names, self.parsed = self.reader.names, False
@@ -84,6 +86,29 @@ class Input:
                 if len(samples) < SAMPLE_ROWS:
                     samples.append(list(map(cell_text, row.cells)))
         return samples
+
+    def leave_out(self, source: "Input") -> None:
+        """A translation's file may hold the source too, in the columns that are in the source's language."""
+        language = main_language(source.samples[0])
+        copies = [at for at, own in enumerate(self.samples) if own and main_language(own) == language]
+        if not copies or len(copies) == len(self.names) or not source.samples[0]:
+            return
+        if set(map(fingerprint, self.samples[copies[0]])).isdisjoint(map(fingerprint, source.samples[0])):
+            message = f"{self.name} has another source than {source.name}. Only its translations are read."
+            warnings.warn(message, InputWarning, stacklevel=2)
+        kept = [at for at in range(len(self.names)) if at not in copies]
+        self.reader, self.samples = self.reader.only(kept), [self.samples[at] for at in kept]
+        self.names = self.reader.names
+        if len(kept) == 1 and self.names[0].startswith("column "):
+            self.names = [self.stem]
+
+    def join_lines(self) -> None:
+        """Each paragraph becomes a row, with the number of its first line."""
+        rows = list(self.reader.rows)
+        rows = [rows[at] for at in without_page_breaks([cell_text(row.cells[0]) for row in rows])]
+        lines = [cell_text(row.cells[0]) for row in rows]
+        joined = [rows[own.start]._replace(cells=[unwrapped(lines[own.start : own.stop])]) for own in paragraphs(lines)]
+        self.reader, self.rows, self.filled = replace(self.reader, rows=joined), len(joined), len(joined)
 
     def describe(self) -> str:
         return f"{self.name} has {self.filled:,} {self.reader.unit}{'s' * (self.filled != 1)}"
@@ -199,6 +224,8 @@ class Parallel:
             role = "reference" if at >= len(texts) - references else "translation" if at else "source"
             text = [""] * inputs[0].filled if text is None and document else text
             inputs.append(Input(text, role, self._encoding, None if at else self._columns, self._pairs))  # type: ignore[arg-type]
+        for own in inputs[1:]:
+            own.leave_out(inputs[0])
         return Part(document, inputs)
 
     def _folders(self, source: Path, given: Sequence[tuple[str | None, Text, bool]]) -> list[Part]:
@@ -272,13 +299,32 @@ class Parallel:
         given = [own.parsed for part in self.parts for own in part.inputs]
         return "given" if all(given) else "mixed" if any(given) else "parsed"
 
+    def _lone_lines(self) -> list[str]:
+        """The first lines, if this is one file of plain text or paragraphs."""
+        lone = self.paths and len(self.names) == 1 and not self.parts[0].document and not self.documents
+        return self.samples[0] if lone and self.parts[0].inputs[0].reader.unit in ("line", "paragraph") else []
+
+    def is_wrapped(self) -> bool:
+        return len(list(paragraphs(lines := self._lone_lines()))) < len(lines) / 2
+
     def join_if_wrapped(self) -> None:
-        """A lone text file with hard-wrapped lines is read as a document."""
-        sample = self.samples[0]
-        if self.paths and not self.parts[0].document and len(list(paragraphs(sample))) < len(sample) / 2:
-            message = f"The lines of {self.name} are wrapped, so they are joined, and each sentence is a segment."
-            warnings.warn(message + " With --lines, they stay apart.", InputWarning, stacklevel=3)
-            self.documents = True
+        if self.is_wrapped():
+            message = f"The lines of {self.name} are wrapped, so they are joined. With --lines, they stay apart."
+            warnings.warn(message, InputWarning, stacklevel=3)
+            self.parts[0].inputs[0].join_lines()
+            self.count = self.parts[0].count
+
+    def check_wrapped(self) -> None:
+        """For the commands that answer line by line."""
+        if self.is_wrapped():
+            message = f"The lines of {self.name} are wrapped in mid-sentence, and each is taken alone."
+            warnings.warn(message + " Put each paragraph on one line.", InputWarning, stacklevel=3)
+
+    def check_alternating(self) -> None:
+        languages = list(map(detect_language, self._lone_lines()))
+        if len(languages) >= 10 and sum(a != b for a, b in pairwise(languages)) > 0.9 * len(languages) - 1:
+            message = f"The lines of {self.name} take turns in Chinese and English, and are read as one text."
+            warnings.warn(message + " Put a pair on one line, with a tab between.", InputWarning, stacklevel=3)
 
     def check_tokenized(self) -> None:
         for name, sample in zip(self.names, self.samples, strict=True):

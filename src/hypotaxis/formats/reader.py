@@ -17,7 +17,7 @@ class Row(NamedTuple):
     cells: list[Cell]
     id: str = ""
     document: str = ""
-    settled: tuple[str, str] | None = None  # `locked` or `approved`, and the text that no draft may replace
+    settled: tuple[str, str] | None = None  # why no draft may replace its translation, and that text
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,11 @@ class Reader:
     copy: Callable[[BinaryIO, Callable[[int], str | None]], None] | None = None  # the units whose line gets a reason
 
     def source_alone(self, name: str = "") -> "Reader":
-        rows = Again(lambda: (row._replace(cells=row.cells[:1]) for row in self.rows))
-        return Reader([name or self.names[0]], rows, self.unit)
+        return Reader([name or self.names[0]], self.only([0]).rows, self.unit)
+
+    def only(self, columns: list[int]) -> "Reader":
+        rows = Again(lambda: (row._replace(cells=[row.cells[at] for at in columns]) for row in self.rows))
+        return Reader([self.names[at] for at in columns], rows, self.unit, self.references, self.tagged)
 
 
 class Again:

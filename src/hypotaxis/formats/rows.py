@@ -72,7 +72,7 @@ def _writing_parquet(file: BinaryIO, keys: Sequence[str]) -> Iterator[Add]:
                 writer.write_table(pickle.load(spool).cast(writer.schema))
 
 
-def _tsv_line(cells: Sequence[object]) -> str:
+def tsv_line(cells: Sequence[object]) -> str:
     return "\t".join(re.sub(r"[\t\r\n]+", " ", "" if cell is None else str(cell)) for cell in cells) + "\n"
 
 
@@ -100,9 +100,9 @@ def _writer(file: BinaryIO, suffix: str, keys: Sequence[str], sides: Sequence[st
                 (row["id"], [(key, row[key]) for key in sides], [(key, str(row[key] or "")) for key in notes])
             )
     else:
-        file.write(b"" if bare else _tsv_line(keys).encode())
+        file.write(b"" if bare else tsv_line(keys).encode())
         yield lambda row: file.write(
-            _tsv_line(list(map(_flat(row).get, [*sides, *["id"] * bool(row["id"])] if bare else keys))).encode()
+            tsv_line(list(map(_flat(row).get, [*sides, *["id"] * bool(row["id"])] if bare else keys))).encode()
         )
 
 

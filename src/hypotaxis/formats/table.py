@@ -33,14 +33,16 @@ _LABEL = regex.compile(
     rf"(?i)(?:{_FILLER})*(?:(?:(?<source>{_SOURCE})|(?<language>{_LANGUAGE})|{_TEXT})(?:{_FILLER})*)+"
 )
 _NOTES = regex.compile(
-    r"(?i)(.*[ _-])?(id|no\.?|#|index|key|docid|score|date|url)|line|doc|document|domain|genre|notes?|comments?"
-    r"|remarks?|status|author|speaker|context|序号|编号|备注|日期|状态"
+    r"(?i)(.*[ _-])?(id|no\.?|#|index|key|docid|score|date|url|notes?|comments?|remarks?|feedback)|line|doc|document"
+    r"|domain|genre|status|author|speaker|context|序号|编号|日期|状态|.{0,4}(?:备注|批注|意见)"
 )
 _ID = regex.compile(r"(?i)(?:(?:seg(?:ment)?|sent(?:ence)?|string|unit)[ _-]?)?id|no\.?|#|index|key|序号|编号")
 _DOCUMENT = regex.compile(r"(?i)doc(?:ument)?(?:[ _-]?id)?|文档")
-_REFERENCE = regex.compile(r"(?i)(?:references?|refs?|参考(?:译文|翻译)?)(?:[ _.-]?(?:\d+|[a-z]))?")
+_REFERENCE = regex.compile(
+    r"(?i)(?:(?:references?|refs?)(?:[ _-]translation)?|参考(?:译文|翻译)?)(?:[ _.-]?(?:\d+|[a-z]))?"
+)
 _CODE = regex.compile(r"\P{L}*|[!-~]*(?:[\d_/]|\.\w)[!-~]*")  # a number, an id, a path
-_SENTENCE_MARK = regex.compile(r"[。，！？!?]|\p{L}{3}\.$")
+SENTENCE_MARK = regex.compile(r"[。，！？!?]|\p{L}{3}\.$")
 
 
 def names_text(header: str) -> bool:
@@ -83,7 +85,7 @@ class _Column:
         """Not notes, numbers, ids, or a few short labels over and over."""
         cells = self.cells
         labels = len(cells) >= 10 and 5 * len(set(cells)) <= len(cells)
-        labels = labels and not any(" " in cell or _SENTENCE_MARK.search(cell) for cell in cells)
+        labels = labels and not any(" " in cell or SENTENCE_MARK.search(cell) for cell in cells)
         codes = 2 * sum(bool(_CODE.fullmatch(cell)) for cell in cells) >= len(cells)
         numbers = all(map(str.isdecimal, cells))  # as under `segment`
         return not numbers and (self.labelled() or not (_NOTES.fullmatch(self.header) or labels or codes))
@@ -94,7 +96,7 @@ def _is_header(cells: list[str], below: Sequence[Cells]) -> bool:
     names = [cell for cell in cells if cell]
     if "source.text" in names:
         return True
-    if any(len(name) > 40 or _SENTENCE_MARK.search(name) for name in names):
+    if any(len(name) > 40 or SENTENCE_MARK.search(name) for name in names):
         return False
     if any(map(HAN.search, names)):
         return any(_LABEL.fullmatch(name) for name in names if HAN.search(name) or not is_bilingual(names[:2]))
@@ -161,7 +163,9 @@ class Table:
         header, self.skipped = ([], 0) if top is None else (sample[top][1], top + 1)  # with any title above it
         if isinstance(rows, list):  # a sheet's cells cannot run into each other, so a row may be wider than most
             width = max(len(cells) for _, cells in rows)
-        self.width, body = max(width, len(header)), [cells for _, cells in sample[self.skipped :]]
+        elif header and len({len(cells) for _, cells in sample[top:]}) > 2:  # the text's own commas part its cells
+            width = len(header)
+        self.header, self.width, body = header, max(width, len(header)), [cells for _, cells in sample[self.skipped :]]
         columns = [
             _Column(at, name, [cells[at] for cells in body if at < len(cells) and cells[at]])
             for at, name in enumerate(header + [""] * (self.width - len(header)))
@@ -201,8 +205,10 @@ class Table:
             if any(cells[self.width :]):
                 raise InputError(
                     f"{self.name}, line {number}: {len(cells)} cells, where the table has {self.width}. "
-                    "Take the extra separator out of the text."
+                    "Put text that holds the separator in quotation marks, or take it out."
                 )
+            if cells == self.header and self.width > 1:  # again, as where files were joined
+                continue
             *texts, key, document = (
                 cells[at] if at is not None and at < len(cells) else "" for at in self.chosen + self.keys
             )

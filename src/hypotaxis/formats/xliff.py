@@ -14,6 +14,8 @@ from hypotaxis.formats.reader import Again, Reader, Row, language_of, other_lang
 
 _LANGUAGES = ("source-language", "srcLang"), ("target-language", "trgLang")
 _APPROVED = {"final", "signed-off", "reviewed", "ApprovedTranslation", "ApprovedSignOff", "Proofread"}
+_DONE = {"translated", "Translated", "ManuallyConfirmed"}
+_STATES = {"": "needs-review-translation", "translated": "translated"}
 _KEPT = {"locked": {"translate": "no"}, "approved": {"approved": "yes"}}
 
 
@@ -45,7 +47,7 @@ def _segments(unit: Element) -> Iterator[tuple[str, Element, Element | None]]:
 
 
 def _settled(unit: Element, source: Element | None, target: Element | None) -> str:
-    """`locked` if it is not to be translated, and `approved` if its translation is done."""
+    """`locked` if it is not to be translated, `approved` if it is reviewed, and `translated` if it is confirmed."""
     source = unit if source is None else source
     about = [unit, source.getparent(), *unit.findall("{*}target")]
     about += [own for own in unit.iterfind("{*}seg-defs/{*}seg") if own.get("id") == source.get("mid")]  # Trados's
@@ -54,7 +56,9 @@ def _settled(unit: Element, source: Element | None, target: Element | None) -> s
     if wanted == "no" or ("locked", "true") in values or ("locked", "locked") in values:
         return "locked"
     states = {value for key, value in values if key in ("state", "conf", "status")}
-    return "approved" * bool(target is not None and (("approved", "yes") in values or states & _APPROVED))
+    if target is None:
+        return ""
+    return "approved" if ("approved", "yes") in values or states & _APPROVED else "translated" * bool(states & _DONE)
 
 
 def _rows(text: FileText, codes: list[str]) -> Iterator[Row]:
@@ -96,8 +100,7 @@ def writing_xliff(
     def write(key: str, ours: str, theirs: str, note: str, settled: str) -> None:
         unit, place = etree.Element("trans-unit", _KEPT.get(settled, {}), id=storable(key, "an id")), f"segment {key}"
         etree.SubElement(unit, "source").text = storable(ours, place)
-        state = "final" if settled else "needs-review-translation"
-        etree.SubElement(unit, "target", state=state).text = storable(theirs, place)
+        etree.SubElement(unit, "target", state=_STATES.get(settled, "final")).text = storable(theirs, place)
         if note:
             etree.SubElement(unit, "note").text = storable(note, place)
         file.write(etree.tostring(unit, encoding="utf-8") + b"\n")

@@ -35,6 +35,8 @@ _WORDS = {
 _WORDS |= {"true": "True", "false": "False"}
 _SIGNS = {"=": "==", "<>": "!=", "&&": " and ", "||": " or ", "≥": ">=", "≤": "<=", "≠": "!=", "“": '"', "”": '"'}
 _VALUES = {own: own for own in (*CLASSES, "zh", "en")} | {"cross_lingual": "cross-lingual"}
+_OPTIONAL = dict.fromkeys(("bleu", "chrf"), ("scores", "--reference"))  # with the key that the signature then has
+_OPTIONAL |= dict.fromkeys(("glossary", "inconsistent"), ("glossary", "--glossary"))
 _ORDERS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Lt: operator.lt,
     ast.LtE: operator.le,
@@ -79,6 +81,8 @@ class Condition:
 
     def __init__(self, text: str, example: Record) -> None:
         self.text, self.known, self.names = text, {key.casefold(): key for key in _cells(example)[0]}, list[str]()
+        settings = {own.partition(":")[0] for own in example["signature"].split("|")}
+        self.unmeasured = {name: option for name, (key, option) in _OPTIONAL.items() if key not in settings}
         if len(text) > LONGEST_CONDITION:
             raise self._wrong(f"it is longer than the limit of {LONGEST_CONDITION:,} characters")
         token = regex.compile(
@@ -110,6 +114,8 @@ class Condition:
         if found["name"] is None:
             return found["kept"] or _SIGNS.get(found["sign"]) or repr(found["quoted"])
         name = found["name"].casefold()
+        if option := self.unmeasured.get(name.rpartition(".")[2]):
+            raise InputError(f"Cannot select by {found['name']}: the result was made without {option}.")
         if name in _VALUES or name in _WORDS:
             return repr(_VALUES[name]) if name in _VALUES else _WORDS[name]
         if name not in self.known:

@@ -26,11 +26,13 @@ class Analysis:
 
     def kept(self) -> list[Record]:
         if self.summary["segments"] and not self.segments:
-            raise InputError("The segments were not kept. Call analyze with keep=True, or give it an output.")
+            raise InputError(
+                "The segments were not kept. Use keep=True, or give `report` or `select` a saved result's path."
+            )
         return self.segments
 
     def save(self, output: Outputs) -> None:
-        """Writes one or more .html, .xlsx, .csv, .jsonl, .parquet or .tmx files."""
+        """Writes one or more .html, .xlsx, .csv, .jsonl, .parquet, .tmx or .tsv files."""
         with writing(output, self.inputs, lambda: self.summary) as write:
             write(Batch(self.kept()))
 
@@ -55,10 +57,10 @@ class Analysis:
         return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(page.render(self.summary))}"></iframe>'
 
 
-def gather(batches: Iterable[Batch], inputs: list[Path], output: Outputs, keep: bool) -> Analysis:
-    """Pools the records and writes them, as they come."""
-    totals, kept = Totals(), []
-    summary = cache(lambda: totals.summary() if totals.size else {"format": FORMAT, "segments": 0})
+def gather(batches: Iterable[Batch], inputs: list[Path], output: Outputs, keep: bool, scope: str = "") -> Analysis:
+    """Pools the records and writes them, as they come. `scope` tells which they are, if not all of a run's."""
+    totals, kept, about = Totals(), [], {"scope": scope} if scope else {}
+    summary = cache(lambda: (totals.summary() if totals.size else {"format": FORMAT, "segments": 0}) | about)
     with writing(output, inputs, summary) as write:
         for batch in (own for own in batches if own.size):
             write(batch)

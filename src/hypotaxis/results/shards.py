@@ -16,10 +16,11 @@ from typing import Any
 from hypotaxis.analysis.records import FORMAT
 from hypotaxis.errors import InputError
 from hypotaxis.formats.atomic import remove_drafts, replacing
+from hypotaxis.formats.folders import RUN
 from hypotaxis.results.batch import Batch
 
 log = logging.getLogger(__name__)
-RUN, LOCK = "_run.json", "_lock"  # readers of Parquet folders pass over names that begin so
+LOCK = "_lock"  # readers of Parquet folders pass over names that begin as this and RUN do
 ROW_GROUP, MOST_ROWS = 1_000, 20_000
 LEAST_SECONDS = 2.0  # between shards; later it is a tenth of the run so far, which is the most that a kill undoes
 PARQUET = {"compression": "zstd", "write_page_checksum": True}
@@ -97,10 +98,14 @@ def _claim(folder: Path, run: dict[str, Any]) -> Shards:
     shards = Shards(folder, run)
     if not shards.stored:
         shards.record(None)
-    elif other := [name for key, name in _OTHER.items() if read_run(folder).get(key) != run[key]]:
-        raise InputError(f"{folder} holds a run with {other[0]}. Repeat its command, or name a new folder.")
-    else:
-        log.info("Reading back what is done in %s.", folder)
+        return shards
+    before = read_run(folder)
+    if other := [name for key, name in _OTHER.items() if before.get(key) != run[key]]:
+        raise InputError(
+            f"{folder} holds a run with {other[0]}: that of {before.get('files')}, under {before.get('signature')}. "
+            "Repeat its command, or name a new folder."
+        )
+    log.info("Reading back what is done in %s.", folder)
     return shards
 
 

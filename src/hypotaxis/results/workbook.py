@@ -26,6 +26,7 @@ def segment_row(record: Record) -> Sheeted:
 
 
 def summary_rows(summary: Record) -> Iterator[Sheeted]:
+    yield from [("Scope", {"scope": summary["scope"]})] if "scope" in summary else []
     for side in sides_of(summary):
         for key, ends in side["intervals"].items():
             low, high = ends or (None, None)

@@ -11,10 +11,11 @@ from hypotaxis.analysis.part import sides_of
 from hypotaxis.analysis.records import Record
 from hypotaxis.errors import InputError
 from hypotaxis.formats.atomic import Output, Outputs, listed, opening
-from hypotaxis.formats.rows import writing_csv
+from hypotaxis.formats.folders import RUN
+from hypotaxis.formats.rows import tsv_line, writing_csv
 from hypotaxis.results.batch import Batch
 from hypotaxis.results.columns import flatten, to_arrow
-from hypotaxis.results.shards import PARQUET, RUN
+from hypotaxis.results.shards import PARQUET
 from hypotaxis.results.workbook import segment_row, summary_rows
 
 Write = Callable[[Batch], object]
@@ -31,6 +32,13 @@ def _jsonl(file: BinaryIO, summary: Summary) -> Iterator[Write]:
 def _csv(file: BinaryIO, summary: Summary) -> Iterator[Write]:
     with writing_csv(file) as add:
         yield lambda batch: [add(flatten(record)) for record in batch.records]
+
+
+@contextmanager
+def _tsv(file: BinaryIO, summary: Summary) -> Iterator[Write]:
+    yield lambda batch: file.write(
+        "".join(tsv_line([side["text"] for side in sides_of(own)]) for own in batch.records).encode()
+    )
 
 
 @contextmanager
@@ -101,6 +109,7 @@ _WRITERS: dict[str, Callable[[BinaryIO, Summary], AbstractContextManager[Write]]
     ".html": _html,
     ".xlsx": _xlsx,
     ".tmx": _tmx,
+    ".tsv": _tsv,
     ".jsonl": _jsonl,
     ".csv": _csv,
     ".parquet": _parquet,
@@ -134,7 +143,8 @@ def _checked(outputs: Outputs, shards: Path | None = None) -> dict[Path, str]:
     suffixes = {path: _suffix(path) for path in listed(outputs)}
     for path, suffix in suffixes.items():
         if suffix not in _WRITERS:
-            raise InputError(f"Cannot tell what to write to {path}. End its name in {', '.join(_WRITERS)}.")
+            hint = " Only `analyze` writes a folder, and only one." * (not suffix)
+            raise InputError(f"Cannot tell what to write to {path}. End its name in {', '.join(_WRITERS)}.{hint}")
         among = os.path.lexists(path.parent / RUN) or (shards and shards.resolve() == path.parent.resolve())
         if among and path.stem != "-":
             raise InputError(f"Cannot write {path}: Parquet readers would take it for a shard. Choose another folder.")

@@ -115,7 +115,8 @@ def analyze(
             f"There are {len(given)} files of links for {len(texts.names) - 1} translations. Give one for each."
         )
     alone = bool(measures or norms) and len(texts.names) == 1 and not documents
-    if alone and not (lines or pretokenized):
+    if not (lines or pretokenized):
+        texts.check_alternating()
         texts.join_if_wrapped()
     reading = Reading(loaded, read_glossary(glossary, encoding), lines, pretokenized)
     stream = Stream(texts, reading, workers, progress, whole=alone and bool(texts.parts[0].document))
@@ -127,6 +128,7 @@ def analyze(
     if not folder and texts.count >= LONG_RUN:
         log.info("This is a long run. With a folder among its outputs, as in -o result/, it could go on after a stop.")
     run = {"signature": analyzer.signature, "names": [texts.names, texts.references]}
+    run["files"] = ", ".join(own.name for own in texts.parts[0].inputs)
     run["input"] = digest([texts.digest, loaded.chunk, *(own.digest for own in given)])
     with sharding(folder, run) if folder else nullcontext() as shards:
         for own in files if shards else ():

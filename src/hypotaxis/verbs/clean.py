@@ -74,7 +74,7 @@ def clean(
         listed(output),
     )
     files = [path for path in outputs if str(path) != "-" and (path.is_file() or not path.exists())]
-    aside = listed(dropped) or [path.with_suffix(f".dropped{path.suffix}") for path in files[:1]]
+    aside = listed(dropped) or [path.with_suffix(f".dropped{path.suffix or '.tsv'}") for path in files[:1]]
     if len(listed([*outputs, *aside])) < len(outputs) + len(aside):
         raise InputError(f"{aside[0]} is named for both the kept pairs and the dropped. Name two files.")
     stream, sides = (

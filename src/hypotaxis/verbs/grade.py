@@ -1,6 +1,7 @@
 """grade: how hard texts are to read."""
 
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import cache
@@ -61,17 +62,21 @@ def _graders(folder: Output | None) -> tuple[Loaded, dict[Language, Grader]]:
 def _grades(
     items: Sequence[Item], model: Loaded, graders: dict[Language, Grader], workers: Workers, progress: Progress | None
 ) -> Iterator[Grade]:
-    stream, left_out = iter(items), 0
+    stream, left_out = iter(items), Counter[str]()
     for given in parsed(items, model, workers, progress):
         sides = gradable(given)
         found = {key: graded(own, [side for side in sides if side.language == key]) for key, own in graders.items()}
         for whole, side, item in zip(given, sides, stream, strict=False):
             language = side.language if side.language in graders else None
-            left_out += sum(own.language != language and any(map(str.isalpha, own.text)) for own in whole.sentences)
+            foreign = (own for own in whole.sentences if own.language != language and any(map(str.isalpha, own.text)))
+            left_out.update(item.file or "the text" for _ in foreign)
             place = dict(zip(KEYS, (*item[:3], side.language), strict=False))
             yield place | (next(found[language]) if language else UNGRADED)
     if left_out:
-        message = f"Sentences that are left out, since their text or the grader is in another language: {left_out:,}."
+        message = (
+            f"Sentences that are left out, since their text or the grader is in another language: {left_out.total():,}"
+        )
+        message += f", most of all in {left_out.most_common(1)[0][0]}."
         warnings.warn(message, InputWarning, stacklevel=3)
 
 

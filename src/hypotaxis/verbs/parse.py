@@ -52,6 +52,8 @@ def parse(
     loaded, texts, kept = load(model, gpu), Parallel(text, encoding=encoding, pairs=False), list[Sentence]()
     if texts.trees != "parsed":
         raise InputError(f"{texts.name} is CoNLL-U, so it is parsed already. Give it to analyze.")
+    if not (lines or pretokenized):
+        texts.check_wrapped()
     raw = texts if isinstance(adapt, bool) else Parallel(adapt, encoding=encoding, pairs=False)
     domain = None if adapt is False or pretokenized else learn_domain(loaded, workers, *dict.fromkeys([texts, raw]))
     reading, written = (

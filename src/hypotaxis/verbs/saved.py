@@ -9,6 +9,7 @@ from hypotaxis.formats.atomic import Outputs, listed
 from hypotaxis.results.batch import Batch
 from hypotaxis.results.condition import Condition
 from hypotaxis.results.result import Analysis, gather
+from hypotaxis.results.shards import read_run
 from hypotaxis.results.stored import Saved, read_result
 from hypotaxis.results.writers import forms_for
 from hypotaxis.workers import Workers
@@ -21,17 +22,21 @@ def _chosen(records: list[Record], where: str | None) -> list[Record]:
 
 
 def _gathered(result: Result, where: str | None, output: Outputs, keep: bool, workers: Workers) -> Analysis:
+    scope = "" if where is None else f"Only the segments where {where}."
     if isinstance(result, Analysis):
-        return gather([Batch(_chosen(result.kept(), where))], result.inputs, output, keep)
+        scope = f"{result.summary.get('scope', '')} {scope}".strip()
+        return gather([Batch(_chosen(result.kept(), where))], result.inputs, output, keep, scope)
     if not isinstance(result, str | os.PathLike):
         raise InputError(f"Give an Analysis or the path of a saved one, not {type(result).__name__}.")
     path, needed = Path(result), forms_for(output := listed(output), keep)
+    if path.is_dir() and read_run(path)["segments"] is None:
+        scope = f"Only the first part of a run that is not finished. {scope}".strip()
 
     def work(saved: Saved) -> Batch:
         return Batch(_chosen(saved.records(), where), needed)
 
     try:
-        return gather(workers.map(work, read_result(path)), [path.absolute()], output, keep)
+        return gather(workers.map(work, read_result(path)), [path.absolute()], output, keep, scope)
     except InputError:
         raise
     except (

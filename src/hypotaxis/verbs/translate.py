@@ -113,6 +113,7 @@ def translate(
         Parallel(text, encoding=encoding, columns=columns, pairs=bool(columns)),
         read_glossary(glossary, encoding),
     )
+    texts.check_wrapped()
     target = language_of(to or "") or OTHER[texts.languages[0] or "zh"]
     memories = [Parallel(Path(own) if isinstance(own, str) else own, encoding=encoding) for own in several(memory)]
     paths, kept, ids = (
