@@ -57,11 +57,13 @@ def test_paragraphs_get_the_numbers_that_word_shows():
     places = [("first", 0), ("first", 1), ("first", 1), ("continued", 0), ("first", 1), ("first", 2), ("first", 3)]
     places += [("restarted", 0), ("restarted", 0), ("List Number",), ("List Number",), ("List Bullet",)]
     wanted = "1. x|(a) x|(b) x|2. x|(a) x|2.XIV x|十四、 x|1. x|2. x|1. x|2. x|x"
-    assert "|".join(own for (own,) in rows(word([("x", *own) for own in places]))) == wanted
+    path = word([("x", *own) for own in places])
+    assert "|".join(own["text"] for own in hypotaxis.split(path)) == wanted
+    assert rows(path) == [["x"]] * len(places)
 
 
 def test_a_lists_numbers_are_no_part_of_a_term():
-    found = read_glossary(word([("阀门 = valve", "first", 0), ("水泵 = pump", "first", 0)]))
+    found = read_glossary(word([("阀门 = valve", "first", 3), "2. 水泵 = pump"]))
     assert set(found.terms) == {"阀门", "水泵", "valve", "pump"}
 
 
@@ -86,8 +88,23 @@ def test_a_translations_file_may_repeat_the_source(write):
 def test_a_repeated_header_and_a_reviewers_comments_are_no_text(write):
     header = ["原文", "Reference translation", "Reviewer comment"]
     body = [[*pair, "Please check the tense here."] for pair in PAIRS]
-    texts = Parallel(write("a.tsv", tabbed([header, *body, header, *body])))
+    with pytest.warns(InputWarning, match="Reviewer comment"):
+        texts = Parallel(write("a.tsv", tabbed([header, *body, header, *body])))
     assert ([row.cells for row in texts], texts.references) == (PAIRS * 2, ["Reference translation"])
+
+
+def test_the_only_translation_is_one_under_any_header(write):
+    assert rows(write("a.tsv", tabbed([["原文", "Release notes"], *PAIRS]))) == PAIRS
+
+
+def test_a_file_of_references_may_name_other_columns_otherwise(write):
+    both = write("b.tsv", tabbed([["source", "mt", "reference"], *([*row, row[1]] for row in PAIRS)]))
+    assert Parallel([row[0] for row in PAIRS], [], [both]).references == ["reference"]
+
+
+def test_headlines_are_not_wrapped_lines(write):
+    lines = [f"U.S. Steel Corp. lifts its forecast for plant {at} by 0.25 points" for at in range(10)]
+    assert len(hypotaxis.analyze(write("a.txt", "\n".join(lines))).segments) == 10
 
 
 def test_bare_commas_in_a_csv_are_named(write):

@@ -30,6 +30,13 @@ from hypotaxis.quality.numbers import differing_numbers
         ("零下8摄氏度", "8 °C below zero"),
         ("螺杆（30a、30b）", "screws (30b, 30a)"),
         ("2克拉", "2 carats"),
+        ("储存温度-20℃", "Store at ‑20°C"),
+        ("32~34℃", "32-to-34°C"),
+        ("体温——37℃——很稳定", "The heat – 37°C – is stable"),
+        ("零下5至10摄氏度", "minus 5°C to minus 10°C"),
+        ("壳体(30a、30b)", "housings (30a, b)"),
+        ("7. 一种夹具", "A clamp"),
+        ("[0012] 门开了", "The door opened"),
     ],
 )
 def test_one_value_in_two_forms_is_no_change(chinese, english):
@@ -38,13 +45,14 @@ def test_one_value_in_two_forms_is_no_change(chinese, english):
 
 @pytest.mark.parametrize(
     ("chinese", "english"),
-    [("厚5毫米", "5 cm thick"), ("温度为-5℃", "It is 5 °C"), ("螺杆(5a)", "screw (5c)"), ("加5 mg", "Add 5 grams")],
+    [("厚5毫米", "5 cm thick"), ("温度-5℃", "It is 5 °C"), ("螺杆(5a)", "screw (5c)"), ("加5 mg", "Add 5 grams")],
 )
 def test_another_unit_sign_or_letter_is_a_change(chinese, english):
     assert differing_numbers(chinese, english) == (["5"], ["5"])
 
 
 def test_changed_numbers_are_named():
+    assert differing_numbers("2. 一种夹具", "3. A clamp") == (["2"], ["3"])
     assert differing_numbers("人口为14亿。", "It has 14 billion people.") == (["14亿"], ["14 billion"])
     assert differing_numbers("涂层厚0.35毫米", "It is 0.53 mm thick") == (["0.35"], ["0.53"])
     assert differing_numbers("2015年，3人中的3人", "In 2005, 3 of 3") == (["2015"], ["2005"])

@@ -157,7 +157,8 @@ def test_nested_nots_do_not_multiply_with_the_translations():
 
 
 def test_a_selection_says_so_in_its_page_and_workbook(result, write):
-    hypotaxis.select(result, "words < 9", output=["s.html", "s.xlsx", "s.tsv"])
+    hypotaxis.select(result, "words < 9", output=["s.html", "s.xlsx", "s.tsv", "s.jsonl"])
+    assert hypotaxis.report("s.jsonl").summary["scope"] == "Only a selection from a larger result."
     assert "Only the segments where words &lt; 9." in Path("s.html").read_text("utf-8")
     assert openpyxl.load_workbook("s.xlsx")["Scope"]["A2"].value == "Only the segments where words < 9."
     wanted = [[SOURCE[at], GOOD[at], BAD[at], GOOD[at]] for at in (0, 1, 3)]

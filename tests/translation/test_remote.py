@@ -4,6 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import quote
 
+import docx
 import pytest
 
 import hypotaxis
@@ -152,6 +153,12 @@ def test_a_confirmed_translation_is_kept_and_not_promoted(server, write):
     given = write("in.xlf", f'<xliff><file source-language="zh" target-language="en">{unit}</file></xliff>')
     assert hypotaxis.translate(given, translator=server.url, output="o.xlf") == ["Valve."]
     assert [row.settled for row in Parallel(Path("o.xlf"))] == [("translated", "Valve.")]
+
+
+def test_a_draft_keeps_the_number_that_word_shows(server, write):
+    (document := docx.Document()).add_paragraph("门开了。", "List Number")
+    document.save("a.docx")
+    assert hypotaxis.translate(Path("a.docx"), translator=server.url) == ["1. The door opened."]
 
 
 def test_text_in_the_target_language_is_not_copied_silently(server):

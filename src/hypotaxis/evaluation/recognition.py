@@ -148,7 +148,7 @@ def evaluate_recognizer(
         raise InputError(f"{lines.name} has no test sentence. Label more documents, or label with --split test.")
     if any(f"parser:{loaded.parser_digest}|" in str(row.get("signature")) for row in rows):
         warnings.warn(
-            "This model labelled the corpus, so its constructions and `complex` are right by definition. "
+            "This model's parser labelled the corpus, so its constructions and `complex` are right by definition. "
             "Label with another model, or score against a treebank.",
             InputWarning,
             stacklevel=2,

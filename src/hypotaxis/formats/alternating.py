@@ -9,8 +9,9 @@ import regex
 from hypotaxis.formats.reader import Reader, Row
 from hypotaxis.formats.table import UNLIKE
 from hypotaxis.parsing.ends import sentence_spans
-from hypotaxis.text.language import Language, detect_language, size_of
+from hypotaxis.text.language import OTHER, Language, detect_language, main_language, size_of
 
+MOST_MISFIT = 0.7  # the log of a ratio of lengths, on average
 _MISSING = regex.compile(r"(?i)n/?a")  # what aligners write for a missing side
 
 
@@ -46,21 +47,24 @@ def _by_language(text: str) -> list[str]:
     return found if 0 < max(sizes) <= UNLIKE * min(sizes) else [text]
 
 
-def _parted(paragraphs: Sequence[tuple[int, str]]) -> Sequence[tuple[int, str]]:
-    """Where most paragraphs hold a text and its translation, those are paragraphs of their own."""
+def _halved(paragraphs: Sequence[tuple[int, str]]) -> Reader | None:
+    """None unless most paragraphs hold a text and then its translation, which is about as long."""
     parts = [(number, _by_language(text)) for number, text in paragraphs]
-    if 2 * sum(len(own) > 1 for _, own in parts) <= len(parts):
-        return paragraphs
-    return [(number, text) for number, own in parts for text in own]
+    both = [own for _, own in parts if len(own) > 1]
+    if 2 * len(both) <= len(parts):
+        return None
+    source = main_language(own[0] for own in both)
+    rows = [row for number, own in parts for row in _paired([(number, text) for text in own], source)]
+    return Reader([source, OTHER[source]], rows, "paragraph") if _misfit(rows) < MOST_MISFIT * len(rows) else None
 
 
 def read_alternating(paragraphs: Sequence[tuple[int, str]]) -> Reader | None:
     """None unless most paragraphs pair up. The source is the language that, put first, makes lengths match best."""
-    kept = [(number, text) for number, text in _parted(paragraphs) if not _MISSING.fullmatch(text)]
+    kept = [(number, text) for number, text in paragraphs if not _MISSING.fullmatch(text)]
     languages = list(dict.fromkeys(detect_language(text) for _, text in kept))
-    if len(languages) < 2:
-        return None
+    if (halved := _halved(kept)) or len(languages) < 2:
+        return halved
     rows, source = min(((_paired(kept, own), own) for own in languages), key=lambda option: _misfit(option[0]))
     if 2 * sum(all(row.cells) for row in rows) <= len(rows) or 5 * sum(all(row.cells) for row in rows) < len(kept):
         return None
-    return Reader([source, *(own for own in languages if own != source)], rows, "paragraph")
+    return Reader([source, OTHER[source]], rows, "paragraph")

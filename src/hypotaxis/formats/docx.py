@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import chain, groupby
 from typing import BinaryIO, NamedTuple
 
 import regex
@@ -39,6 +39,7 @@ class Document(NamedTuple):
     paragraphs: list[tuple[int, str]]  # outside tables and not empty, each with its number
     tables: list[list[tuple[int, list[str]]]]
     order: list[tuple[int, str]]  # every paragraph, in a table or not
+    labels: dict[int, str]  # the automatic numbers of those that have one
 
 
 def _shifted(text: str, position: str) -> str:
@@ -78,27 +79,24 @@ def _text(paragraph: Element) -> str:
             parts.append((position, slash + "".join(map(_characters, run))))
     stretches = groupby(parts, lambda part: part[0])
     text = "".join(_shifted("".join(text for _, text in own), position) for position, own in stretches)
-    return text.strip()
+    return text.strip() if next(paragraph.iterancestors(*_UNSEEN), None) is None else ""
 
 
-def _numbered(paragraph: Element, numbering: Numbering) -> str:
-    """An empty paragraph takes a number too, unless it is deleted."""
-    if next(paragraph.iterancestors(*_UNSEEN), None) is not None:
-        return ""
-    text, gone = _text(paragraph), any(paragraph.find(f"{{*}}pPr/{{*}}rPr/{own}") is not None for own in _UNSEEN)
-    label = "" if gone else numbering.label(paragraph)
-    return text and f"{label} {text}".lstrip()
+def _is_shown(element: Element) -> bool:
+    """Whether it is a paragraph whose end is not deleted."""
+    marks = (mark for own in _UNSEEN for mark in element.iterfind(f"{{*}}pPr/{{*}}rPr/{own}"))
+    return local(element) == "p" and next(chain(element.iterancestors(*_UNSEEN), marks), None) is None
 
 
 def _blanks(count: str, less: int = 0) -> list[str]:
     return [""] * (min(int(count), MOST_SPAN) - less if count.isdecimal() else 0)
 
 
-def _cells(row: Element, texts: dict[Element, str]) -> list[str]:
+def _cells(row: Element) -> list[str]:
     cells = _blanks(attribute(row, "{*}trPr/{*}gridBefore"))
     for cell in (own for own in row.iter("{*}tc") if next(own.iterancestors("{*}tr")) is row):
         cells += [
-            "\n".join(filter(None, map(texts.get, cell.iter("{*}p")))),
+            "\n".join(filter(None, map(_text, cell.iter("{*}p")))),
             *_blanks(attribute(cell, "{*}tcPr/{*}gridSpan"), 1),
         ]
     return cells
@@ -106,22 +104,21 @@ def _cells(row: Element, texts: dict[Element, str]) -> list[str]:
 
 def read_docx(file: File) -> Document:
     """The body: no headers, footnotes or comments."""
-    found, table, rows = Document([], [], []), None, 0
+    found, table, rows = Document([], [], [], {}), None, 0
     with file.zipped() as archive, io.TextIOWrapper(archive.open(BODY), "utf-8") as body:
-        numbering, texts = Numbering(archive, file.name), dict[Element, str]()  # those of the row that is being read
+        numbering = Numbering(archive, file.name)
         for element in elements(body, file.name, ["p", "tr"]):
             nested = next(element.iterancestors("{*}tr"), None) is not None
-            if local(element) == "p" and (text := _numbered(element, numbering)):
+            label = numbering.label(element) if _is_shown(element) else ""  # an empty paragraph takes one too
+            if local(element) == "p" and (text := _text(element)):
                 found.order.append((len(found.order) + 1, text))
                 found.paragraphs.extend([] if nested else found.order[-1:])
-                texts[element] = text
-            elif local(element) == "tr" and not nested and any(cells := _cells(element, texts)):
+                found.labels.update({len(found.order): label} if label else {})
+            elif local(element) == "tr" and not nested and any(cells := _cells(element)):
                 if (own := next(element.iterancestors("{*}tbl"))) is not table:
                     table = own
                     found.tables.append([])
                 found.tables[-1].append((rows := rows + 1, cells))
-            if not nested:
-                texts.clear()
     return found
 
 

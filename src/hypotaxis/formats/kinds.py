@@ -91,7 +91,8 @@ def _office(file: File, columns: Columns | None, pairs: bool) -> Reader:
             message = f"{file.name}: only its tables are read. Paragraphs of text that are left out: {outside:,}."
             warnings.warn(message, InputWarning, stacklevel=2)
         return _tables(file, {f"table {at}": table for at, table in enumerate(document.tables, 1)}, columns)
-    alone = Reader([file.stem], [Row(number, [text]) for number, text in document.order], "paragraph")
+    rows = [Row(number, [text], label=document.labels.get(number, "")) for number, text in document.order]
+    alone = Reader([file.stem], rows, "paragraph")
     return (pairs and read_alternating(document.order)) or alone
 
 

@@ -17,6 +17,7 @@ class _Level(NamedTuple):
     start: int
     kind: str
     text: str  # %1 stands for the first level's number
+    legal: bool  # every number in it is in figures
 
 
 def _number(text: str, default: int) -> int:
@@ -32,6 +33,8 @@ def _spelt(number: int, kind: str) -> str:
         text = chr(ord("a") + (number - 1) % 26) * (1 + (number - 1) // 26)
     elif kind.endswith("Roman"):
         text = _ROMAN[0][tens] + _ROMAN[1][ones]
+    elif "EnclosedCircle" in kind and number <= 20:
+        text = chr(ord("①") + number - 1)
     elif "Counting" in kind:
         text = _HAN[tens] * (tens > 1) + "十" * (tens > 0) + _HAN[ones] * (ones > 0)
     return text.upper() if kind.startswith("upper") else text
@@ -40,7 +43,10 @@ def _spelt(number: int, kind: str) -> str:
 def _levels(parent: Element) -> dict[int, _Level]:
     return {
         _number(attribute(own, name="ilvl"), 0): _Level(
-            _number(attribute(own, "{*}start"), 0), attribute(own, ".//{*}numFmt"), attribute(own, "{*}lvlText")[:100]
+            _number(attribute(own, "{*}start"), 0),
+            attribute(own, ".//{*}numFmt"),
+            attribute(own, "{*}lvlText")[:100],
+            own.find("{*}isLgl") is not None,
         )
         for own in parent.iter("{*}lvl")
     }
@@ -89,6 +95,6 @@ class Numbering:
 
         def spelt(found: regex.Match[str]) -> str:
             level = levels.get(at := int(found[1]) - 1)
-            return _spelt(counts.get(at, level.start), level.kind) if level else ""
+            return _spelt(counts.get(at, level.start), "" if levels[depth].legal else level.kind) if level else ""
 
         return regex.sub(r"%(\d)", spelt, levels[depth].text)

@@ -20,7 +20,7 @@ from hypotaxis.formats.kinds import read_file, read_lines
 from hypotaxis.formats.lines import Text, open_lines
 from hypotaxis.formats.reader import Row
 from hypotaxis.formats.table import Columns
-from hypotaxis.formats.wrapped import paragraphs, unwrapped, without_page_breaks
+from hypotaxis.formats.wrapped import is_wrapped, paragraphs, unwrapped, without_page_breaks
 from hypotaxis.limits import LONGEST_LINE, MOST_TEXTS
 from hypotaxis.parsing.atoms import BLANK
 from hypotaxis.parsing.spelling import fingerprint
@@ -210,7 +210,7 @@ class Parallel:
         self.names = _distinct([name for own in inputs for name in own.names], inputs)
         roles = [False, *(is_reference for _, _, is_reference in given), False]
         flags = [
-            role or name in own.reader.references
+            name in own.reader.references or (role and not own.reader.references)
             for own, role in zip(inputs, roles, strict=False)
             for name in own.names
         ]
@@ -299,16 +299,19 @@ class Parallel:
         given = [own.parsed for part in self.parts for own in part.inputs]
         return "given" if all(given) else "mixed" if any(given) else "parsed"
 
+    def show_labels(self) -> None:
+        """Automatic numbers become a part of the source's text."""
+        for own in (part.inputs[0] for part in self.parts if part.inputs[0].reader.unit == "paragraph"):
+            rows = [row._replace(cells=[row.labelled(cell_text(row.cells[0]))]) for row in own.reader.rows]
+            own.reader = replace(own.reader, rows=rows)
+
     def _lone_lines(self) -> list[str]:
         """The first lines, if this is one file of plain text or paragraphs."""
         lone = self.paths and len(self.names) == 1 and not self.parts[0].document and not self.documents
         return self.samples[0] if lone and self.parts[0].inputs[0].reader.unit in ("line", "paragraph") else []
 
-    def is_wrapped(self) -> bool:
-        return len(list(paragraphs(lines := self._lone_lines()))) < len(lines) / 2
-
     def join_if_wrapped(self) -> None:
-        if self.is_wrapped():
+        if is_wrapped(self._lone_lines()):
             message = f"The lines of {self.name} are wrapped, so they are joined. With --lines, they stay apart."
             warnings.warn(message, InputWarning, stacklevel=3)
             self.parts[0].inputs[0].join_lines()
@@ -316,7 +319,7 @@ class Parallel:
 
     def check_wrapped(self) -> None:
         """For the commands that answer line by line."""
-        if self.is_wrapped():
+        if is_wrapped(self._lone_lines()):
             message = f"The lines of {self.name} are wrapped in mid-sentence, and each is taken alone."
             warnings.warn(message + " Put each paragraph on one line.", InputWarning, stacklevel=3)
 

@@ -18,6 +18,10 @@ class Row(NamedTuple):
     id: str = ""
     document: str = ""
     settled: tuple[str, str] | None = None  # why no draft may replace its translation, and that text
+    label: str = ""  # an automatic number, which is shown before the text but is no part of it
+
+    def labelled(self, text: str) -> str:
+        return f"{self.label} {text}" if self.label else text
 
 
 @dataclass(frozen=True)

@@ -33,9 +33,10 @@ _LABEL = regex.compile(
     rf"(?i)(?:{_FILLER})*(?:(?:(?<source>{_SOURCE})|(?<language>{_LANGUAGE})|{_TEXT})(?:{_FILLER})*)+"
 )
 _NOTES = regex.compile(
-    r"(?i)(.*[ _-])?(id|no\.?|#|index|key|docid|score|date|url|notes?|comments?|remarks?|feedback)|line|doc|document"
-    r"|domain|genre|status|author|speaker|context|序号|编号|日期|状态|.{0,4}(?:备注|批注|意见)"
+    r"(?i)(.*[ _-])?(id|no\.?|#|index|key|docid|score|date|url)|line|doc|document|domain|genre|notes?|comments?"
+    r"|remarks?|status|author|speaker|context|序号|编号|备注|日期|状态"
 )
+_REMARKS = regex.compile(r"(?i).*(?:\b(?:notes?|comments?|remarks?|feedback)|备注|批注|意见)")
 _ID = regex.compile(r"(?i)(?:(?:seg(?:ment)?|sent(?:ence)?|string|unit)[ _-]?)?id|no\.?|#|index|key|序号|编号")
 _DOCUMENT = regex.compile(r"(?i)doc(?:ument)?(?:[ _-]?id)?|文档")
 _REFERENCE = regex.compile(
@@ -141,6 +142,8 @@ def _choose(columns: Sequence[_Column]) -> list[_Column]:
         others, key=source.unlike
     )[:1]
     others += [own for own in columns if own.header and not own.cells and not _NOTES.fullmatch(own.header)]
+    if not _REMARKS.fullmatch(source.header):
+        others = [own for own in others if not _REMARKS.fullmatch(own.header)] or others
     return [source, *sorted(others, key=lambda own: own.place)]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from statistics import median
 
 import regex
 
@@ -34,7 +35,7 @@ def _wrapping(lines: Sequence[str]) -> float:
     widest = widths[len(widths) * 9 // 10] if widths else 0
     full = [line for line in lines if 0.8 * widest <= _width(line) <= 1.15 * widest + 2]
     unended = sum(not _ENDED.search(line) for line in full)
-    stopped = sum(bool(regex.search(r"[.!?。！？]", line)) for line in lines)
+    stopped = sum(bool(regex.search(r"[.!?](?!\w)|[。！？]", line)) for line in lines)
     wrapped = (
         20 <= widest <= 250 and 3 * len(full) >= len(widths) and 2 * unended > len(full) and 8 * stopped >= len(widths)
     )
@@ -67,6 +68,17 @@ def paragraphs(lines: Sequence[str], cues: bool = False) -> Iterator[range]:
         if not (following and goes_on) or size > LONGEST_PARAGRAPH * (1 if ended else 10):
             yield range(start, at + 1)
             size = 0
+
+
+def is_wrapped(lines: Sequence[str]) -> bool:
+    """Beyond doubt: most lines go on, in lower case or, in Chinese, at one width. Headlines and verses do not."""
+    joins = [(lines[at - 1], lines[at]) for own in paragraphs(lines) for at in own[1:]]
+    usual = median([_width(line) for line, _ in joins] or [0])
+    sure = sum(
+        abs(_width(line) - usual) <= 2 + usual / 40 if HAN.search(line) else following.lstrip()[:1].islower()
+        for line, following in joins
+    )
+    return 2 * len(joins) > len(lines) and 3 * sure >= 2 * len(joins)
 
 
 def without_page_breaks(lines: Sequence[str]) -> list[int]:

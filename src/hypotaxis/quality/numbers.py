@@ -77,8 +77,10 @@ _UNITS = {
 }
 _UNIT = regex.compile(r"(?i)[ -]?(\L<units>)(?:(?<=\p{Han})(?!拉)|(?:ers?|res?|s)?(?![a-z]))", units=list(_UNITS))
 _DEGREES = regex.compile(r"(?i) ?(?:℃|° ?C|摄氏度)(?! below)")
-_MINUS = regex.compile(r"(?ri)(?:(?<![\d℃°C度] ?)[-−－–] ?|零下|负|minus |negative )$")
-_NUMERAL = regex.compile(r"(?<=[(（][\da-z,，、 ]{0,30})\d+([a-z])(?=[\da-z,，、 ]{0,30}[)）])")
+_MINUS = regex.compile(r"(?i)(?:(?<![\da-z\p{Pd}]|\d ?(?:℃|° ?C|摄氏度|度)? ?)[\p{Pd}−]|零下|负|minus |negative )$")
+_NEAR_MINUS = regex.compile(r"(?i)[\p{Pd}−]|零下|负|minus|negative")  # it may part a range, or hold for both ends
+_NUMERAL = regex.compile(r"(?<=[(（][\da-h,，、 ]{0,30})\d+([a-h])(?![,，、] ?[a-h])(?=[\da-h,，、 ]{0,30}[)）])")
+_LABEL = regex.compile(r"\s*(?:[(（\[]\d{1,5}[)）\]]|\d{1,3}(?:\.\d{1,2})*[.．](?!\d))")  # of a list's item
 
 
 class Number(NamedTuple):
@@ -149,13 +151,15 @@ def _kind(found: regex.Match[str]) -> str:
     if unit := _UNIT.match(text, end):
         return _UNITS.get(unit[1].lower(), "")
     if _DEGREES.match(text, end):
-        return "-℃" if _MINUS.search(text[max(start - 12, 0) : start]) else "℃"
+        before = text[max(start - 16, 0) : start]
+        return "-℃" if _MINUS.search(before) else "" if _NEAR_MINUS.search(before) else "℃"
     return numeral[1] if (numeral := _NUMERAL.match(text, start)) else ""
 
 
 def _number(found: regex.Match[str]) -> Number:
     values = frozenset(float(f"{own:.12g}") for own in _readings(found) if own > 0)
-    optional = bool(_OPTIONAL.match(found.string, found.start()))
+    label = _LABEL.match(found.string, 0, 20)
+    optional = bool(_OPTIONAL.match(found.string, found.start()) or (label and found.end() <= label.end()))
     return Number(found[0], values, bool(found["figures"]), optional, _kind(found))
 
 

@@ -65,5 +65,7 @@ def gather(batches: Iterable[Batch], inputs: list[Path], output: Outputs, keep: 
         for batch in (own for own in batches if own.size):
             write(batch)
             totals.add(batch.part)
+            if batch.part.numbers[-1] != totals.size:
+                about.setdefault("scope", "Only a selection from a larger result.")
             kept += batch.records if keep else []
     return Analysis(summary(), kept, inputs)

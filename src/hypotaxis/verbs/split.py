@@ -84,6 +84,7 @@ def split(
     if longest < 2 * SHORTEST:
         raise InputError(f"Give --longest as {2 * SHORTEST} words or more.")
     texts, paths, kept = Parallel(text, encoding=encoding, pairs=False), listed(output), []
+    texts.show_labels()
     if not lines:
         texts.join_if_wrapped()
     stream = Stream(

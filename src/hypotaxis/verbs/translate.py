@@ -141,7 +141,7 @@ def translate(
             for row, source, made in zip(rows, sources, drafts, strict=True):
                 settled, draft = (row.settled[0], Draft(row.settled[1])) if row.settled else ("", made)
                 changed = changed or bool(draft.notes) or memory_key(draft.text) != memory_key(source)
-                done += 1
+                done, source, draft = done + 1, row.labelled(source), draft._replace(text=row.labelled(draft.text))
                 ids.add(key := row.id if row.id and row.id not in ids else f"{row.id}#{done}" if row.id else str(done))
                 kept += [draft.text] if keep else []
                 for note in draft.notes:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.utils.tensorboard import SummaryWriter
 
-from hypotaxis.evaluation.recognition import Prepared, macro_f1, span_f1
+from hypotaxis.evaluation.recognition import Prepared, area_under_curve, macro_f1, span_f1
 from hypotaxis.loading import NETWORK, RECOGNIZER, Loaded, load_recognizer
 from hypotaxis.parsing.stored import CONFIG, FORMAT
 from hypotaxis.recognition.classes import class_codes, is_complex
@@ -89,6 +89,8 @@ def _choose(recognizer: Recognizer, dev: Prepared) -> Settings:
         if (own := dev.languages == language).any():
             scores = [macro_f1(dev.classes[own], class_codes(hard, risks >= trial)[own]) for trial in trials]
             thresholds[language] = float(trials[np.convolve(scores, np.ones(5), "same").argmax()])
+            if (area := area_under_curve(dev.classes[own] == 2, risks[own])) is not None:
+                log.info("%s: the AUC of risk is %.3f, where chance has 0.5", NAMES[language], area)
     return replace(settings, rule=rule, thresholds=thresholds)
 
 
