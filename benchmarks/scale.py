@@ -83,7 +83,7 @@ def million(data: Data, work: Path, size: int = 1_000_000) -> None:
     row("Shards", len(shards), f"{sum(own.stat().st_size for own in shards) / 1e6:,.0f} MB")
 
 
-def jobs(data: Data, work: Path, size: int = 8_000) -> None:
+def jobs(data: Data, work: Path, size: int = 40_000) -> None:
     """Start-up is included. The two processes each take half of the pairs."""
     pairs, out = news(data, work / "jobs.tsv", size), work / "jobs"
     halves = [work / f"half-{at}.tsv" for at in range(2)]
@@ -95,7 +95,7 @@ def jobs(data: Data, work: Path, size: int = 8_000) -> None:
         row(name, own, size / own, f"{took['--jobs 1'] / own:.2f}")
 
 
-def ray(data: Data, work: Path, size: int = 16_000) -> None:
+def ray(data: Data, work: Path, size: int = 40_000) -> None:
     """On two nodes of one core each. Start-up is included, but not that of the cluster."""
     given = ["analyze", news(data, work / "ray.tsv", size), "-o", out := work / "ray"]
     fresh(out)
@@ -108,7 +108,7 @@ def ray(data: Data, work: Path, size: int = 16_000) -> None:
     )
 
 
-def kills(data: Data, work: Path, size: int = 1_200) -> None:
+def kills(data: Data, work: Path, size: int = 6_000) -> None:
     """SIGKILL, to the first process or to all, at a moment drawn evenly from the time of an unbroken run."""
     given, chance = ["analyze", news(data, work / "kills.tsv", size), "-o", out := work / "kills"], random.Random(0)
     fresh(out)
