@@ -4,13 +4,12 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import time
 import warnings
 from functools import partial
 from pathlib import Path
 
-from data import Data, arguments, row
+from data import COMMAND, Data, arguments, row
 from translator_parent import unpacked
 
 import hypotaxis
@@ -66,7 +65,7 @@ def main(data: Data, work: Path, only: list[str]) -> None:
     row("Seconds", *(f"{way}, {size:,}" for size in SIZES for way in ("command", "Python")))
     for name, given, options in (own for own in CALLS if own[0] in only):
         flags = [text for key, own in options.items() for text in (f"--{key}", own) if text is not True]
-        command = [sys.executable, "-m", "hypotaxis", *name.split(), *given, *flags]
+        command = [*COMMAND, *name.split(), *given, *flags]
         call, cells = partial(getattr(hypotaxis, name.replace(" ", "_")), *given, **options), []
         for size in SIZES:
             os.chdir(work / str(size))

@@ -2,11 +2,14 @@
 
 import argparse
 import lzma
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from hypotaxis.formats.treebank import read_treebank
 from hypotaxis.text.sentence import Sentence
+
+COMMAND = [sys.executable, "-m", "hypotaxis"]
 
 
 @dataclass(frozen=True)

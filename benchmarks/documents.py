@@ -8,8 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import regex
-from data import Data, arguments, row
-from speed import COMMAND
+from data import COMMAND, Data, arguments, row
 
 import hypotaxis
 from hypotaxis.parsing.ends import sentence_spans

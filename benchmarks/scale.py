@@ -18,12 +18,10 @@ from pathlib import Path
 import numpy as np
 import psutil
 import pyarrow.parquet
-from data import Data, arguments, row
+from data import COMMAND, Data, arguments, row
 
 from hypotaxis.cluster import on_loopback
 from hypotaxis.results.shards import shards_in
-
-COMMAND = [sys.executable, "-m", "hypotaxis"]
 
 
 def news(data: Data, path: Path, size: int) -> Path:

@@ -99,8 +99,9 @@ def stages(data: Data) -> None:
 
 
 def overhead(data: Data) -> None:
-    """Reading a TMX file, the statistics and the page, as shares of the rest of `analyze`."""
-    hypotaxis.analyze(*data.columns(WARMING), keep=False)
+    """Reading a TMX file, the statistics and the page, as shares of the rest of `analyze`. All are warmed."""
+    with TemporaryDirectory() as scratch:
+        hypotaxis.analyze(*data.columns(WARMING), keep=False, output=Path(scratch, "report.html"))
     header, *rows = (line.split("\t") for line in data.lines("mt/wmt22-zhen-systems.tsv"))
     for count, size in (1, 200), (1, len(rows)), (4, 600):
         with TemporaryDirectory() as scratch:

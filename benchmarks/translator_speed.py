@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 import sacrebleu
 import torch
-from data import Data, arguments, row
-from speed import COMMAND, ROUNDS, seconds
+from data import COMMAND, Data, arguments, row
+from speed import ROUNDS, seconds
 from translators import pairs_of
 
 import hypotaxis

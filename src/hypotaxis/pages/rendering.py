@@ -2,11 +2,11 @@
 
 import base64
 import hashlib
-import json
 from functools import cache
 from pathlib import Path
 
 import jinja2
+import orjson
 from markupsafe import Markup
 
 _HERE = Path(__file__).parent
@@ -22,7 +22,7 @@ def _templates() -> jinja2.Environment:
 
 def embedded(data: object) -> Markup:
     """As JSON that cannot end the element that holds it."""
-    return Markup(json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c"))
+    return Markup(orjson.dumps(data).decode().replace("<", r"\u003c"))
 
 
 def render(template: str, scripts: tuple[str, ...] = (), **given: object) -> str:

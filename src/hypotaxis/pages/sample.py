@@ -1,6 +1,5 @@
 """The segments that a page lists, and the distributions over all of them."""
 
-import json
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 from zlib import crc32
 
 import numpy as np
+import orjson
 
 from hypotaxis.analysis.comparisons import MEASURES, value_of
 from hypotaxis.analysis.part import sides_of
@@ -72,7 +72,7 @@ class Sample:
         for kind, kept in self.kept.items():
             fresh = [(number, line) for _, number, line in kept if number not in taken][: self.limit - len(taken)]
             taken, counts[kind] = taken | dict(fresh), len(fresh)
-        return [json.loads(taken[number]) for number in sorted(taken)], counts
+        return [orjson.loads(taken[number]) for number in sorted(taken)], counts
 
 
 def _term_note(term: Record) -> str:
