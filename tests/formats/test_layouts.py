@@ -100,6 +100,8 @@ def test_the_only_translation_is_one_under_any_header(write):
 def test_a_file_of_references_may_name_other_columns_otherwise(write):
     both = write("b.tsv", tabbed([["source", "mt", "reference"], *([*row, row[1]] for row in PAIRS)]))
     assert Parallel([row[0] for row in PAIRS], [], [both]).references == ["reference"]
+    one = write("c.tsv", tabbed([["source", "reference"], *PAIRS]))
+    assert Parallel([row[0] for row in PAIRS], [], [{"mine": one}]).references == ["mine"]
 
 
 def test_headlines_are_not_wrapped_lines(write):
@@ -132,3 +134,8 @@ def test_wrapped_lines_give_the_results_of_paragraphs(write):
     with pytest.warns(InputWarning, match="each is taken alone"):
         hypotaxis.parse(wrapped)
     assert len(hypotaxis.analyze(wrapped, lines=True).segments) == 11
+
+
+def test_a_name_in_another_encoding_is_refused():
+    with pytest.raises(InputError, match=r"The name a\?\.txt is not in this system's encoding"):
+        hypotaxis.analyze(Path("a\udcd6.txt"), output="r.jsonl")

@@ -113,9 +113,8 @@ def find_table(lines: Lines, expected: bool) -> Delimited | None:
             found = expected or paired
         elif expected:
             prose = not paired and all(line.count(separator) == line.count(f"{separator} ") for line in start)
-            found = (even > 0.5 or not rows or (paired and _is_header(rows))) and (
-                not prose or (even == 1 and _is_header(rows))
-            )
+            headed = _is_header(rows)
+            found = (even > 0.5 or not rows or (paired and headed)) and (not prose or (even == 1 and headed))
         else:
             found = paired and even == 1 and len(rows) > 1
         if found:

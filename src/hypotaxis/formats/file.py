@@ -24,6 +24,8 @@ class File(os.PathLike[str]):
     def __init__(self, path: Path) -> None:
         piped = str(path) == "-"
         self.path, self.name = path, "standard input" if piped else str(path)
+        if (shown := self.name.encode(errors="replace").decode()) != self.name:
+            raise InputError(f"The name {shown} is not in this system's encoding, so no result can hold it. Rename it.")
         inner = Path("input") if piped else Path(path.stem) if path.suffix.lower() in (".gz", ".xz") else path
         self.stem, self.suffix = inner.stem, inner.suffix.lower()
         try:

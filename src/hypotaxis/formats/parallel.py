@@ -210,7 +210,7 @@ class Parallel:
         self.names = _distinct([name for own in inputs for name in own.names], inputs)
         roles = [False, *(is_reference for _, _, is_reference in given), False]
         flags = [
-            name in own.reader.references or (role and not own.reader.references)
+            name in own.reader.references or (role and own.reader.references.isdisjoint(own.names))
             for own, role in zip(inputs, roles, strict=False)
             for name in own.names
         ]
