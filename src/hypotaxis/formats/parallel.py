@@ -89,9 +89,11 @@ class Input:
 
     def leave_out(self, source: "Input") -> None:
         """A translation's file may hold the source too, in the columns that are in the source's language."""
+        if len(self.names) == 1 or not source.samples[0]:
+            return
         language = main_language(source.samples[0])
         copies = [at for at, own in enumerate(self.samples) if own and main_language(own) == language]
-        if not copies or len(copies) == len(self.names) or not source.samples[0]:
+        if not copies or len(copies) == len(self.names):
             return
         if set(map(fingerprint, self.samples[copies[0]])).isdisjoint(map(fingerprint, source.samples[0])):
             message = f"{self.name} has another source than {source.name}. Only its translations are read."
@@ -102,7 +104,7 @@ class Input:
         if len(kept) == 1 and self.names[0].startswith("column "):
             self.names = [self.stem]
 
-    def join_lines(self) -> None:
+    def unwrap(self) -> None:
         """Each paragraph becomes a row, with the number of its first line."""
         rows = list(self.reader.rows)
         rows = [rows[at] for at in without_page_breaks([cell_text(row.cells[0]) for row in rows])]
@@ -314,7 +316,7 @@ class Parallel:
         if is_wrapped(self._lone_lines()):
             message = f"The lines of {self.name} are wrapped, so they are joined. With --lines, they stay apart."
             warnings.warn(message, InputWarning, stacklevel=3)
-            self.parts[0].inputs[0].join_lines()
+            self.parts[0].inputs[0].unwrap()
             self.count = self.parts[0].count
 
     def check_wrapped(self) -> None:

@@ -156,15 +156,15 @@ def _kind(found: regex.Match[str]) -> str:
     return numeral[1] if (numeral := _NUMERAL.match(text, start)) else ""
 
 
-def _number(found: regex.Match[str]) -> Number:
+def _number(found: regex.Match[str], label_end: int) -> Number:
     values = frozenset(float(f"{own:.12g}") for own in _readings(found) if own > 0)
-    label = _LABEL.match(found.string, 0, 20)
-    optional = bool(_OPTIONAL.match(found.string, found.start()) or (label and found.end() <= label.end()))
+    optional = found.end() <= label_end or bool(_OPTIONAL.match(found.string, found.start()))
     return Number(found[0], values, bool(found["figures"]), optional, _kind(found))
 
 
 def find_numbers(text: str) -> list[Number]:
-    return list(map(_number, _NUMBER.finditer(plain(text))))
+    label = _LABEL.match(text := plain(text), 0, 20)
+    return [_number(found, label.end() if label else 0) for found in _NUMBER.finditer(text)]
 
 
 def _unmatched(ours: list[Number], theirs: list[Number], other_text: str) -> list[Number]:

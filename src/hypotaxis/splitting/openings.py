@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import regex
 
+from hypotaxis.measures.words import UPOS
 from hypotaxis.splitting.units import Split, Unit
 
 _SUBJECTS, _HELPERS = ("nsubj", "nsubj:pass", "csubj", "expl", "nsubj:outer"), ("aux", "aux:pass", "cop")
@@ -93,7 +94,7 @@ class _English(_Reader):
         first, last = self.phrase(noun, *more)
         numeral = regex.compile(r" ?\(\d\w{0,4}\)").match(self.split.sentence.text, self.split.cuts.spans[1][last])
         text = regex.sub(r"^(?i:an?) ", "the ", self.stretch(first, last) + (numeral[0] if numeral else ""))
-        if first == self.split.units[0].first and not self.words.tagged("PROPN")[first]:
+        if first == self.split.units[0].first and not self.is_name(first):
             text = regex.sub(r"^\p{Lu}\p{Ll}+\b", lambda found: found[0].lower(), text)
         text += ")" * (text.count("(") - text.count(")"))
         text = f"the {text}" if self.trees.relations[first] == "nummod" and not more else text
@@ -101,6 +102,9 @@ class _English(_Reader):
 
     def any_of(self, word: int, forms: Iterable[str]) -> bool:
         return not {self.forms[at] for at in (word, *self.below.get(word, ()))}.isdisjoint(forms)
+
+    def is_name(self, word: int) -> bool:
+        return bool(UPOS[self.words.upos[word]] == "PROPN")
 
     def is_plural(self, noun: int) -> bool:
         spelt = self.forms[noun] in ("they", "we", "you")
@@ -158,10 +162,12 @@ class _English(_Reader):
     def description(self, unit: Unit) -> Opening | None:
         """An apposition to a name, or a past participle. The parser often gives other appositions the wrong noun."""
         top, noun = unit.top, self.antecedent(unit)
+        if noun is None or not self.pauses[unit.first] or self.forms[noun] == "i":
+            return None
         participle = self.trees.xpos[top] == "VBN" and not self.having(top, *_SUBJECTS, *_HELPERS)
         named = unit.role == "apposition" and self.forms[unit.first] not in _EXAMPLES
-        named = named and "," in self.split.cuts.gaps[unit.first] and self.words.tagged("PROPN")[noun or 0]
-        if noun is None or not self.pauses[unit.first] or not (participle or named) or self.forms[noun] == "i":
+        named = named and "," in self.split.cuts.gaps[unit.first] and self.is_name(noun)
+        if not (participle or named):
             return None
         return Opening(f"{self.mention(noun)} {self.be(self.is_plural(noun))} ", unit.first)
 

@@ -36,8 +36,8 @@ def _sentence(split: Split, members: list[int], opening: Opening | None) -> str:
         text = text if before in (None, at - 1) else text.rstrip(_TRAILING) + " "
         text += whole[start : units[at].end]
     text = (opening.text if opening else "") + text
-    text = text if members[-1] == len(units) - 1 else text.rstrip(_TRAILING)
-    text = regex.sub(r',(["”’])$', r".\1", text) if members[-1] < len(units) - 1 else text
+    if members[-1] < len(units) - 1:
+        text = regex.sub(r',(["”’])$', r".\1", text.rstrip(_TRAILING))
     if not regex.search(r"[.!。！…]\W*$|[:：;；,，]$", text):
         text += "。" if chinese else "."
     return text if chinese else _capital(text)
