@@ -9,16 +9,16 @@ from udtools import udeval
 
 import hypotaxis
 from hypotaxis.alignment.aligner import Aligner
-from hypotaxis.display import as_text
-from hypotaxis.evaluation.links import link_scores
+from hypotaxis.api.evaluate_align import link_scores
+from hypotaxis.core.display import as_text
+from hypotaxis.core.sentence import Sentence
 from hypotaxis.evaluation.views import show_parse
-from hypotaxis.formats.conllu import format_conllu
-from hypotaxis.formats.treebank import read_gold_links
-from hypotaxis.loading import load
-from hypotaxis.text.sentence import Sentence
-from hypotaxis.training.linker import Linker
-from hypotaxis.training.model import Model, call
-from hypotaxis.training.tune_links import examples, tune_links
+from hypotaxis.io.formats.conllu import format_conllu
+from hypotaxis.io.gold import read_gold_links
+from hypotaxis.parsing.networks.network import ParsingNetwork, call
+from hypotaxis.pipeline.loading import load_model
+from hypotaxis.training.aligner.linker import Linker
+from hypotaxis.training.aligner.tune_links import examples, tune_links
 
 TREEBANKS = "zh_gsdsimp", "zh_pud_simp", "zh_pud", "zh_patentchar", "en_ewt", "en_gum", "en_pud"
 FOLDS, BLOCK = 5, 10  # neighbouring pairs come from one article, so they share a fold
@@ -42,13 +42,16 @@ def rounding(data: Data, model: str) -> None:
     row("Treebank", "LAS in int8", "LAS in float32")
     for name in "zh_gsdsimp-test", "en_ewt-test":
         texts, language = [sentence.text for sentence in data.trees(name)], name[:2]
-        engines = load(model).parser.engine(language), Model.load(load(model).network(language)).engine()
+        engines = (
+            load_model(model).parser.engine(language),
+            ParsingNetwork.load(load_model(model).network(language)).engine(),
+        )
         row(name, *(f"{official(data, name, engine.parse(texts))['LAS']:.2f}" for engine in engines))
 
 
 def links(data: Data, model: str) -> None:
     """The shipped linker was fitted to all the Tsinghua pairs, so each fold is scored by one fitted to the others."""
-    loaded, gold = load(model), read_gold_links(data.lines("alignment/tsinghua-dev.tsv"))
+    loaded, gold = load_model(model), read_gold_links(data.lines("alignment/tsinghua-dev.tsv"))
     evidence = loaded.aligner.evidence
     pairs, folds = examples(gold, loaded.parser, evidence), np.arange(len(gold)) // BLOCK % FOLDS
     found = {}

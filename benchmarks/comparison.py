@@ -16,13 +16,13 @@ from study import material, stages
 from study.report import report
 from study.settings import ARCHITECTURES, PRESETS, RATES, SEEDS, VARIANTS, Study
 
-from hypotaxis.cores import cores, limited
-from hypotaxis.errors import InputError
-from hypotaxis.formats.atomic import replacing
+from hypotaxis.core.atomic import atomic_file
+from hypotaxis.core.cores import available_cores, limit_threads
+from hypotaxis.core.errors import InputError
 
 
 def run_stage(study: Study, task: tuple) -> None:
-    with limited(1):
+    with limit_threads(1):
         (material.corpus if task[0] == "label" else getattr(stages, task[0]))(study, *task[1:])
 
 
@@ -39,7 +39,7 @@ def main(study: Study, jobs: int) -> None:
     study.folder.mkdir(parents=True, exist_ok=True)
     if stamp.exists() and stamp.read_text() != settings:
         raise InputError(f"{study.folder} holds a study with other settings. Name a new folder.")
-    with replacing(stamp) as draft:
+    with atomic_file(stamp) as draft:
         draft.write_text(settings)
     began = time.monotonic()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
@@ -60,7 +60,7 @@ if __name__ == "__main__":
     parser.add_argument("work", type=Path)
     parser.add_argument("--preset", choices=PRESETS, default="quick")
     parser.add_argument("--translator", help="as for `translate`; by default, the benchmarks' own small one")
-    parser.add_argument("--jobs", type=int, default=cores())
+    parser.add_argument("--jobs", type=int, default=available_cores())
     given = parser.parse_args()
     try:
         main(Study(given.data, given.work / given.preset, PRESETS[given.preset], given.translator), given.jobs)

@@ -7,10 +7,10 @@ import numpy as np
 import regex
 from data import Data
 
-from hypotaxis.loading import load
-from hypotaxis.measures.words import Words
-from hypotaxis.text.arrays import chunks
-from hypotaxis.text.segment import Side
+from hypotaxis.core.arrays import chunks
+from hypotaxis.core.segment import Side
+from hypotaxis.core.words import Words
+from hypotaxis.pipeline.loading import load_model
 
 Split = tuple[Side, list[int]]
 PURE = 0.85  # of the links must respect a cut
@@ -30,7 +30,7 @@ def english(data: Data, name: str) -> Iterator[Split]:
     those, which the editor dropped, go to the second half. A pair that was reworded or reordered has no cut.
     """
     for chunk in chunks((line.split("\t") for line in data.lines(f"splitting/{name}.tsv")), lambda _: 1, 300):
-        sides = load().parser.sides([untokenized(source) for source, _ in chunk], split=False)
+        sides = load_model().parser.sides([untokenized(source) for source, _ in chunk], split=False)
         for side, (_, split) in zip(sides, chunk, strict=True):
             halves = [regex.findall(r"\w+", own.lower()) for own in regex.split("<::::>|<SEP>", split)]
             pieces = [(at, own) for at, word in enumerate(_forms(side)) for own in regex.findall(r"\w+", word)]
@@ -43,7 +43,7 @@ def english(data: Data, name: str) -> Iterator[Split]:
 
 def chinese(data: Data, name: str) -> Iterator[Split]:
     """Model-labelled: each end of a reference's sentence goes to the mark that its word links respect best."""
-    model = load()
+    model = load_model()
     for chunk in chunks(zip(*data.columns(name), strict=True), lambda _: 1, 300):
         ours, theirs = (model.parser.sides(own, vectors=True) for own in zip(*chunk, strict=True))
         for source, translation, links in zip(ours, theirs, model.aligner.links(ours, theirs), strict=True):

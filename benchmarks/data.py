@@ -6,8 +6,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from hypotaxis.formats.treebank import read_treebank
-from hypotaxis.text.sentence import Sentence
+from hypotaxis.core.sentence import Sentence
+from hypotaxis.io.gold import read_treebank
 
 COMMAND = [sys.executable, "-m", "hypotaxis"]
 

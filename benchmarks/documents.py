@@ -11,7 +11,7 @@ import regex
 from data import COMMAND, Data, arguments, row
 
 import hypotaxis
-from hypotaxis.parsing.ends import sentence_spans
+from hypotaxis.parsing.sentence_boundaries import sentence_spans
 
 MERGED, DROPPED = 0.1, 0.03  # the chances for each sentence on each side
 Bead = tuple[tuple[str, ...], ...]

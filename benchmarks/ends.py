@@ -6,8 +6,8 @@ from itertools import accumulate
 
 from data import Data, arguments, row
 
-from hypotaxis.formats.conllu import read_conllu
-from hypotaxis.parsing.ends import sentence_spans
+from hypotaxis.io.formats.conllu import read_conllu
+from hypotaxis.parsing.sentence_boundaries import sentence_spans
 
 EVERY_STOP = re.compile(r"\S.*?(?:[。！？]|[.!?](?= )|$)")
 

@@ -15,14 +15,14 @@ from sklearn.svm import LinearSVC
 from speed import seconds
 
 import hypotaxis
-from hypotaxis.alignment.keys import stem
-from hypotaxis.concepts.classifier import Classifier
-from hypotaxis.concepts.hierarchy import Hierarchy
-from hypotaxis.formats.cedict import read_cedict
-from hypotaxis.formats.conllu import format_conllu
-from hypotaxis.formats.labelled import Item
-from hypotaxis.loading import load
-from hypotaxis.verbs.classify import bags_of, hierarchy_of
+from hypotaxis.alignment.word_keys import stem
+from hypotaxis.api.classify import bags_of, hierarchy_of
+from hypotaxis.io.cedict import read_cedict
+from hypotaxis.io.formats.conllu import format_conllu
+from hypotaxis.io.labelled_texts import Item
+from hypotaxis.pipeline.loading import load_model
+from hypotaxis.tasks.classification.classifier import Classifier
+from hypotaxis.tasks.classification.hierarchy import Hierarchy
 
 TUNED = 150  # lines at the start of each segmentation set, on which --adapt's settings were chosen
 FOLDS = 5
@@ -154,7 +154,7 @@ def classification(data: Data) -> None:
     row("Set", "Texts", "Baseline", "With concepts", "Without a hierarchy")
     for name in "bbc", "thucnews", "sib200_en", "sib200_zh":
         rows = [own for own in map(json.loads, data.lines(f"topics/{name}.jsonl")) if own["split"] != "dev"]
-        bags = list(bags_of([Item("", None, "", own["text"].split("\n")) for own in rows], load()))
+        bags = list(bags_of([Item("", None, "", own["text"].split("\n")) for own in rows], load_model()))
         train, test = ([at for at, own in enumerate(rows) if own["split"] == split] for split in ("train", "test"))
         labels, texts = (np.array([own[key] for own in rows], object) for key in ("label", "text"))
         chinese = {"analyzer": "char", "ngram_range": (1, 2)} if name in ("thucnews", "sib200_zh") else {}

@@ -9,7 +9,7 @@ import numpy as np
 from data import Data, arguments, row
 
 import hypotaxis
-from hypotaxis.indices.l2sca import UNITS
+from hypotaxis.metrics.indices.l2sca import UNITS
 
 KEYS = "word_cross", "seq_cross", "sacr_cross", "label_changes", "ted"
 

@@ -8,12 +8,12 @@ from data import Data, arguments, row
 from faults import DAMAGES, FAULTS, damaged, seeded
 
 import hypotaxis
-from hypotaxis.analysis.comparisons import LEVEL, MEASURES
-from hypotaxis.analysis.part import Part
-from hypotaxis.analysis.totals import Totals
-from hypotaxis.loading import load
-from hypotaxis.measures.words import Words
-from hypotaxis.quality.integrity import breaches
+from hypotaxis.core.words import Words
+from hypotaxis.metrics.quality.integrity import find_violations
+from hypotaxis.pipeline.loading import load_model
+from hypotaxis.results.comparisons import LEVEL, MEASURES
+from hypotaxis.results.partial_totals import PartialTotals
+from hypotaxis.results.totals import Totals
 
 SETS = {"wmt21-zhen": 0, "wmt21-enzh": 1, "wmt22-zhen": 0, "wmt22-enzh": 1, "flores-devtest": 1}  # the source's column
 SEEDED = 150  # segments of each set, for each fault
@@ -40,11 +40,11 @@ def flags(data: Data) -> None:
 
 
 def integrity(data: Data) -> None:
-    parser, rates = load().parser, []
+    parser, rates = load_model().parser, []
     for name, column, joiner in ("wmt21-enzh", 0, ""), ("wmt21-zhen", 1, " "):
         words = [own.words for own in hypotaxis.parse(data.columns(f"test/{name}")[column][:700])]
         sides = (parser.sides(damaged(kind, words, joiner), split=False) for kind in DAMAGES)
-        rates.append([f"{1 - breaches(Words.of(own)).any(0).mean():.3f}" for own in sides])
+        rates.append([f"{1 - find_violations(Words.of(own)).any(0).mean():.3f}" for own in sides])
     row("Sentences", "Chinese", "English")
     for cells in zip(DAMAGES, *rates, strict=True):
         row(*cells)
@@ -62,14 +62,14 @@ def statistics(data: Data) -> None:
         for _ in range(runs):
             chosen, dealt, plain = chance.choices(whole.segments, k=size), Totals(), Totals()
             dealt.add(
-                Part.of(
+                PartialTotals.of(
                     [
                         own | {"translations": [*chance.sample(own["translations"][:3], 3), own["translations"][3]]}
                         for own in chosen
                     ]
                 )
             )
-            plain.add(Part.of([own | {"translations": own["translations"][:1]} for own in chosen]))
+            plain.add(PartialTotals.of([own | {"translations": own["translations"][:1]} for own in chosen]))
             references = dealt.heads[-1]["name"]
             tests += (own := [one for one in dealt.summary()["comparisons"] if one["b"] != references])
             any_found.append(any(one["adjusted_p"] < LEVEL for one in own))

@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import SplineTransformer, StandardScaler
 
 import hypotaxis
-from hypotaxis.display import as_text
+from hypotaxis.core.display import as_text
 from hypotaxis.evaluation.recognition import area_under_curve, macro_f1
 from hypotaxis.evaluation.views import show_recognizer
 from hypotaxis.recognition.classes import CLASSES

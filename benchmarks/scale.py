@@ -20,7 +20,7 @@ import psutil
 import pyarrow.parquet
 from data import COMMAND, Data, arguments, row
 
-from hypotaxis.cluster import on_loopback
+from hypotaxis.pipeline.cluster import on_loopback
 from hypotaxis.results.shards import shards_in
 
 

@@ -12,18 +12,18 @@ from tempfile import TemporaryDirectory
 from data import Data, arguments, row
 
 import hypotaxis
-from hypotaxis.analysis.records import add_classes, add_translation, describe_sources
-from hypotaxis.formats.jsonl import json_line
-from hypotaxis.formats.parallel import Parallel
-from hypotaxis.formats.tmx import writing_tmx
-from hypotaxis.loading import load
-from hypotaxis.measures.words import Words
+from hypotaxis.core.language import LANGUAGE_NAMES
+from hypotaxis.core.words import Words
+from hypotaxis.io.formats.jsonl import json_line
+from hypotaxis.io.formats.tmx import writing_tmx
+from hypotaxis.io.parallel import ParallelText
+from hypotaxis.pipeline.analyzer import Analyzer, jobs_of
+from hypotaxis.pipeline.describe import add_classes, add_translation, describe_sources
+from hypotaxis.pipeline.loading import load_model
+from hypotaxis.pipeline.stream import SideParser, Stream
 from hypotaxis.recognition.recognizer import recognize
 from hypotaxis.results.batch import Batch
 from hypotaxis.results.result import gather
-from hypotaxis.text.language import NAMES
-from hypotaxis.verbs.analyzer import Analyzer, jobs_of
-from hypotaxis.verbs.stream import Reading, Stream
 
 TIMED, WARMING = "test/wmt21-zhen", "test/wmt17"
 ROUNDS = 3
@@ -72,7 +72,7 @@ def analyze(data: Data) -> None:
 
 def stages(data: Data) -> None:
     """Each stage of `analyze` over the same chunks, in milliseconds a line and as a share of parsing."""
-    model, took = load(), Counter()
+    model, took = load_model(), Counter()
 
     def timed(stage: str, work: Callable, *given: object, **options: object):
         began, result = time.perf_counter(), work(*given, **options)
@@ -84,7 +84,7 @@ def stages(data: Data) -> None:
     for start in range(0, len(lines[0]), 400):
         sides = [
             timed(f"parsing {name}", model.parser.sides, own[start : start + 400])
-            for name, own in zip(NAMES, lines, strict=True)
+            for name, own in zip(LANGUAGE_NAMES, lines, strict=True)
         ]
         words = timed("links and measures", Words.of, sides[0])
         records = timed("links and measures", describe_sources, "zh", sides[0], words)
@@ -108,10 +108,10 @@ def overhead(data: Data) -> None:
             with (path := Path(scratch, "memory.tmx")).open("wb") as file, writing_tmx(file) as add:
                 for cells in rows[-size:]:
                     add(("", list(zip(header, cells, strict=True))[: count + 1], {}))
-            reading = seconds(lambda path=path: list(Parallel(path)))
+            reading = seconds(lambda path=path: list(ParallelText(path)))
             began, records = (
                 time.perf_counter(),
-                list(map(Analyzer.of(stream := Stream(Parallel(path), Reading(load()))), jobs_of(stream))),
+                list(map(Analyzer.of(stream := Stream(ParallelText(path), SideParser(load_model()))), jobs_of(stream))),
             )
             rest = time.perf_counter() - began - reading
             pooling = seconds(partial(gather, map(Batch, records), [], None, False))

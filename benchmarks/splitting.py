@@ -15,13 +15,13 @@ from data import Data, arguments, row
 from translators import compared, pairs_of
 
 import hypotaxis
-from hypotaxis.loading import load
-from hypotaxis.measures.words import Words
+from hypotaxis.core.arrays import row_offsets
+from hypotaxis.core.words import Words
 from hypotaxis.parsing.atoms import spans_of
-from hypotaxis.splitting.cuts import Cuts
-from hypotaxis.splitting.units import LIKELY
-from hypotaxis.text.arrays import bounds
-from hypotaxis.translation.reranking import WEIGHTS, evidence
+from hypotaxis.pipeline.loading import load_model
+from hypotaxis.recognition.units.cuts import Cuts
+from hypotaxis.recognition.units.split import LIKELY
+from hypotaxis.tasks.translation.reranking import WEIGHTS, evidence
 
 BANDS = (1, 28), (29, 50), (51, 200), (201, 999)
 
@@ -39,7 +39,7 @@ def cuts(data: Data) -> None:
     row("Set", "Split sentences", "F1", "Every comma", "All sentences", "F1", "Every comma")
     for name, splits in sets.items():
         judge, ranked, likely, commas = Cuts(words := Words.of([side for side, _ in splits])), [], [], []
-        for (side, gold), (start, end) in zip(splits, pairwise(bounds(words.counts)), strict=True):
+        for (side, gold), (start, end) in zip(splits, pairwise(row_offsets(words.counts)), strict=True):
             likely.append(np.flatnonzero((odds := judge.odds[start:end]) > LIKELY[side.language]).tolist())
             ranked.append(likely[-1] if len(gold) > 1 and likely[-1] else [int(odds.argmax())])
             commas.append([at for at, gap in enumerate(judge.gaps[start:end]) if regex.search("[,，]", gap)])
@@ -92,7 +92,7 @@ def claims(data: Data) -> None:
 def stages(data: Data) -> None:
     """LAS on gold words. No treebank has sentences past 200 words, so those are ten or more, joined by semicolons."""
     for name, language in ("zh_gsdsimp-test", "zh"), ("en_gum-test", "en"), ("zh_patentchar-test", "zh"):
-        trees, engine = data.trees(name), load().parser.engine(language)
+        trees, engine = data.trees(name), load_model().parser.engine(language)
         gold = [(own.words, own.heads.tolist(), own.relations.tolist()) for own in trees]
         ended, long = [own for own in gold if own[0][-1] in "。."], ([], [], [])
         for words, heads, relations in ended:
@@ -104,7 +104,7 @@ def stages(data: Data) -> None:
                 gold, long = [*gold, long], ([], [], [])
         for low, high in BANDS:
             if chosen := [own for own in gold if low <= len(own[0]) <= high]:
-                given = load().parser.sides([" ".join(own[0]) for own in chosen], pretokenized=True)
+                given = load_model().parser.sides([" ".join(own[0]) for own in chosen], pretokenized=True)
                 sentences, cells = [side.sentences[0] for side in given], []
                 for longest in 1_000, 24, 60, 200:
                     found = replace(engine, longest=longest).parse([own.text for own in sentences], spans_of(sentences))
@@ -125,7 +125,9 @@ def reranker(data: Data) -> None:
         rows = sorted((own for own in rows if not own[0].startswith("ref")), key=lambda own: int(own[1]))
         segments, scores = [list(own) for _, own in groupby(rows, lambda own: own[1])], []
         for own in segments:
-            found = evidence(load(), load().parser.sides([own[0][2]], vectors=True), [[one[3] for one in own]])
+            found = evidence(
+                load_model(), load_model().parser.sides([own[0][2]], vectors=True), [[one[3] for one in own]]
+            )
             rated = np.array([float(one[4]) for one in own])
             scores.append([rated[(found @ WEIGHTS).argmax()], rated.mean(), rated[found[:, 2].argmin()]])
         means = np.array(scores)[np.random.default_rng(0).integers(0, len(scores), (1_000, len(scores)))].mean(1)
@@ -137,7 +139,7 @@ def translation(data: Data, translator: Path) -> None:
     """All sentences of 40 words or more, and every twelfth of the rest."""
     for way, names in (1, "zhen"), (-1, "enzh"):
         pairs = [pair[::way] for pair in pairs_of(data, f"test/wmt21-{names}", f"test/wmt22-{names}")]
-        words = Words.of(load().parser.sides([source for source, _ in pairs]))
+        words = Words.of(load_model().parser.sides([source for source, _ in pairs]))
         long = words.total(words.sizes[words.sentence] >= 40) > 0
         for title, test in ("long", np.array(pairs, object)[long]), ("rest", np.array(pairs, object)[~long][::12]):
             row(names, title, len(test))

@@ -6,11 +6,11 @@ from zipfile import ZIP_LZMA, ZipFile
 
 from safetensors.torch import load, load_file, save, save_file
 
-from hypotaxis.formats.atomic import filling, replacing
-from hypotaxis.training.model import ROUNDED, round_rows
+from hypotaxis.core.atomic import atomic_file, atomic_folder
+from hypotaxis.parsing.networks.network import ROUNDED, round_rows
+from hypotaxis.tasks.translation.backend import MANIFEST
+from hypotaxis.tasks.translation.marian import CONVERTED
 from hypotaxis.training.translator.trainee import convert
-from hypotaxis.translation.backend import MANIFEST
-from hypotaxis.translation.marian import CONVERTED
 
 PACKED = Path(__file__).with_suffix(".zip")
 WEIGHTS, OTHERS = "model.safetensors", ["config.json", "source.spm", "target.spm", "vocab.json", MANIFEST]
@@ -21,7 +21,7 @@ def pack(folder: Path) -> None:
     for name, weight in list(stored.items()):
         if weight.numel() > ROUNDED and len(weight) > 1:
             stored[name], stored[f"{name}.scale"] = round_rows(weight)
-    with replacing(PACKED) as draft, ZipFile(draft, "w", ZIP_LZMA) as packed:
+    with atomic_file(PACKED) as draft, ZipFile(draft, "w", ZIP_LZMA) as packed:
         packed.writestr(WEIGHTS, save(stored))
         for name in OTHERS:
             packed.write(folder / name, name)
@@ -30,7 +30,7 @@ def pack(folder: Path) -> None:
 def unpacked(work: Path) -> Path:
     if not (folder := work / "parent").exists():
         work.mkdir(parents=True, exist_ok=True)
-        with filling(folder) as draft, ZipFile(PACKED) as packed:
+        with atomic_folder(folder) as draft, ZipFile(PACKED) as packed:
             packed.extractall(draft, OTHERS)
             stored = load(packed.read(WEIGHTS))
             weights = {

@@ -17,13 +17,13 @@ from speed import ROUNDS, seconds
 from translators import pairs_of
 
 import hypotaxis
-from hypotaxis.train.translator import ARCHITECTURES
+from hypotaxis.api.train_translator import ARCHITECTURES
+from hypotaxis.tasks.translation.backend import longest_output
+from hypotaxis.tasks.translation.vocabulary import Vocabulary
 from hypotaxis.training.translator import fitting
 from hypotaxis.training.translator.pairs import Pair, Pieces
 from hypotaxis.training.translator.presets import PRESETS
 from hypotaxis.training.translator.trainee import Trainee
-from hypotaxis.translation.backend import longest_output
-from hypotaxis.translation.vocabulary import Vocabulary
 
 STEPS, WARMING = 12, 4
 PRESET = PRESETS["small"]

@@ -15,14 +15,14 @@ from sacrebleu.significance import PairedTest
 from translator_parent import PACKED, pack, unpacked
 
 import hypotaxis
-from hypotaxis.analysis.strata import BANDS, strata_of
-from hypotaxis.formats.glossary import read_glossary
-from hypotaxis.formats.parallel import Parallel
-from hypotaxis.loading import load
+from hypotaxis.api.train_translator import read_pairs
+from hypotaxis.core.language import detect_language
+from hypotaxis.io.glossaries import read_glossary
+from hypotaxis.io.parallel import ParallelText
+from hypotaxis.pipeline.loading import load_model
 from hypotaxis.recognition.classes import CLASSES
-from hypotaxis.text.language import detect_language
-from hypotaxis.train.translator import read_pairs
-from hypotaxis.translation.backend import MANIFEST
+from hypotaxis.results.strata import BANDS, strata_of
+from hypotaxis.tasks.translation.backend import MANIFEST
 
 PARENT_STEPS, PARENT_BATCH = 8_000, 24_000
 LSTM_STEPS, SCRATCH_STEPS, ROUND_STEPS = 4_000, 600, 450
@@ -135,7 +135,7 @@ def patents(data: Data, work: Path) -> dict[str, Pairs]:
         edges, sets = pairwise([0, 200, 260, 560, None]), {}
         for key, (start, end) in zip(("test", "dev", "train", "raw"), edges, strict=True):
             ours, theirs = map(list, zip(*abstracts[start:end], strict=True))
-            sets[key] = read_pairs(Parallel(ours, [theirs]), "en", load())
+            sets[key] = read_pairs(ParallelText(ours, [theirs]), "en", load_model())
         work.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(sets))
     return {key: list(map(tuple, own)) for key, own in json.loads(path.read_text()).items()}

@@ -12,9 +12,9 @@ sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 from cutting import Split, chinese, english
 from data import Data
 
-from hypotaxis.measures.words import Words
-from hypotaxis.splitting.cuts import SLOT_BITS, WEIGHTS, Cuts
-from hypotaxis.text.arrays import bounds
+from hypotaxis.core.arrays import row_offsets
+from hypotaxis.core.words import Words
+from hypotaxis.recognition.units.cuts import SLOT_BITS, WEIGHTS, Cuts
 
 CHINESE = "wmt17", "wmt18", "wmt19-zhen"
 PENALTY = 50
@@ -25,7 +25,7 @@ def fitted(splits: list[Split], penalty: float = PENALTY) -> np.ndarray:
     cuts = Cuts(words := Words.of([side for side, _ in splits]))
     at, right = cuts.judged, np.zeros(len(words) + 2, bool)
     allowed = np.isin(np.arange(len(right)), at)
-    for start, (_, places) in zip(bounds(words.counts), splits, strict=False):
+    for start, (_, places) in zip(row_offsets(words.counts), splits, strict=False):
         for place in start + np.array(places, int):
             right[next((own for own in (place, place - 1, place + 1) if allowed[own]), -1)] = True
     slots = cuts.slots(at)

@@ -12,10 +12,10 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "benchmarks"))
 from data import Data, arguments, row
 from faults import seeded
 
-from hypotaxis.loading import load
-from hypotaxis.measures.groups import find_groups
-from hypotaxis.measures.words import Words
-from hypotaxis.quality.content import KINDS, WEIGHTS, chances, evidence
+from hypotaxis.core.words import Words
+from hypotaxis.metrics.indicators.groups import find_groups
+from hypotaxis.metrics.quality.content import KINDS, WEIGHTS, chances, evidence
+from hypotaxis.pipeline.loading import load_model
 
 # Each set, whether English is its source, and which of its blocks of 20 lines are taken.
 SETS = [
@@ -34,7 +34,7 @@ FALSE_ALARMS = 0.013  # of the translations as they are
 
 
 def examples(data: Data) -> tuple[np.ndarray, np.ndarray]:
-    model, rows, kinds = load(), [], []
+    model, rows, kinds = load_model(), [], []
     for name, flipped, step in SETS:
         columns = data.columns(name)[:: -1 if flipped else 1]
         sources, texts = ([line for at, line in enumerate(own) if at // 20 % step == 0] for own in columns)

@@ -9,17 +9,17 @@ from pathlib import Path
 import numpy as np
 from indices import lines
 
-from hypotaxis.formats.labelled import Item
-from hypotaxis.grading.grader import Grader
-from hypotaxis.grading.grades import gradable
-from hypotaxis.grading.profile import Profiles
-from hypotaxis.grading.scale import Scale
-from hypotaxis.indices.lexical import CEFR, HSK, hsk_levels, vocabulary
-from hypotaxis.indices.trees import Trees
-from hypotaxis.loading import load
-from hypotaxis.measures.words import Words
-from hypotaxis.text.segment import Side
-from hypotaxis.verbs.grade import GRADERS, parsed
+from hypotaxis.api.grade import GRADERS, parsed
+from hypotaxis.core.segment import Side
+from hypotaxis.core.words import Words
+from hypotaxis.io.labelled_texts import Item
+from hypotaxis.metrics.indices.lexical import CEFR, HSK, hsk_levels, vocabulary
+from hypotaxis.metrics.indices.tree_queries import Trees
+from hypotaxis.pipeline.loading import load_model
+from hypotaxis.tasks.grading.grader import Grader
+from hypotaxis.tasks.grading.grades import gradable
+from hypotaxis.tasks.grading.profile import Profiles
+from hypotaxis.tasks.grading.scale import Scale
 
 OPEN = {"pairs/tatoeba.tsv": 5_000, "mono/zh-dialogue.txt": 1_000, "mono/zh-voa.txt": 1_500}
 OPEN |= {"mono/zh-wiki-commonvoice.txt": 1_000, "mono/zh-gov-reports.txt": 500}
@@ -28,12 +28,12 @@ KNOWN = 0.85  # of a sentence's words, that a reader at its level knows
 
 
 def sides_of(texts: list[str]) -> list[Side]:
-    return [side for own in parsed([Item("", 0, "", [text]) for text in texts], load()) for side in gradable(own)]
+    return [side for own in parsed([Item("", 0, "", [text]) for text in texts], load_model()) for side in gradable(own)]
 
 
 def fitted(sides: list[Side], values: np.ndarray, levels: list[str]) -> Grader:
     scale = Scale(levels, [float(at) for at in range(1, len(levels) + 1)])
-    return Grader.fit(Profiles.of(sides, sides[0].language), values, scale, load().parser_digest)
+    return Grader.fit(Profiles.of(sides, sides[0].language), values, scale, load_model().parser_digest)
 
 
 def english(data: Path) -> Grader:

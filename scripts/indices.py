@@ -13,14 +13,14 @@ from pathlib import Path
 
 import numpy as np
 
-from hypotaxis.concepts.hierarchy import find_wordnet
-from hypotaxis.indices.lexical import CEFR, HSK, bigrams, lexical_words
-from hypotaxis.indices.reference import save_tables
-from hypotaxis.indices.taassc import constructions
-from hypotaxis.indices.trees import Trees, folded
-from hypotaxis.loading import load
-from hypotaxis.measures.words import Words
-from hypotaxis.text.arrays import chunks
+from hypotaxis.core.arrays import chunks
+from hypotaxis.core.words import Words
+from hypotaxis.metrics.indices.lexical import CEFR, HSK, bigrams, lexical_words
+from hypotaxis.metrics.indices.taassc import constructions
+from hypotaxis.metrics.indices.tables import save_tables
+from hypotaxis.metrics.indices.tree_queries import Trees, folded
+from hypotaxis.pipeline.loading import load_model
+from hypotaxis.tasks.classification.hierarchy import find_wordnet
 
 ACADEMIC = {"en": ["science", "nonfiction", "abstracts"], "zh": ["abstracts", "wiki-extracts"]}
 GENERAL = {"en": ["fiction", "conversation", "speeches", "travel", "wikipedia"], "zh": ["voa", "fiction", "dialogue"]}
@@ -58,7 +58,7 @@ def depths(part: str) -> dict[str, float]:
 
 def parsed(path: Path) -> Iterator[Trees]:
     for chunk in chunks(random.Random(0).sample(lines(path), SENTENCES), len, 30_000):
-        yield Trees(Words.of(load().parser.sides(chunk)), np.arange(len(chunk)))
+        yield Trees(Words.of(load_model().parser.sides(chunk)), np.arange(len(chunk)))
 
 
 def counted(data: Path) -> dict[str, dict[str, float]]:

@@ -11,7 +11,8 @@ import sys
 from pathlib import Path
 
 import hypotaxis
-from hypotaxis.loading import RECOGNIZER, SHIPPED
+from hypotaxis.core.shipped import SHIPPED
+from hypotaxis.pipeline.loading import RECOGNIZER
 
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 from corpora import NEWS, TESTS, label, news

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from hypotaxis.indices.catalogue import FAMILIES
-from hypotaxis.text.language import NAMES
+from hypotaxis.core.language import LANGUAGE_NAMES
+from hypotaxis.metrics.indices.catalogue import FAMILIES
 
 PAGE = Path(__file__).parents[1] / "docs" / "indices.md"
 
@@ -14,7 +14,7 @@ def lines() -> Iterator[str]:
     yield "[Indices and grades](grading.md) says how to get them. `--measures` takes each set's name, and each key.\n"
     yield "| Set | | Language | Indices |\n|---|---|---|--:|"
     for own in FAMILIES:
-        yield f"| [`{own.name}`](#{own.name}) | {own.title} | {NAMES.get(own.language, 'both')} | {len(own.indices)} |"
+        yield f"| [`{own.name}`](#{own.name}) | {own.title} | {LANGUAGE_NAMES.get(own.language, 'both')} | {len(own.indices)} |"
     for own in FAMILIES:
         yield f"\n## {own.name}\n\n{own.note}\n\n| Key | Meaning |\n|---|---|"
         for index in own.indices:

@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 from hypothesis import strategies as st
 
-from hypotaxis.formats.conllu import read_conllu
-from hypotaxis.text.segment import Side
+from hypotaxis.core.segment import Side
+from hypotaxis.io.formats.conllu import read_conllu
 
 RELATIONS = "nsubj", "obj", "advcl", "acl:relcl", "acl", "amod"
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from translator_parent import unpacked
 
-from hypotaxis.measures.change import CHANGE
-from hypotaxis.measures.complexity import COMPLEXITY
-from hypotaxis.quality.flags import FLAGS
-from hypotaxis.quality.integrity import RULES
+from hypotaxis.metrics.indicators.change import CHANGE
+from hypotaxis.metrics.indicators.complexity import COMPLEXITY
+from hypotaxis.metrics.quality.flags import FLAGS
+from hypotaxis.metrics.quality.integrity import RULES
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
 
 ROOT = Path(__file__).parents[1]
@@ -40,7 +40,7 @@ def test_the_examples_run(run, examples):
 @pytest.mark.parametrize("guide", sorted(path.name for path in (ROOT / "docs/guides").iterdir()))
 def test_each_guide_runs_from_an_empty_folder(run, examples, monkeypatch, tmp_path, guide):
     """The benchmarks' small translator stands in for the one on the hub."""
-    monkeypatch.setattr("hypotaxis.translation.folders._fetched", lambda _: unpacked(tmp_path))
+    monkeypatch.setattr("hypotaxis.tasks.translation.model_folder._fetched", lambda _: unpacked(tmp_path))
     follow(run, examples, f"docs/guides/{guide}")
 
 

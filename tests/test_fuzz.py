@@ -22,18 +22,18 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import hypotaxis
-from hypotaxis.concepts.hierarchy import read_hierarchy
-from hypotaxis.formats.cedict import read_cedict
-from hypotaxis.formats.conllu import format_conllu
-from hypotaxis.formats.glossary import read_glossary
-from hypotaxis.formats.labelled import read_items, read_labelled
-from hypotaxis.formats.lines import open_lines
-from hypotaxis.formats.norms import read_norms
-from hypotaxis.formats.parallel import Parallel
-from hypotaxis.formats.treebank import read_gold_links
+from hypotaxis.core.tree import is_tree
+from hypotaxis.io.cedict import read_cedict
+from hypotaxis.io.formats.conllu import format_conllu
+from hypotaxis.io.glossaries import read_glossary
+from hypotaxis.io.gold import read_gold_links
+from hypotaxis.io.labelled_texts import read_items, read_labelled
+from hypotaxis.io.lines import open_lines
+from hypotaxis.io.parallel import ParallelText
+from hypotaxis.io.word_ratings import read_norms
 from hypotaxis.parsing.atoms import BLANK
 from hypotaxis.recognition.corpus import read_corpus
-from hypotaxis.text.tree import is_tree
+from hypotaxis.tasks.classification.hierarchy import read_hierarchy
 
 fuzzed = settings(max_examples=int(os.environ.get("HYPOTAXIS_FUZZ", 25)), suppress_health_check=list(HealthCheck))
 SIGNS = [
@@ -84,7 +84,7 @@ def refusable():
 def pairs(path):
     for paired in True, False:
         with refusable():
-            texts = Parallel(path, pairs=paired)
+            texts = ParallelText(path, pairs=paired)
             assert [len(row.cells) for row in texts] == [len(texts.names)] * texts.count
 
 

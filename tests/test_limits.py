@@ -12,12 +12,12 @@ import openpyxl
 import pytest
 
 import hypotaxis
-from hypotaxis import limits
+from hypotaxis.core import limits
 
 MEMORY, SECONDS = 700 << 20, 20  # beyond what the loaded program has
 CAPPED = f"""
 import json, os, resource, sys
-import hypotaxis, hypotaxis.verbs.analyze, hypotaxis.verbs.saved, hypotaxis.formats.tmx, openpyxl
+import hypotaxis, hypotaxis.api.analyze, hypotaxis.api.report, hypotaxis.io.formats.tmx, openpyxl
 from hypotaxis.cli.main import main
 for line in sys.stdin:
     if not (child := os.fork()):

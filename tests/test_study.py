@@ -6,8 +6,8 @@ from study import scores
 from study.head import Trees
 
 import hypotaxis
+from hypotaxis.core.arrays import row_indices, row_offsets
 from hypotaxis.evaluation.recognition import area_under_curve
-from hypotaxis.text.arrays import bounds, owners
 
 
 def test_a_bootstrap_samples_auc_is_that_of_its_repeated_sentences():
@@ -31,7 +31,7 @@ def test_accuracy_and_precision_worked_by_hand():
 def test_a_head_that_gives_its_targets_scores_perfectly(examples):
     trees = Trees.of(hypotaxis.parse(examples / "literal.txt") + hypotaxis.parse(examples / "zh.txt"))
     columns, sizes = trees.examples.columns, trees.examples.sizes
-    places = np.arange(sizes.sum()) - bounds(sizes)[owners(sizes)]
+    places = np.arange(sizes.sum()) - row_offsets(sizes)[row_indices(sizes)]
     counts = trees.count(
         trees.with_arcs(np.where(columns["heads"] == places, -1, columns["heads"]), columns["relations"])
     )

@@ -9,22 +9,22 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from hypotaxis.core.arrays import Array, lengths, row_offsets, string_array
+from hypotaxis.core.segment import Side
+from hypotaxis.core.sentence import Sentence, joined_heads
+from hypotaxis.core.tree import kept_heads
+from hypotaxis.core.words import RELATIONS, Words
 from hypotaxis.evaluation.attachment import compare
-from hypotaxis.loading import load
-from hypotaxis.measures.complexity import count_complexity
-from hypotaxis.measures.measure import Counts
-from hypotaxis.measures.words import RELATIONS, Words
+from hypotaxis.metrics.indicators.complexity import count_complexity
+from hypotaxis.metrics.measure import Counts
 from hypotaxis.parsing.atoms import spans_of
 from hypotaxis.parsing.decoding import best_trees
 from hypotaxis.parsing.labels import Labels
-from hypotaxis.text.arrays import Array, bounds, lengths, strings
-from hypotaxis.text.segment import Side
-from hypotaxis.text.sentence import Sentence, joined_heads
-from hypotaxis.text.tree import kept_heads
-from hypotaxis.training.loop import Budget, Steps, adam, fit
-from hypotaxis.training.network import REACH, Labeller
-from hypotaxis.training.taggers.examples import Examples, tensor
-from hypotaxis.training.taggers.tagger import INPUTS, Tagger
+from hypotaxis.parsing.networks.layers import REACH, Labeller
+from hypotaxis.pipeline.loading import load_model
+from hypotaxis.training.loop import Budget, StepSettings, adam, fit
+from hypotaxis.training.recognizer.examples import Examples, tensor
+from hypotaxis.training.recognizer.tagger import INPUTS, Tagger
 
 BATCH, EPOCHS, RATE = 24, 3, 5e-3
 
@@ -42,21 +42,23 @@ class Trees:
 
     @classmethod
     def of(cls, gold: list[Sentence]) -> "Trees":
-        words = _words(load().parser.sentences([own.text for own in gold], spans_of(gold)))
+        words = _words(load_model().parser.sentences([own.text for own in gold], spans_of(gold)))
         keep, heads = words.index >= 0, joined_heads(gold)
         heads = np.append(words.index, -1)[kept_heads(heads, keep)[keep]]
-        heads = np.where(heads < 0, np.arange(len(words)), heads) - bounds(words.sizes)[words.sentence]
+        heads = np.where(heads < 0, np.arange(len(words)), heads) - row_offsets(words.sizes)[words.sentence]
         names = (name.partition(":")[0] for own in gold for name in own.relations)
         relations = np.array([RELATIONS.index(name) if name in RELATIONS else 0 for name in names])[keep]
-        return cls(gold, Examples.joined(load(), [], [(words, {"heads": heads, "relations": relations})]))
+        return cls(gold, Examples.joined(load_model(), [], [(words, {"heads": heads, "relations": relations})]))
 
     def with_arcs(self, heads: Array, relations: Array) -> list[Sentence]:
         """The parser's sentences with these arcs between their words. Punctuation hangs from the root."""
         sentences, found = self.examples.sentences, []
-        parts = (np.split(own, self.examples.sizes.cumsum()[:-1]) for own in (heads, strings(RELATIONS)[relations]))
+        parts = (
+            np.split(own, self.examples.sizes.cumsum()[:-1]) for own in (heads, string_array(RELATIONS)[relations])
+        )
         masks = np.split(self.examples.kept, lengths(sentences).cumsum()[:-1])
         for sentence, kept, above, names in zip(sentences, map(np.flatnonzero, masks), *parts, strict=True):
-            whole, labels = np.full(len(sentence), kept[above.argmin()]), strings(["punct"] * len(sentence))
+            whole, labels = np.full(len(sentence), kept[above.argmin()]), string_array(["punct"] * len(sentence))
             whole[kept], labels[kept] = np.where(above < 0, -1, kept[above]), np.where(above < 0, "root", names)
             found.append(replace(sentence, heads=whole, relations=labels))
         return found
@@ -98,7 +100,15 @@ class Headed(nn.Module):
         groups = [*self.tagger.groups(), ([self.distances, *self.project.parameters(), *self.labeller.parameters()], 1)]
         optimizer = adam([{"params": weights, "lr": share * RATE} for weights, share in groups], RATE)
         checkpoint.unlink(missing_ok=True)
-        fit(self, [optimizer], loss, str, Budget(1e9, len(waiting)), checkpoint, Steps(5.0, half=False, reviews=0))
+        fit(
+            self,
+            [optimizer],
+            loss,
+            str,
+            Budget(1e9, len(waiting)),
+            checkpoint,
+            StepSettings(5.0, half=False, reviews=0),
+        )
 
     @torch.no_grad()
     def parse(self, trees: Trees) -> list[Sentence]:

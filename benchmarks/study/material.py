@@ -4,15 +4,15 @@ from functools import cache
 
 from corpora import NEWS, TESTS, news, sides
 
-from hypotaxis.evaluation.recognition import Prepared
-from hypotaxis.loading import load
-from hypotaxis.measures.words import Words
-from hypotaxis.parsing.ends import sentence_spans
+from hypotaxis.api.label import label_sides
+from hypotaxis.core.words import Words
+from hypotaxis.evaluation.recognition import ParsedCorpus
+from hypotaxis.parsing.sentence_boundaries import sentence_spans
+from hypotaxis.pipeline.loading import load_model
 from hypotaxis.recognition.classes import CLASSES
-from hypotaxis.recognition.corpus import Labelled, read_corpus, to_learn
-from hypotaxis.training.taggers.examples import Examples
-from hypotaxis.translation.units import units_of
-from hypotaxis.verbs.label import label_sides
+from hypotaxis.recognition.corpus import Labelled, read_corpus, train_dev_split
+from hypotaxis.tasks.translation.chunking import units_of
+from hypotaxis.training.recognizer.examples import Examples
 from study.head import Trees
 from study.settings import Study
 
@@ -25,18 +25,18 @@ def corpus(study: Study, name: str):
 
 @cache
 def rows(study: Study) -> dict[str, list[Labelled]]:
-    learnt, dev = to_learn(read_corpus([corpus(study, name) for name in (*NEWS, *TESTS)]))
+    learnt, dev = train_dev_split(read_corpus([corpus(study, name) for name in (*NEWS, *TESTS)]))
     return {"train": learnt, "dev": dev, "test": read_corpus([corpus(study, name) for name in TESTS])}
 
 
 @cache
 def examples(study: Study, split: str) -> Examples:
-    return Examples.of(load(), rows(study)[split])
+    return Examples.of(load_model(), rows(study)[split])
 
 
 @cache
-def prepared(study: Study, split: str) -> Prepared:
-    return Prepared.of(load(), rows(study)[split])
+def prepared(study: Study, split: str) -> ParsedCorpus:
+    return ParsedCorpus.of(load_model(), rows(study)[split])
 
 
 @cache
@@ -63,8 +63,8 @@ def taught_trees(study: Study) -> Trees:
 def tested_trees(study: Study) -> tuple[Trees, list[int]]:
     """PUD in both languages, and each sentence's class, by the gold trees and the model's links."""
     banks = [study.data.trees(f"{name}-test")[: study.preset.tested_trees] for name in ("zh_pud_simp", "en_pud")]
-    ours, theirs = (load().parser.sides([[tree] for tree in own], vectors=True) for own in banks)
-    chinese, english, links = Words.of(ours), Words.of(theirs), load().aligner.links(ours, theirs)
+    ours, theirs = (load_model().parser.sides([[tree] for tree in own], vectors=True) for own in banks)
+    chinese, english, links = Words.of(ours), Words.of(theirs), load_model().aligner.links(ours, theirs)
     labelled = label_sides(ours, theirs, chinese, english, links)
     labelled += label_sides(theirs, ours, english, chinese, [own[:, ::-1] for own in links])
     return Trees.of([*banks[0], *banks[1]]), [CLASSES.index(row["class"]) for (row,) in labelled]

@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from hypotaxis.analysis.statistics import interval
-from hypotaxis.formats.atomic import opening
-from hypotaxis.formats.rows import writing_csv
+from hypotaxis.core.arrays import Array
+from hypotaxis.core.atomic import open_output
+from hypotaxis.io.writer import writing_csv
 from hypotaxis.recognition.classes import CLASSES
-from hypotaxis.text.arrays import Array
+from hypotaxis.results.statistics import interval
 from study.scores import ALL, GROUPS, Scores, all_scores
 from study.settings import ARCHITECTURES, BEAMS, RATES, VARIANTS, Study
 from study.stages import losses, stored
@@ -156,10 +156,10 @@ def _figure(scores: dict[str, Scores], panels: dict[str, str]) -> Figure:
 
 def report(study: Study) -> None:
     scores = all_scores(study)
-    with opening(study.folder / "results.md") as file:
+    with open_output(study.folder / "results.md") as file:
         head = "# Results\n\nMeans of three seeds, ± half the width of their 95% intervals.\n"
         file.write("\n".join([head, *_tables(study, scores)]).encode())
-    with opening(study.folder / "results.csv") as file, writing_csv(file) as add:
+    with open_output(study.folder / "results.csv") as file, writing_csv(file) as add:
         for name, own in scores.items():
             for (key, group), score in own.items():
                 values = [None if np.isnan(score[0]) else float(score[0]), *(interval(score[1:]) or [None] * 2)]

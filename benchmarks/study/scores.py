@@ -8,10 +8,10 @@ from functools import cache
 
 import numpy as np
 
-from hypotaxis.analysis.comparisons import MEASURES
-from hypotaxis.measures.measure import Counts
+from hypotaxis.core.arrays import Array
+from hypotaxis.metrics.measure import Counts
 from hypotaxis.recognition.classes import CLASSES
-from hypotaxis.text.arrays import Array
+from hypotaxis.results.comparisons import MEASURES
 from study.settings import BEAMS, SEEDS, VARIANTS, Study
 from study.stages import stored
 

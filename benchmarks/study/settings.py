@@ -5,7 +5,7 @@ from pathlib import Path
 
 from data import Data
 
-from hypotaxis.recognition.designs import ARCHITECTURES, PARTS, Plan
+from hypotaxis.recognition.designs import ARCHITECTURES, PARTS, TrainingPlan
 
 SEEDS = 1, 2, 3
 RATES = 0.003, 0.007, 0.016, 0.035  # each architecture tries these for a third of the budget, with seed 0
@@ -35,10 +35,10 @@ class Study:
     preset: Preset
     translator: str | None
 
-    def plan(self, name: str, rate: float, seed: int, share: float = 1) -> Plan:
+    def plan(self, name: str, rate: float, seed: int, share: float = 1) -> TrainingPlan:
         """No clock stops it, so the budget is the same on any machine."""
         architecture, without = VARIANTS[name]
-        plan = Plan.of(architecture, without=without, seed=seed, minutes=1e9)
+        plan = TrainingPlan.of(architecture, without=without, seed=seed, minutes=1e9)
         return replace(plan, preset=replace(plan.preset, rate=rate, epochs=share * self.preset.epochs))
 
     def place(self, kind: str, *names: object) -> Path:

@@ -9,20 +9,20 @@ import numpy as np
 from translator_parent import unpacked
 
 import hypotaxis
-from hypotaxis.analysis.part import sides_of
-from hypotaxis.evaluation.recognition import Prepared, spans_by_sentence
-from hypotaxis.formats.atomic import replacing
-from hypotaxis.loading import RECOGNIZER, load, load_recognizer
-from hypotaxis.measures.measure import Counts
-from hypotaxis.parsing.stored import read_config
+from hypotaxis.core.arrays import Array
+from hypotaxis.core.atomic import atomic_file
+from hypotaxis.evaluation.recognition import ParsedCorpus, spans_by_sentence
+from hypotaxis.metrics.measure import Counts
+from hypotaxis.parsing.graphs import read_config
+from hypotaxis.pipeline.loading import RECOGNIZER, load_model, load_recognizer
 from hypotaxis.recognition.classes import CLASSES, class_codes, is_complex
 from hypotaxis.recognition.recognizer import Recognizer, recognize
 from hypotaxis.recognition.spans import DEPTHS
-from hypotaxis.text.arrays import Array
-from hypotaxis.training.taggers import fitting
-from hypotaxis.translation.drafting import Drafter
-from hypotaxis.translation.opening import open_translator
-from hypotaxis.translation.piecewise import Piecewise, is_worth_splitting
+from hypotaxis.results.partial_totals import sides_of
+from hypotaxis.tasks.translation.drafting import Drafter
+from hypotaxis.tasks.translation.loading import open_translator
+from hypotaxis.tasks.translation.piecewise import Piecewise, is_worth_splitting
+from hypotaxis.training.recognizer import fitting
 from study import material
 from study.head import Headed
 from study.settings import BEAMS, RATES, SEEDS, VARIANTS, Study
@@ -33,7 +33,7 @@ RESULT = "result.npz"
 def stored(folder: Path, make: Callable[[], Counts] | None = None) -> Counts:
     if make and not (folder / RESULT).exists():
         found = make()
-        with replacing(folder / RESULT) as draft, draft.open("wb") as file:
+        with atomic_file(folder / RESULT) as draft, draft.open("wb") as file:
             np.savez(file, **found)
     with np.load(folder / RESULT) as saved:
         return dict(saved)
@@ -43,7 +43,7 @@ def named(part: str, counts: Counts) -> Counts:
     return {f"{part}/{key}": values for key, values in counts.items()}
 
 
-def count_tags(given: Prepared, tags: Array, risks: Array, found: Array) -> Counts:
+def count_tags(given: ParsedCorpus, tags: Array, risks: Array, found: Array) -> Counts:
     counts = {"class": given.classes, "chinese": given.languages == "zh", "found": found, "risk": risks}
     counts |= {"words": given.words.sizes, "right": given.words.total((tags == given.tags).all(1))}
     for name, layers in ("constructions", slice(DEPTHS)), ("shifts", slice(DEPTHS, None)):
@@ -71,7 +71,7 @@ def draft(study: Study) -> None:
     """A recogniser decides only whether a sentence is tried in pieces, so each has two drafts at most."""
 
     def make() -> Counts:
-        (places, sources, references), model = material.translated(study), load()
+        (places, sources, references), model = material.translated(study), load_model()
         backend = open_translator(study.translator or unpacked(study.folder), "en", model, None, None)
         ways = {"whole": backend, "split": Piecewise(backend, model, model.parser, None)}
         drafts = {key: [own.text for own in Drafter(way, "en", model).lines(sources)] for key, way in ways.items()}
@@ -126,7 +126,7 @@ def train(study: Study, name: str, seed: int) -> None:
             "seconds": time.process_time() - began,
             "weights": sum(own.numel() for own in network.trained().values()),
         }
-        fitting.save(network, material.prepared(study, "dev"), load().parser_digest, folder / RECOGNIZER)
+        fitting.save(network, material.prepared(study, "dev"), load_model().parser_digest, folder / RECOGNIZER)
         counts |= _recognized(study, recognizer := _opened(study, name, seed))
         for beam in BEAMS if name == "optimized" else ():
             counts |= named(f"beam {beam}", _recognized(study, recognizer.set(beam=beam)))
@@ -148,7 +148,9 @@ def timing(study: Study) -> None:
 
     def make() -> Counts:
         rows = material.rows(study)["test"]
-        parts = [Prepared.of(load(), [row for row in rows if row["class"] == own][:300]).words for own in CLASSES]
+        parts = [
+            ParsedCorpus.of(load_model(), [row for row in rows if row["class"] == own][:300]).words for own in CLASSES
+        ]
         ways = {name: (name, 0) for name in VARIANTS} | {f"beam {own}": ("optimized", own) for own in BEAMS}
         found = {key: np.zeros((len(SEEDS), len(CLASSES))) for key in ways}
         for at, seed in enumerate(SEEDS):

@@ -4,36 +4,36 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from hypotaxis.errors import InputError, InputWarning
-from hypotaxis.version import __version__
+from hypotaxis.core.errors import InputError, InputWarning
+from hypotaxis.core.version import __version__
 
 # onnxruntime reports its use to its maker, unless this is set before it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
-    from hypotaxis.evaluation.links import evaluate_align
-    from hypotaxis.evaluation.recognition import evaluate_recognizer
-    from hypotaxis.evaluation.trees import evaluate_parse
+    from hypotaxis.api.align import Alignment, align
+    from hypotaxis.api.analyze import analyze
+    from hypotaxis.api.classify import classify, similarity
+    from hypotaxis.api.clean import clean
+    from hypotaxis.api.evaluate_align import evaluate_align
+    from hypotaxis.api.evaluate_parse import evaluate_parse
+    from hypotaxis.api.evaluate_recognizer import evaluate_recognizer
+    from hypotaxis.api.grade import grade
+    from hypotaxis.api.label import label
+    from hypotaxis.api.parse import parse
+    from hypotaxis.api.report import report, select
+    from hypotaxis.api.split import split
+    from hypotaxis.api.terms import terms
+    from hypotaxis.api.train_classifier import train_classifier
+    from hypotaxis.api.train_grader import train_grader
+    from hypotaxis.api.train_parser import train_parser
+    from hypotaxis.api.train_recognizer import train_recognizer
+    from hypotaxis.api.train_terms import train_terms
+    from hypotaxis.api.train_translator import train_translator
+    from hypotaxis.api.translate import translate
+    from hypotaxis.core.sentence import Sentence
     from hypotaxis.results.result import Analysis
-    from hypotaxis.terminology.extraction import Term
-    from hypotaxis.text.sentence import Sentence
-    from hypotaxis.train.classifier import train_classifier
-    from hypotaxis.train.grader import train_grader
-    from hypotaxis.train.parser import train_parser
-    from hypotaxis.train.recognizer import train_recognizer
-    from hypotaxis.train.terms import train_terms
-    from hypotaxis.train.translator import train_translator
-    from hypotaxis.verbs.align import Alignment, align
-    from hypotaxis.verbs.analyze import analyze
-    from hypotaxis.verbs.classify import classify, similarity
-    from hypotaxis.verbs.clean import clean
-    from hypotaxis.verbs.grade import grade
-    from hypotaxis.verbs.label import label
-    from hypotaxis.verbs.parse import parse
-    from hypotaxis.verbs.saved import report, select
-    from hypotaxis.verbs.split import split
-    from hypotaxis.verbs.terms import terms
-    from hypotaxis.verbs.translate import translate
+    from hypotaxis.tasks.terminology.extraction import Term
 
 __all__ = [
     "Alignment",
@@ -67,32 +67,32 @@ __all__ = [
     "translate",
 ]
 _HOMES = {
-    "evaluate_align": "evaluation.links",
-    "evaluate_recognizer": "evaluation.recognition",
-    "evaluate_parse": "evaluation.trees",
+    "evaluate_align": "api.evaluate_align",
+    "evaluate_recognizer": "api.evaluate_recognizer",
+    "evaluate_parse": "api.evaluate_parse",
     "Analysis": "results.result",
-    "Term": "terminology.extraction",
-    "Sentence": "text.sentence",
-    "train_classifier": "train.classifier",
-    "train_grader": "train.grader",
-    "train_parser": "train.parser",
-    "train_recognizer": "train.recognizer",
-    "train_terms": "train.terms",
-    "train_translator": "train.translator",
-    "Alignment": "verbs.align",
-    "align": "verbs.align",
-    "analyze": "verbs.analyze",
-    "classify": "verbs.classify",
-    "similarity": "verbs.classify",
-    "clean": "verbs.clean",
-    "grade": "verbs.grade",
-    "label": "verbs.label",
-    "parse": "verbs.parse",
-    "report": "verbs.saved",
-    "select": "verbs.saved",
-    "split": "verbs.split",
-    "terms": "verbs.terms",
-    "translate": "verbs.translate",
+    "Term": "tasks.terminology.extraction",
+    "Sentence": "core.sentence",
+    "train_classifier": "api.train_classifier",
+    "train_grader": "api.train_grader",
+    "train_parser": "api.train_parser",
+    "train_recognizer": "api.train_recognizer",
+    "train_terms": "api.train_terms",
+    "train_translator": "api.train_translator",
+    "Alignment": "api.align",
+    "align": "api.align",
+    "analyze": "api.analyze",
+    "classify": "api.classify",
+    "similarity": "api.classify",
+    "clean": "api.clean",
+    "grade": "api.grade",
+    "label": "api.label",
+    "parse": "api.parse",
+    "report": "api.report",
+    "select": "api.report",
+    "split": "api.split",
+    "terms": "api.terms",
+    "translate": "api.translate",
 }
 
 

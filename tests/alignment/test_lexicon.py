@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from hypotaxis.alignment.keys import copy_key, letters, sounds, spelling, stem
 from hypotaxis.alignment.lexicon import Lexicon
+from hypotaxis.alignment.word_keys import copy_key, letters, lexicon_spelling, sounds, stem
 
 
 def test_scores_come_back_from_disk_and_unlisted_pairs_are_zero(tmp_path):
@@ -22,7 +22,7 @@ def test_a_family_has_one_stem(family):
 
 @pytest.mark.parametrize(("one", "other"), [("22日", "22nd"), ("３，０００", "3000"), ("。", "."), ("USB", "usb")])
 def test_copies_share_a_key(one, other):
-    assert copy_key(spelling(one)) == copy_key(spelling(other)) != copy_key("2")
+    assert copy_key(lexicon_spelling(one)) == copy_key(lexicon_spelling(other)) != copy_key("2")
 
 
 def test_a_name_sounds_most_like_its_transliteration():

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hypotaxis
-from hypotaxis.alignment import path, sentences
-from hypotaxis.formats.wrapped import paragraphs
+from hypotaxis.alignment import banded_path as path
+from hypotaxis.alignment import sentences
+from hypotaxis.io.layout.wrapped import paragraphs
 
 BEADS = [(1, 1), (1, 2), (2, 1), (3, 2)]
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from udtools import udeval
 
 import hypotaxis
-from hypotaxis.evaluation.attachment import SCORES, attachment, band, path_lengths
-from hypotaxis.formats.treebank import read_treebank
+from hypotaxis.evaluation.attachment import SCORES, attachment_scores, band, path_lengths
+from hypotaxis.io.gold import read_treebank
 
 GOLD = conllu("a/2/nsubj b/0/root c/4/amod d/2/obj ./2/punct")
 FOUND = conllu("a/2/nsubj b/0/root c/2/amod d/2/iobj ./4/punct")
@@ -40,7 +40,7 @@ def analyses(draw):
 def test_every_score_equals_the_official_scorers(pairs):
     texts = ["".join(column) for column in zip(*pairs, strict=True)]
     official = udeval.evaluate(*(udeval.load_conllu(io.StringIO(text), "", {}) for text in texts))
-    found = attachment(zip(*map(read_treebank, texts), strict=True))["scores"]
+    found = attachment_scores(zip(*map(read_treebank, texts), strict=True))["scores"]
     assert found == pytest.approx({key: 100 * official[key].f1 for key in SCORES})
 
 

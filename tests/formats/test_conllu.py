@@ -2,7 +2,7 @@ import pytest
 from building import conllu
 
 import hypotaxis
-from hypotaxis.formats.conllu import format_conllu, read_conllu, read_segments
+from hypotaxis.io.formats.conllu import format_conllu, read_conllu, read_segments
 
 COLUMNS = "starts", "ends", "lemmas", "upos", "xpos", "features", "heads", "relations"
 

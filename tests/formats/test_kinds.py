@@ -10,10 +10,10 @@ import openpyxl
 import pytest
 
 from hypotaxis import InputError, InputWarning
-from hypotaxis.formats import file as files
-from hypotaxis.formats import markup
-from hypotaxis.formats.glossary import read_glossary
-from hypotaxis.formats.parallel import Parallel
+from hypotaxis.io import file as files
+from hypotaxis.io import markup
+from hypotaxis.io.glossaries import read_glossary
+from hypotaxis.io.parallel import ParallelText
 
 PAIRS = [["门开了。", "The door opened."], ["灯灭了。", "The light went out."]]
 TMX = """<?xml version="1.0" encoding="UTF-8"?><!DOCTYPE tmx SYSTEM "tmx14.dtd">
@@ -90,7 +90,7 @@ SAVED = {
 
 
 def rows(*arguments, **options):
-    return [row.cells for row in Parallel(*arguments, **options)]
+    return [row.cells for row in ParallelText(*arguments, **options)]
 
 
 @pytest.mark.parametrize("way", SAVED)
@@ -98,7 +98,7 @@ def rows(*arguments, **options):
 def test_each_kind_gives_its_pairs_and_ids_whatever_its_name(write, kind, way):
     text, ids = TEXTS[kind]
     for name in f"a.{kind.upper()}", "a":
-        found = list(Parallel(write(name, SAVED[way](text))))
+        found = list(ParallelText(write(name, SAVED[way](text))))
         assert ([row.cells for row in found], [row.id for row in found]) == (PAIRS, ids)
 
 
@@ -161,7 +161,7 @@ def test_entities_cannot_multiply(write):
 
 
 def test_archives_and_tags_past_their_limits_are_refused(write, monkeypatch):
-    monkeypatch.setattr(files, "ALWAYS_UNPACKED", 1 << 16)
+    monkeypatch.setattr(files, "ALWAYS_UNPACKED_BYTES", 1 << 16)
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", " " * 2_000_000)
     for content in gzip.compress(b"\n" * 2_000_000), packed.getvalue():
@@ -195,7 +195,7 @@ def test_sheets_of_pairs_are_read_end_to_end(write):
     head = [["Manual"], [], ["No.", "原文", "译文"]]
     path = workbook(Cover=[["Made in May"]], One=[*head, [7, *PAIRS[0]]], Two=[*head, [8, *PAIRS[1]]])
     with pytest.warns(InputWarning, match="no pairs: Cover"):
-        assert [row[:4] for row in Parallel(path)] == [(4, PAIRS[0], "7", "One"), (4, PAIRS[1], "8", "Two")]
+        assert [row[:4] for row in ParallelText(path)] == [(4, PAIRS[0], "7", "One"), (4, PAIRS[1], "8", "Two")]
     assert rows(workbook(One=PAIRS, Two=[pair[::-1] for pair in PAIRS])) == PAIRS * 2
     with pytest.raises(InputError, match="'One' and 'Two' have unlike columns"):
         rows(workbook(One=PAIRS, Two=[[*pair, pair[1]] for pair in PAIRS]))
@@ -268,13 +268,13 @@ def test_folders_pair_their_files_by_name_in_the_order_of_their_numbers(write):
         }.items():
             write(path, text)
     write("zh/.DS_Store", b"\0")
-    texts = Parallel(Path("zh"), [Path("en")])
+    texts = ParallelText(Path("zh"), [Path("en")])
     assert (texts.names, [row[:4] for row in texts]) == (
         ["zh", "en"],
         [(1, PAIRS[0], "", "ch2.txt"), (1, PAIRS[1], "", "ch10.txt")],
     )
     assert rows(Path("both")) == PAIRS
-    assert Parallel(Path("zh/ch2.txt"), [Path("en")]).names == ["ch2", "ch2_EN", "ch10_EN"]
+    assert ParallelText(Path("zh/ch2.txt"), [Path("en")]).names == ["ch2", "ch2_EN", "ch10_EN"]
     Path("en/ch2_EN.md").unlink()
     with pytest.warns(InputWarning, match="en has no translation of zh/ch2.txt"):
         assert rows(Path("zh"), [Path("en")]) == [["门开了。", ""], PAIRS[1]]
@@ -285,7 +285,7 @@ def test_folders_pair_their_files_by_name_in_the_order_of_their_numbers(write):
 
 def test_references_come_last_or_are_known_by_their_headers(write):
     table = write("a.tsv", "source\tref\tmine\n" + "".join(f"{a}\t{b}\t{b}\n" for a, b in PAIRS))
-    texts = Parallel(table, references=[{"second": ["A door.", "A light."]}])
+    texts = ParallelText(table, references=[{"second": ["A door.", "A light."]}])
     assert (texts.names, texts.references) == (["source", "ref", "mine", "second"], ["ref", "second"])
 
 

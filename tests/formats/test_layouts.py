@@ -10,8 +10,8 @@ from docx.oxml.ns import nsdecls
 
 import hypotaxis
 from hypotaxis import InputError, InputWarning
-from hypotaxis.formats.glossary import read_glossary
-from hypotaxis.formats.parallel import Parallel
+from hypotaxis.io.glossaries import read_glossary
+from hypotaxis.io.parallel import ParallelText
 
 PAIRS = [["门开了。", "The door opened."], ["灯灭了。", "The light went out."], ["雨停了。", "The rain stopped."]]
 PROSE = [
@@ -22,7 +22,7 @@ pytestmark = pytest.mark.usefixtures("write")
 
 
 def rows(*given, **options):
-    return [row.cells for row in Parallel(given[0], given[1:], **options)]
+    return [row.cells for row in ParallelText(given[0], given[1:], **options)]
 
 
 def tabbed(table):
@@ -80,7 +80,7 @@ def test_text_beside_a_table_is_not_dropped_in_silence():
 def test_a_translations_file_may_repeat_the_source(write):
     source, both = write("zh.txt", tabbed(row[:1] for row in PAIRS)), write("ref.tsv", tabbed(PAIRS))
     assert rows(source, both) == PAIRS
-    assert Parallel(source, [], [both]).references == ["ref"]
+    assert ParallelText(source, [], [both]).references == ["ref"]
     with pytest.warns(InputWarning, match="another source"):
         assert rows(["天黑了。"] * 3, both) == [["天黑了。", own] for _, own in PAIRS]
 
@@ -89,7 +89,7 @@ def test_a_repeated_header_and_a_reviewers_comments_are_no_text(write):
     header = ["原文", "Reference translation", "Reviewer comment"]
     body = [[*pair, "Please check the tense here."] for pair in PAIRS]
     with pytest.warns(InputWarning, match="Reviewer comment"):
-        texts = Parallel(write("a.tsv", tabbed([header, *body, header, *body])))
+        texts = ParallelText(write("a.tsv", tabbed([header, *body, header, *body])))
     assert ([row.cells for row in texts], texts.references) == (PAIRS * 2, ["Reference translation"])
 
 
@@ -99,9 +99,9 @@ def test_the_only_translation_is_one_under_any_header(write):
 
 def test_a_file_of_references_may_name_other_columns_otherwise(write):
     both = write("b.tsv", tabbed([["source", "mt", "reference"], *([*row, row[1]] for row in PAIRS)]))
-    assert Parallel([row[0] for row in PAIRS], [], [both]).references == ["reference"]
+    assert ParallelText([row[0] for row in PAIRS], [], [both]).references == ["reference"]
     one = write("c.tsv", tabbed([["source", "reference"], *PAIRS]))
-    assert Parallel([row[0] for row in PAIRS], [], [{"mine": one}]).references == ["mine"]
+    assert ParallelText([row[0] for row in PAIRS], [], [{"mine": one}]).references == ["mine"]
 
 
 def test_headlines_are_not_wrapped_lines(write):

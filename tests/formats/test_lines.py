@@ -1,7 +1,8 @@
 import pytest
 
 from hypotaxis import InputError, InputWarning, parse
-from hypotaxis.formats.lines import LONGEST_LINE, open_lines
+from hypotaxis.core.limits import MAX_LINE_LENGTH
+from hypotaxis.io.lines import open_lines
 
 SIMPLIFIED = ["电机转动。", "", "阀门在压力过高时自动开启，水泵随后停止。"]
 TRADITIONAL = ["電機轉動。", "", "閥門在壓力過高時自動開啟，水泵隨後停止。"]
@@ -62,9 +63,9 @@ def test_a_bad_byte_is_reported_with_its_line(write):
 
 
 def test_a_line_at_the_limit_is_read_and_one_past_it_is_refused(write):
-    assert len(next(iter(open_lines(write("a.txt", "门" * LONGEST_LINE + "\r\n"), "source")))) == LONGEST_LINE
+    assert len(next(iter(open_lines(write("a.txt", "门" * MAX_LINE_LENGTH + "\r\n"), "source")))) == LONGEST_LINE
     with pytest.raises(InputError, match="line 2: longer than the limit of 100,000"):
-        list(open_lines(write("b.txt", "a\n" + "门" * (LONGEST_LINE + 1)), "source"))
+        list(open_lines(write("b.txt", "a\n" + "门" * (MAX_LINE_LENGTH + 1)), "source"))
 
 
 def test_a_string_never_opens_a_file(write):

@@ -1,7 +1,7 @@
 import pytest
 
 from hypotaxis import InputError, InputWarning
-from hypotaxis.formats.parallel import Parallel
+from hypotaxis.io.parallel import ParallelText
 
 PAIRS = [["门开了。", "The door opened."], ["他说“好”，就走了。", '"Good," he said, and left.']]
 PLAIN = "".join("\t".join(pair) + "\n" for pair in PAIRS)
@@ -9,7 +9,7 @@ QUOTED = '门开了。,The door opened.\n他说“好”，就走了。,"""Good,
 
 
 def rows(*arguments, **options):
-    return [row.cells for row in Parallel(*arguments, **options)]
+    return [row.cells for row in ParallelText(*arguments, **options)]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_no_row_or_column_of_a_bare_table_is_lost(write, wanted):
 
 def test_systems_keep_their_columns_whatever_their_names_even_with_no_output(write):
     path = write("a.tsv", "source\tour system\tno context\tlater\n" + "".join(f"{a}\t{b}\t{b}\t\n" for a, b in PAIRS))
-    assert Parallel(path).names == ["source", "our system", "no context", "later"]
+    assert ParallelText(path).names == ["source", "our system", "no context", "later"]
 
 
 @pytest.mark.parametrize(
@@ -110,10 +110,10 @@ def test_empty_lines_at_the_end_do_not_count_and_those_within_do(write):
 
 def test_translations_of_one_name_are_told_apart(write):
     files = [write("a/out.txt", "The door."), write("b/out.txt", "A door.")]
-    assert Parallel(write("zh.txt", "门"), files).names == ["zh", "a/out.txt", "b/out.txt"]
-    assert Parallel("门", ["door", "gate"]).names == ["source", "translation", "translation 2"]
+    assert ParallelText(write("zh.txt", "门"), files).names == ["zh", "a/out.txt", "b/out.txt"]
+    assert ParallelText("门", ["door", "gate"]).names == ["source", "translation", "translation 2"]
 
 
 def test_a_translation_in_the_source_language_is_warned_of():
     with pytest.warns(InputWarning, match="in Chinese, like the source"):
-        Parallel("门开了。", ["门打开了。"])
+        ParallelText("门开了。", ["门打开了。"])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from building import all_trees, path
 
-from hypotaxis import kernels
+from hypotaxis.core import kernels
 from hypotaxis.parsing.decoding import best_trees, projective_trees
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hypotaxis.parsing.ends import sentence_spans
+from hypotaxis.parsing.sentence_boundaries import sentence_spans
 
 CASES = [
     "“阀门已经关好。”值班员答道。|泵随后停了。",

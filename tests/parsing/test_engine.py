@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hypotaxis
-from hypotaxis.loading import load
-from hypotaxis.parsing.pieces import LONGEST_PIECE, cut_pieces, in_stages
-from hypotaxis.text.tree import is_tree
+from hypotaxis.core.tree import is_tree
+from hypotaxis.parsing.long_sentences import LONGEST_PIECE, cut_pieces, in_stages
+from hypotaxis.pipeline.loading import load_model
 
 
 def one(text, **options):
@@ -163,7 +163,7 @@ def test_two_stages_give_one_tree_whatever_the_parser_says(counts, chance):
 
 def test_the_second_stage_joins_the_pieces_as_one_pass_would():
     engine, text = (
-        load().parser.engine("en"),
+        load_model().parser.engine("en"),
         "When the old ferry finally reached the far bank of the river, all of the tired passengers cheered loudly.",
     )
     (whole,), (staged,) = engine.parse([text]), replace(engine, longest=20).parse([text])

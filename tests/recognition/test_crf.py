@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import torch
 
-from hypotaxis import kernels
-from hypotaxis.recognition.decoding import best_tags, inside, moves
-from hypotaxis.training.taggers.crf import banning, log_partition, path_score
+from hypotaxis.core import kernels
+from hypotaxis.recognition.decoding import allowed_transitions, best_tags, inside
+from hypotaxis.training.recognizer.crf import banning, log_partition, path_score
 
 TAGS, SIZE = 5, 4
 OUTERS = [2 * [1, 2], [0, 1, 2, 2], [3, 4, 4, 0], [1, 2, 2, 2]]
@@ -45,7 +45,14 @@ def case(seed, constrained):
         for path in product(range(TAGS), repeat=SIZE)
         if not constrained or is_valid(path, outer, glued)
     }
-    return scores, steps, moves(TAGS) | (not constrained), inside(outer, TAGS) | (not constrained), glued, paths
+    return (
+        scores,
+        steps,
+        allowed_transitions(TAGS) | (not constrained),
+        inside(outer, TAGS) | (not constrained),
+        glued,
+        paths,
+    )
 
 
 @pytest.mark.parametrize("constrained", [True, False])
@@ -76,5 +83,5 @@ def test_the_best_path_equals_brute_force_and_a_beam_finds_a_valid_one(seed, con
 
 def test_a_narrow_beam_can_miss_the_best_path():
     scores = np.array([[0, 2, 0, 1, 0], [0, 0, 0, 0, 9.0]])
-    given = np.where(moves(TAGS), 0, -np.inf), np.array([2]), np.ones(TAGS, bool), np.zeros(2, bool)
+    given = np.where(allowed_transitions(TAGS), 0, -np.inf), np.array([2]), np.ones(TAGS, bool), np.zeros(2, bool)
     assert (best_tags(scores, *given).tolist(), best_tags(scores, *given, beam=1).tolist()) == ([3, 4], [1, 0])

@@ -3,10 +3,10 @@ import pytest
 from building import links, segments, side, specs
 from hypothesis import given
 
-from hypotaxis.measures.words import Words
+from hypotaxis.core.words import Words
 from hypotaxis.recognition.classes import is_complex
 from hypotaxis.recognition.constructions import construction_tags
-from hypotaxis.recognition.decoding import inside, moves
+from hypotaxis.recognition.decoding import allowed_transitions, inside
 from hypotaxis.recognition.features import FEATURES, features, glued
 from hypotaxis.recognition.shifts import shift_tags
 from hypotaxis.recognition.spans import DEPTHS, TAGS, Spans, nested
@@ -113,7 +113,7 @@ def test_labels_are_valid_nested_bio_and_features_stay_in_range(segment, spec):
     words = Words.of([segment[0], side(spec)])
     tags = construction_tags(words)
     tags[:, DEPTHS] = shift_tags(words, Words.of([segment[1], side()]), [segment[2], links("")])
-    assert moves(TAGS)[0, np.pad(tags, ((1, 0), (0, 0)))[:-1], tags].all()
+    assert allowed_transitions(TAGS)[0, np.pad(tags, ((1, 0), (0, 0)))[:-1], tags].all()
     assert np.take_along_axis(inside(tags[:, : DEPTHS - 1], TAGS), tags[:, 1:DEPTHS, None], 2).all()
     assert (Spans.of(tags).tags(len(words)) == tags).all()
     found = features(words, tags)

@@ -4,10 +4,10 @@ import pytest
 from building import links, segments, tree
 from hypothesis import given
 
-from hypotaxis.measures.groups import find_groups
-from hypotaxis.measures.words import Words
+from hypotaxis.core.segment import Side
+from hypotaxis.core.words import Words
+from hypotaxis.metrics.indicators.groups import find_groups
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES, find_outcomes
-from hypotaxis.text.segment import Side
 
 CHAIN = "雨/2/nsubj 停/5/advcl/VERB ，/2/punct 他/5/nsubj 走/0/root/VERB"
 

@@ -8,7 +8,7 @@ from sklearn.metrics import f1_score, roc_auc_score
 
 import hypotaxis
 from hypotaxis.evaluation.recognition import area_under_curve, macro_f1
-from hypotaxis.loading import load
+from hypotaxis.pipeline.loading import load_model
 from hypotaxis.recognition.classes import CLASSES
 
 EASY, HARD = "学生喜欢音乐。", "校长认为，如果我们上个月在城里买的那些木料没有干透，学生做的椅子就会开裂。"
@@ -58,7 +58,7 @@ def test_no_words_no_class_and_a_very_long_sentence_has_one():
 
 
 def test_a_recogniser_checks_its_parser_and_constructions_need_none(write):
-    shutil.copytree(load().folder, "own")
+    shutil.copytree(load_model().folder, "own")
     config = json.loads(Path("own/recognizer/config.json").read_text())
     write("own/recognizer/config.json", json.dumps(config | {"parser": "another"}))
     with pytest.raises(hypotaxis.InputError, match="learned from another parser"):
@@ -71,7 +71,7 @@ def test_a_recogniser_checks_its_parser_and_constructions_need_none(write):
 
 
 def test_the_shipped_recognisers_belong_to_the_shipped_parsers():
-    assert all(load(name).recognizer for name in ("fast", "accurate"))
+    assert all(load_model(name).recognizer for name in ("fast", "accurate"))
 
 
 @pytest.mark.parametrize("seed", range(5))

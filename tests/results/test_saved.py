@@ -6,7 +6,7 @@ import pytest
 from lxml import etree
 
 import hypotaxis
-from hypotaxis.formats.parallel import Parallel
+from hypotaxis.io.parallel import ParallelText
 
 SOURCE = ["门开了。", "涂层厚0.35毫米。", "如果木料没有干透，做好的椅子到了春天就会开裂。", "灯灭了。"]
 GOOD = [
@@ -114,7 +114,7 @@ def test_what_is_no_result_is_refused(result, write):
 @pytest.mark.parametrize("name", ["r.tmx", "r.jsonl", "r.xlsx", "r.csv"])
 def test_exported_segments_read_back(result, write, name):
     result.save(name)
-    texts = Parallel(Path(name))
+    texts = ParallelText(Path(name))
     assert texts.references == ["reference"]
     assert ([row.cells for row in texts], texts.names[1:3]) == (
         list(map(list, zip(SOURCE, GOOD, BAD, GOOD, strict=True))),

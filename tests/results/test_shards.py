@@ -12,9 +12,9 @@ import pytest
 from filelock import FileLock
 
 import hypotaxis
-from hypotaxis.loading import Loaded
+from hypotaxis.pipeline.analyzer import Analyzer
+from hypotaxis.pipeline.loading import Model
 from hypotaxis.results import shards, stored
-from hypotaxis.verbs.analyzer import Analyzer
 
 TEXTS = Path("zh.txt"), Path("free.txt")
 
@@ -23,7 +23,7 @@ TEXTS = Path("zh.txt"), Path("free.txt")
 def small(write, examples, monkeypatch):
     for path in TEXTS:
         write(path, (examples / path).read_bytes() * 2)
-    monkeypatch.setattr(Loaded, "chunk", 100)
+    monkeypatch.setattr(Model, "chunk", 100)
     monkeypatch.setattr(shards, "MOST_ROWS", 3)
 
 
@@ -136,9 +136,9 @@ def test_an_unfinished_run_says_so():
 
 
 SCRIPT = """
-import time, hypotaxis.loading, hypotaxis.results.shards as shards
+import time, hypotaxis.pipeline.loading, hypotaxis.results.shards as shards
 from hypotaxis.cli.main import main
-hypotaxis.loading.Loaded.chunk, shards.MOST_ROWS, flush = 100, 3, shards.Shards.flush
+hypotaxis.pipeline.loading.Model.chunk, shards.MOST_ROWS, flush = 100, 3, shards.Shards.flush
 shards.Shards.flush = lambda self: (flush(self), time.sleep(0.3))
 main()
 """

@@ -11,12 +11,12 @@ import torch
 import transformers
 
 import hypotaxis
-from hypotaxis.formats.treebank import read_treebank
-from hypotaxis.loading import LINKER, MANIFEST, load
-from hypotaxis.training.corpus import inventory
-from hypotaxis.training.model import Model
-from hypotaxis.training.network import Shape
-from hypotaxis.training.pretrained import EncoderShape
+from hypotaxis.io.gold import read_treebank
+from hypotaxis.parsing.networks.layers import NetworkConfig
+from hypotaxis.parsing.networks.network import ParsingNetwork
+from hypotaxis.parsing.networks.pretrained import EncoderConfig
+from hypotaxis.pipeline.loading import LINKER, MANIFEST, load_model
+from hypotaxis.training.parser.corpus import inventory
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -52,11 +52,13 @@ def encoder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def teachers(tmp_path_factory, treebank, encoder):
-    folder, shape = tmp_path_factory.mktemp("teachers"), Shape(32, [1], 32, 1, 509, 1, 1, 0.0)
+    folder, shape = tmp_path_factory.mktemp("teachers"), NetworkConfig(32, [1], 32, 1, 509, 1, 1, 0.0)
     labels = inventory(read_treebank(treebank), 1)
-    Model(shape, labels, np.zeros(0, np.int32), EncoderShape(str(encoder), 2, 1, rank=4)).save(folder / "both")
-    shutil.copyfile(load().folder / LINKER, folder / LINKER)
-    manifest = {"format": 1, "networks": {"zh": "both", "en": "both"}, "lexicon": str(load().lexicon)}
+    ParsingNetwork(shape, labels, np.zeros(0, np.int32), EncoderConfig(str(encoder), 2, 1, rank=4)).save(
+        folder / "both"
+    )
+    shutil.copyfile(load_model().folder / LINKER, folder / LINKER)
+    manifest = {"format": 1, "networks": {"zh": "both", "en": "both"}, "lexicon": str(load_model().lexicon)}
     (folder / MANIFEST).write_text(
         json.dumps(manifest | {"aligning": {"name": str(encoder), "layers": 1, "frozen": 1}})
     )

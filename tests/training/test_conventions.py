@@ -4,8 +4,8 @@ from building import tree
 
 import hypotaxis
 from hypotaxis.evaluation.affixes import Guesser, entropy, unknown_words
-from hypotaxis.parsing.stored import read_config
-from hypotaxis.training.second import agreement
+from hypotaxis.parsing.graphs import read_config
+from hypotaxis.training.parser.second_treebank import agreement
 
 
 def test_segmented_text_teaches_its_standard(write):

@@ -7,21 +7,21 @@ import torch
 from building import tree
 
 import hypotaxis
-from hypotaxis.alignment.keys import chinese_keys, english_key
-from hypotaxis.formats.cedict import Entry, read_cedict
-from hypotaxis.formats.treebank import read_treebank
-from hypotaxis.loading import load
-from hypotaxis.training.corpus import Corpus
-from hypotaxis.training.count_lexicon import count_lexicon
-from hypotaxis.training.distil import epoch, narrowed
-from hypotaxis.training.linker import neighbours
-from hypotaxis.training.losses import parse_loss
-from hypotaxis.training.model import Model
+from hypotaxis.alignment.word_keys import chinese_keys, english_key
+from hypotaxis.io.cedict import Entry, read_cedict
+from hypotaxis.io.gold import read_treebank
+from hypotaxis.parsing.networks.network import ParsingNetwork
+from hypotaxis.pipeline.loading import load_model
+from hypotaxis.training.aligner.count_lexicon import count_lexicon
+from hypotaxis.training.aligner.linker import neighbours
+from hypotaxis.training.parser.corpus import Corpus
+from hypotaxis.training.parser.distil import epoch, narrowed
+from hypotaxis.training.parser.losses import parse_loss
 
 
 @pytest.fixture(scope="module")
 def student():
-    return Model.load(load().network("zh"))
+    return ParsingNetwork.load(load_model().network("zh"))
 
 
 def test_int8_graphs_agree_with_their_weights(student, treebank):
@@ -81,7 +81,7 @@ def test_the_lexicon_finds_partners_whatever_their_order():
 @pytest.mark.parametrize("name", ["fast", "teachers"])
 def test_the_graphs_for_a_gpu_parse_as_the_others_do(name, teachers, examples, monkeypatch):
     """With the CPU standing in as the provider."""
-    monkeypatch.setattr("hypotaxis.parsing.stored.GPU", "CPUExecutionProvider")
+    monkeypatch.setattr("hypotaxis.parsing.graphs.GPU", "CPUExecutionProvider")
     model, text = teachers if name == "teachers" else name, examples / "literal.txt"
     found = (hypotaxis.parse(text, model=model, pretokenized=True, gpu=own) for own in (False, True))
     tags = [np.concatenate([own.upos for own in sentences]) for sentences in found]

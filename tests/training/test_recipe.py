@@ -9,8 +9,10 @@ import pytest
 import torch
 
 import hypotaxis
-from hypotaxis.loading import MANIFEST, load
-from hypotaxis.training import loop, recipe, tune_links
+from hypotaxis.pipeline.loading import MANIFEST, load_model
+from hypotaxis.training import loop
+from hypotaxis.training.aligner import tune_links
+from hypotaxis.training.parser import recipe
 
 DICTIONARY = "# a comment\n椅子 椅子 [yi3 zi5] /chair/\n學校 学校 [xue2 xiao4] /school/\n"
 
@@ -52,16 +54,16 @@ def test_the_whole_recipe_goes_on_after_a_stop(write, examples, treebank, teache
         patch.setattr(recipe, "distil", stop)
         hypotaxis.train_parser(treebank, **options)
     with pytest.raises(hypotaxis.InputError, match="not a model"):
-        load("own")
+        load_model("own")
     with pytest.raises(hypotaxis.InputError, match="other data or settings"):
         hypotaxis.train_parser(treebank, **options, minutes=5)
     monkeypatch.setattr(recipe, "teach", stop)
-    monkeypatch.setattr("hypotaxis.training.label.format_conllu", stop)
+    monkeypatch.setattr("hypotaxis.training.parser.silver_labels.format_conllu", stop)
     hypotaxis.train_parser(treebank, **options)
     assert {path.name for path in Path("own").iterdir()} == {
         "model.json", "student", "teachers", "lexicon.safetensors", "linker.onnx"
     }  # fmt: skip
-    assert load("own").aligner.evidence.lexicon.pinyin == {"椅": "yi", "子": "zi", "学": "xue", "校": "xiao"}
+    assert load_model("own").aligner.evidence.lexicon.pinyin == {"椅": "yi", "子": "zi", "学": "xue", "校": "xiao"}
     for model in "own", "own/teachers":
         assert hypotaxis.analyze(*texts, model=model).summary["translations"][0]["counts"]["sentences"] == 9
 
@@ -69,7 +71,7 @@ def test_the_whole_recipe_goes_on_after_a_stop(write, examples, treebank, teache
 def test_new_teachers_stand_on_the_named_encoder(write, examples, treebank, teachers, encoder, few_steps):
     hypotaxis.train_parser(treebank, text=[examples / "zh.txt"], teachers=teachers, encoder=str(encoder), output="own")
     assert json.loads(Path("own/teachers/zh/config.json").read_bytes())["encoder"]["frozen"] == 0
-    assert load("own").manifest["networks"] == {"zh": "student", "en": "en"}
+    assert load_model("own").manifest["networks"] == {"zh": "student", "en": "en"}
 
 
 def test_the_loop_ends_where_it_would_have_without_a_stop(tmp_path, monkeypatch, caplog):
@@ -105,11 +107,11 @@ def test_a_teacher_reads_past_the_encoders_window(teachers):
 
 def test_the_converted_encoder_agrees_with_torch(teachers):
     from hypotaxis.parsing.atoms import find_atoms
-    from hypotaxis.training.model import Model
+    from hypotaxis.parsing.networks.network import ParsingNetwork
 
     atoms = find_atoms(["雨停了，天也黑了。", "the rain stopped"])
-    wanted = Model.load(teachers / "both").engine().encoder.context(atoms)
-    found = load(teachers).parser.engine("zh").encoder.context(atoms)
+    wanted = ParsingNetwork.load(teachers / "both").engine().encoder.context(atoms)
+    found = load_model(teachers).parser.engine("zh").encoder.context(atoms)
     assert np.abs(found - wanted).max() < 0.05 * np.abs(wanted).max()
 
 
@@ -130,7 +132,7 @@ def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
 
 
 def test_a_damaged_or_later_model_is_refused(write):
-    shutil.copytree(load().folder, "own")
+    shutil.copytree(load_model().folder, "own")
     write("own/student/parser.onnx", "rubbish")
     with pytest.raises(hypotaxis.InputError, match="Cannot load the model"):
         hypotaxis.parse("门开了。", model="own")

@@ -8,20 +8,20 @@ import torch
 from building import side
 
 import hypotaxis
-from hypotaxis.evaluation.recognition import Prepared
-from hypotaxis.loading import load
-from hypotaxis.measures.words import Words
+from hypotaxis.core.words import Words
+from hypotaxis.evaluation.recognition import ParsedCorpus
+from hypotaxis.pipeline.loading import load_model
 from hypotaxis.recognition import designs
 from hypotaxis.recognition.constructions import construction_tags
-from hypotaxis.recognition.corpus import read_corpus, to_learn
-from hypotaxis.recognition.designs import ARCHITECTURES, PARTS, Plan
+from hypotaxis.recognition.corpus import read_corpus, train_dev_split
+from hypotaxis.recognition.designs import ARCHITECTURES, PARTS, TrainingPlan
 from hypotaxis.recognition.features import FEATURES, tree
 from hypotaxis.training import loop
-from hypotaxis.training.taggers import fitting, tagger
-from hypotaxis.training.taggers.bilstm import BiLstmCrf
-from hypotaxis.training.taggers.examples import Examples
-from hypotaxis.training.taggers.tagger import INPUTS, Design
-from hypotaxis.training.taggers.transformer import kinship
+from hypotaxis.training.recognizer import fitting, tagger
+from hypotaxis.training.recognizer.bilstm import BiLstmCrf
+from hypotaxis.training.recognizer.examples import Examples
+from hypotaxis.training.recognizer.tagger import INPUTS, Design
+from hypotaxis.training.recognizer.transformer import kinship
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def corpus(write, examples):
 
 @pytest.fixture
 def taught(corpus):
-    return Examples.of(load(), to_learn(read_corpus([corpus]))[0])
+    return Examples.of(load_model(), train_dev_split(read_corpus([corpus]))[0])
 
 
 def small(monkeypatch, **settings):
@@ -62,10 +62,10 @@ def test_each_architecture_learns_its_corpus_and_the_folder_stands_alone(
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_the_saved_network_gives_the_scores_of_the_trained_one(corpus, taught, architecture, encoder, tmp_path):
-    plan = Plan.of(architecture, encoder=str(encoder) if architecture == "syntax-bert" else None)
+    plan = TrainingPlan.of(architecture, encoder=str(encoder) if architecture == "syntax-bert" else None)
     network = fitting.train(replace(plan, preset=replace(plan.preset, epochs=0, passes=1)), taught, taught, tmp_path)
-    fitting.install(network, held := Prepared.of(load(), taught.rows), load(), tmp_path)
-    scores, _ = load(tmp_path).recognizer.scores(held.words, construction_tags(held.words))
+    fitting.install(network, held := ParsedCorpus.of(load_model(), taught.rows), load_model(), tmp_path)
+    scores, _ = load_model(tmp_path).recognizer.scores(held.words, construction_tags(held.words))
     for chosen in taught.epoch(4, np.random.default_rng(0)):
         wanted = network(*map(network.batch(taught, chosen).get, INPUTS))[0].detach().numpy()
         assert abs(scores[taught.places(chosen)[0]] - wanted).max() < (0.1 if plan.encoder else 0.01)

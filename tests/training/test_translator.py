@@ -15,11 +15,13 @@ from hypothesis import strategies as st
 from safetensors.torch import load_file
 
 import hypotaxis
-from hypotaxis.formats.glossary import read_glossary
-from hypotaxis.loading import load
-from hypotaxis.text.segment import Side
+from hypotaxis.core.segment import Side
+from hypotaxis.io.glossaries import read_glossary
+from hypotaxis.parsing.networks.device import DEVICE
+from hypotaxis.pipeline.loading import load_model
+from hypotaxis.tasks.translation.backend import Search
+from hypotaxis.tasks.translation.vocabulary import Vocabulary
 from hypotaxis.training import loop
-from hypotaxis.training.model import DEVICE
 from hypotaxis.training.translator import course, fitting, presets
 from hypotaxis.training.translator.layers import Dropout, smoothed_entropy
 from hypotaxis.training.translator.network import Shape
@@ -30,8 +32,6 @@ from hypotaxis.training.translator.starts import cbow, respelt
 from hypotaxis.training.translator.synthetic import back_translated, marked, noised
 from hypotaxis.training.translator.trainee import Trainee
 from hypotaxis.training.translator.transformer import Transformer
-from hypotaxis.translation.backend import Search
-from hypotaxis.translation.vocabulary import Vocabulary
 
 WHO, WHAT = {"我": "I", "我们": "We", "他们": "They"}, {"狗": "dogs", "茶": "tea", "音乐": "music", "雨": "rain"}
 CHINESE = [f"{who}喜欢{what}。" for who in WHO for what in WHAT]
@@ -147,7 +147,7 @@ def test_a_child_with_another_vocabulary_keeps_what_its_parent_knew(parent, writ
 def test_more_pieces_than_a_model_has_positions_stop_neither_training_nor_translating(parent, write):
     long = "鑫淼焱垚犇骉" * 36  # each is spelt in three bytes
     dev = write("dev.tsv", f"{CHINESE[0]}\t{ENGLISH[0]}\n{long}\tThey like rare characters.\n")
-    backend = Trainee.load(train("m", parent=parent, steps=2, dev=dev)).backend(load().parser)
+    backend = Trainee.load(train("m", parent=parent, steps=2, dev=dev)).backend(load_model().parser)
     assert backend.candidates([long, CHINESE[0]], "en", Search(1)) == [[""], [ENGLISH[0]]]
 
 
@@ -163,7 +163,7 @@ def test_rounds_stop_at_the_best_and_keep_it(parent, write, monkeypatch, visit):
     monkeypatch.setattr(
         course.Course, "_stage", lambda self, name, *rest: stage(self, name, *rest) * 0 + scores.get(name, 0)
     )
-    monkeypatch.setattr("hypotaxis.train.translator.shutil", type("Keeping", (), {"rmtree": lambda _: None}))
+    monkeypatch.setattr("hypotaxis.api.train_translator.shutil", type("Keeping", (), {"rmtree": lambda _: None}))
     folder = train("m", parent=parent, steps=2, denoise=True, mono=[["我喜欢茶和雨。"], ["They like dogs and tea."]])
     assert [own["bleu"] for own in json.loads((folder / "translator.json").read_text())["rounds"]] == [10, 12, 11]
     assert (folder / "model.safetensors").read_bytes() == (folder / "work/round-1/model.safetensors").read_bytes()
@@ -180,7 +180,7 @@ def test_flagged_back_translations_are_left_out(monkeypatch):
         "He has 3 dogs.": "他有5只狗。",
     }
     backend = type("Backend", (), {"candidates": lambda texts, *_: [[made[text]] for text in texts]})
-    assert {own.target for own in back_translated(list(made), "en", backend, load())} == {
+    assert {own.target for own in back_translated(list(made), "en", backend, load_model())} == {
         "I like tea.",
         "The door opened.",
     }

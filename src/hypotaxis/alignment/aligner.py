@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hypotaxis.alignment.evidence import TAGS, Evidence, Linkable
-from hypotaxis.text.arrays import Array
-from hypotaxis.text.segment import Side
+from hypotaxis.alignment.evidence import TAGS, Evidence, LinkableWords
+from hypotaxis.core.arrays import Array
+from hypotaxis.core.segment import Side
 
 LONGEST_BLOCK = 192  # words on a side that are linked at once; the work grows with the cube of this
 _SEEN = 64  # words to each side of a cut that help to place it
@@ -32,7 +32,7 @@ class Aligner:
             found[at] = links[np.lexsort(links.T[::-1])]
         return found
 
-    def link(self, chinese: Linkable, english: Linkable) -> Array:
+    def link(self, chinese: LinkableWords, english: LinkableWords) -> Array:
         """Rows of [Chinese word, English word]."""
         found = [np.empty((0, 2), np.int64)]
         for origin, ours, theirs in self._blocks(chinese, english):
@@ -40,7 +40,9 @@ class Aligner:
             found.append(np.argwhere(self.linker(given) > 0) + origin)
         return np.concatenate(found)
 
-    def _blocks(self, chinese: Linkable, english: Linkable) -> Iterator[tuple[tuple[int, int], Linkable, Linkable]]:
+    def _blocks(
+        self, chinese: LinkableWords, english: LinkableWords
+    ) -> Iterator[tuple[tuple[int, int], LinkableWords, LinkableWords]]:
         """A long segment is halved, again and again, where the fewest likely links would cross the cut."""
         waiting = [((0, 0), chinese, english)]
         while waiting:
@@ -53,7 +55,7 @@ class Aligner:
                 i, j = self._cut(ours, theirs)
                 waiting += [((row, column), ours[:i], theirs[:j]), ((row + i, column + j), ours[i:], theirs[j:])]
 
-    def _cut(self, chinese: Linkable, english: Linkable) -> tuple[int, int]:
+    def _cut(self, chinese: LinkableWords, english: LinkableWords) -> tuple[int, int]:
         flipped = len(english) > len(chinese)
         long, short = (english, chinese) if flipped else (chinese, english)
         top, left = len(long) // 2 - _SEEN, max(len(short) // 2 - _DRIFT, 0)

@@ -8,10 +8,19 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from hypotaxis.alignment.keys import CHARACTERS, LETTERS, chinese_keys, copy_key, english_key, letters, sounds, spelling
 from hypotaxis.alignment.lexicon import SCORES, Lexicon
-from hypotaxis.text.arrays import Array, bounds, lengths
-from hypotaxis.text.sentence import Sentence, joined_heads
+from hypotaxis.alignment.word_keys import (
+    CHARACTERS,
+    LETTERS,
+    chinese_keys,
+    copy_key,
+    english_key,
+    letters,
+    lexicon_spelling,
+    sounds,
+)
+from hypotaxis.core.arrays import Array, lengths, row_offsets
+from hypotaxis.core.sentence import Sentence, joined_heads
 
 TAGS = "X NOUN PROPN VERB ADJ ADV NUM PRON DET ADP AUX PART CCONJ SCONJ PUNCT".split()
 RELATIONS = "dep compound flat nmod amod nummod clf case mark det aux cop advmod nsubj obj".split()
@@ -21,7 +30,7 @@ _SPELT = np.dtype([("chinese", "u4", CHARACTERS + 1), ("english", "u4"), ("copy"
 
 
 @dataclass(frozen=True, slots=True)
-class Linkable:
+class LinkableWords:
     """The words of one side of a segment, through all its sentences."""
 
     spelt: Array
@@ -32,14 +41,14 @@ class Linkable:
     def __len__(self) -> int:
         return len(self.spelt)
 
-    def __getitem__(self, words: slice | Array) -> "Linkable":
-        return Linkable(self.spelt[words], self.sounds[words], self.vectors[words], self.syntax[words])
+    def __getitem__(self, words: slice | Array) -> "LinkableWords":
+        return LinkableWords(self.spelt[words], self.sounds[words], self.vectors[words], self.syntax[words])
 
-    def __add__(self, other: "Linkable") -> "Linkable":
-        return Linkable.joined([self, other])
+    def __add__(self, other: "LinkableWords") -> "LinkableWords":
+        return LinkableWords.joined([self, other])
 
     @classmethod
-    def joined(cls, parts: Sequence["Linkable"]) -> "Linkable":
+    def joined(cls, parts: Sequence["LinkableWords"]) -> "LinkableWords":
         return cls(*(np.concatenate([getattr(part, own.name) for part in parts]) for own in fields(cls)))
 
 
@@ -54,12 +63,12 @@ class Evidence:
         self._spelt = lru_cache(1 << 16)(self._spell)
 
     def _spell(self, word: str) -> bytes:
-        word = spelling(word)
+        word = lexicon_spelling(word)
         return array("I", [*chinese_keys(word), english_key(word), copy_key(word)]).tobytes() + letters(
             word, self._pinyin
         )
 
-    def linkable(self, sides: Sequence[Sequence[Sentence]]) -> list[Linkable]:
+    def linkable(self, sides: Sequence[Sequence[Sentence]]) -> list[LinkableWords]:
         """Every side has a sentence, and every sentence its vectors."""
         sentences = list(chain.from_iterable(sides))
         if not sentences:
@@ -70,11 +79,11 @@ class Evidence:
         heads, sizes = joined_heads(sentences), lengths(sentences)
         reach = np.where(heads < 0, 0, heads - np.arange(len(heads)))
         vectors = np.concatenate([np.asarray(sentence.vectors) for sentence in sentences])
-        words = Linkable(spelt, sounds(spelt["letters"]), vectors, np.column_stack([tags, relations, reach]))
-        edges = bounds(sizes)[bounds(lengths(sides))].tolist()
+        words = LinkableWords(spelt, sounds(spelt["letters"]), vectors, np.column_stack([tags, relations, reach]))
+        edges = row_offsets(sizes)[row_offsets(lengths(sides))].tolist()
         return [words[start:end] for start, end in pairwise(edges)]
 
-    def planes(self, chinese: Linkable, english: Linkable) -> Array:
+    def planes(self, chinese: LinkableWords, english: LinkableWords) -> Array:
         """[PLANES, Chinese words, English words]: the lexicon's scores for the word, their mean and their highest over
         its characters, and how alike the two are in meaning, in sound and as copies.
         """

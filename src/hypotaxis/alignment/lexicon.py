@@ -9,8 +9,8 @@ import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import save
 
-from hypotaxis.formats.atomic import replacing
-from hypotaxis.text.arrays import Array
+from hypotaxis.core.arrays import Array
+from hypotaxis.core.atomic import atomic_file
 
 SLOT_BITS = 21
 SCORES = 3  # English given Chinese, Chinese given English, and the dictionary's word; 6 bits each
@@ -46,7 +46,7 @@ class Lexicon:
         return (found >> _SHIFTS[:, None, None] & np.uint32(63)).astype(np.float32) * np.float32(1 / 63)
 
     def save(self, path: Path) -> None:
-        with replacing(path) as draft:
+        with atomic_file(path) as draft:
             parts = {"taken": np.packbits(self.slots > 0), "values": self.slots[self.slots > 0]}
             draft.write_bytes(save(parts, {"pinyin": json.dumps(self.pinyin, ensure_ascii=False)}))
 

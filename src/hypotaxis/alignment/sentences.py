@@ -10,12 +10,12 @@ from functools import partial
 
 import numpy as np
 
-from hypotaxis.alignment.evidence import Evidence, Linkable
+from hypotaxis.alignment.banded_path import band, best_path
+from hypotaxis.alignment.evidence import Evidence, LinkableWords
 from hypotaxis.alignment.lexicon import Lexicon
-from hypotaxis.alignment.path import band, best_path
-from hypotaxis.text.arrays import Array, bounds, chunks, lengths, ranges, unit_length
-from hypotaxis.text.language import size_of
-from hypotaxis.text.sentence import Sentence
+from hypotaxis.core.arrays import Array, chunks, l2_normalize, lengths, ragged_ranges, row_offsets
+from hypotaxis.core.language import weighted_length
+from hypotaxis.core.sentence import Sentence
 
 MOST = 6  # sentences on a side of a bead
 BEADS = [(a, b) for a in range(1, MOST + 1) for b in range(1, MOST + 1) if a + b <= MOST or min(a, b) == 1]
@@ -31,7 +31,7 @@ BEAD, MERGE, BOTH, LENGTH = 13.0, 3.5, 1.8, -3.5  # gains: a bead, a further sen
 
 @dataclass(frozen=True)
 class _Text:
-    words: Linkable
+    words: LinkableWords
     edges: Array  # of each sentence's words
     sizes: Array  # of each sentence, in English letters
 
@@ -40,10 +40,12 @@ class _Text:
         parts = []
         for chunk in chunks(sentences, len, 20_000):
             counts, (words,) = lengths(chunk), evidence.linkable([chunk])
-            own = words[ranges(bounds(counts)[:-1], counts.clip(max=MOST_WORDS))]
+            own = words[ragged_ranges(row_offsets(counts)[:-1], counts.clip(max=MOST_WORDS))]
             parts.append(replace(own, sounds=own.sounds[:, :0].copy()))
-        sizes = np.array([size_of(sentence.text) * (1 if sentence.language == "en" else 1.1) for sentence in sentences])
-        return cls(Linkable.joined(parts), bounds(lengths(sentences).clip(max=MOST_WORDS)), sizes)
+        sizes = np.array(
+            [weighted_length(sentence.text) * (1 if sentence.language == "en" else 1.1) for sentence in sentences]
+        )
+        return cls(LinkableWords.joined(parts), row_offsets(lengths(sentences).clip(max=MOST_WORDS)), sizes)
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -67,7 +69,7 @@ def _rough_band(ours: Array, theirs: Array) -> tuple[Array, Array]:
         levels.append(tuple(np.add.reduceat(own, np.arange(0, len(own), 2)) for own in levels[-1]))  # type: ignore[arg-type]
     points = np.array([(0, 0), (len(ours), len(theirs))])
     for level in reversed(levels):
-        rows, columns = (np.pad(unit_length(own - own.mean(0)), ((1, 0), (0, 0))) for own in level)
+        rows, columns = (np.pad(l2_normalize(own - own.mean(0)), ((1, 0), (0, 0))) for own in level)
         limits = band(2 * points, len(rows) - 1, len(columns) - 1, 2 * RADIUS)
         points = best_path(*limits, [(1, 1)], partial(_cosines, rows, columns))
     return band(points, len(ours), len(theirs), RADIUS)
@@ -90,7 +92,7 @@ def _fit(odds: Array, ours: _Text, theirs: _Text) -> Array:
     return np.add.reduceat(np.log(TRANSLATED * means.clip(0) + (1 - TRANSLATED)), ours.edges[:-1], 2)
 
 
-def _odds(ours: Linkable, theirs: Linkable, lexicon: Lexicon) -> Array:
+def _odds(ours: LinkableWords, theirs: LinkableWords, lexicon: Lexicon) -> Array:
     """[Chinese words, English words]. A match counts more among other matches, and less if either word has a better."""
     keys, down = np.unique(ours.spelt["chinese"][:, 0], return_inverse=True)
     stems, across = np.unique(theirs.spelt["english"], return_inverse=True)

@@ -48,7 +48,7 @@ def analyze(
     gpu: options.Gpu = False,
 ) -> None:
     """Measure a source's structure, and what each translation did to it."""
-    from hypotaxis.analysis.summary import show_summary
+    from hypotaxis.results.terminal_summary import show_summary
 
     piped = "-" in (output or [])
     with progress(piped) as told:
@@ -86,7 +86,7 @@ def report(
     ray: options.Ray = False,
 ) -> None:
     """Make the page, or any other output, from a saved result. Without -o, the page goes down a pipe."""
-    from hypotaxis.analysis.summary import show_summary
+    from hypotaxis.results.terminal_summary import show_summary
 
     piped = not (output or as_json or sys.stdout.isatty())
     summary = hypotaxis.report(result, output="-.html" if piped else output, keep=False, jobs=jobs, ray=ray).summary
@@ -105,7 +105,7 @@ def select(
     ray: options.Ray = False,
 ) -> None:
     """Pull the segments that meet a condition. Without -o, a terminal shows their text and a pipe gets JSON Lines."""
-    from hypotaxis.analysis.summary import show_segments
+    from hypotaxis.results.terminal_summary import show_segments
 
     listing = not output and sys.stdout.isatty()
     chosen = hypotaxis.select(

@@ -26,7 +26,7 @@ def grade(
     ray: options.Ray = False,
 ) -> None:
     """Tell how hard texts are to read, by CEFR or HSK level, and why. Without -o, a pipe gets TSV."""
-    from hypotaxis.grading.grades import show_grades
+    from hypotaxis.tasks.grading.grades import show_grades
 
     listing = not output and sys.stdout.isatty()
     with progress(not output and not listing) as told:

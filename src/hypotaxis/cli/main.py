@@ -15,8 +15,8 @@ from typer import Argument, Exit, Option, Typer
 import hypotaxis
 from hypotaxis.cli import analysis, evaluate, fields, grading, options, train
 from hypotaxis.cli.terminal import progress, say
-from hypotaxis.cores import GARBAGE
-from hypotaxis.workers import stop_workers
+from hypotaxis.core.cores import GC_THRESHOLD
+from hypotaxis.pipeline.workers import stop_workers
 
 app = Typer(
     help=hypotaxis.__doc__,
@@ -165,7 +165,7 @@ def main() -> None:
     log = logging.getLogger("hypotaxis")
     log.setLevel(logging.INFO)
     log.handlers, log.propagate = [logging.StreamHandler()], False
-    gc.set_threshold(GARBAGE)
+    gc.set_threshold(GC_THRESHOLD)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our products are too small to share out
     try:
         app()

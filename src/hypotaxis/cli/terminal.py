@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from rich.console import Console, RenderableType
 
-from hypotaxis.display import as_text, printable
+from hypotaxis.core.display import as_text, printable
 
 T = TypeVar("T")
 QUIET_SECONDS = 1.5  # shorter work shows no progress

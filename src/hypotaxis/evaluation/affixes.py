@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from hypotaxis.text.language import HAN
-from hypotaxis.text.sentence import Sentence
+from hypotaxis.core.language import HAN
+from hypotaxis.core.sentence import Sentence
 
 LEAST_WORDS = 2  # that have an affix; one word alone would have no entropy
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hypotaxis.text.sentence import Sentence
-from hypotaxis.text.tree import ancestors, depths
+from hypotaxis.core.sentence import Sentence
+from hypotaxis.core.tree import ancestors, depths
 
 SCORES = "Words", "UPOS", "XPOS", "UFeats", "AllTags", "Lemmas", "UAS", "LAS", "CLAS", "MLAS", "BLEX"
 BANDS = 10, 20, 30, 50  # the longest sentence of each band but the last, in gold words
@@ -129,7 +129,7 @@ def band(size: int) -> str:
     return next((f"{low + 1}-{edge}" for edge in BANDS if size <= edge), f"{low + 1}+")
 
 
-def attachment(pairs: Iterable[tuple[Sentence, Sentence]]) -> dict[str, Any]:
+def attachment_scores(pairs: Iterable[tuple[Sentence, Sentence]]) -> dict[str, Any]:
     """All scores of (gold, found) sentences: in all, by length and by relation."""
     bands: dict[str, Counter[str]] = {band(size): Counter() for size in (*BANDS, BANDS[-1] + 1)}
     for gold, found in pairs:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from hypotaxis.measures.measure import Measure, Values
+from hypotaxis.metrics.measure import Measure, Values
 
 Rows = Sequence[dict[str, int]]  # each segment's counts
 

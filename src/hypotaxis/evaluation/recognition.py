@@ -1,38 +1,34 @@
 """Scores the recogniser against a labelled corpus, or its constructions against those of gold trees."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from hypotaxis.errors import InputError, InputWarning
+from hypotaxis.core.arrays import Array, chunks
+from hypotaxis.core.segment import Side
+from hypotaxis.core.words import Words
 from hypotaxis.evaluation.attachment import band, share
-from hypotaxis.formats.conllu import is_conllu
-from hypotaxis.formats.lines import Text, open_lines
-from hypotaxis.formats.treebank import read_treebank
-from hypotaxis.loading import Loaded, ModelName, load
-from hypotaxis.measures.words import Words
+from hypotaxis.io.gold import read_treebank
+from hypotaxis.io.lines import Text
+from hypotaxis.pipeline.loading import Model
+from hypotaxis.pipeline.stream import SideParser
+from hypotaxis.pipeline.workers import IN_PROCESS, Workers
 from hypotaxis.recognition.classes import CLASSES, class_codes, describe, is_complex
 from hypotaxis.recognition.constructions import construction_tags
-from hypotaxis.recognition.corpus import Labelled, project, read_corpus
+from hypotaxis.recognition.corpus import Labelled, project
 from hypotaxis.recognition.recognizer import Recognizer
 from hypotaxis.recognition.spans import DEPTHS, Spans
-from hypotaxis.text.arrays import Array, chunks
-from hypotaxis.text.segment import Side
-from hypotaxis.verbs.stream import Reading
-from hypotaxis.workers import ALONE, Workers
 
 
-def parsed_words(model: Loaded, texts: Sequence[str], workers: Workers = ALONE) -> Words:
-    parts = workers.map(Reading(model, lines=True), chunks(texts, len, model.chunk))
+def parsed_words(model: Model, texts: Sequence[str], workers: Workers = IN_PROCESS) -> Words:
+    parts = workers.map(SideParser(model, lines=True), chunks(texts, len, model.chunk))
     return Words.of([side for part in parts for side in part])
 
 
 @dataclass(frozen=True)
-class Prepared:
+class ParsedCorpus:
     """Labelled sentences as a model parses them, with their labels on its words."""
 
     words: Words
@@ -42,7 +38,7 @@ class Prepared:
     languages: Array
 
     @classmethod
-    def of(cls, model: Loaded, rows: Sequence[Labelled], workers: Workers = ALONE) -> "Prepared":
+    def of(cls, model: Model, rows: Sequence[Labelled], workers: Workers = IN_PROCESS) -> "ParsedCorpus":
         words = parsed_words(model, [row["text"] for row in rows], workers)
         columns = zip(*((CLASSES.index(row["class"]), row["complex"], row["language"]) for row in rows), strict=True)
         return cls(words, project(rows, words), *map(np.array, columns))
@@ -77,7 +73,7 @@ def area_under_curve(wanted: Array, scores: Array) -> float | None:
     return share(below / 2, len(positives) * len(negatives), 1)
 
 
-def _against_corpus(recognizer: Recognizer, given: Prepared) -> dict[str, Any]:
+def score_against_corpus(recognizer: Recognizer, given: ParsedCorpus) -> dict[str, Any]:
     words, wanted = given.words, given.classes
     tags, risks, crossing = recognizer.tag(words)
     hard = is_complex(words, tags)
@@ -112,7 +108,7 @@ def _offsets(words: Words, tags: Array) -> set[tuple[object, ...]]:
     return {(at, span["start"], span["end"], span["label"]) for at, row in rows for span in row["spans"]}
 
 
-def _against_trees(model: Loaded, recognizer: Recognizer, treebank: Text, workers: Workers) -> dict[str, Any]:
+def score_against_trees(model: Model, recognizer: Recognizer, treebank: Text, workers: Workers) -> dict[str, Any]:
     sentences = read_treebank(treebank)
     gold, words = (
         Words.of([Side(own.text, [own]) for own in sentences]),
@@ -126,34 +122,4 @@ def _against_trees(model: Loaded, recognizer: Recognizer, treebank: Text, worker
     found = {f"{key}_f1": _offsets(words, own) for key, own in tags.items()}
     return {"sentences": len(sentences)} | {
         key: share(len(wanted & own), len(wanted) + len(own), 200) for key, own in found.items()
-    }
-
-
-def evaluate_recognizer(
-    gold: Text, *, beam: int = 0, model: ModelName = "fast", encoding: str | None = None, jobs: int | None = None
-) -> dict[str, Any]:
-    """`gold` is what `label` wrote, of which the test sentences count; or a treebank. A `beam` replaces Viterbi."""
-    loaded, lines = load(model), open_lines(gold, "corpus", encoding)
-    workers = Workers(jobs)
-    if beam < 0:
-        raise InputError("Give a --beam of 0 or more.")
-    if loaded.recognizer is None:
-        raise InputError(f"{model} has no recogniser. See `train recognizer`.")
-    recognizer = loaded.recognizer.set(beam=beam)
-    head = {"signature": loaded.signature(beam=str(beam))}
-    if is_conllu(islice(lines, 500), lines.suffix):
-        return head | _against_trees(loaded, recognizer, lines, workers)
-    rows = [row for row in read_corpus([lines]) if row["split"] == "test"]
-    if not rows:
-        raise InputError(f"{lines.name} has no test sentence. Label more documents, or label with --split test.")
-    if any(f"parser:{loaded.parser_digest}|" in str(row.get("signature")) for row in rows):
-        warnings.warn(
-            "This model's parser labelled the corpus, so its constructions and `complex` are right by definition. "
-            "Label with another model, or score against a treebank.",
-            InputWarning,
-            stacklevel=2,
-        )
-    parts = {own: [row for row in rows if row["language"] == own] for own in ("zh", "en")}
-    return head | {
-        own: _against_corpus(recognizer, Prepared.of(loaded, part, workers)) for own, part in parts.items() if part
     }

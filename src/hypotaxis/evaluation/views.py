@@ -5,10 +5,10 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from hypotaxis.display import number, table
-from hypotaxis.measures.change import CHANGE
-from hypotaxis.measures.complexity import COMPLEXITY
-from hypotaxis.text.language import NAMES
+from hypotaxis.core.display import format_number, terminal_table
+from hypotaxis.core.language import LANGUAGE_NAMES
+from hypotaxis.metrics.indicators.change import CHANGE
+from hypotaxis.metrics.indicators.complexity import COMPLEXITY
 
 _TITLES = {measure.key: measure.title for measure in (*COMPLEXITY, *CHANGE)}
 _RECOGNITION = {
@@ -28,20 +28,22 @@ _SHAPES = {
 def _breakdown(title: str, rows: dict[str, dict[str, Any]], columns: dict[str, str]) -> RenderableType:
     """The first column is a count, and the rest are percentages."""
     count, *rest = columns
-    cells = ([name, f"{row[count]:,}", *(number(row[key], 2) for key in rest)] for name, row in rows.items())
-    return table([title, *columns.values()], cells)
+    cells = ([name, f"{row[count]:,}", *(format_number(row[key], 2) for key in rest)] for name, row in rows.items())
+    return terminal_table([title, *columns.values()], cells)
 
 
 def show_parse(result: dict[str, Any]) -> RenderableType:
-    overall = table(
+    overall = terminal_table(
         [f"{result['sentences']:,} sentences, {result['words']:,} words", "F1, %"],
-        ([name, number(value, 2)] for name, value in result["scores"].items()),
+        ([name, format_number(value, 2)] for name, value in result["scores"].items()),
     )
-    shape = table(["Shape", ""], ([title, number(result["shape"][key])] for key, title in _SHAPES.items()))
+    shape = terminal_table(
+        ["Shape", ""], ([title, format_number(result["shape"][key])] for key, title in _SHAPES.items())
+    )
     indicators = (
-        table(
+        terminal_table(
             [f"Indicators: {part}", "Gold trees", "Parsed", "Error a segment", "Correlation"],
-            ([_TITLES[key], *map(number, row.values())] for key, row in errors.items()),
+            ([_TITLES[key], *map(format_number, row.values())] for key, row in errors.items()),
         )
         for part, errors in result["indicators"].items()
     )
@@ -49,9 +51,9 @@ def show_parse(result: dict[str, Any]) -> RenderableType:
         overall,
         shape,
         *(
-            table(
+            terminal_table(
                 [f"Tags of {own['words']:,} unknown words", "Right, %"],
-                ([key.title(), number(own[key], 1)] for key in ("model", "affixes")),
+                ([key.title(), format_number(own[key], 1)] for key in ("model", "affixes")),
             )
             for own in filter(None, [result.get("unknown_words")])
         ),
@@ -79,15 +81,15 @@ def show_align(result: dict[str, Any]) -> RenderableType:
 def show_recognizer(result: dict[str, Any]) -> RenderableType:
     parts: list[RenderableType] = []
     if "rule_f1" in result:
-        cells = [[f"By the {key}", number(result[f"{key}_f1"], 2)] for key in ("rule", "network")]
-        parts.append(table([f"Constructions of {result['sentences']:,} sentences", "F1, %"], cells))
-    for name, scores in ((name, result[language]) for language, name in NAMES.items() if language in result):
-        rows = [[title, number(scores[key], digits)] for key, (title, digits) in _RECOGNITION.items()]
-        rows += [[f"  at {size} words", number(area)] for size, area in scores["auc_by_length"].items()]
+        cells = [[f"By the {key}", format_number(result[f"{key}_f1"], 2)] for key in ("rule", "network")]
+        parts.append(terminal_table([f"Constructions of {result['sentences']:,} sentences", "F1, %"], cells))
+    for name, scores in ((name, result[language]) for language, name in LANGUAGE_NAMES.items() if language in result):
+        rows = [[title, format_number(scores[key], digits)] for key, (title, digits) in _RECOGNITION.items()]
+        rows += [[f"  at {size} words", format_number(area)] for size, area in scores["auc_by_length"].items()]
         classes = [
-            [f"{key} ({own['sentences']:,})", *map(number, [*own.values()][1:])]
+            [f"{key} ({own['sentences']:,})", *map(format_number, [*own.values()][1:])]
             for key, own in scores["by_class"].items()
         ]
-        parts.append(table([f"{name}, {scores['sentences']:,} model-labelled sentences", ""], rows))
-        parts.append(table(["Class", "Word accuracy", "With all O", "Precision", "Recall"], classes))
+        parts.append(terminal_table([f"{name}, {scores['sentences']:,} model-labelled sentences", ""], rows))
+        parts.append(terminal_table(["Class", "Word accuracy", "With all O", "Precision", "Recall"], classes))
     return Group(*parts, Text(result["signature"], "dim"))

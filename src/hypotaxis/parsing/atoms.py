@@ -11,9 +11,9 @@ from zlib import crc32
 import numpy as np
 import regex
 
-from hypotaxis.parsing.spelling import plain
-from hypotaxis.text.arrays import Array, bounds, lengths, owners, ranges, slices
-from hypotaxis.text.sentence import Sentence
+from hypotaxis.core.arrays import Array, lengths, ragged_ranges, row_indices, row_offsets, slices
+from hypotaxis.core.normalization import normalize
+from hypotaxis.core.sentence import Sentence
 
 Spans = tuple[Array, Array]  # where words start and end in their text
 Finder = Callable[[str], Spans]
@@ -74,8 +74,8 @@ def find_atoms(texts: Sequence[str], words: Sequence[Spans] | None = None, whole
 
     Else each stretch that `whole_words` finds is one word, but for the spaces in it.
     """
-    plains = list(map(plain, texts))
-    whole, origins = "\n".join(plains) + "\n", bounds(lengths(plains) + 1)
+    plains = list(map(normalize, texts))
+    whole, origins = "\n".join(plains) + "\n", row_offsets(lengths(plains) + 1)
     size = len(whole)
     starts, ends = find_spans(_ATOM, whole)
     if words is not None:
@@ -83,11 +83,13 @@ def find_atoms(texts: Sequence[str], words: Sequence[Spans] | None = None, whole
             np.concatenate([spans[side] + origin for spans, origin in zip(words, origins, strict=False)])
             for side in (0, 1)
         )
-        inside = _flags(size, ranges(starts, ends - starts), firsts) & _flags(size, ranges(firsts, lasts - firsts))
+        inside = _flags(size, ragged_ranges(starts, ends - starts), firsts) & _flags(
+            size, ragged_ranges(firsts, lasts - firsts)
+        )
         edges = _flags(size, starts, ends, firsts, lasts)
         starts, ends = np.flatnonzero(inside & edges), np.flatnonzero(inside[:-1] & (edges | ~inside)[1:]) + 1
     counts = np.diff(np.searchsorted(starts, origins))
-    origin, before = origins[owners(counts)], np.concatenate([[-1], ends])[:-1]
+    origin, before = origins[row_indices(counts)], np.concatenate([[-1], ends])[:-1]
     codes = np.frombuffer(whole.encode("utf-32-le"), np.uint32)
     # A space beside a Han character is a matter of taste, so the network does not see it.
     spaced = (starts > before) & (before > origin) & (np.maximum(codes[before - 1], codes[starts]) < 0x2E80)
@@ -102,7 +104,7 @@ def find_atoms(texts: Sequence[str], words: Sequence[Spans] | None = None, whole
         begins[(marks | np.roll(marks, 1)) & ~_flags(size, find_spans(_STOPS, whole)[0])[starts]] = 1
         if whole_words:
             firsts, lasts = whole_words(whole)
-            begins[_flags(size, ranges(firsts, lasts - firsts))[starts]] = -1
+            begins[_flags(size, ragged_ranges(firsts, lasts - firsts))[starts]] = -1
             begins[_flags(size, firsts, lasts)[starts]] = 1
         begins[starts > before] = 1
     return Atoms(plains, counts, starts - origin, ends - origin, features, begins, marks)

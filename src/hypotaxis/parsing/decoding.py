@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from hypotaxis.kernels import Kernel
-from hypotaxis.text.arrays import Array
-from hypotaxis.text.tree import is_tree
+from hypotaxis.core.arrays import Array
+from hypotaxis.core.kernels import Kernel
+from hypotaxis.core.tree import is_tree
 
 
 def best_trees(arcs: Array) -> Array:

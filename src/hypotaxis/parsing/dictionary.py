@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from hypotaxis.core.arrays import Array, row_indices, row_offsets
 from hypotaxis.parsing.atoms import PRIME, Atoms, find_atoms
-from hypotaxis.text.arrays import Array, bounds, owners
 
 GAP = 2  # empty rows between sentences, as wide as one convolution reaches
 LONGEST = 4  # atoms in a word
@@ -23,20 +23,20 @@ def _grams(forms: Array) -> list[Array]:
 def hash_words(words: Sequence[str]) -> Array:
     """The dictionary as the network stores it: sorted hashes."""
     atoms = find_atoms(words)
-    first = bounds(atoms.counts)[:-1]
+    first = row_offsets(atoms.counts)[:-1]
     found = [gram[first[atoms.counts == size]] for size, gram in enumerate(_grams(atoms.features[:, 0]), 2)]
     return np.unique(np.concatenate(found)).astype(np.int32)
 
 
-def places(counts: Array) -> Array:
+def padded_positions(counts: Array) -> Array:
     """The row of each atom when sentences stand end to end, each followed by a gap."""
-    return np.arange(counts.sum()) + GAP * owners(counts)
+    return np.arange(counts.sum()) + GAP * row_indices(counts)
 
 
 def network_rows(atoms: Atoms, dictionary: Array) -> Array:
     """The segmenter's input: each atom's features, then bits for the words that begin at it, end at it or hold it."""
     rows = np.zeros((atoms.counts.sum() + GAP * len(atoms.counts), 6), np.int32)
-    rows[places(atoms.counts), :5] = atoms.features
+    rows[padded_positions(atoms.counts), :5] = atoms.features
     for bit, gram in enumerate(_grams(rows[:, 0])):
         found = np.searchsorted(dictionary, gram.astype(np.int32))
         at = np.flatnonzero((np.append(dictionary, -1)[found] == gram) & (rows[:, 0] > 0))

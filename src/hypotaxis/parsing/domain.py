@@ -9,11 +9,11 @@ from itertools import pairwise
 import numpy as np
 import regex
 
+from hypotaxis.core.normalization import digest, normalize
 from hypotaxis.parsing.dictionary import LONGEST, hash_words
 from hypotaxis.parsing.engine import Engine
-from hypotaxis.parsing.glossary import Matcher
+from hypotaxis.parsing.glossary import TermMatcher
 from hypotaxis.parsing.parser import Parser
-from hypotaxis.parsing.spelling import digest, plain
 
 LEAST_HINTED, LEAST_JOINED = 4, 3  # occurrences
 COHESION = 0.8  # the share of its rarer part's occurrences that a joined word has
@@ -50,17 +50,19 @@ class Domain:
             for (first, second), count in pairs.items()
             if count >= max(LEAST_JOINED, COHESION * min(words[first], words[second]))
             and len(first + second) <= LONGEST_JOINED
-            and _GRAMMAR.isdisjoint([plain(first), plain(second)])
+            and _GRAMMAR.isdisjoint([normalize(first), normalize(second)])
         ]
-        return cls(*(sorted({plain(word) for word in own if _HAN.fullmatch(word)}) for own in (hints + whole, whole)))
+        return cls(
+            *(sorted({normalize(word) for word in own if _HAN.fullmatch(word)}) for own in (hints + whole, whole))
+        )
 
 
-def with_words(parser: Parser, terms: Sequence[str], domain: Domain | None = None) -> Parser:
+def with_vocabulary(parser: Parser, terms: Sequence[str], domain: Domain | None = None) -> Parser:
     """The parser that keeps these terms whole, and knows this field's words."""
     hints, whole = (domain.hints, [*terms, *domain.whole]) if domain else ([], terms)
     if not hints and not whole:
         return parser
-    spans = Matcher(whole).spans
+    spans = TermMatcher(whole).spans
 
     def changed(engine: Engine) -> Engine:
         dictionary = np.union1d(engine.dictionary, hash_words(hints)) if hints else engine.dictionary

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hypotaxis.core.arrays import Array, l2_normalize, lengths, ragged_ranges, row_offsets
+from hypotaxis.core.sentence import Sentence
 from hypotaxis.parsing.atoms import Atoms, find_atoms, spans_of, word_edges
-from hypotaxis.text.arrays import Array, bounds, lengths, ranges, unit_length
-from hypotaxis.text.sentence import Sentence
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -19,7 +19,7 @@ MARGIN = 64  # pieces at a window's inner edge that only give context
 
 def tokenize(tokenizer: "Tokenizer", atoms: Atoms) -> tuple[list[Array], Array]:
     """Each text's pieces, and for each atom the first and last piece of its text that cover it."""
-    pieces, covers, edges = [], [], bounds(atoms.counts)
+    pieces, covers, edges = [], [], row_offsets(atoms.counts)
     for encoded, start, end in zip(map(tokenizer.encode, atoms.texts), edges, edges[1:], strict=False):
         starts, ends = np.array(encoded.offsets[1:-1], np.int64).reshape(-1, 2).T
         last = np.maximum(np.searchsorted(starts, atoms.ends[start:end]), 1)
@@ -50,7 +50,7 @@ class Encoder:
             chosen = np.flatnonzero(sizes == size)
             for index, rows in zip(chosen, self._windowed(np.stack([pieces[i] for i in chosen])), strict=True):
                 states[index] = rows
-        return np.concatenate(states), covers + np.repeat(bounds(sizes)[:-1], atoms.counts)[:, None]
+        return np.concatenate(states), covers + np.repeat(row_offsets(sizes)[:-1], atoms.counts)[:, None]
 
     def _windowed(self, pieces: Array) -> Array:
         opening, inner, closing = pieces[:, :1], pieces[:, 1:-1], pieces[:, -1:]
@@ -70,9 +70,9 @@ class Encoder:
         """The sum of the pieces of each word that runs from atom `first` to atom `last`."""
         states, covers = self.read(atoms)
         sizes = covers[last, 1] - covers[first, 0] + 1
-        return np.add.reduceat(states[ranges(covers[first, 0], sizes)], bounds(sizes)[:-1])
+        return np.add.reduceat(states[ragged_ranges(covers[first, 0], sizes)], row_offsets(sizes)[:-1])
 
     def vectors(self, sentences: Sequence[Sentence]) -> Array:
         """Of all their words, end to end, at unit length."""
         atoms = find_atoms([own.text for own in sentences], spans_of(sentences))
-        return unit_length(self.word_vectors(atoms, *word_edges(atoms.begins > 0)))
+        return l2_normalize(self.word_vectors(atoms, *word_edges(atoms.begins > 0)))

@@ -10,15 +10,15 @@ from itertools import pairwise
 
 import numpy as np
 
+from hypotaxis.core.arrays import Array, batches_by_length, l2_normalize, lengths, row_offsets, slices, string_array
+from hypotaxis.core.language import detect_language
+from hypotaxis.core.sentence import Sentence
 from hypotaxis.parsing.atoms import Atoms, Finder, Spans, find_atoms, word_edges, word_keys
 from hypotaxis.parsing.decoding import best_trees
-from hypotaxis.parsing.dictionary import network_rows, places
+from hypotaxis.parsing.dictionary import network_rows, padded_positions
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.labels import Labels
-from hypotaxis.parsing.pieces import LONGEST_PIECE, in_stages
-from hypotaxis.text.arrays import Array, batches_by_length, bounds, lengths, slices, strings, unit_length
-from hypotaxis.text.language import detect_language
-from hypotaxis.text.sentence import Sentence
+from hypotaxis.parsing.long_sentences import LONGEST_PIECE, in_stages
 
 Graphs = Callable[[str, dict[str, Array]], list[Array]]  # runs the segmenter, the parser or the labeller
 VECTOR_WIDTH = 96
@@ -28,8 +28,8 @@ _BANNED = np.float32(-1e4)
 
 def _words(texts: Sequence[str], atoms: Atoms, first: Array, last: Array) -> tuple[Array, list[str]]:
     """How many words each text has, and all of them."""
-    counts = np.diff(np.searchsorted(first, bounds(atoms.counts)))
-    origins = np.repeat(bounds(lengths(texts))[:-1], counts)
+    counts = np.diff(np.searchsorted(first, row_offsets(atoms.counts)))
+    origins = np.repeat(row_offsets(lengths(texts))[:-1], counts)
     return counts, list(slices("".join(texts), atoms.starts[first] + origins, atoms.ends[last] + origins))
 
 
@@ -55,14 +55,14 @@ class Engine:
             lambda at, sizes: self._parse_words(atoms, states, first[at], last[at], sizes),
             np.arange(len(first)),
             counts,
-            strings(forms),
+            string_array(forms),
             self.longest,
         )
-        names = strings(self.labels.relations)[relations]
+        names = string_array(self.labels.relations)[relations]
         upos, xpos, features = self._tag_parts[:, tags]
-        lemmas = strings(map(self._lemma, forms, upos, xpos, strings(self.labels.lemmas)[rules]))
+        lemmas = string_array(map(self._lemma, forms, upos, xpos, string_array(self.labels.lemmas)[rules]))
         columns = starts, ends, lemmas, upos, xpos, features, heads, names, vectors
-        edges = bounds(counts).tolist()
+        edges = row_offsets(counts).tolist()
         return [
             Sentence(text, detect_language(simple), *[column[start:end] for column in columns])  # type: ignore[arg-type]
             for text, simple, start, end in zip(texts, atoms.texts, edges, edges[1:], strict=False)
@@ -72,7 +72,7 @@ class Engine:
         """Each text's words alone, in a fraction of the time."""
         atoms = find_atoms(texts, None, self.whole_words)
         counts, forms = _words(texts, atoms, *self._segment(atoms)[1:])
-        return [forms[start:end] for start, end in pairwise(bounds(counts).tolist())]
+        return [forms[start:end] for start, end in pairwise(row_offsets(counts).tolist())]
 
     @cached_property
     def _lemma(self) -> Callable[[str, str, str, str], str]:
@@ -84,7 +84,7 @@ class Engine:
 
     def _segment(self, atoms: Atoms) -> tuple[Array, Array, Array]:
         """Each atom's state, and each word's first and last atom."""
-        inputs, at = {"atoms": network_rows(atoms, self.dictionary).astype(np.int64)}, places(atoms.counts)
+        inputs, at = {"atoms": network_rows(atoms, self.dictionary).astype(np.int64)}, padded_positions(atoms.counts)
         size = len(inputs["atoms"])
         if self.encoder:
             context = self.encoder.context(atoms)
@@ -117,4 +117,4 @@ class Engine:
             relations[at] = scores.argmax(2)
         relations[marks] = punct
         relations[heads < 0] = root
-        return heads, relations, tags, rules, unit_length(vectors)
+        return heads, relations, tags, rules, l2_normalize(vectors)

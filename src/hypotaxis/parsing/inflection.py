@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import regex
 
-from hypotaxis.text.general import RAREST, zipf
+from hypotaxis.core.word_frequency import UNSEEN_ZIPF, zipf
 
 _NO_PLURALS = frozenset(
     "means news goods series species lens odds physics mechanics electronics optics dynamics statistics economics "
@@ -58,4 +58,4 @@ def inflected(word: str, tag: str) -> str | None:
         forms = [word.removesuffix("e") + ending, word + word[-1] + ending, word[:-1] + "i" + ending]
         forms = [own for own in forms if word.lower() in bases(own.lower(), True)][: 1 if word[-1] == "e" else None]
     counts = zipf(map(str.lower, forms))
-    return forms[counts.argmax()] if counts.max(initial=RAREST) > RAREST else None if verb else word
+    return forms[counts.argmax()] if counts.max(initial=UNSEEN_ZIPF) > UNSEEN_ZIPF else None if verb else word

@@ -18,10 +18,10 @@ class Labels:
         return Labels(tags, lemmas, relations, self.inflected | other.inflected)
 
     def lemma(self, word: str, upos: str, xpos: str, rule: str) -> str:
-        return self.inflected.get(inflection(word, upos, xpos)) or apply_rule(word, rule)
+        return self.inflected.get(inflection_key(word, upos, xpos)) or apply_rule(word, rule)
 
 
-def inflection(word: str, upos: str, xpos: str) -> str:
+def inflection_key(word: str, upos: str, xpos: str) -> str:
     return f"{word.lower()} {upos} {xpos}"
 
 

@@ -6,14 +6,14 @@ from itertools import accumulate, islice, pairwise
 
 import regex
 
+from hypotaxis.core.arrays import lengths, row_offsets
+from hypotaxis.core.language import Language, detect_language
+from hypotaxis.core.segment import Cell, Side, cell_text
+from hypotaxis.core.sentence import Sentence
 from hypotaxis.parsing.atoms import Spans, find_spans, spans_of
 from hypotaxis.parsing.encoder import Encoder
-from hypotaxis.parsing.ends import sentence_spans
 from hypotaxis.parsing.engine import Engine
-from hypotaxis.text.arrays import bounds, lengths
-from hypotaxis.text.language import Language, detect_language
-from hypotaxis.text.segment import Cell, Side, cell_text
-from hypotaxis.text.sentence import Sentence
+from hypotaxis.parsing.sentence_boundaries import sentence_spans
 
 _TOKEN = regex.compile(r"[^\s\x1c-\x1f]+")  # what str.split finds
 
@@ -64,7 +64,7 @@ class Parser:
     def with_vectors(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """The same words and trees, with this model's alignment vectors."""
         if self.aligning:
-            flat, edges = self.aligning().vectors(sentences), bounds(lengths(sentences))
+            flat, edges = self.aligning().vectors(sentences), row_offsets(lengths(sentences))
             found = [flat[start:end] for start, end in pairwise(edges)]
         else:
             again = self.sentences([sentence.text for sentence in sentences], spans_of(sentences))

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from hypotaxis.measures.words import Words
+from hypotaxis.core.arrays import Array
+from hypotaxis.core.words import Words
 from hypotaxis.recognition.spans import DEPTHS, Spans
-from hypotaxis.text.arrays import Array
 
 CLASSES = "ordinary", "complex", "cross-lingual"
 LONG_SPAN = 15  # words

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from hypotaxis.measures.clauses import chain_links
-from hypotaxis.measures.words import Words
+from hypotaxis.core.arrays import Array
+from hypotaxis.core.tree import extents
+from hypotaxis.core.words import Words
+from hypotaxis.metrics.indicators.clauses import chain_links
 from hypotaxis.recognition.spans import CONSTRUCTIONS, DEPTHS, nested
-from hypotaxis.text.arrays import Array
-from hypotaxis.text.tree import extents
 
 SHORTEST_CLAUSE = 2
 SHORTEST_PHRASE = 6  # of stacked modifiers with their noun, or of three conjuncts

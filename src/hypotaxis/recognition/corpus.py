@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from hypotaxis.errors import InputError
-from hypotaxis.formats.lines import Text, open_lines
-from hypotaxis.measures.words import Words
+from hypotaxis.core.arrays import Array, lengths, row_offsets
+from hypotaxis.core.errors import InputError
+from hypotaxis.core.language import LANGUAGE_NAMES
+from hypotaxis.core.words import Words
+from hypotaxis.io.lines import Text, open_lines
 from hypotaxis.recognition.classes import CLASSES
 from hypotaxis.recognition.spans import KINDS, Spans
-from hypotaxis.text.arrays import Array, bounds, lengths
-from hypotaxis.text.language import NAMES
 
-FORMAT = 1
+CORPUS_FORMAT = 1
 SPLITS = "train", "dev", "test"
 Labelled = dict[str, Any]
 
@@ -25,7 +25,7 @@ def _is_sound(row: Labelled) -> bool:
     marks = (
         row["split"] in SPLITS and row["class"] in CLASSES and {row["complex"], row["cross_lingual"]} <= {True, False}
     )
-    marks = marks and row["language"] in NAMES
+    marks = marks and row["language"] in LANGUAGE_NAMES
     return spans and marks and any(map(str.isalnum, row["text"])) and all(own["layer"] >= 0 for own in row["spans"])
 
 
@@ -37,7 +37,7 @@ def read_corpus(texts: Sequence[Text], encoding: str | None = None) -> list[Labe
                 continue
             try:
                 rows.append(row := json.loads(line))
-                newer = row["format"] > FORMAT
+                newer = row["format"] > CORPUS_FORMAT
                 sound = newer or _is_sound(row)
             except (ValueError, LookupError, TypeError, RecursionError):
                 newer = sound = False
@@ -52,7 +52,7 @@ def read_corpus(texts: Sequence[Text], encoding: str | None = None) -> list[Labe
     return rows
 
 
-def to_learn(rows: Sequence[Labelled]) -> tuple[list[Labelled], list[Labelled]]:
+def train_dev_split(rows: Sequence[Labelled]) -> tuple[list[Labelled], list[Labelled]]:
     """The train sentences that stand in no other split, and the dev sentences."""
     held = {row["text"] for row in rows if row["split"] != "train"}
     learnt = [row for row in rows if row["split"] == "train" and row["text"] not in held]
@@ -66,7 +66,7 @@ def to_learn(rows: Sequence[Labelled]) -> tuple[list[Labelled], list[Labelled]]:
 
 def project(rows: Sequence[Labelled], words: Words) -> Array:
     """The rows' spans as tags on these words, a side a row. A span holds the words that start in it."""
-    origins = bounds(lengths(row["text"] for row in rows))
+    origins = row_offsets(lengths(row["text"] for row in rows))
     spans = [
         (origin + own["start"], origin + own["end"], KINDS[own["layer"]].index(own["label"]), own["layer"])
         for row, origin in zip(rows, origins.tolist(), strict=False)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hypotaxis.kernels import Kernel
-from hypotaxis.text.arrays import Array, bounds
+from hypotaxis.core.arrays import Array, row_offsets
+from hypotaxis.core.kernels import Kernel
 
 BANNED = -(1 << 40)
 
@@ -14,7 +14,7 @@ def continues(tags: int) -> Array:
     return (tag > 0) & (tag % 2 == 0) & ((tag[:, None] + 1) // 2 == tag // 2)
 
 
-def moves(tags: int) -> Array:
+def allowed_transitions(tags: int) -> Array:
     """[free or glued, before, after]: valid BIO; and at a glued word, a span that is open goes on."""
     tag = np.arange(tags)
     free = continues(tags) | (tag == 0) | (tag % 2 == 1)
@@ -40,7 +40,7 @@ def best_tags(scores: Array, transitions: Array, sizes: Array, allowed: Array, g
         np.zeros(len(scores), np.int64),
     )
     steps = len(scores) * tags * tags // 2
-    return _KERNEL(steps, *whole, bounds(sizes), glued.astype(np.int64), np.array([tags, beam or tags]), *room)
+    return _KERNEL(steps, *whole, row_offsets(sizes), glued.astype(np.int64), np.array([tags, beam or tags]), *room)
 
 
 def _viterbi(

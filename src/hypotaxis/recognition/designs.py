@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from hypotaxis.errors import InputError
+from hypotaxis.core.errors import InputError
 
 PARTS = "vectors", "features", "attention", "guidance", "window", "auxiliary", "constraints"
 _SHARED = "vectors", "features", "constraints"
@@ -16,7 +16,7 @@ ARCHITECTURES: dict[str, tuple[str, ...]] = {  # and their parts
     "syntax-bert": _SHARED,
     "dual-syntax-encoder": _SHARED,
 }
-DEFAULT = "optimized"
+DEFAULT_ARCHITECTURE = "optimized"
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
@@ -39,7 +39,7 @@ PRESETS = {
 
 
 @dataclass(frozen=True)
-class Plan:
+class TrainingPlan:
     architecture: str
     preset: Preset
     without: frozenset[str]
@@ -50,13 +50,13 @@ class Plan:
     @classmethod
     def of(
         cls,
-        architecture: str = DEFAULT,
+        architecture: str = DEFAULT_ARCHITECTURE,
         preset: str = "fast",
         without: str | Iterable[str] = (),
         encoder: str | None = None,
         seed: int = 0,
         minutes: float = 60,
-    ) -> "Plan":
+    ) -> "TrainingPlan":
         """From a user's words."""
         architecture, given = architecture.lower(), [without] if isinstance(without, str) else without
         parts = {part.strip() for own in given for part in own.split(",")}

@@ -4,12 +4,12 @@ from zlib import crc32
 
 import numpy as np
 
-from hypotaxis.measures.complexity import long_arcs
-from hypotaxis.measures.words import RELATIONS, UPOS, Words, relation_code
+from hypotaxis.core.arrays import Array
+from hypotaxis.core.tree import kept_heads
+from hypotaxis.core.words import RELATIONS, UPOS, Words, relation_code
+from hypotaxis.metrics.indicators.complexity import long_arcs
 from hypotaxis.recognition.shifts import SHORTEST_SHIFT
 from hypotaxis.recognition.spans import DEPTHS, TAGS
-from hypotaxis.text.arrays import Array
-from hypotaxis.text.tree import kept_heads
 
 _CODES = np.array([relation_code(name) for name in RELATIONS])
 _ORDER = np.argsort(_CODES)
@@ -79,12 +79,12 @@ def tree(words: Words) -> Array:
     return np.column_stack(above) - place[:, None]
 
 
-def structure(words: Words, constructions: Array) -> dict[str, Array]:
+def structural_features(words: Words, constructions: Array) -> dict[str, Array]:
     """All that a network reads, but for the words themselves."""
     return {"features": features(words, constructions), "guides": guides(words, constructions), "tree": tree(words)}
 
 
-def forms(words: Words) -> Array:
+def hashed_forms(words: Words) -> Array:
     return np.array([crc32(form.casefold().encode()) % FORMS for form in words.forms], np.int64)
 
 

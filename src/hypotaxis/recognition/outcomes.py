@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from hypotaxis.measures.clauses import chain_links
-from hypotaxis.measures.groups import Grouped
-from hypotaxis.measures.words import Words, among
+from hypotaxis.core.arrays import Array, ragged_ranges, row_offsets
+from hypotaxis.core.tree import extents, kept_heads
+from hypotaxis.core.words import Words, is_in
+from hypotaxis.metrics.indicators.clauses import chain_links
+from hypotaxis.metrics.indicators.groups import Grouped
 from hypotaxis.recognition.constructions import find_constructions
-from hypotaxis.text.arrays import Array, bounds, ranges
-from hypotaxis.text.tree import extents, kept_heads
 
 Outcome = dict[str, Any]
 SOURCES = {
@@ -82,8 +82,8 @@ def _roles(words: Words) -> Array:
 
 
 def _voices(words: Words) -> Array:
-    passive = _has(words, among(words.column("relations"), frozenset(["aux:pass", "nsubj:pass", "csubj:pass"])))
-    passive |= among(words.column("xpos"), frozenset(["VBN"])) & ~_has(words, words.related("aux"))
+    passive = _has(words, is_in(words.column("relations"), frozenset(["aux:pass", "nsubj:pass", "csubj:pass"])))
+    passive |= is_in(words.column("xpos"), frozenset(["VBN"])) & ~_has(words, words.related("aux"))
     return _first(len(words), "other", passive=passive & words.tagged("VERB"), active=words.tagged("VERB"))
 
 
@@ -99,7 +99,7 @@ def _highest(theirs: Grouped, partners: Array, low: Array, high: Array) -> Array
     if not len(low):
         return low
     keys = np.where(partners < 0, np.iinfo(np.int64).max, np.append(theirs.words.depths, 0)[partners] << 32 | partners)
-    least = np.minimum.reduceat(keys[ranges(low, high - low)], bounds(high - low)[:-1])
+    least = np.minimum.reduceat(keys[ragged_ranges(low, high - low)], row_offsets(high - low)[:-1])
     highest = np.where(least == np.iinfo(np.int64).max, -1, least & 0xFFFFFFFF)
     above = np.append(theirs.words.heads, -1)[highest]
     return np.where(np.append(theirs.group, 0)[above] < 0, above, highest)
@@ -127,7 +127,7 @@ def _sentence_outcomes(ours: Grouped, theirs: Grouped) -> tuple[Array, Array, Ar
     np.minimum.at(first, owner[owned], owned)
     np.maximum.at(last, owner[owned], owned)
     names = _first(sizes[0], "one", unlinked=best < 0, more=made > 2, two=made == 2, merged=shared > 1)
-    edges = bounds(theirs.words.sizes)
+    edges = row_offsets(theirs.words.sizes)
     return names, np.where(best < 0, -1, edges[first]), edges[last + 1] - 1
 
 
@@ -174,7 +174,7 @@ def find_outcomes(ours: Grouped, theirs: Grouped) -> list[list[Outcome]]:
     voices = _voices(source)
     own = np.flatnonzero((voices == "passive") | (voices == "active") & _has(source, source.related("obj")))
     add(voices[own], own, own + 1, became(_voices(other), partners[own]), itself[partners[own]], itself[partners[own]])
-    edges, worded = bounds(source.sizes), source.sizes > 0
+    edges, worded = row_offsets(source.sizes), source.sizes > 0
     add("sentence", edges[:-1][worded], edges[1:][worded], *(own[worded] for own in _sentence_outcomes(ours, theirs)))
     kinds, low, high, names, start, end = map(np.concatenate, zip(*rows, strict=True))
     spans = np.column_stack([source.starts[low], source.ends[high]]).tolist()

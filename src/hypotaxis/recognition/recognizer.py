@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from hypotaxis.measures.words import Words
+from hypotaxis.core.arrays import Array, batches_by_length, row_indices, row_offsets
+from hypotaxis.core.words import Words
 from hypotaxis.recognition.classes import SHIFTED_SHARE, describe, mean_by_sentence
 from hypotaxis.recognition.constructions import construction_tags
-from hypotaxis.recognition.decoding import best_tags, inside, moves
-from hypotaxis.recognition.features import glued, structure
+from hypotaxis.recognition.decoding import allowed_transitions, best_tags, inside
+from hypotaxis.recognition.features import glued, structural_features
 from hypotaxis.recognition.shifts import SHORTEST_SHIFT
 from hypotaxis.recognition.spans import DEPTHS, KINDS, LAYERS, TAGS
-from hypotaxis.text.arrays import Array, batches_by_length, bounds, owners
 
 LONGEST_PIECE = 200  # words that the network reads at once
 _NUDGES = 0.1, 0.3, 0.8, 2.0  # towards shifts, until a sentence that is found cross-lingual shows one
@@ -41,9 +41,9 @@ class Recognizer:
 
     def scores(self, words: Words, constructions: Array) -> tuple[Array, Array]:
         """Each word's tag scores [words, LAYERS, TAGS], and its chance of being shifted."""
-        inputs, sizes = structure(words, constructions) | {"words": self.read(words)}, words.sizes
+        inputs, sizes = structural_features(words, constructions) | {"words": self.read(words)}, words.sizes
         scores, logits = np.empty((len(words), LAYERS, TAGS), np.float32), np.empty(len(words))
-        cuts = np.flatnonzero((np.arange(len(words)) - bounds(sizes)[owners(sizes)]) % LONGEST_PIECE == 0)
+        cuts = np.flatnonzero((np.arange(len(words)) - row_offsets(sizes)[row_indices(sizes)]) % LONGEST_PIECE == 0)
         for at in batches_by_length(np.diff(cuts, append=len(words)), 1_000):
             scores[at], logits[at] = self.run({key: rows[at] for key, rows in inputs.items()})
         return scores, (1 + np.tanh(logits / 2)) / 2
@@ -51,13 +51,13 @@ class Recognizer:
     def decode(self, layer: int, scores: Array, sizes: Array, glue: Array, outer: Array | None = None) -> Array:
         """One layer's tags. Without constraints, they are mended afterwards, so that they still make spans."""
         tags, strict = 1 + 2 * len(KINDS[layer]), self.settings.constraints
-        transitions = np.where(moves(tags) | (not strict), self.transitions[layer, :tags, :tags], -np.inf)
+        transitions = np.where(allowed_transitions(tags) | (not strict), self.transitions[layer, :tags, :tags], -np.inf)
         allowed = inside(outer, tags) if strict and outer is not None else np.ones(tags, bool)
         found = best_tags(scores[:, :tags], transitions, sizes, allowed, glue, self.settings.beam)
         if not strict:
             before = np.append(0, found[:-1])
-            before[bounds(sizes[sizes > 0])[:-1]] = 0
-            found -= ~moves(tags)[0, before, found]
+            before[row_offsets(sizes[sizes > 0])[:-1]] = 0
+            found -= ~allowed_transitions(tags)[0, before, found]
         return found
 
     def tag(self, words: Words) -> tuple[Array, Array, Array]:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hypotaxis.measures.groups import find_groups
-from hypotaxis.measures.words import Words
+from hypotaxis.core.arrays import Array
+from hypotaxis.core.tree import kept_heads, subtree_sums
+from hypotaxis.core.words import Words
+from hypotaxis.metrics.indicators.groups import find_groups
 from hypotaxis.recognition.spans import SHIFTS, nested
-from hypotaxis.text.arrays import Array
-from hypotaxis.text.tree import kept_heads, subtree_sums
 
 SHORTEST_SHIFT = 4  # words
 

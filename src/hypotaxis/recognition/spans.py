@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hypotaxis.text.arrays import Array, ranges
+from hypotaxis.core.arrays import Array, ragged_ranges
 
 CONSTRUCTIONS = (
     "clause_chain",
@@ -33,7 +33,7 @@ class Spans:
     def tags(self, size: int) -> Array:
         """[words, LAYERS]"""
         tags, sizes = np.zeros((size, LAYERS), np.int64), self.ends - self.starts
-        tags[ranges(self.starts, sizes), np.repeat(self.layers, sizes)] = np.repeat(2 * self.kinds + 2, sizes)
+        tags[ragged_ranges(self.starts, sizes), np.repeat(self.layers, sizes)] = np.repeat(2 * self.kinds + 2, sizes)
         tags[self.starts[sizes > 0], self.layers[sizes > 0]] -= 1
         return tags
 

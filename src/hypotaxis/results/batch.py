@@ -4,13 +4,13 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from hypotaxis.analysis.part import Part
-from hypotaxis.analysis.records import Record
-from hypotaxis.formats.jsonl import json_line
+from hypotaxis.io.formats.jsonl import json_line
+from hypotaxis.pipeline.describe import Record
 from hypotaxis.results.columns import to_arrow
+from hypotaxis.results.partial_totals import PartialTotals
 
 if TYPE_CHECKING:
-    from hypotaxis.pages.sample import Glimpse
+    from hypotaxis.results.html.sample import PageSample
 
 WHOLE = "record"  # the column of a Parquet file that holds each record as JSON
 
@@ -28,8 +28,8 @@ class Batch:
         return {key: getattr(self, key) for key in ("size", "stored", *(self.needed if self.size else ()))}
 
     @cached_property
-    def part(self) -> Part:
-        return Part.of(self.records)
+    def part(self) -> PartialTotals:
+        return PartialTotals.of(self.records)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -42,7 +42,7 @@ class Batch:
         return to_arrow(self.records).append_column(WHOLE, pyarrow.array(self.lines, pyarrow.string()))
 
     @cached_property
-    def glimpse(self) -> "Glimpse":
-        from hypotaxis.pages.sample import Glimpse
+    def glimpse(self) -> "PageSample":
+        from hypotaxis.results.html.sample import PageSample
 
-        return Glimpse.of(self.records, self.lines)
+        return PageSample.of(self.records, self.lines)

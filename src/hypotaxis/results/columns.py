@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from hypotaxis.analysis.records import Record
-from hypotaxis.analysis.strata import constructions_of
+from hypotaxis.pipeline.describe import Record
+from hypotaxis.results.strata import constructions_of
 
 
 def _cells(side: Record) -> dict[str, Any]:

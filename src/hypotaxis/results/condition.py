@@ -9,16 +9,16 @@ from typing import Any
 
 import regex
 
-from hypotaxis.analysis.records import Record
-from hypotaxis.analysis.strata import BANDS, band_of, constructions_of
-from hypotaxis.errors import InputError
-from hypotaxis.limits import DEEPEST_CONDITION, LONGEST_CONDITION
-from hypotaxis.quality.flags import FLAGS
+from hypotaxis.core.errors import InputError
+from hypotaxis.core.language import LANGUAGE_NAMES
+from hypotaxis.core.limits import MAX_CONDITION_DEPTH, MAX_CONDITION_LENGTH
+from hypotaxis.metrics.quality.flags import FLAGS
+from hypotaxis.pipeline.describe import Record
 from hypotaxis.recognition.classes import CLASSES
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
 from hypotaxis.recognition.spans import CONSTRUCTIONS
 from hypotaxis.results.columns import flatten
-from hypotaxis.text.language import NAMES
+from hypotaxis.results.strata import BANDS, band_of, constructions_of
 
 Cells = dict[str, Any]
 _WORDS = {
@@ -83,8 +83,8 @@ class Condition:
         self.text, self.known, self.names = text, {key.casefold(): key for key in _cells(example)[0]}, list[str]()
         settings = {own.partition(":")[0] for own in example["signature"].split("|")}
         self.unmeasured = {name: option for name, (key, option) in _OPTIONAL.items() if key not in settings}
-        if len(text) > LONGEST_CONDITION:
-            raise self._wrong(f"it is longer than the limit of {LONGEST_CONDITION:,} characters")
+        if len(text) > MAX_CONDITION_LENGTH:
+            raise self._wrong(f"it is longer than the limit of {MAX_CONDITION_LENGTH:,} characters")
         token = regex.compile(
             r"""(?i)(?<kept>"[^"]*"|'[^']*'|[<>=!]=|\d*\.?\d+(?:e-?\d+)?(?![\w.]))|“(?<quoted>[^”]*)”|`(?<name>[^`]*)`"""
             r"|(?<name>\L<known>(?![\w.])|[^\W\d][\w.]*)|(?<sign>\L<signs>)",
@@ -98,10 +98,10 @@ class Condition:
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise self._wrong("it is incomplete, or has a sign out of place") from None
         level: list[ast.AST] = [self.tree]
-        for _ in range(DEEPEST_CONDITION):
+        for _ in range(MAX_CONDITION_DEPTH):
             level = [child for node in level for child in ast.iter_child_nodes(node)]
         if level:
-            raise self._wrong(f"it nests past the limit of {DEEPEST_CONDITION} levels")
+            raise self._wrong(f"it nests past the limit of {MAX_CONDITION_DEPTH} levels")
         self._check(self.tree)
         self._check_values([side["name"] for side in example["translations"]])
 
@@ -138,7 +138,7 @@ class Condition:
 
     def _check_values(self, translations: list[str]) -> None:
         """A misspelt class, flag or name would otherwise select nothing, in silence."""
-        possible = {"class": CLASSES, "flags": FLAGS, "name": translations, "length": BANDS, "language": NAMES}
+        possible = {"class": CLASSES, "flags": FLAGS, "name": translations, "length": BANDS, "language": LANGUAGE_NAMES}
         possible |= {"became": [f"{kind}>{outcome}" for kind in SOURCES for outcome in OUTCOMES]}
         for comparison in (node for node in ast.walk(self.tree) if isinstance(node, ast.Compare)):
             nodes = list(ast.walk(comparison))

@@ -7,12 +7,12 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from hypotaxis.analysis.records import FORMAT, Record
-from hypotaxis.analysis.totals import Totals
-from hypotaxis.errors import InputError
-from hypotaxis.formats.atomic import Outputs
+from hypotaxis.core.atomic import Outputs
+from hypotaxis.core.errors import InputError
+from hypotaxis.pipeline.describe import RESULT_FORMAT, Record
 from hypotaxis.results.batch import Batch
 from hypotaxis.results.columns import to_arrow
+from hypotaxis.results.totals import Totals
 from hypotaxis.results.writers import writing
 
 
@@ -41,14 +41,14 @@ class Analysis:
         return to_arrow(self.kept())
 
     def __repr__(self) -> str:
-        from hypotaxis.analysis.summary import show_summary
-        from hypotaxis.display import as_text
+        from hypotaxis.core.display import as_text
+        from hypotaxis.results.terminal_summary import show_summary
 
         return as_text(show_summary(self.summary)) if self.summary["segments"] else "No segments."
 
     def _repr_html_(self) -> str | None:
         """In a notebook, the report, in a frame that keeps its script and style to itself."""
-        from hypotaxis.pages.report import Page
+        from hypotaxis.results.html.report import Page
 
         if not self.segments:
             return None
@@ -60,7 +60,7 @@ class Analysis:
 def gather(batches: Iterable[Batch], inputs: list[Path], output: Outputs, keep: bool, scope: str = "") -> Analysis:
     """Pools the records and writes them, as they come. `scope` tells which they are, if not all of a run's."""
     totals, kept, about = Totals(), [], {"scope": scope} if scope else {}
-    summary = cache(lambda: (totals.summary() if totals.size else {"format": FORMAT, "segments": 0}) | about)
+    summary = cache(lambda: (totals.summary() if totals.size else {"format": RESULT_FORMAT, "segments": 0}) | about)
     with writing(output, inputs, summary) as write:
         for batch in (own for own in batches if own.size):
             write(batch)

@@ -13,10 +13,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from hypotaxis.analysis.records import FORMAT
-from hypotaxis.errors import InputError
-from hypotaxis.formats.atomic import remove_drafts, replacing
-from hypotaxis.formats.folders import RUN
+from hypotaxis.core.atomic import atomic_file, remove_drafts
+from hypotaxis.core.errors import InputError
+from hypotaxis.io.layout.file_pairing import RUN_FILE
+from hypotaxis.pipeline.describe import RESULT_FORMAT
 from hypotaxis.results.batch import Batch
 
 log = logging.getLogger(__name__)
@@ -34,10 +34,10 @@ def shards_in(folder: Path) -> dict[int, Path]:
 
 def read_run(folder: Path) -> dict[str, Any]:
     try:
-        run: dict[str, Any] = json.loads((folder / RUN).read_bytes())
-        newer, _ = run["format"] > FORMAT, run["segments"]
+        run: dict[str, Any] = json.loads((folder / RUN_FILE).read_bytes())
+        newer, _ = run["format"] > RESULT_FORMAT, run["segments"]
     except (OSError, ValueError, LookupError, TypeError, RecursionError):
-        raise InputError(f"{folder} holds no result of `hypotaxis analyze`, or has lost its {RUN}.") from None
+        raise InputError(f"{folder} holds no result of `hypotaxis analyze`, or has lost its {RUN_FILE}.") from None
     if newer:
         raise InputError(f"{folder} was made by a later release. Upgrade hypotaxis.")
     return run
@@ -46,7 +46,7 @@ def read_run(folder: Path) -> dict[str, Any]:
 @contextmanager
 def _lasting(path: Path) -> Iterator[Any]:
     """Its bytes are on the disk before it has its name, so that a power cut leaves no half of it."""
-    with replacing(path) as draft, draft.open("wb") as file:
+    with atomic_file(path) as draft, draft.open("wb") as file:
         yield file
         file.flush()
         os.fsync(file.fileno())
@@ -61,7 +61,7 @@ class Shards:
 
     def record(self, segments: int | None) -> None:
         """The number of segments marks the run as finished."""
-        with _lasting(self.folder / RUN) as file:
+        with _lasting(self.folder / RUN_FILE) as file:
             file.write(json.dumps(self.run | {"segments": segments}, indent=1).encode())
 
     def write(self, batch: Batch) -> None:
@@ -117,7 +117,7 @@ def sharding(folder: Path, run: dict[str, Any]) -> Iterator[Shards]:
     with ExitStack() as stack:
         try:
             folder.mkdir(exist_ok=True)
-            if not (folder / RUN).exists() and any(own.name != LOCK for own in folder.glob("[!.]*")):
+            if not (folder / RUN_FILE).exists() and any(own.name != LOCK for own in folder.glob("[!.]*")):
                 raise InputError(f"{folder} holds something else, which is not overwritten. Name a new folder.")
             stack.enter_context(FileLock(folder / LOCK, blocking=False))
         except Timeout:
@@ -126,7 +126,7 @@ def sharding(folder: Path, run: dict[str, Any]) -> Iterator[Shards]:
             raise InputError(
                 f"Cannot write {folder}: {error.strerror}. Choose a folder that you can write to."
             ) from None
-        shards = _claim(folder, {"format": FORMAT} | run)
+        shards = _claim(folder, {"format": RESULT_FORMAT} | run)
         try:
             yield shards
         except BaseException as error:

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from hypotaxis.analysis.part import sides_of
-from hypotaxis.analysis.records import FORMAT, Record
-from hypotaxis.errors import InputError, InputWarning
-from hypotaxis.formats.file import File
-from hypotaxis.formats.lines import FileText
-from hypotaxis.limits import LONGEST_RECORD
+from hypotaxis.core.arrays import chunks
+from hypotaxis.core.errors import InputError, InputWarning
+from hypotaxis.core.limits import MAX_RECORD_LENGTH
+from hypotaxis.io.file import File
+from hypotaxis.io.lines import FileText
+from hypotaxis.pipeline.describe import RESULT_FORMAT, Record
 from hypotaxis.results.batch import WHOLE
+from hypotaxis.results.partial_totals import sides_of
 from hypotaxis.results.shards import read_run, shards_in
-from hypotaxis.text.arrays import chunks
 
 CHUNK = 5_000_000  # characters
 _SIDE = {"name", "text", "language", "measures", "counts", "sentences"}
@@ -48,9 +48,9 @@ def _lines(file: File) -> Iterator[str]:
         yield "not a result"
     else:
         with FileText(file).open("replace") as text:
-            for number, line in enumerate(iter(partial(text.readline, LONGEST_RECORD + 1), ""), 1):
-                if len(line) > LONGEST_RECORD:
-                    raise InputError(f"{file.name}, line {number}: past the limit of {LONGEST_RECORD:,} characters.")
+            for number, line in enumerate(iter(partial(text.readline, MAX_RECORD_LENGTH + 1), ""), 1):
+                if len(line) > MAX_RECORD_LENGTH:
+                    raise InputError(f"{file.name}, line {number}: past the limit of {MAX_RECORD_LENGTH:,} characters.")
                 yield line
 
 
@@ -67,7 +67,7 @@ def _shape(record: Any) -> Shape | None:
     return None
 
 
-class Saved(NamedTuple):
+class StoredChunk(NamedTuple):
     """Numbered lines of a file, and the first line of the whole result."""
 
     name: str
@@ -77,7 +77,7 @@ class Saved(NamedTuple):
     def _record(self, number: int, line: str) -> tuple[Record, Shape]:
         try:
             record = orjson.loads(line)
-            newer, shape = record["format"] > FORMAT, _shape(record)
+            newer, shape = record["format"] > RESULT_FORMAT, _shape(record)
         except (ValueError, LookupError, TypeError, AttributeError):
             newer, shape = False, None
         if newer:
@@ -99,18 +99,18 @@ class Saved(NamedTuple):
         return found
 
 
-def read_file(path: Path, first: str = "") -> Iterator[Saved]:
+def read_file(path: Path, first: str = "") -> Iterator[StoredChunk]:
     numbered = enumerate(_lines(file := File(path)), 1)
     filled = ((number, text) for number, line in numbered if (text := line.strip().lstrip("\ufeff")))
     for lines in chunks(filled, lambda own: len(own[1]), CHUNK):
-        yield Saved(file.name, lines, first := first or lines[0][1])
+        yield StoredChunk(file.name, lines, first := first or lines[0][1])
 
 
 def _gap(folder: Path, count: int) -> InputError:
     return InputError(f"{folder} lacks the shard from segment {count + 1:,} on. Repeat the run's command to mend it.")
 
 
-def read_result(path: Path) -> Iterator[Saved]:
+def read_result(path: Path) -> Iterator[StoredChunk]:
     """A file, or a folder of shards."""
     first, count, wanted = "", 0, read_run(path)["segments"] if path.is_dir() else 0
     for before, own in (shards_in(path) if path.is_dir() else {0: path}).items():

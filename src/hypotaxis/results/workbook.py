@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from hypotaxis.analysis.comparisons import keys_of, value_of
-from hypotaxis.analysis.part import sides_of
-from hypotaxis.analysis.records import Record
-from hypotaxis.analysis.strata import STRATA
+from hypotaxis.pipeline.describe import Record
 from hypotaxis.results.columns import flatten
+from hypotaxis.results.comparisons import keys_of, value_of
+from hypotaxis.results.partial_totals import sides_of
+from hypotaxis.results.strata import STRATA
 
 Sheeted = tuple[str, dict[str, Any]]  # a sheet's name, and a row of it
 

@@ -7,14 +7,14 @@ from io import IOBase
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from hypotaxis.analysis.part import sides_of
-from hypotaxis.analysis.records import Record
-from hypotaxis.errors import InputError
-from hypotaxis.formats.atomic import Output, Outputs, listed, opening
-from hypotaxis.formats.folders import RUN
-from hypotaxis.formats.rows import tsv_line, writing_csv
+from hypotaxis.core.atomic import Output, Outputs, open_output, output_paths
+from hypotaxis.core.errors import InputError
+from hypotaxis.io.layout.file_pairing import RUN_FILE
+from hypotaxis.io.writer import tsv_line, writing_csv
+from hypotaxis.pipeline.describe import Record
 from hypotaxis.results.batch import Batch
 from hypotaxis.results.columns import flatten, to_arrow
+from hypotaxis.results.partial_totals import sides_of
 from hypotaxis.results.shards import PARQUET
 from hypotaxis.results.workbook import segment_row, summary_rows
 
@@ -68,7 +68,7 @@ def _parquet(file: BinaryIO, summary: Summary) -> Iterator[Write]:
 
 @contextmanager
 def _xlsx(file: BinaryIO, summary: Summary) -> Iterator[Write]:
-    from hypotaxis.formats.xlsx import writing_sheets
+    from hypotaxis.io.formats.xlsx import writing_sheets
 
     with writing_sheets(file) as add:
         yield lambda batch: [add(*segment_row(record)) for record in batch.records]
@@ -78,7 +78,7 @@ def _xlsx(file: BinaryIO, summary: Summary) -> Iterator[Write]:
 
 @contextmanager
 def _tmx(file: BinaryIO, summary: Summary) -> Iterator[Write]:
-    from hypotaxis.formats.tmx import writing_tmx
+    from hypotaxis.io.formats.tmx import writing_tmx
 
     with writing_tmx(file) as add:
         yield lambda batch: [
@@ -98,7 +98,7 @@ def _tmx(file: BinaryIO, summary: Summary) -> Iterator[Write]:
 
 @contextmanager
 def _html(file: BinaryIO, summary: Summary) -> Iterator[Write]:
-    from hypotaxis.pages.report import Page
+    from hypotaxis.results.html.report import Page
 
     page = Page()
     yield lambda batch: page.add(batch.glimpse)
@@ -130,22 +130,22 @@ def _is_folder(given: Output) -> bool:
 def folder_and_files(outputs: Outputs) -> tuple[Path | None, list[Path]]:
     """The output for shards is a folder, or a new name that ends in a slash or has no extension."""
     given = list(outputs) if isinstance(outputs, Iterable) and not isinstance(outputs, str | IOBase) else [outputs]
-    paths = listed(given)  # type: ignore[arg-type]
+    paths = output_paths(given)  # type: ignore[arg-type]
     folder = next((Path(own) for own in given if isinstance(own, str | os.PathLike) and _is_folder(own)), None)
     return folder, list(_checked([own for own in paths if own != folder], folder))
 
 
 def forms_for(outputs: Outputs, keep: bool) -> set[str]:
-    return {"part", *["records"] * keep, *(_FORMS.get(_suffix(path), "records") for path in listed(outputs))}
+    return {"part", *["records"] * keep, *(_FORMS.get(_suffix(path), "records") for path in output_paths(outputs))}
 
 
 def _checked(outputs: Outputs, shards: Path | None = None) -> dict[Path, str]:
-    suffixes = {path: _suffix(path) for path in listed(outputs)}
+    suffixes = {path: _suffix(path) for path in output_paths(outputs)}
     for path, suffix in suffixes.items():
         if suffix not in _WRITERS:
             hint = " Only `analyze` writes a folder, and only one." * (not suffix)
             raise InputError(f"Cannot tell what to write to {path}. End its name in {', '.join(_WRITERS)}.{hint}")
-        among = os.path.lexists(path.parent / RUN) or (shards and shards.resolve() == path.parent.resolve())
+        among = os.path.lexists(path.parent / RUN_FILE) or (shards and shards.resolve() == path.parent.resolve())
         if among and path.stem != "-":
             raise InputError(f"Cannot write {path}: Parquet readers would take it for a shard. Choose another folder.")
     return suffixes
@@ -157,7 +157,7 @@ def writing(outputs: Outputs, inputs: Sequence[Path], summary: Summary) -> Itera
     suffixes = _checked(outputs)
     with ExitStack() as stack:
         paths = (Path("-") if str(path) == "-.html" else path for path in suffixes)
-        files = [stack.enter_context(opening(path, inputs)) for path in paths]
+        files = [stack.enter_context(open_output(path, inputs)) for path in paths]
         writers = [
             stack.enter_context(_WRITERS[suffix](file, summary))
             for file, suffix in zip(files, suffixes.values(), strict=True)

@@ -1,1 +1,1 @@
-"""Training and conversion of models. Nothing else imports torch."""
+"""Trains the models. No other room trains with torch."""

@@ -12,9 +12,9 @@ from torch import Tensor
 from torch.nn import Parameter
 from torch.optim import Optimizer
 
-from hypotaxis.formats.atomic import replacing
-from hypotaxis.text.arrays import Array
-from hypotaxis.training.model import DEVICE, HALF, mixed_precision
+from hypotaxis.core.arrays import Array
+from hypotaxis.core.atomic import atomic_file
+from hypotaxis.parsing.networks.device import DEVICE, USE_BFLOAT16, mixed_precision
 
 log = logging.getLogger(__name__)
 MOST_EPOCHS = 20
@@ -37,10 +37,10 @@ class Budget:
 
 
 @dataclass(frozen=True)
-class Steps:
+class StepSettings:
     clip: float = 1.0  # the gradient's largest norm
     passes: int = 1  # whose gradients add up to a step
-    half: bool = HALF
+    half: bool = USE_BFLOAT16
     watch: Callable[[int, float], object] | None = None  # is told each step's loss
     reviews: int = 5
     enough: Callable[[int], bool] = lambda _: False  # whether to stop early, after so many steps
@@ -59,7 +59,9 @@ def adam(parameters: Iterable[Tensor], rate: float) -> Optimizer:
 
 def matrix_optimizer(matrices: Iterable[Tensor], rate: float) -> Optimizer:
     """Muon needs fewer steps than Adam, but computes in bfloat16."""
-    return torch.optim.Muon(matrices, rate, 0.03, adjust_lr_fn="match_rms_adamw") if HALF else adam(matrices, rate)
+    return (
+        torch.optim.Muon(matrices, rate, 0.03, adjust_lr_fn="match_rms_adamw") if USE_BFLOAT16 else adam(matrices, rate)
+    )
 
 
 def fit(
@@ -69,7 +71,7 @@ def fit(
     review: Callable[[], str],
     budget: Budget,
     checkpoint: Path,
-    way: Steps = Steps(),
+    way: StepSettings = StepSettings(),
 ) -> None:
     """Trains until all runs together have used the budget. The rate warms up, holds, and falls to zero by the end."""
     weights = model.trained()
@@ -112,6 +114,6 @@ def fit(
             recent = []
         if spent - saved_at > CHECKPOINT_SECONDS:
             states = [optimizer.state_dict() for optimizer in optimizers]
-            with replacing(checkpoint) as draft:
+            with atomic_file(checkpoint) as draft:
                 torch.save({"weights": weights, "optimizers": states, "spent": spent, "steps": steps}, draft)
             saved_at = spent

@@ -11,13 +11,16 @@ from statistics import fmean
 import numpy as np
 import torch
 
-from hypotaxis.formats.atomic import filling, replacing
-from hypotaxis.loading import Loaded
+from hypotaxis.core.atomic import atomic_file, atomic_folder
+from hypotaxis.core.language import OTHER_LANGUAGE, Language, join_lines
+from hypotaxis.core.normalization import normalize
+from hypotaxis.metrics.quality.flags import is_looping
+from hypotaxis.metrics.quality.scores import pooled_scores
 from hypotaxis.parsing.glossary import Glossary
-from hypotaxis.parsing.spelling import plain
-from hypotaxis.quality.flags import is_looping
-from hypotaxis.quality.scores import pooled_scores
-from hypotaxis.text.language import OTHER, Language, join_lines
+from hypotaxis.pipeline.loading import Model
+from hypotaxis.tasks.translation.backend import LONGEST, MANIFEST, Backend, Search
+from hypotaxis.tasks.translation.chunking import units_of
+from hypotaxis.tasks.translation.vocabulary import Vocabulary
 from hypotaxis.training.translator.fitting import Fitting
 from hypotaxis.training.translator.pairs import Pair, Pieces
 from hypotaxis.training.translator.plots import draw
@@ -25,9 +28,6 @@ from hypotaxis.training.translator.presets import Preset
 from hypotaxis.training.translator.starts import cbow
 from hypotaxis.training.translator.synthetic import back_translated, marked, noised
 from hypotaxis.training.translator.trainee import Trainee
-from hypotaxis.translation.backend import LONGEST, MANIFEST, Backend, Search
-from hypotaxis.translation.units import units_of
-from hypotaxis.translation.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 TUNING = 0.5  # of the rate, for a network that has learned before
@@ -64,7 +64,7 @@ class Course:
     rounds: int
     glossary: Glossary | None
     seed: int
-    model: Loaded
+    model: Model
     folder: Path
     work: Path
 
@@ -76,7 +76,7 @@ class Course:
             if number == 1:
                 self._first("back-1", self.backward)
             else:
-                self._round(f"back-{number}", self.backward, f"back-{number - 1}", best, OTHER[to])
+                self._round(f"back-{number}", self.backward, f"back-{number - 1}", best, OTHER_LANGUAGE[to])
             bleu, count = self._round(f"round-{number}", self.forward, best, f"back-{number}", to)
             history.append({"round": number, "bleu": bleu, "synthetic": count})
             if bleu <= history[-2]["bleu"]:
@@ -88,7 +88,7 @@ class Course:
 
     def _start(self, direction: Direction) -> Trainee:
         torch.manual_seed(self.seed)
-        texts = [*(plain(pair.source) for pair in direction.pairs), *(pair.target for pair in direction.pairs)]
+        texts = [*(normalize(pair.source) for pair in direction.pairs), *(pair.target for pair in direction.pairs)]
         texts += [text for own in self.mono.values() for text in own]
         if direction.parent:
             parent = replace(Trainee.load(direction.parent), targets=direction.targets)
@@ -125,7 +125,7 @@ class Course:
         if not (path := self.work / f"{name}.json").exists():
             log.info("%s: back-translating %s sentences", name, f"{len(self.mono[to]):,}")
             backend = Trainee.load(self.work / other).backend(self.model.parser)
-            with replacing(path) as draft:
+            with atomic_file(path) as draft:
                 draft.write_text(json.dumps(back_translated(self.mono[to], to, backend, self.model)))
         made = [Pair(*own) for own in json.loads(path.read_text())]
         repeats = max(round(REAL_SHARE / (1 - REAL_SHARE) * len(made) / len(direction.pairs)), 1)
@@ -161,7 +161,7 @@ class Course:
                 self.folder / "tensorboard" / name,
             )
             bleu = fitting.run(pieces, steps)
-            with filling(self.work / name) as draft:
+            with atomic_folder(self.work / name) as draft:
                 trainee.save(draft, bleu=bleu)
             shutil.rmtree(scratch)
         return json.loads((self.work / name / MANIFEST).read_text())["bleu"]

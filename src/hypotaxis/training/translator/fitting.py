@@ -14,14 +14,14 @@ from torch import Tensor
 from torch.optim import Optimizer
 from torch.utils.tensorboard import SummaryWriter
 
-from hypotaxis.formats.atomic import replacing
-from hypotaxis.text.arrays import Array
-from hypotaxis.training.loop import Budget, Steps, adam, fit, matrix_optimizer
-from hypotaxis.training.model import mixed_precision
+from hypotaxis.core.arrays import Array
+from hypotaxis.core.atomic import atomic_file
+from hypotaxis.parsing.networks.device import mixed_precision
+from hypotaxis.tasks.translation.backend import LONGEST
+from hypotaxis.training.loop import Budget, StepSettings, adam, fit, matrix_optimizer
 from hypotaxis.training.translator.network import Network
 from hypotaxis.training.translator.pairs import Pieces, by_size, stream
 from hypotaxis.training.translator.presets import Preset
-from hypotaxis.translation.backend import LONGEST
 
 log = logging.getLogger(__name__)
 SMOOTHING = 0.1
@@ -88,16 +88,16 @@ class Fitting:
 
         def review() -> str:
             step, bleu, loss = passes // preset.passes, self.bleu(), mean_loss(self.network, self.dev)
-            with replacing(self.work / f"{step}.safetensors") as draft:
+            with atomic_file(self.work / f"{step}.safetensors") as draft:
                 save_file(self.network.stored(), draft)
-            with replacing(self.work / "history.json") as draft:
+            with atomic_file(self.work / "history.json") as draft:
                 draft.write_text(json.dumps([*self._history(step - 1), (step, bleu, loss)]))
             board.add_scalar("development BLEU", bleu, step)
             board.add_scalar("development loss", loss, step)
             return f"development BLEU {bleu:.2f}, loss {loss:.3f}"
 
         with SummaryWriter(str(self.board)) as board:
-            way = Steps(
+            way = StepSettings(
                 passes=preset.passes,
                 watch=lambda step, value: board.add_scalar("loss", value, step),
                 reviews=min(REVIEWS, max(steps // REVIEW_STEPS, 2)),

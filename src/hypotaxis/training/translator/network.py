@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from hypotaxis.training.corpus import Batch
+from hypotaxis.parsing.networks.device import Batch
 from hypotaxis.training.translator.layers import Dropout, smoothed_entropy
 
 

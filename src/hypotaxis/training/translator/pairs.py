@@ -8,18 +8,18 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from hypotaxis.errors import InputError
-from hypotaxis.measures.words import RELATIONS
+from hypotaxis.core.arrays import Array, chunks, lengths
+from hypotaxis.core.batching import Ragged, token_batches
+from hypotaxis.core.errors import InputError
+from hypotaxis.core.language import Language
+from hypotaxis.core.normalization import normalize
+from hypotaxis.core.segment import Side
+from hypotaxis.core.tree import kept_heads
+from hypotaxis.core.words import RELATIONS
+from hypotaxis.parsing.networks.device import DEVICE, Batch
 from hypotaxis.parsing.parser import Parser
-from hypotaxis.parsing.spelling import plain
-from hypotaxis.text.arrays import Array, chunks, lengths
-from hypotaxis.text.language import Language
-from hypotaxis.text.segment import Side
-from hypotaxis.text.tree import kept_heads
-from hypotaxis.training.corpus import Batch, Ragged, batches
-from hypotaxis.training.model import DEVICE
-from hypotaxis.translation.backend import LONGEST
-from hypotaxis.translation.vocabulary import Vocabulary
+from hypotaxis.tasks.translation.backend import LONGEST
+from hypotaxis.tasks.translation.vocabulary import Vocabulary
 
 ARCS = [*RELATIONS, "piece"]  # a word's later pieces hang from its first
 _ARC_CODES = {name: code for code, name in enumerate(ARCS)}
@@ -56,7 +56,7 @@ def _ragged(rows: Sequence[Sequence[int]]) -> Ragged:
 
 def _trees(texts: Sequence[str], sizes: Array, vocabulary: Vocabulary, parser: Parser) -> Ragged:
     sides = (side for chunk in chunks(texts, len, 30_000) for side in parser.sides(chunk))
-    cuts = (vocabulary.source.encode(plain(text), return_type="offset_mapping")["offsets"] for text in texts)
+    cuts = (vocabulary.source.encode(normalize(text), return_type="offset_mapping")["offsets"] for text in texts)
     ends = (np.array([max(start, end - 1) for start, end in own], np.int64) for own in cuts)
     trees = [piece_tree(side, own, size - len(own) - 1) for side, own, size in zip(sides, ends, sizes, strict=True)]
     return Ragged.of(np.concatenate(trees), sizes)
@@ -100,7 +100,7 @@ def by_size(sizes: Array, limit: int) -> list[Array]:
     """Batches of about `limit` pieces a side. Bands of like targets are sorted by source, to pad both sides little."""
     total = int(sizes.sum())
     order = np.argsort(sizes[:, 1], kind="stable")
-    bands = batches(sizes.sum(1), int((total * 2 * limit) ** 0.5) + 1, order)
+    bands = token_batches(sizes.sum(1), int((total * 2 * limit) ** 0.5) + 1, order)
     sorted_bands = (band[np.argsort(sizes[band, 0], kind="stable")] for band in bands)
     return [
         batch

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import torch
 
-from hypotaxis.pages.attention import Attended, attention_page
-from hypotaxis.pages.curves import line_page
 from hypotaxis.parsing.parser import Parser
+from hypotaxis.results.html.curves import line_page
+from hypotaxis.tasks.translation.vocabulary import END, TAGS
+from hypotaxis.training.translator.attention_page import Attended, attention_page
 from hypotaxis.training.translator.pairs import ARCS, Pair, Pieces
 from hypotaxis.training.translator.recurrent import Recurrent
 from hypotaxis.training.translator.trainee import Trainee
-from hypotaxis.translation.vocabulary import END, TAGS
 
 EXAMPLES, SIZE = 3, 16  # development pairs that are drawn, and about how many pieces their sources have
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from hypotaxis.training.model import DEVICE
+from hypotaxis.parsing.networks.device import DEVICE
 from hypotaxis.training.translator.network import Shape
 
 

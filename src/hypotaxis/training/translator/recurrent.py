@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from hypotaxis.training.corpus import Batch
+from hypotaxis.parsing.networks.device import Batch
 from hypotaxis.training.translator.network import Network, Shape
 from hypotaxis.training.translator.pairs import ARCS
 

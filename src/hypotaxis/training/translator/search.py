@@ -8,14 +8,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from hypotaxis.core.language import Language
+from hypotaxis.parsing.networks.device import DEVICE, Batch
 from hypotaxis.parsing.parser import Parser
-from hypotaxis.text.language import Language
-from hypotaxis.training.corpus import Batch
-from hypotaxis.training.model import DEVICE
+from hypotaxis.tasks.translation.backend import LONGEST, UNREPEATED, Search, longest_output
+from hypotaxis.tasks.translation.vocabulary import END, UNKNOWN, Vocabulary
 from hypotaxis.training.translator.network import Network
 from hypotaxis.training.translator.pairs import Pair, Pieces, by_size
-from hypotaxis.translation.backend import LONGEST, UNREPEATED, Search, longest_output
-from hypotaxis.translation.vocabulary import END, UNKNOWN, Vocabulary
 
 BATCH = 60_000 if DEVICE == "cuda" else 4_000  # pieces of the sources, times the beam
 

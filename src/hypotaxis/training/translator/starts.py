@@ -5,8 +5,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from hypotaxis.text.arrays import Array, bounds, lengths, owners
-from hypotaxis.translation.vocabulary import UNKNOWN, Vocabulary
+from hypotaxis.core.arrays import Array, lengths, row_indices, row_offsets
+from hypotaxis.tasks.translation.vocabulary import UNKNOWN, Vocabulary
 
 WINDOW, NEGATIVES, BATCH = 4, 256, 1_024
 EPOCHS, MOST_STEPS = 8, 3_000
@@ -17,7 +17,7 @@ def cbow(pieces: Array, counts: Array, table: Tensor) -> Tensor:
 
     The vectors keep the length that they had, and the pieces that the text lacks stay as they were.
     """
-    words, sentences = torch.from_numpy(pieces.astype(np.int64)), torch.from_numpy(owners(counts))
+    words, sentences = torch.from_numpy(pieces.astype(np.int64)), torch.from_numpy(row_indices(counts))
     seen = torch.bincount(words, minlength=len(table))
     inner, outer = (table.detach().cpu() / 10).requires_grad_(), torch.zeros(table.shape, requires_grad=True)
     optimizer, offsets = (
@@ -58,7 +58,7 @@ def respelt(rows: Tensor, old: Vocabulary, new: Vocabulary) -> Tensor:
     spellings = list(map(spelling, new.pieces))
     flat, starts = (
         torch.tensor([code for own in spellings for code in own]),
-        torch.from_numpy(bounds(lengths(spellings))[:-1]),
+        torch.from_numpy(row_offsets(lengths(spellings))[:-1]),
     )
     return F.embedding_bag(flat, rows.detach().cpu().reshape(len(rows), -1), starts).reshape(
         len(spellings), *rows.shape[1:]

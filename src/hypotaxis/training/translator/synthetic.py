@@ -6,17 +6,17 @@ from collections.abc import Sequence
 
 import regex
 
-from hypotaxis.errors import InputWarning
-from hypotaxis.formats.parallel import Parallel
-from hypotaxis.loading import Loaded
+from hypotaxis.core.errors import InputWarning
+from hypotaxis.core.language import OTHER_LANGUAGE, Language, detect_language
+from hypotaxis.io.parallel import ParallelText
 from hypotaxis.parsing.glossary import Glossary
-from hypotaxis.text.language import OTHER, Language, detect_language
+from hypotaxis.pipeline.analyzer import map_records
+from hypotaxis.pipeline.loading import Model
+from hypotaxis.pipeline.stream import SideParser, Stream
+from hypotaxis.tasks.translation.backend import Backend
+from hypotaxis.tasks.translation.drafting import Drafter
+from hypotaxis.tasks.translation.vocabulary import MARKERS
 from hypotaxis.training.translator.pairs import Pair
-from hypotaxis.translation.backend import Backend
-from hypotaxis.translation.drafting import Drafter
-from hypotaxis.translation.vocabulary import MARKERS
-from hypotaxis.verbs.analyzer import analyzed
-from hypotaxis.verbs.stream import Reading, Stream
 
 DROPPED, SHUFFLED = 0.2, 3  # the share of words that noise drops, and how far it moves the others
 LEAST_KEPT = 0.9  # of the back-translations; the best of the flagged ones teach all the same
@@ -39,7 +39,7 @@ def noised(texts: Sequence[str], seed: int) -> list[Pair]:
 
 def marked(pair: Pair, glossary: Glossary) -> Pair:
     """With markers around each rendering of a term that the source has."""
-    source, target, done = OTHER[pair.to], "", 0
+    source, target, done = OTHER_LANGUAGE[pair.to], "", 0
     terms = {found.term for found in glossary.find(pair.source, source)}
     for start, end, _ in sorted(own for term in terms for own in glossary.rendered(term, source, pair.target)):
         if start >= done:
@@ -49,14 +49,14 @@ def marked(pair: Pair, glossary: Glossary) -> Pair:
     return pair._replace(target=target + pair.target[done:])
 
 
-def back_translated(texts: Sequence[str], language: Language, backend: Backend, model: Loaded) -> list[Pair]:
+def back_translated(texts: Sequence[str], language: Language, backend: Backend, model: Model) -> list[Pair]:
     """Pairs into the texts' language, from those back-translations that have no flag and break no rule of grammar.
 
     If those are too few, the best of the others are added, by their faults and then their coverage.
     """
-    drafts = [own.text for own in Drafter(backend, OTHER[language], model, beam=1).lines(texts)]
+    drafts = [own.text for own in Drafter(backend, OTHER_LANGUAGE[language], model, beam=1).lines(texts)]
     with warnings.catch_warnings(action="ignore", category=InputWarning):
-        records = analyzed(Stream(Parallel(texts, [drafts]), Reading(model)), lambda record: record)
+        records = map_records(Stream(ParallelText(texts, [drafts]), SideParser(model)), lambda record: record)
         sides = [(record["translations"][0], record["source"]["text"]) for record in records]
     ranked = sorted(
         (

@@ -8,20 +8,20 @@ from tempfile import TemporaryDirectory
 
 from safetensors.torch import load_file, save_file
 
-from hypotaxis.formats.atomic import replacing
+from hypotaxis.core.atomic import atomic_file
+from hypotaxis.core.language import Language
+from hypotaxis.parsing.graphs import MODEL_FORMAT, WEIGHTS
+from hypotaxis.parsing.networks.device import DEVICE
 from hypotaxis.parsing.parser import Parser
-from hypotaxis.parsing.stored import FORMAT, WEIGHTS
-from hypotaxis.text.language import Language
-from hypotaxis.training.model import DEVICE
+from hypotaxis.tasks.translation.backend import MANIFEST, Backend
+from hypotaxis.tasks.translation.marian import CONVERTED, Marian
+from hypotaxis.tasks.translation.model_folder import read_manifest
+from hypotaxis.tasks.translation.vocabulary import Vocabulary
 from hypotaxis.training.translator.network import Network, Shape
 from hypotaxis.training.translator.recurrent import Recurrent
 from hypotaxis.training.translator.search import Searcher
 from hypotaxis.training.translator.starts import respelt
 from hypotaxis.training.translator.transformer import Transformer
-from hypotaxis.translation.backend import MANIFEST, Backend
-from hypotaxis.translation.folders import read_manifest
-from hypotaxis.translation.marian import CONVERTED, Marian
-from hypotaxis.translation.vocabulary import Vocabulary
 
 
 def convert(folder: Path, converted: Path) -> None:
@@ -73,12 +73,12 @@ class Trainee:
             save_file(self.network.stored(), folder / WEIGHTS)
         shape = self.network.shape
         manifest = {
-            "format": FORMAT,
+            "format": MODEL_FORMAT,
             "architecture": shape.architecture,
             "targets": self.targets,
             "shape": asdict(shape),
         }
-        with replacing(folder / MANIFEST) as draft:
+        with atomic_file(folder / MANIFEST) as draft:
             draft.write_text(json.dumps(manifest | notes, indent=1))
 
     def trees(self, parser: Parser) -> Parser | None:

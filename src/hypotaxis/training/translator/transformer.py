@@ -10,7 +10,7 @@ import torch.nn.functional as F
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from hypotaxis.training.corpus import Batch
+from hypotaxis.parsing.networks.device import Batch
 from hypotaxis.training.translator.layers import Dropout
 from hypotaxis.training.translator.network import Network, Shape
 

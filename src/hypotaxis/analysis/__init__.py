@@ -1,1 +1,0 @@
-"""From parsed segments to records of their measures, and those records' totals."""

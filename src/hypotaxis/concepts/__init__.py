@@ -1,1 +1,0 @@
-"""Words as concepts in a hierarchy: for classifying texts, and for the similarity of words and phrases."""

@@ -1,0 +1,1 @@
+"""Sentences, segments, trees and records, and the errors, limits and files that every room shares."""

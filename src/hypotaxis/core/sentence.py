@@ -1,0 +1,45 @@
+"""A parsed sentence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from hypotaxis.core.arrays import Array, lengths, row_offsets, slices
+from hypotaxis.core.language import Language
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sentence:
+    """Untouched text, and a column for each property of its words. Word i is `text[starts[i]:ends[i]]`.
+
+    `heads` is one tree, counted from 0; the root has -1.
+    `line` counts from 1, and `offset` is where in it the sentence starts.
+    """
+
+    text: str
+    language: Language
+    starts: Array = field(repr=False)
+    ends: Array = field(repr=False)
+    lemmas: Array = field(repr=False)
+    upos: Array = field(repr=False)
+    xpos: Array = field(repr=False)
+    features: Array = field(repr=False)
+    heads: Array = field(repr=False)
+    relations: Array = field(repr=False)
+    vectors: Array | None = field(default=None, repr=False)
+    offset: int = 0
+    line: int = 1
+
+    def __len__(self) -> int:
+        return len(self.heads)
+
+    @property
+    def words(self) -> list[str]:
+        return list(slices(self.text, self.starts, self.ends))
+
+
+def joined_heads(sentences: Sequence[Sentence], origin: int = 0) -> Array:
+    """Of all their words end to end, counted from `origin`. A root keeps its -1."""
+    heads, sizes = np.concatenate([np.empty(0, np.int64), *(own.heads for own in sentences)]), lengths(sentences)
+    return np.where(heads < 0, -1, heads + np.repeat(row_offsets(sizes)[:-1], sizes) + origin)

@@ -1,1 +1,0 @@
-"""Grades texts by their indices, words and vectors."""

@@ -1,0 +1,1 @@
+"""Guesses how a file lays out its source and its translations."""

@@ -1,1 +1,0 @@
-"""Additive counts for each segment, and the ratios taken from them."""

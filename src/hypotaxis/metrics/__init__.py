@@ -1,0 +1,1 @@
+"""The indicators, the established indices, and the flags and scores."""

@@ -1,0 +1,1 @@
+"""The established indices of complexity."""

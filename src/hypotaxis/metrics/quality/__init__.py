@@ -1,0 +1,1 @@
+"""Flags, scores and the integrity rate."""

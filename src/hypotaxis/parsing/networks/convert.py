@@ -1,0 +1,25 @@
+"""Converts the parts of a model that stand on a pretrained encoder or are to run on a GPU, once, for the cache."""
+
+import logging
+import shutil
+from pathlib import Path
+from typing import Any
+
+from hypotaxis.parsing.graphs import CONFIG, WEIGHTS, read_config
+from hypotaxis.parsing.networks.export import export, export_encoder
+from hypotaxis.parsing.networks.pretrained import EncoderConfig, PretrainedEncoder
+
+log = logging.getLogger(__name__)
+
+
+def network(folder: Path, draft: Path, exact: bool = False) -> None:
+    pretrained = read_config(folder)["encoder"]
+    log.info("%s. This happens once.", f"Fetching and converting {pretrained['name']}" if pretrained else "Converting")
+    for name in CONFIG, WEIGHTS:
+        shutil.copyfile(folder / name, draft / name)
+    export(draft, exact=exact)
+
+
+def encoder(shape: dict[str, Any], draft: Path, exact: bool = False) -> None:
+    log.info("Fetching and converting %s. This happens once.", shape["name"])
+    export_encoder(PretrainedEncoder(EncoderConfig(**shape)), draft, exact)

@@ -1,0 +1,1 @@
+"""Loads models, streams tasks through workers, and analyses segments."""

@@ -1,0 +1,1 @@
+"""Cuts a sentence into units, each with a role."""

@@ -1,1 +1,0 @@
-"""Cuts long sentences into units, and rewrites those as sentences."""

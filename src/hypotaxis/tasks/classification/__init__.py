@@ -1,0 +1,1 @@
+"""Classifies texts by their concepts, word forms and vectors."""

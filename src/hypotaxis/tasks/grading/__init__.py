@@ -1,0 +1,1 @@
+"""Grades how hard texts are to read."""

@@ -1,0 +1,1 @@
+"""Rewrites the units of a sentence as sentences that stand alone."""

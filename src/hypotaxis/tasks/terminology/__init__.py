@@ -1,0 +1,1 @@
+"""Extracts terms and bilingual glossaries."""

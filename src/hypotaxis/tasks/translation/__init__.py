@@ -1,0 +1,1 @@
+"""Drafts translations that follow a glossary."""

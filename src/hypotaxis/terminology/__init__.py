@@ -1,1 +1,0 @@
-"""Finds the terms of a field in its texts, and their translations."""

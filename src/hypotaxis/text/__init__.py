@@ -1,1 +1,0 @@
-"""Sentences, segments and trees: the types that every stage shares."""

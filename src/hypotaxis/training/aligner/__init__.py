@@ -1,0 +1,1 @@
+"""Counts the lexicon and fits the linker."""

@@ -1,0 +1,35 @@
+"""Puts a model's folder together. Its manifest comes last: without that, the folder is no model."""
+
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from hypotaxis.core.atomic import atomic_file, atomic_folder
+from hypotaxis.core.language import Language
+from hypotaxis.parsing.graphs import MODEL_FORMAT
+from hypotaxis.pipeline.loading import LEXICON, LINKER, MANIFEST, Model
+
+
+def copy_folder(source: Path, folder: Path) -> None:
+    """Unless it is there. The copies can be written to, even if the package's files cannot."""
+    if not folder.exists():
+        with atomic_folder(folder) as draft:
+            for path in source.iterdir():
+                shutil.copyfile(path, draft / path.name)
+
+
+def draft_model(start: Model, folder: Path, networks: dict[Language, str], lexicon: Path) -> Model:
+    """The model whose networks stand in the folder, with this lexicon and the starting model's linker."""
+    shutil.copyfile(lexicon, folder / LEXICON)
+    shutil.copyfile(start.folder / LINKER, folder / LINKER)
+    return replace(
+        start,
+        folder=folder,
+        manifest=start.manifest | {"format": MODEL_FORMAT, "networks": networks, "lexicon": LEXICON},
+    )
+
+
+def publish(model: Model) -> None:
+    with atomic_file(model.folder / MANIFEST) as draft:
+        draft.write_text(json.dumps(model.manifest, indent=2) + "\n")

@@ -1,0 +1,1 @@
+"""Trains the teachers and the student."""

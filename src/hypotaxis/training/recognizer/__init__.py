@@ -1,0 +1,1 @@
+"""Trains the recogniser and its rivals."""

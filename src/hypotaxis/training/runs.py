@@ -1,0 +1,35 @@
+"""The folder of a training run."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from hypotaxis.core.errors import InputError
+
+WORK_FOLDER = "work"
+
+
+def claim_folder(folder: Path, settings: Sequence[object]) -> None:
+    """The folder is new or empty, or holds an unfinished run with the same data and settings."""
+    stamp, run = (
+        folder / WORK_FOLDER / "run.txt",
+        hashlib.sha256(json.dumps(settings, default=sorted).encode()).hexdigest(),
+    )
+    if stamp.exists():
+        if stamp.read_text() != run:
+            raise InputError(
+                f"{folder} holds a run with other data or settings. Repeat its command, or name a new folder."
+            )
+    elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(
+            f"{folder} holds a finished model or something else, which is not overwritten. Name a new folder."
+        )
+    else:
+        try:
+            stamp.parent.mkdir(parents=True)
+            stamp.write_text(run)
+        except OSError as error:
+            raise InputError(
+                f"Cannot write {folder}: {error.strerror}. Choose a folder that you can write to."
+            ) from None

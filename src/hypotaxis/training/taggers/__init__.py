@@ -1,1 +1,0 @@
-"""The recogniser's networks. They differ in their encoders, and share all else."""

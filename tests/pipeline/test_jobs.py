@@ -1,0 +1,155 @@
+"""Results are the same, and in the same order, however many workers make them."""
+
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+
+import onnxruntime
+import pytest
+
+import hypotaxis
+from hypotaxis.core.arrays import fork
+from hypotaxis.parsing import graphs as stored
+from hypotaxis.pipeline import workers
+from hypotaxis.pipeline.loading import Model, load_model
+from hypotaxis.pipeline.workers import Workers
+
+PAIR = "zh.txt", "free.txt"
+COMMANDS = [
+    ["analyze", *PAIR, "literal.txt", "--glossary", "glossary.csv", "-o", "x.jsonl", "-o", "x.html"],
+    ["analyze", *PAIR, "--reference", "literal.txt", "--measures", "all", "-o", "x.csv", "-o", "x.html", "--json"],
+    ["analyze", *PAIR, "literal.txt", "--documents", "-o", "x.jsonl", "-o", "x.parquet"],
+    ["analyze", "texts", "--measures", "lexical", "-o", "x.jsonl"],
+    ["parse", "zh.txt", "--adapt"],
+    ["align", *PAIR, "--words"],
+    ["clean", *PAIR, "-o", "x.parquet"],
+    ["label", *PAIR, "--both"],
+    ["split", "zh.txt", "-o", "x.jsonl"],
+    ["terms", *PAIR],
+    ["grade", "free.txt", "--lines"],
+]
+
+
+@pytest.fixture
+def texts(write, examples):
+    for path in examples.glob("*.*"):
+        write(path.name, path.read_bytes())
+        write(f"texts/{path.name}", path.read_bytes()) if path.name in PAIR else None
+
+
+@pytest.fixture
+def sent(monkeypatch):
+    """The number of jobs of each call that left this process."""
+    calls, real = [], workers._in_processes
+    monkeypatch.setattr(workers, "_in_processes", lambda *given: calls.append(given[2]) or real(*given))
+    return calls
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=" ".join)
+def test_two_jobs_on_small_chunks_give_what_one_gives_on_the_whole(run, texts, monkeypatch, sent, command):
+    def outputs(jobs):
+        finished = run(*command, "--jobs", jobs)
+        assert finished.code == 0, finished.err
+        return finished.out, {path.name: path.read_bytes() for path in Path().glob("x.*")}
+
+    alone = outputs(1)
+    assert not sent
+    monkeypatch.setattr(Model, "chunk", 40)
+    assert outputs(2) == alone
+    assert set(sent) == {2}
+
+
+def test_python_gets_the_same_objects(examples, monkeypatch, sent):
+    monkeypatch.setattr(Model, "chunk", 40)
+    given = [examples / name for name in PAIR]
+    assert hypotaxis.analyze(*given, jobs=2) == hypotaxis.analyze(*given, jobs=1)
+    one, two = ([(s.line, s.words, s.heads.tolist()) for s in hypotaxis.parse(given[0], jobs=n)] for n in (1, 2))
+    assert (one, len(sent)) == (two, 2)
+
+
+@pytest.mark.filterwarnings("ignore:Few of these words")
+def test_a_folder_that_can_only_parse_serves_the_workers(write, examples, monkeypatch, sent):
+    monkeypatch.setattr(Model, "chunk", 40)
+    lines = (examples / "literal.txt").read_text("utf-8").splitlines()
+    hypotaxis.train_classifier({"early": lines[:4], "late": lines[4:]}, output="own", jobs=2)
+    assert [own["label"] for own in hypotaxis.classify(lines, classifier="own", jobs=2)] == ["early"] * 4 + ["late"] * 4
+    assert sent == [2, 2]
+
+
+def test_a_small_input_starts_no_process(examples, sent):
+    assert hypotaxis.analyze(examples / "zh.txt", jobs=2).summary["segments"] == 8
+    assert not sent
+
+
+def test_results_come_in_order_and_few_tasks_are_drawn_ahead():
+    drawn = []
+    results = Workers(2).map(lambda task: (task, os.getpid()), (drawn.append(at) or at for at in range(40)))
+    for at, (task, process) in enumerate(results):
+        assert (task, process == os.getpid()) == (at, False)
+        assert len(drawn) <= at + 5
+
+
+def test_a_workers_warning_and_error_reach_the_user():
+    def work(task):
+        warnings.warn("odd", hypotaxis.InputWarning, stacklevel=1)
+        if task == 7:
+            raise hypotaxis.InputError("line 7 is wrong")
+
+    with (
+        pytest.warns(hypotaxis.InputWarning, match="odd") as caught,
+        pytest.raises(hypotaxis.InputError, match="line 7"),
+    ):
+        list(Workers(2).map(work, range(9)))
+    assert len(caught) == 1
+
+
+def test_a_killed_worker_is_a_clear_error_and_the_next_call_works():
+    with pytest.raises(hypotaxis.InputError, match="fewer --jobs"):
+        list(Workers(2).map(lambda _: os.kill(os.getpid(), signal.SIGKILL), range(9)))
+    assert list(Workers(2).map(abs, range(9))) == list(range(9))
+
+
+def test_a_script_needs_no_main_guard(write):
+    code = "from hypotaxis.pipeline.workers import Workers\nprint('once')\nprint(sum(Workers(2).map(abs, range(9))))"
+    assert subprocess.run([sys.executable, write("s.py", code)], capture_output=True, text=True).stdout == "once\n36\n"
+
+
+def test_a_worker_with_another_model_is_refused():
+    reload, (name, gpu, signature) = load_model().__reduce__()
+    assert reload(name, gpu, signature) is load_model()
+    with pytest.raises(hypotaxis.InputError, match="every node"):
+        reload(name, gpu, signature.replace("version:", "version:9"))
+
+
+def test_both_forks_get_all_items():
+    one, other = fork(range(5))
+    assert [next(one), next(other), next(other), *one, *other] == [0, 0, 1, 1, 2, 3, 4, 2, 3, 4]
+
+
+def test_wrong_jobs_are_refused(run, texts):
+    assert "--jobs as 1 or more" in run("parse", "zh.txt", "--jobs", "0").err
+
+
+@pytest.mark.skipif(stored.GPU in onnxruntime.get_available_providers(), reason="there is a GPU")
+@pytest.mark.filterwarnings("ignore:Specified provider")
+def test_a_gpu_that_is_missing_is_an_error_and_no_fallback(run, texts):
+    assert "onnxruntime-gpu" in run("parse", "zh.txt", "--gpu").err
+    with pytest.raises(hypotaxis.InputError, match="could not use a GPU"):
+        stored.open_graph(load_model().folder / "linker.onnx", gpu=True)
+
+
+def test_a_worker_of_the_users_own_pool_works_alone(monkeypatch):
+    monkeypatch.setitem(multiprocessing.current_process()._config, "daemon", True)
+    assert set(Workers(2).map(lambda _: os.getpid(), range(9))) == {os.getpid()}
+
+
+def test_onnxruntime_keeps_no_telemetry(tmp_path):
+    """With it on, its identifier and its queue of events appear in the home folder."""
+    environment = {key: own for key, own in os.environ.items() if not key.startswith(("ORT_", "XDG_", "CI"))}
+    command = [sys.executable, "-m", "hypotaxis", "parse", "-"]
+    subprocess.run(command, input=b"It rains.", env=environment | {"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.rglob("*"))

@@ -1,0 +1,134 @@
+import json
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse import csr_array
+from sklearn.metrics import mutual_info_score
+
+import hypotaxis
+from hypotaxis.io.labelled_texts import read_labelled
+from hypotaxis.tasks.classification.hierarchy import DECAY, GLOSS, read_hierarchy
+from hypotaxis.tasks.classification.selection import generalisation, information_gain
+
+THESAURUS = "Bi01A01= 狗 犬\nBi01A02= 猫\nBi02A01= 马\nBi02A02= 兔子\n"
+THESAURUS += "Bo01A01= 汽车 轿车\nBo01A02= 卡车\nBo02A01= 飞机\nBo02A02= 轮船\n"
+WORDNET = {
+    "index.noun": "  1 A licence.\ndog n 2 1 @ 2 0 00000001 00000003\nhot_dog n 1 0 1 0 00000003\n",
+    "data.noun": '00000001 05 n 01 dog 0 002 @ 00000002 n 0000 ~ 00000003 n 0000 | it barks; "a big dog"\n'
+    "00000002 05 n 01 animal 0 000 | a being\n00000003 13 n 02 dog 1 hot_dog 0 000 | a food\n",
+}
+TEXTS = {
+    "动物": ["我看见了狗。", "他喜欢猫。", "那里有马。"],
+    "车船": ["我看见了汽车。", "他喜欢卡车。", "那里有飞机。"],
+}
+
+
+@pytest.fixture
+def thesaurus(write, monkeypatch):
+    monkeypatch.setattr("hypotaxis.api.classify.find_wordnet", lambda: None)
+    return write("cilin.txt", THESAURUS, "gb18030").absolute()
+
+
+def test_wordnet_by_hand(write):
+    for kind in "noun", "verb", "adj", "adv":
+        for name in f"index.{kind}", f"data.{kind}":
+            write(f"wn/{name}", WORDNET.get(name, ""))
+    found, first = read_hierarchy([Path("wn").absolute()]).concepts("dog", "NOUN"), 1 / (1 + 2**-1.5)
+    wanted = {
+        "n00000001": first,
+        "n00000002": first * DECAY,
+        "field05": first * DECAY,
+        "~bark": first * GLOSS,
+        "~dog": GLOSS,
+    }
+    assert {key: found[key] for key in wanted} == pytest.approx(wanted)
+    assert "~big" not in found
+
+
+def test_generalisation_by_hand():
+    totals, parents = {"dog": 3, "cat": 1, "pet": 4, "animal": 4}, {"dog": ["pet"], "cat": ["pet"], "pet": ["animal"]}
+    assert generalisation(totals, parents, set()) == {"dog": 1, "cat": 1, "pet": 0.25, "animal": 0}
+    assert generalisation(totals, parents, {"animal"})["animal"] == 1
+
+
+@given(st.lists(st.tuples(st.booleans(), st.sampled_from("abc")), min_size=1, max_size=20))
+def test_information_gain_is_mutual_information(rows):
+    present, labels = map(np.array, zip(*rows, strict=True))
+    found = information_gain(csr_array(present[:, None]), labels)[0]
+    assert found == pytest.approx(mutual_info_score(present, labels) / math.log(2), abs=1e-9)
+
+
+def test_concepts_label_words_that_training_never_saw_and_the_folder_stands_alone(thesaurus, run, write):
+    hypotaxis.train_classifier(TEXTS, output="made", concepts=thesaurus)
+    Path("made").rename("moved")
+    thesaurus.unlink()
+    found = hypotaxis.classify(["她买了兔子。", "", "她买了轮船。"], classifier="moved")
+    assert [(own["line"], own["label"]) for own in found] == [(1, "动物"), (2, None), (3, "车船")]
+    write("texts/a.txt", "天黑了。\n\n一只犬跑了。")
+    run("classify", "texts", write("b.csv", "id,text\nx7,轿车很快。\n"), "--classifier", "moved", "-o", "r.jsonl")
+    rows = map(json.loads, Path("r.jsonl").read_text("utf-8").splitlines())
+    assert [(own["file"], own["id"], own["label"]) for own in rows] == [
+        ("texts/a.txt", "", "动物"),
+        ("b.csv", "x7", "车船"),
+    ]
+
+
+def test_the_learning_curve_is_drawn(thesaurus, run, write, visit):
+    rows = "".join(f"{text}\t{label}\ttrain\n" for label, own in TEXTS.items() for text in own * 2)
+    write("a.tsv", f"text\tlabel\tsplit\n{rows}她买了兔子。\t动物\ttest\n她买了轮船。\t车船\ttest\n")
+    done = run("train", "classifier", "a.tsv", "--concepts", thesaurus, "-o", "made")
+    assert "2 held-out texts: 1.000, and 0.500 from word forms alone" in done.err
+    assert visit("made/learning-curve.html").locator("circle").count() == 4
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "a,The dog ran.\nb,The car stopped.\na,A cat sat.\n",
+        "My texts\n\nID;Category;Content\n1;a;The dog ran.\n2;b;The car stopped.\n;;\n3;A;A cat sat.\n",
+        '{"text": "The dog ran.", "label": "a"}\n{"text": "The car stopped.", "label": "b"}\n'
+        '{"label": "a", "text": "A cat sat."}',
+    ],
+)
+def test_labelled_tables_read_alike(write, content):
+    found = read_labelled(write("a.csv", content), None)
+    assert [(*own.lines, own.label) for own in found] == [
+        ("The dog ran.", "a"),
+        ("The car stopped.", "b"),
+        ("A cat sat.", "a"),
+    ]
+
+
+def test_mistakes(thesaurus, run, write):
+    write("one/a/x.txt", "狗")
+    assert "1 labels for 1 texts" in run("train", "classifier", "one", "-o", "m").err
+    assert (
+        "row 3: a text and a label"
+        in run("train", "classifier", write("a.csv", "text,label\n狗,a\n猫,\n"), "-o", "m").err
+    )
+    assert "no thesaurus" in run("train", "classifier", "one", "--concepts", "a.csv", "-o", "m").err
+    assert "train classifier" in run("classify", "a.csv", "--classifier", "one").err
+    assert not Path("m").exists()
+
+
+def test_similarity(thesaurus):
+    def alike(a, b):
+        return hypotaxis.similarity(a, b, concepts=thesaurus)
+
+    assert 1 == alike("狗", "狗") > alike("狗", "犬") > alike("狗", "猫") > alike("狗", "飞机")
+    assert alike("红色的汽车", "a red car") == alike("a red car", "红色的汽车") > alike("红色的汽车", "a small dog")
+    with pytest.raises(hypotaxis.InputError):
+        alike("狗", " ")
+
+
+def test_case_does_not_matter_and_the_unknown_is_warned_of(thesaurus):
+    assert hypotaxis.similarity("valve", "VALVE") == 1
+    with pytest.warns(hypotaxis.InputWarning, match="xqzjk, wvbnq"):
+        hypotaxis.similarity("xqzjk", "wvbnq")
+    hypotaxis.train_classifier(TEXTS, output="made", concepts=thesaurus)
+    with pytest.warns(hypotaxis.InputWarning, match="texts in English: 1 of 2"):
+        hypotaxis.classify(["A dog ran.", "狗跑了。"], classifier="made")

@@ -1,0 +1,180 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hypotaxis.core.language import weighted_length
+from hypotaxis.io.glossaries import read_glossary
+from hypotaxis.pipeline.loading import load_model
+from hypotaxis.tasks.translation.chunking import LONGEST, units_of
+from hypotaxis.tasks.translation.drafting import Drafter, memory_key
+
+
+class Scripted:
+    """Gives the listed candidates at the first try, those after a `|` at the second, and else nothing."""
+
+    def __init__(self, answers):
+        self.answers, self.asked = answers, []
+
+    def candidates(self, texts, to, search):
+        self.asked += texts
+        return [[*self.answers.get(text, "").split("|"), ""][search.again].split("/") for text in texts]
+
+
+def drafts(lines, answers, to="en", glossary=None, **options):
+    found = Drafter(Scripted(answers), to, load_model(), read_glossary(glossary), **options).lines(lines)
+    return [(own.text, " ".join(sorted(own.notes))) for own in found]
+
+
+def test_each_sentence_is_translated_once_and_the_layout_is_kept():
+    backend = Scripted({"门开了。": "It opened.", "灯灭了。": "It went out."})
+    found = Drafter(backend, "en", load_model()).lines(["  门开了。灯灭了。", "", "12.5", "Hello. 门开了。\n灯灭了。"])
+    assert [own.text for own in found] == ["  It opened. It went out.", "", "12.5", "Hello. It opened.\nIt went out."]
+    assert backend.asked == ["门开了。", "灯灭了。"]
+    assert drafts(["It opened. It shut."], {"It opened.": "开了。", "It shut.": "关了。"}, "zh")[0][0] == "开了。关了。"
+
+
+def test_empty_and_looping_output_is_tried_again_and_nothing_is_dropped():
+    long = "雨停了很久很久，大家还不肯回家。"
+    answers = {"门开了。": "no no no no no/It opened.", "★★滤芯很耐用(^_^)": "|The filter lasts.", long: "a a a a a a"}
+    answers |= {"雨停了很久很久，": "|The rain stopped.", "大家还不肯回家。": "|Nobody left."}
+    assert drafts(["门开了。", "★★滤芯很耐用(^_^)", long, "门开了。灯灭了。"], answers) == [
+        ("It opened.", ""),
+        ("The filter lasts.", ""),
+        ("The rain stopped, Nobody left.", ""),
+        ("It opened.灯灭了。", "failed"),
+    ]
+
+
+def test_the_memory_goes_first_for_lines_and_for_sentences():
+    memory = {"门开了。": "The gate opened.", "一。二。": "One and two."}
+    assert drafts(["一。二。", "门开了。灯灭了。"], {"灯灭了。": "It went out."}, memory=memory) == [
+        ("One and two.", "memory"),
+        ("The gate opened. It went out.", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "wanted"),
+    [
+        (
+            "压板位于底座上方。",
+            "The clamp is above the base./The platen is above the base.",
+            "The platen is above the base.",
+        ),
+        (
+            "压板位于底座上方。",
+            "The pressure plate is located above the base.",
+            "The platen is located above the base.",
+        ),
+        ("他买了一个螺杆。", "He bought a screw.", "He bought an auger."),
+        ("螺杆很重。", "Screws are heavy.", "Augers are heavy."),
+        ("他修理了压板。", "He repaired.", "He repaired platen."),
+        (
+            "盖子（3）位于底座（12a）上方。",
+            "The lid (3) is located above the base (21).",
+            "The lid (3) is located above the base (12a).",
+        ),
+        (
+            "盖子（3）位于底座（4，5）上方。",
+            "The lid is located above the base (4, 5).",
+            "The lid (3) is located above the base (4, 5).",
+        ),
+        ("盖子3位于底座14上方。", "The lid 3 is located above the base.", "The lid 3 is located above the base 14."),
+        ("他买了3个盖子。", "He bought three lids.", "He bought three lids."),
+    ],
+)
+def test_terms_and_numerals_are_chosen_or_put_in(source, answer, wanted):
+    assert drafts([source], {source: answer}, glossary={"压板": "platen", "螺杆": "auger"})[0][0] == wanted
+
+
+def test_a_draft_that_lacks_many_terms_is_translated_again_by_clauses():
+    first, second = "这台机器的门已经开了，", "压板、螺杆和滤芯都坏了。"
+    answers = {first + second: "It opened.", first: "It opened.", second: "the platen, auger and filter broke."}
+    glossary = {"压板": "platen", "螺杆": "auger", "滤芯": "filter"}
+    assert drafts([first + second], answers, glossary=glossary) == [
+        ("It opened, the platen, auger and filter broke.", "")
+    ]
+
+
+def test_repairs_into_chinese():
+    source = "The platen (2) is above the base."
+    assert (
+        drafts([source], {source: "板子在底座上方。"}, "zh", {"压板": "platen"})[0][0].replace("（2）", "")
+        == "压板在底座上方。"
+    )
+
+
+@given(
+    st.lists(
+        st.sampled_from(["底座；", "压板，", "a rod; ", "word " * 90, "门" * 300, "。", " ", "(a; b)"]), max_size=12
+    )
+)
+def test_units_hold_every_character_and_are_short_enough(parts):
+    line = "".join(parts)
+    units = [line[start:end] for start, end in units_of(line)]
+    assert "".join("".join(units).split()) == "".join(line.split())
+    assert all(0 < weighted_length(unit) <= LONGEST and unit == unit.strip() for unit in units)
+
+
+GLOSSARY = {"所述": "said", "包括": "comprise", "电池": "battery", "轴线": "axis", "装置": "means", "新的": "new"}
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        ("拧紧螺栓（3～5）。", "Tighten the bolts (3-5)."),
+        ("盖子（1）有螺栓（3和4）。", "The lid (1) has bolts (3, 4)."),
+        ("壳体1连接阀体（2）。", "The housing (1) is connected to the valve body (2)."),
+        ("仪表（2）显示伏特。", "The meter (2) shows volts (V)."),
+        ("拧紧螺栓（3、4）。", "Tighten the bolts (3) and (4)."),
+        ("化合物如式（1）所示。", "The compound is shown in formula 1."),
+        ("（1）将水加热。", "1) heating the water."),
+        ("电池板很大。", "The solar panel is large."),
+        ("两条轴线平行。", "The two axes are parallel."),
+        ("一种阀，包括弹簧。", "A valve comprising a spring."),
+    ],
+)
+def test_a_correct_translation_is_left_alone(source, answer):
+    assert drafts([source], {source: answer}, glossary=GLOSSARY) == [(answer, "")]
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "wanted", "notes"),
+    [
+        ("所述弹簧很长。", "The spring is long.", "Said spring is long.", "repaired"),
+        ("阀包括弹簧。", "The valve includes a spring.", "The valve comprises a spring.", "repaired"),
+        (
+            "2. 根据权利要求1所述的阀。",
+            "The valve according to claim 1.",
+            "2. The valve according to claim 1.",
+            "repaired terms",
+        ),
+        ("[0012] 门开了。", "The door opened.", "[0012] The door opened.", "repaired"),
+        ("1、一种阀（1）。", "A valve (1).", "1. A valve (1).", "repaired"),
+        ("压力为5 MPa。", "The pressure is 50 MPa.", None, "numbers"),
+        ("压力5 MPa。", "The pressure is high.", None, "numbers"),
+        ("化合物如式（1）所示。", "The compound is shown in formula (I).", None, "numbers"),
+        ("雨停了很久，大家还不肯回家。", "雨停了很久，大家还不肯回家。", None, "failed"),
+        ("门开了。", "It opened." + "=" * 1000, "门开了。", "failed"),
+    ],
+)
+def test_what_is_repaired_or_doubtful_is_marked(source, answer, wanted, notes):
+    assert drafts([source], {source: answer}, glossary=GLOSSARY) == [(wanted or answer, notes)]
+
+
+def test_english_around_a_chinese_name_is_translated_or_marked():
+    lines = [
+        "The firm 北京小米移动软件有限公司 filed it.",
+        "屏幕上写着 press any key to go，然后就黑了。",
+        "请运行 pip install。",
+    ]
+    assert drafts(lines, {lines[0]: "北京小米移动软件有限公司提交了它。"}, "zh") == [
+        ("北京小米移动软件有限公司提交了它。", ""),
+        (lines[1], "mixed"),
+        (lines[2], ""),
+    ]
+
+
+def test_the_memory_ignores_only_spaces_that_mean_nothing():
+    assert memory_key("压力为 5 MPa 。") == memory_key("压力为5 MPa。") == memory_key("压力为5MPa。")
+    assert memory_key("图1 2") != memory_key("图12") and memory_key("a part") != memory_key("apart")
