@@ -168,7 +168,7 @@ def test_archives_and_tags_past_their_limits_are_refused(write, monkeypatch):
         with pytest.raises(InputError, match="limit of 100 times its size"):
             rows(write("a", content))
     with pytest.raises(InputError, match="tags in one unit"):
-        rows(write("a", "<tmx>" + "<a/>" * (markup.MOST_TAGS + 1)))
+        rows(write("a", "<tmx>" + "<a/>" * (markup.MAX_XML_TAGS + 1)))
 
 
 def test_a_fuzzy_entry_has_no_translation(write):

@@ -63,7 +63,7 @@ def test_a_bad_byte_is_reported_with_its_line(write):
 
 
 def test_a_line_at_the_limit_is_read_and_one_past_it_is_refused(write):
-    assert len(next(iter(open_lines(write("a.txt", "门" * MAX_LINE_LENGTH + "\r\n"), "source")))) == LONGEST_LINE
+    assert len(next(iter(open_lines(write("a.txt", "门" * MAX_LINE_LENGTH + "\r\n"), "source")))) == MAX_LINE_LENGTH
     with pytest.raises(InputError, match="line 2: longer than the limit of 100,000"):
         list(open_lines(write("b.txt", "a\n" + "门" * (MAX_LINE_LENGTH + 1)), "source"))
 
