@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from math import ceil
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,29 +10,31 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 T = TypeVar("T")
+_MIN_NORM = 1e-9  # so that a vector of zeros stays one
 
 
 def row_offsets(counts: Array) -> Array:
-    """Where each row starts, and then where the last one ends."""
+    """Returns where each row starts, and then where the last one ends: [2, 3] gives [0, 2, 5]."""
     return np.concatenate([[0], np.cumsum(counts)]).astype(np.int64)
 
 
 def row_indices(counts: Array) -> Array:
-    """The row of each value."""
+    """Returns the row of each value: [2, 3] gives [0, 0, 1, 1, 1]."""
     return np.repeat(np.arange(len(counts)), counts)
 
 
 def ragged_ranges(starts: Array, counts: Array) -> Array:
-    """start, start + 1, ... for each row, end to end."""
+    """Returns a range for each row, end to end: starts [7, 20] and counts [2, 3] give [7, 8, 20, 21, 22]."""
     return np.repeat(starts - row_offsets(counts)[:-1], counts) + np.arange(np.sum(counts))
 
 
 def batches_by_length(counts: Array, limit: int) -> Iterator[Array]:
-    """The places of the values of rows that are equally long, a row a row, and about `limit` at a time."""
+    """Yields the positions [rows, length] of rows that are equally long, about `limit` values at a time."""
     starts = row_offsets(counts)[:-1]
-    for size in np.unique(counts).tolist():
-        rows = starts[counts == size, None] + np.arange(size)
-        yield from np.array_split(rows, min(-(-rows.size // limit), len(rows)))
+    for length in np.unique(counts).tolist():
+        positions = starts[counts == length, None] + np.arange(length)
+        batches = min(ceil(positions.size / limit), len(positions))
+        yield from np.array_split(positions, batches)
 
 
 def lengths(rows: Iterable[Any]) -> Array:
@@ -44,37 +46,44 @@ def string_array(values: Iterable[str]) -> Array:
 
 
 def slices(text: str, starts: Array, ends: Array) -> Iterator[str]:
+    """Yields `text[start:end]` for each start and end, without a loop in Python."""
     return map(text.__getitem__, map(slice, starts.tolist(), ends.tolist()))
 
 
 def l2_normalize(vectors: Array) -> Array:
-    return vectors / np.maximum(np.sqrt(np.einsum("...i,...i", vectors, vectors)), 1e-9)[..., None]
+    norms = np.sqrt(np.einsum("...i,...i", vectors, vectors))
+    return vectors / np.maximum(norms, _MIN_NORM)[..., None]
 
 
 def chunks(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
-    """Consecutive items, in lists that close once their sizes reach the limit."""
-    chunk, total = [], 0
+    """Yields consecutive items, in lists that close once their sizes reach the limit."""
+    chunk: list[T] = []
+    total = 0
     for item in items:
         chunk.append(item)
         total += size(item)
         if total >= limit:
             yield chunk
-            chunk, total = [], 0
+            chunk = []
+            total = 0
     if chunk:
         yield chunk
 
 
 def fork(items: Iterable[T]) -> tuple[Iterator[T], Iterator[T]]:
-    """Like `itertools.tee`, which keeps dozens of items after both sides have had them; ours may be whole books."""
-    source, queues = iter(items), (deque[T](), deque[T]())
+    """Is like `itertools.tee`, which keeps dozens of items after both readers have had them; ours may be books."""
+    source = iter(items)
 
-    def side(own: deque[T]) -> Iterator[T]:
+    def read(backlog: deque[T], other_backlog: deque[T]) -> Iterator[T]:
         while True:
-            for item in () if own else islice(source, 1):
-                for queue in queues:
-                    queue.append(item)
-            if not own:
-                return
-            yield own.popleft()
+            if not backlog:
+                try:
+                    backlog.append(next(source))
+                except StopIteration:
+                    return
+                other_backlog.append(backlog[0])
+            yield backlog.popleft()
 
-    return side(queues[0]), side(queues[1])
+    first: deque[T] = deque()
+    second: deque[T] = deque()
+    return read(first, second), read(second, first)

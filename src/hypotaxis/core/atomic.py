@@ -22,14 +22,15 @@ _KINDS = {
     ".tmx": "TMX",
 }
 Outputs = Output | Iterable[Output] | None
-_DRAFT, _NAMED = ".{}.{}.part", 50  # so many characters of a file's name, and the process that writes it
+_DRAFT_NAME = ".{name}.{process}.part"
+_MAX_NAME_IN_DRAFT = 50  # characters, so that the draft of a long name is not too long for the file system
 
 
 @contextmanager
 def atomic_file(path: Path) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` if the block ends well. A bad path fails before the block."""
+    """Yields a draft, which takes the place of `path` if the block ends well. A bad path fails before the block."""
     target = path.resolve()
-    draft = target.with_name(_DRAFT.format(target.name[:_NAMED], os.getpid()))
+    draft = target.with_name(_DRAFT_NAME.format(name=target.name[:_MAX_NAME_IN_DRAFT], process=os.getpid()))
     try:
         if target.is_dir():
             raise InputError(f"Cannot write {path}: it is a folder. Name a file.")
@@ -46,18 +47,24 @@ def atomic_file(path: Path) -> Iterator[Path]:
 
 
 def remove_drafts(path: Path) -> None:
-    """Of a file, or of all in a folder: those that a killed process left. The caller knows that no other is writing."""
+    """Removes the drafts that a killed process left of a file, or in a folder. No other process may be writing."""
     target = path.resolve()
-    folder, name = (target, "*") if target.is_dir() else (target.parent, glob.escape(target.name[:_NAMED]))
-    for draft in folder.glob(_DRAFT.format(name, "[0-9]*")):
+    if target.is_dir():
+        folder = target
+        name = "*"
+    else:
+        folder = target.parent
+        name = glob.escape(target.name[:_MAX_NAME_IN_DRAFT])
+    for draft in folder.glob(_DRAFT_NAME.format(name=name, process="[0-9]*")):
         draft.unlink(missing_ok=True)
 
 
 @contextmanager
 def atomic_folder(folder: Path) -> Iterator[Path]:
-    """A folder that appears whole or not at all. If another process is first, its copy stays."""
+    """Yields the draft of a folder that appears whole or not at all. If another process is first, its copy stays."""
     with TemporaryDirectory(dir=folder.parent) as scratch:
-        (draft := Path(scratch, "draft")).mkdir()
+        draft = Path(scratch, "draft")
+        draft.mkdir()
         yield draft
         try:
             draft.rename(folder)
@@ -67,25 +74,27 @@ def atomic_folder(folder: Path) -> Iterator[Path]:
 
 
 def output_paths(outputs: Outputs) -> list[Path]:
-    """Each output once."""
-    if outputs is None or isinstance(outputs, str | os.PathLike):
-        return [] if outputs is None else [Path(outputs)]
+    """Returns the path of each output, once."""
+    if outputs is None:
+        return []
+    if isinstance(outputs, str | os.PathLike):
+        return [Path(outputs)]
     if isinstance(outputs, io.IOBase):
         raise InputError("An output is a path, not an open file. Give its path, or - for standard output.")
-    return list({path.resolve(): path for own in outputs for path in output_paths(own)}.values())
+    return list({path.resolve(): path for output in outputs for path in output_paths(output)}.values())
 
 
 @contextmanager
 def open_output(path: Path, inputs: Sequence[Path] = ()) -> Iterator[BinaryIO]:
-    """A file to write whole or not at all, a pipe or device, or standard output for `-`. Never one of the inputs."""
-    found = os.path.exists(path)  # noqa: PTH110 - unlike Path's, it raises nothing
+    """Opens a file that is written whole or not at all, a pipe, or standard output for `-`, but never an input."""
+    exists = os.path.exists(path)  # noqa: PTH110 - unlike Path's, it raises nothing
     if str(path) == "-":
         sys.stdout.flush()
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
-    elif found and any(own.exists() and path.samefile(own) for own in inputs):
+    elif exists and any(input_path.exists() and path.samefile(input_path) for input_path in inputs):
         raise InputError(f"Cannot write {path}: it is one of the input files. Choose another path.")
-    elif found and (path.is_fifo() or path.is_char_device()):
+    elif exists and (path.is_fifo() or path.is_char_device()):
         with path.open("wb") as file:
             yield file
     else:

@@ -6,8 +6,9 @@ from contextvars import ContextVar
 
 from hypotaxis.core.errors import InputError
 
-GC_THRESHOLD = 100_000  # new objects between searches for cycles, in our own processes; records are many, and have none
-_LIMIT = ContextVar[int | None]("limit", default=None)
+# New objects between searches for cycles, in the processes that we start. Records are many, and have no cycles.
+GC_THRESHOLD = 100_000
+_THREAD_LIMIT = ContextVar[int | None]("thread_limit", default=None)
 
 
 def check_jobs(jobs: int | None) -> int | None:
@@ -17,9 +18,10 @@ def check_jobs(jobs: int | None) -> int | None:
 
 
 def available_cores(jobs: int | None = None) -> int:
-    """The jobs that a user asked for or, by default, the cores that this process and its container may use."""
-    if jobs := jobs or _LIMIT.get():
-        return jobs
+    """Returns the jobs that a user asked for or, by default, the cores that this process and its container may use."""
+    limit = jobs or _THREAD_LIMIT.get()
+    if limit:
+        return limit
     from loky import cpu_count
 
     return cpu_count()
@@ -27,9 +29,9 @@ def available_cores(jobs: int | None = None) -> int:
 
 @contextmanager
 def limit_threads(jobs: int | None) -> Iterator[None]:
-    """A model that is loaded within takes so many threads."""
-    token = _LIMIT.set(check_jobs(jobs) or _LIMIT.get())
+    """Makes a model that is loaded within the block take so many threads."""
+    token = _THREAD_LIMIT.set(check_jobs(jobs) or _THREAD_LIMIT.get())
     try:
         yield
     finally:
-        _LIMIT.reset(token)
+        _THREAD_LIMIT.reset(token)

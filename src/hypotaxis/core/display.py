@@ -9,38 +9,45 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-COLUMNS = 4  # of figures in one table; more go into another below it, so that no figure is cut short
+MAX_FIGURE_COLUMNS = 4  # more go into another table below, so that no figure is cut short
+_TEXT_WIDTH = 110  # characters, where there is no terminal to ask
+_CONTROL_CHARACTER = regex.compile(r"[\p{Cc}\p{Cs}--\n]", regex.V1)
+
+Section = Sequence[Sequence[str]]
 
 
 def printable(text: str) -> str:
-    """Without the control characters that would steer a terminal."""
-    return regex.sub(r"[\p{Cc}\p{Cs}--\n]", "\ufffd", text, flags=regex.V1)
+    """Replaces the control characters that would steer a terminal."""
+    return _CONTROL_CHARACTER.sub("\ufffd", text)
 
 
 def format_number(value: float | None, digits: int = 3) -> str:
     return "–" if value is None else f"{value:.{digits}f}"
 
 
+def _table_of_columns(header: Sequence[str], sections: Sequence[Section], columns: Sequence[int]) -> Table:
+    table = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False)
+    table.add_column(Text(printable(header[0])), justify="left", overflow="fold", no_wrap=True)
+    for column in columns:
+        table.add_column(Text(printable(header[column])), justify="right", overflow="fold")
+    for section in sections:
+        for row in section:
+            table.add_row(*(Text(printable(row[column])) for column in (0, *columns)))
+        table.add_section()
+    return table
+
+
 def terminal_table(header: Sequence[str], *sections: Iterable[Sequence[str]]) -> RenderableType:
-    """The first column names the rows. Every cell is plain text."""
-    blocks = [list(section) for section in sections]
-    grids: list[RenderableType] = []
-    for start in range(1, len(header), COLUMNS):
-        chosen = [0, *range(start, min(start + COLUMNS, len(header)))]
-        grid = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False)
-        for at in chosen:
-            grid.add_column(
-                Text(printable(header[at])), justify="right" if at else "left", overflow="fold", no_wrap=not at
-            )
-        for block in blocks:
-            for row in block:
-                grid.add_row(*(Text(printable(row[at])) for at in chosen))
-            grid.add_section()
-        grids += [grid, Text()]
-    return Group(*grids)
+    """Lays out sections of rows, whose first column names the row. Every cell is plain text."""
+    rows_by_section = [list(section) for section in sections]
+    parts: list[RenderableType] = []
+    for start in range(1, len(header), MAX_FIGURE_COLUMNS):
+        columns = range(start, min(start + MAX_FIGURE_COLUMNS, len(header)))
+        parts += [_table_of_columns(header, rows_by_section, columns), Text()]
+    return Group(*parts)
 
 
-def as_text(shown: RenderableType) -> str:
-    console = Console(file=(text := io.StringIO()), width=110, force_jupyter=False, color_system=None)
-    console.print(shown)
-    return "\n".join(map(str.rstrip, text.getvalue().rstrip().split("\n")))
+def as_text(renderable: RenderableType) -> str:
+    buffer = io.StringIO()
+    Console(file=buffer, width=_TEXT_WIDTH, force_jupyter=False, color_system=None).print(renderable)
+    return "\n".join(map(str.rstrip, buffer.getvalue().rstrip().split("\n")))

@@ -4,7 +4,7 @@ Loading Numba takes half a second, and its first compilation several, which a fe
 """
 
 from collections.abc import Callable
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 
@@ -20,20 +20,22 @@ class Kernel:
 
     def __init__(self, function: Callable[..., None]) -> None:
         self.function = function
-        self.compiled: Callable[..., None] | None = None
+
+    @cached_property
+    def compiled(self) -> Callable[..., None]:
+        import numba
+
+        try:
+            return numba.njit(cache=True)(self.function)
+        except RuntimeError:  # there is no folder to keep the cache in
+            return numba.njit(self.function)
 
     def __call__(self, steps: int, *arrays: Array) -> Array:
+        """Runs the function, which takes about so many steps on these arrays, and returns the last array."""
         Kernel.steps += steps
-        if Kernel.steps <= INTERPRETED_STEPS:
-            lists: list[Any] = [array.tolist() for array in arrays]
-            self.function(*lists)
-            return np.array(lists[-1], arrays[-1].dtype)
-        if self.compiled is None:
-            import numba
-
-            try:
-                self.compiled = numba.njit(cache=True)(self.function)
-            except RuntimeError:  # no folder to keep the cache in
-                self.compiled = numba.njit(self.function)
-        self.compiled(*arrays)
-        return arrays[-1]
+        if Kernel.steps > INTERPRETED_STEPS:
+            self.compiled(*arrays)
+            return arrays[-1]
+        lists = [array.tolist() for array in arrays]  # which Python indexes faster than arrays
+        self.function(*lists)
+        return np.array(lists[-1], arrays[-1].dtype)

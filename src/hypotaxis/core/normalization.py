@@ -1,18 +1,26 @@
-"""The plain spelling that the networks read. It has the text's length, so offsets hold for both."""
+"""The normal form of text, which the networks read. It has the text's length, so offsets hold for both."""
 
 import hashlib
-import json
 from functools import cache
 
 import opencc
 import regex
 
+from hypotaxis.core.hashing import digest as digest
 from hypotaxis.core.language import HAN
 
-_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-_NARROW_BESIDE_HAN = {code: narrow for code, narrow in _NARROW.items() if chr(code) not in "，；：！？（）"}
-_NARROW_BESIDE_HAN |= str.maketrans("「」『』妳｡､\0", "“”‘’你。、 ")
-_MEANINGLESS = regex.compile(r"""[\s。，、；：！“”‘’"'!;…《》]|[.,:](?!(?<=\d.)\d)|[-–—](?!\d)""")
+_FULL_WIDTH_OFFSET = 0xFEE0  # from an ASCII character to its full-width form
+_TO_ASCII = {code + _FULL_WIDTH_OFFSET: code for code in range(ord("!"), ord("~") + 1)}
+_CHINESE_PUNCTUATION = "，；：！？（）"
+_TO_USUAL_IN_CHINESE = {wide: narrow for wide, narrow in _TO_ASCII.items() if chr(wide) not in _CHINESE_PUNCTUATION}
+_TO_USUAL_IN_CHINESE |= str.maketrans("「」『』妳｡､\0", "“”‘’你。、 ")
+_MEANINGLESS_MARK = regex.compile(
+    r"""[\s。，、；：！“”‘’"'!;…《》]
+      | [.,:] (?! (?<=\d.) \d )  # but not within a number
+      | [-–—] (?! \d )           # but not a minus sign or a range
+    """,
+    regex.VERBOSE,
+)
 
 
 @cache
@@ -20,26 +28,27 @@ def _converter(scheme: str) -> opencc.OpenCC:
     return opencc.OpenCC(scheme)
 
 
+def _simplify(text: str) -> str:
+    simplified: str = _converter("t2s").convert(text)
+    if "著" not in simplified or simplified == text:
+        return simplified
+    # Taiwan writes the particle 着 as 著, while both scripts write 著名.
+    from_taiwan = _converter("tw2s").convert(text)
+    return "".join(taiwan if usual == "著" else usual for usual, taiwan in zip(simplified, from_taiwan, strict=False))
+
+
 def normalize(text: str) -> str:
-    """Simplified characters, and the usual width of letters, digits and marks."""
+    """Returns the text in Simplified characters, with the usual width of letters, digits and marks."""
     if text.isascii():
         return text
     if not HAN.search(text):
-        return text.translate(_NARROW)
-    text = text.translate(_NARROW_BESIDE_HAN)
-    simple: str = _converter("t2s").convert(text)
-    if "著" in simple and simple != text:  # Taiwan writes the particle 着 as 著; both scripts write 著名
-        taiwan = _converter("tw2s").convert(text)
-        simple = "".join(other if own == "著" else own for own, other in zip(simple, taiwan, strict=False))
-    return simple if len(simple) == len(text) else text
+        return text.translate(_TO_ASCII)
+    text = text.translate(_TO_USUAL_IN_CHINESE)
+    simplified = _simplify(text)
+    return simplified if len(simplified) == len(text) else text
 
 
 def fingerprint(*texts: str) -> bytes:
-    """The same for texts that differ only in case, script, spacing and marks that change no meaning."""
-    bare = (_MEANINGLESS.sub("", normalize(text).casefold()).replace("？", "?") for text in texts)
-    return hashlib.blake2b("\t".join(bare).encode(), digest_size=8).digest()
-
-
-def digest(data: object) -> str:
-    """Of plain data, for a signature."""
-    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:12]
+    """Returns the same hash for texts that differ only in case, script, spacing and marks that change no meaning."""
+    bare_texts = (_MEANINGLESS_MARK.sub("", normalize(text).casefold()).replace("？", "?") for text in texts)
+    return hashlib.blake2b("\t".join(bare_texts).encode(), digest_size=8).digest()

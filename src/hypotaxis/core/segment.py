@@ -28,18 +28,18 @@ class Side:
     @property
     def spans(self) -> tuple[Array, Array]:
         """Where in the text its words start and end."""
-        starts, ends = (
-            [np.empty(0, np.int64), *(getattr(own, key) + own.offset for own in self.sentences)]
-            for key in ("starts", "ends")
-        )
-        return np.concatenate(starts), np.concatenate(ends)
+        no_words = np.empty(0, np.int64)
+        starts = [sentence.starts + sentence.offset for sentence in self.sentences]
+        ends = [sentence.ends + sentence.offset for sentence in self.sentences]
+        return np.concatenate([no_words, *starts]), np.concatenate([no_words, *ends])
 
     @property
     def language(self) -> Language | None:
-        """That of most of its words."""
+        """The language of most of its words, or None if it has none."""
         if not self.sentences:
             return None
-        return "zh" if 2 * sum(len(s) for s in self.sentences if s.language == "zh") >= len(self) else "en"
+        chinese_words = sum(len(sentence) for sentence in self.sentences if sentence.language == "zh")
+        return "zh" if 2 * chinese_words >= len(self) else "en"
 
 
 def cell_text(cell: Cell) -> str:

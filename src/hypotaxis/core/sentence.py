@@ -40,6 +40,7 @@ class Sentence:
 
 
 def joined_heads(sentences: Sequence[Sentence], origin: int = 0) -> Array:
-    """Of all their words end to end, counted from `origin`. A root keeps its -1."""
-    heads, sizes = np.concatenate([np.empty(0, np.int64), *(own.heads for own in sentences)]), lengths(sentences)
+    """Returns the heads of all their words end to end, counted from `origin`. A root keeps its -1."""
+    heads = np.concatenate([np.empty(0, np.int64), *(sentence.heads for sentence in sentences)])
+    sizes = lengths(sentences)
     return np.where(heads < 0, -1, heads + np.repeat(row_offsets(sizes)[:-1], sizes) + origin)

@@ -6,23 +6,27 @@ from functools import cache
 import numpy as np
 
 from hypotaxis.core.arrays import Array
-from hypotaxis.core.language import HAN
+from hypotaxis.core.language import HAN, Language
 
 UNSEEN_ZIPF = 1.0  # the value of a word that general text lacks
+_COMPOUND_RARITY = 30  # a compound is taken to be so many times rarer than its rarest part
 
 
 @cache
-def _shares(chinese: bool) -> dict[str, float]:
+def _frequencies(language: Language) -> dict[str, float]:
     import wordfreq
 
-    return wordfreq.get_frequency_dict("zh" if chinese else "en")
+    return wordfreq.get_frequency_dict(language)
 
 
-def _share(word: str) -> float:
-    shares = _shares(not word.isascii() and bool(HAN.search(word)))
-    return min(shares.get(part, 0) for part in word.split()) / 30 if " " in word else shares.get(word, 0)
+def _frequency(word: str) -> float:
+    is_chinese = not word.isascii() and HAN.search(word)
+    frequencies = _frequencies("zh" if is_chinese else "en")
+    if " " in word:
+        return min(frequencies.get(part, 0) for part in word.split()) / _COMPOUND_RARITY
+    return frequencies.get(word, 0)
 
 
 def zipf(words: Iterable[str]) -> Array:
-    """log10 of each one's occurrences in a billion words. They are in lower case; a compound has spaces within it."""
-    return np.log10(np.fromiter(map(_share, words), float) * 1e9 + 10**UNSEEN_ZIPF)
+    """Returns log10 of each word's occurrences in a billion. Give lower case, with spaces within a compound."""
+    return np.log10(np.fromiter(map(_frequency, words), float) * 1e9 + 10**UNSEEN_ZIPF)

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain, repeat
-from zlib import crc32
 
 import numpy as np
 
 from hypotaxis.core.arrays import Array, lengths, row_indices, row_offsets, string_array
+from hypotaxis.core.hashing import stable_hash
 from hypotaxis.core.segment import Side
 from hypotaxis.core.sentence import Sentence, joined_heads
 from hypotaxis.core.tree import depths, extents, kept_heads
@@ -24,21 +24,25 @@ _COMMAS = frozenset("，,；;﹐､")
 
 @cache
 def relation_code(relation: str) -> int:
-    """The same for a relation and its subtypes."""
-    return crc32(relation.partition(":")[0].encode())
+    """Returns a code that is the same for a relation and its subtypes."""
+    return stable_hash(relation.partition(":")[0])
 
 
-def is_in(values: Array, wanted: frozenset[str]) -> Array:
-    return np.fromiter(map(wanted.__contains__, values), bool)
+def is_in(values: Array, vocabulary: frozenset[str]) -> Array:
+    """Is like `np.isin`, but quick on arrays of Python's strings."""
+    return np.fromiter(map(vocabulary.__contains__, values), bool)
 
 
 @dataclass(frozen=True)
 class Words:
-    """Punctuation's dependents have gone to its head, and indices run through all sides."""
+    """A batch of sides as columns, a row a word. Indices run through all sides.
+
+    Punctuation is left out, and its dependents hang from its head.
+    """
 
     counts: Array  # words on each side
-    side: Array
-    sentence: Array
+    side: Array  # the side of each word
+    sentence: Array  # the sentence of each word, as a place in `sentences`
     chinese: Array  # by the language of the word's sentence
     forms: Array
     heads: Array
@@ -53,19 +57,24 @@ class Words:
     @classmethod
     def of(cls, sides: Sequence[Side]) -> "Words":
         sentences = [sentence for side in sides for sentence in side.sentences]
-        sizes, tokens = lengths(sentences), lengths(sides)
+        sentence_tokens = lengths(sentences)
+        side_tokens = lengths(sides)
         forms = string_array(chain.from_iterable(sentence.words for sentence in sentences))
-        upos = np.fromiter(map(_UPOS_CODES.get, chain.from_iterable(s.upos for s in sentences), repeat(0)), np.int64)
-        relations = np.fromiter(map(relation_code, chain.from_iterable(s.relations for s in sentences)), np.int64)
-        heads = joined_heads(sentences)
+        tags = chain.from_iterable(sentence.upos for sentence in sentences)
+        upos = np.fromiter(map(_UPOS_CODES.get, tags, repeat(_UPOS_CODES["X"])), np.int64)
+        relation_names = chain.from_iterable(sentence.relations for sentence in sentences)
+        relations = np.fromiter(map(relation_code, relation_names), np.int64)
+        chinese = np.repeat(np.array([sentence.language == "zh" for sentence in sentences], bool), sentence_tokens)
+
         keep = (upos != _UPOS_CODES["PUNCT"]) & (relations != relation_code("punct"))
         index = np.where(keep, keep.cumsum() - 1, -1)
-        heads, side = np.append(index, -1)[kept_heads(heads, keep)[keep]], row_indices(tokens)[keep]
-        chinese = np.repeat(np.array([sentence.language == "zh" for sentence in sentences], bool), sizes)
+        head_tokens = kept_heads(joined_heads(sentences), keep)[keep]
+        heads = np.append(index, -1)[head_tokens]
+        side = row_indices(side_tokens)[keep]
         return cls(
             counts=np.bincount(side, minlength=len(sides)),
             side=side,
-            sentence=row_indices(sizes)[keep],
+            sentence=row_indices(sentence_tokens)[keep],
             chinese=chinese[keep],
             forms=forms[keep],
             heads=heads,
@@ -73,7 +82,7 @@ class Words:
             relations=relations[keep],
             upos=upos[keep],
             commas=is_in(forms, _COMMAS).cumsum()[keep],
-            origins=row_offsets(tokens)[:-1],
+            origins=row_offsets(side_tokens)[:-1],
             index=index,
             sentences=sentences,
         )
@@ -81,21 +90,21 @@ class Words:
     def __len__(self) -> int:
         return len(self.heads)
 
-    def _gathered(self, rows: Iterable[Array]) -> Array:
+    def _without_punctuation(self, rows: Iterable[Array]) -> Array:
         return np.concatenate([*rows] or [np.empty(0, np.int64)])[self.index >= 0]
 
     @cached_property
     def starts(self) -> Array:
         """Where each word starts in its side's text."""
-        return self._gathered(sentence.starts + sentence.offset for sentence in self.sentences)
+        return self._without_punctuation(sentence.starts + sentence.offset for sentence in self.sentences)
 
     @cached_property
     def ends(self) -> Array:
-        return self._gathered(sentence.ends + sentence.offset for sentence in self.sentences)
+        return self._without_punctuation(sentence.ends + sentence.offset for sentence in self.sentences)
 
     def column(self, name: str) -> Array:
-        """A column of the sentences, such as `xpos`, or `relations` with their subtypes."""
-        return self._gathered(getattr(sentence, name) for sentence in self.sentences)
+        """Returns a column of the sentences, such as `xpos`, or `relations` with their subtypes."""
+        return self._without_punctuation(getattr(sentence, name) for sentence in self.sentences)
 
     @property
     def vectors(self) -> Array:
@@ -103,7 +112,7 @@ class Words:
 
     @cached_property
     def sizes(self) -> Array:
-        """Words in each sentence."""
+        """The number of words in each sentence."""
         return np.bincount(self.sentence, minlength=len(self.sentences))
 
     @cached_property
@@ -113,26 +122,30 @@ class Words:
 
     @cached_property
     def extents(self) -> tuple[Array, Array]:
+        """The first word of each word's subtree, and the one after its last."""
         return extents(self.heads)
 
     @cached_property
     def content(self) -> Array:
+        """The mask of content words."""
         return self.tagged("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM")
 
     def tagged(self, *tags: str) -> Array:
+        """Returns the mask of the words that have one of these universal tags."""
         return np.array([name in tags for name in UPOS])[self.upos]
 
     def total(self, values: Array, words: Array | slice = slice(None)) -> Array:
-        """The sum on each side of values that belong to these words, or to all."""
+        """Returns the sum on each side of values that belong to these words, or to all."""
         return np.bincount(self.side[words], values, len(self.counts)).astype(np.int64)
 
     def sentence_total(self, values: Array) -> Array:
-        """The sum on each side of a value for each sentence, over those that have a word."""
+        """Returns the sum on each side of a value for each sentence, over those that have a word."""
         return self.total(values[self.sentence[self.firsts]], self.firsts)
 
     def dependents(self, chosen: Array) -> Array:
-        """How many of the chosen words hang from each word."""
+        """Returns how many of the chosen words hang from each word."""
         return np.bincount(self.heads[chosen & (self.heads >= 0)], minlength=len(self))
 
     def related(self, *relations: str) -> Array:
-        return np.logical_or.reduce([self.relations == relation_code(own) for own in relations])
+        """Returns the mask of the words that have one of these relations, or any subtype of it."""
+        return np.logical_or.reduce([self.relations == relation_code(relation) for relation in relations])
