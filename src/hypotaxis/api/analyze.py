@@ -5,10 +5,12 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
+from typing import Unpack
 
 from hypotaxis.core.atomic import Outputs, remove_drafts
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.normalization import digest
+from hypotaxis.core.options import RunOptions
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text
@@ -17,9 +19,8 @@ from hypotaxis.io.pharaoh import GivenLinks
 from hypotaxis.io.word_ratings import read_norms
 from hypotaxis.pipeline.analyzer import Analyzer, Job, jobs_of
 from hypotaxis.pipeline.describe import add_inconsistent
-from hypotaxis.pipeline.loading import ModelName, load_model
+from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser, Stream
-from hypotaxis.pipeline.workers import Workers
 from hypotaxis.results.batch import Batch
 from hypotaxis.results.result import Analysis, gather
 from hypotaxis.results.shards import Shards, sharding
@@ -85,15 +86,11 @@ def analyze(
     lines: bool = False,
     pretokenized: bool = False,
     glossary: GlossaryInput | None = None,
-    model: ModelName = "fast",
-    encoding: str | None = None,
     columns: Columns | None = None,
     output: Outputs = None,
     keep: bool = True,
-    jobs: int | None = None,
-    ray: bool = False,
-    gpu: bool = False,
     progress: Progress | None = None,
+    **options: Unpack[RunOptions],
 ) -> Analysis:
     """Measures the structure of a source, and what each translation did to it.
 
@@ -106,8 +103,7 @@ def analyze(
     file of a folder that has no translations is one segment, unless `documents` makes each sentence one.
     Without `keep`, only the summary is returned, and memory stays flat.
     """
-    workers = Workers(jobs, ray, gpu)
-    loaded = load_model(model, gpu)
+    model, workers, encoding = start_run(analyze, options)
     texts = ParallelText(
         source, translations, as_text_list(reference), encoding=encoding, columns=columns, documents=documents
     )
@@ -120,7 +116,7 @@ def analyze(
     if not (lines or pretokenized):
         texts.check_alternating()
         texts.join_if_wrapped()
-    reading = SideParser(loaded, read_glossary(glossary, encoding), lines, pretokenized)
+    reading = SideParser(model, read_glossary(glossary, encoding), lines, pretokenized)
     stream = Stream(texts, reading, workers, progress, whole=alone and bool(texts.parts[0].document))
     analyzer = Analyzer.of(
         stream, True, bool(given), measures, None if norms is None else read_norms(Path(norms), encoding)
@@ -131,7 +127,7 @@ def analyze(
         log.info("This is a long run. With a folder among its outputs, as in -o result/, it could go on after a stop.")
     run = {"signature": analyzer.signature, "names": [texts.names, texts.references]}
     run["files"] = ", ".join(own.name for own in texts.parts[0].inputs)
-    run["input"] = digest([texts.digest, loaded.chunk, *(own.digest for own in given)])
+    run["input"] = digest([texts.digest, model.chunk, *(own.digest for own in given)])
     with sharding(folder, run) if folder else nullcontext() as shards:
         for own in files if shards else ():
             remove_drafts(own)

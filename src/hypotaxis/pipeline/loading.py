@@ -6,7 +6,6 @@ own vectors are not used for links, an encoder for those. Beside it stand the li
 
 import hashlib
 import json
-import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -24,6 +23,7 @@ from hypotaxis.core.arrays import Array
 from hypotaxis.core.atomic import atomic_folder
 from hypotaxis.core.errors import InputError, requiring_extra
 from hypotaxis.core.language import LANGUAGE_NAMES, Language
+from hypotaxis.core.options import ModelName as ModelName
 from hypotaxis.core.shipped import SHIPPED
 from hypotaxis.core.version import __version__
 from hypotaxis.core.words import Words
@@ -34,7 +34,6 @@ from hypotaxis.parsing.parser import Parser
 from hypotaxis.recognition.features import hashed_forms
 from hypotaxis.recognition.recognizer import Recognizer, Settings
 
-ModelName = str | os.PathLike[str]
 MANIFEST, LINKER, LEXICON = "model.json", "linker.onnx", "lexicon.safetensors"
 RECOGNIZER, NETWORK = "recognizer", "network.onnx"
 

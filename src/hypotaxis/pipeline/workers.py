@@ -12,10 +12,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import chain, islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from hypotaxis.core.cores import GC_THRESHOLD, available_cores, check_jobs, limit_threads
 from hypotaxis.core.errors import InputError, InputWarning
+from hypotaxis.core.options import Options
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -95,6 +96,10 @@ class Workers:
     def __init__(self, jobs: int | None = 1, ray: bool = False, gpu: bool = False) -> None:
         self.asked, self.ray, self.gpu = check_jobs(jobs), ray, gpu
         self.started, self.warned = ray, set[str]()
+
+    @classmethod
+    def of(cls, options: Options) -> Self:
+        return cls(options.jobs, options.ray, options.gpu)
 
     @property
     def jobs(self) -> int:
