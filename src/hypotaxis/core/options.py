@@ -79,7 +79,8 @@ class RunOptions(LocalOptions, WorkerOptions, total=False):
 def accepted_options(function: Callable[..., object]) -> frozenset[str]:
     """Returns the keywords that a function declares by `**options: Unpack[...]`."""
     for annotation in function.__annotations__.values():
-        if get_origin(annotation) is Unpack:
+        origin: object = get_origin(annotation)
+        if origin is Unpack:
             (option_set,) = get_args(annotation)
             return option_set.__optional_keys__
     return frozenset()
