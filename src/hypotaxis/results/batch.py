@@ -1,6 +1,7 @@
 """Some records, in the forms that the totals and the outputs need."""
 
 from collections.abc import Collection
+from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -15,17 +16,27 @@ if TYPE_CHECKING:
 WHOLE = "record"  # the column of a Parquet file that holds each record as JSON
 
 
+class Form(StrEnum):
+    """A form in which a batch offers its records. The value names the attribute of `Batch` that holds it."""
+
+    RECORDS = "records"
+    TOTALS = "part"
+    LINES = "lines"
+    TABLE = "table"
+    PAGE_SAMPLE = "glimpse"
+
+
 class Batch:
     """A worker makes the forms that are `needed` as it sends the batch, and sends no others.
 
     That leaves little to do for the one process that writes. `stored` records stand in a shard already.
     """
 
-    def __init__(self, records: list[Record], needed: Collection[str] = ("records",), stored: bool = False) -> None:
+    def __init__(self, records: list[Record], needed: Collection[str] = (Form.RECORDS,), stored: bool = False) -> None:
         self.records, self.size, self.needed, self.stored = records, len(records), needed, stored
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in ("size", "stored", *(self.needed if self.size else ()))}
+        return {str(key): getattr(self, key) for key in ("size", "stored", *(self.needed if self.size else ()))}
 
     @cached_property
     def part(self) -> PartialTotals:

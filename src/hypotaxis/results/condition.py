@@ -215,3 +215,22 @@ class Condition:
         if isinstance(a, str) != isinstance(b, str) and None not in (a, b):  # id = 7, flags = "omitted"
             a, b = (" ".join(map(str, own)) if isinstance(own, list) else str(own) for own in (a, b))
         return bool(a == b) == isinstance(sign, ast.Eq | ast.Is)
+
+
+class Selector:
+    """Picks the records that meet a condition, or all of them if there is none.
+
+    Make one for a whole result. Which names a condition may use depends on the result, so it is read when the first
+    records come, once in each worker.
+    """
+
+    def __init__(self, where: str | None) -> None:
+        self._where = where
+        self._condition: Condition | None = None
+
+    def __call__(self, records: list[Record]) -> list[Record]:
+        if self._where is None or not records:
+            return records
+        if self._condition is None:
+            self._condition = Condition(self._where, records[0])
+        return list(filter(self._condition, records))

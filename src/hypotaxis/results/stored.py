@@ -110,19 +110,42 @@ def _gap(folder: Path, count: int) -> InputError:
     return InputError(f"{folder} lacks the shard from segment {count + 1:,} on. Repeat the run's command to mend it.")
 
 
+class StoredResult:
+    """A saved result: one file, or a folder of shards."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._run = read_run(path) if path.is_dir() else None
+
+    @property
+    def is_finished(self) -> bool:
+        """A file is written whole, but a folder may be that of a run that was stopped or is still going."""
+        return self._run is None or self._run["segments"] is not None
+
+    def chunks(self) -> Iterator[StoredChunk]:
+        """Yields all lines in order, and refuses a result that is empty or lacks a shard."""
+        files = {0: self.path} if self._run is None else shards_in(self.path)
+        first_line = ""
+        segments_read = 0
+        for segments_before, file in files.items():
+            if segments_before != segments_read:
+                raise _gap(self.path, segments_read)
+            for chunk in read_file(file, first_line):
+                first_line = chunk.first
+                segments_read += len(chunk.lines)
+                yield chunk
+        self._check_total(segments_read)
+
+    def _check_total(self, segments_read: int) -> None:
+        if not segments_read:
+            raise InputError(f"There is no segment in {self.path}. Give what `hypotaxis analyze` saved.")
+        if not self.is_finished:
+            message = f"The run in {self.path} is not finished, so this is of its first {segments_read:,} segments."
+            warnings.warn(message, InputWarning, stacklevel=3)
+        elif self._run and self._run["segments"] not in (0, segments_read):
+            raise _gap(self.path, segments_read)
+
+
 def read_result(path: Path) -> Iterator[StoredChunk]:
-    """A file, or a folder of shards."""
-    first, count, wanted = "", 0, read_run(path)["segments"] if path.is_dir() else 0
-    for before, own in (shards_in(path) if path.is_dir() else {0: path}).items():
-        if before != count:
-            raise _gap(path, count)
-        for saved in read_file(own, first):
-            first, count = saved.first, count + len(saved.lines)
-            yield saved
-    if not count:
-        raise InputError(f"There is no segment in {path}. Give what `hypotaxis analyze` saved.")
-    if wanted is None:
-        message = f"The run in {path} is not finished, so this is of its first {count:,} segments."
-        warnings.warn(message, InputWarning, stacklevel=2)
-    elif wanted and wanted != count:
-        raise _gap(path, count)
+    """To be deleted: use `StoredResult(path).chunks()`, and its `is_finished` in place of `read_run`."""
+    return StoredResult(path).chunks()
