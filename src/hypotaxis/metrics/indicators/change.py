@@ -1,4 +1,8 @@
-"""Indicators of what a translation did to the source's trees."""
+"""Indicators of what a translation did to the source's trees.
+
+To add one, declare it in CHANGE, and have `count_change` return any count that it lacks. It may also use the counts
+of the translation's complexity.
+"""
 
 import numpy as np
 
@@ -12,69 +16,98 @@ CHANGE = (
         "change_ratio",
         "Change ratio",
         "share of groups whose two tops differ in relation, or stand on opposite sides of their heads",
-        "changed_groups",
-        "groups",
+        numerator="changed_groups",
+        denominator="groups",
     ),
     Measure(
         "consistency",
         "Consistency",
         "share of source arcs between two groups that join the same groups, with the same head, in the translation",
-        "kept_arcs",
-        "group_arcs",
+        numerator="kept_arcs",
+        denominator="group_arcs",
     ),
     Measure(
         "reconstruction_cost",
         "Reconstruction cost",
         "ordered tree edit distance ÷ nodes on both sides",
-        "edit_distance",
-        "edit_nodes",
+        numerator="edit_distance",
+        denominator="edit_nodes",
     ),
     BALANCE,
-    Measure("coverage", "Coverage", "share of both sides' content words that have a link", "linked", "content"),
-    Measure("source_coverage", "  of the source", "the same for the source", "source_linked", "source_content"),
+    Measure(
+        "coverage",
+        "Coverage",
+        "share of both sides' content words that have a link",
+        numerator="linked",
+        denominator="content",
+    ),
+    Measure(
+        "source_coverage",
+        "  of the source",
+        "the same for the source",
+        numerator="source_linked",
+        denominator="source_content",
+        tested=False,
+        detail_of="Coverage",
+    ),
     Measure(
         "translation_coverage",
         "  of the translation",
         "the same for the translation",
-        "translation_linked",
-        "translation_content",
+        numerator="translation_linked",
+        denominator="translation_content",
+        tested=False,
+        detail_of="Coverage",
     ),
     Measure(
         "crossing",
         "Crossing",
         "share of pairs of groups whose tops stand in one order in the source and in the other in the translation",
-        "crossed_pairs",
-        "group_pairs",
+        numerator="crossed_pairs",
+        denominator="group_pairs",
     ),
     Measure(
-        "sentence_ratio", "Sentence ratio", "translation sentences ÷ source sentences", "sentences", "source_sentences"
+        "sentence_ratio",
+        "Sentence ratio",
+        "translation sentences ÷ source sentences",
+        numerator="sentences",
+        denominator="source_sentences",
+        of_length=True,
     ),
 )
 
 
-def count_change(ours: Grouped, theirs: Grouped) -> Counts:
-    """A segment too large for the edit distance adds to neither count of the reconstruction cost."""
-    source, translation = ours.words, theirs.words
-    groups = source.total(np.ones(len(ours.tops)), ours.tops)
-    changed = source.relations[ours.tops] != translation.relations[theirs.tops]
-    changed |= ours.top_sides() * theirs.top_sides() < 0
-    dependents, arcs = ours.arcs()
-    distances = edit_distances(ours, theirs)
-    content = source.total(source.content), translation.total(translation.content)
-    linked = ours.linked_content(), theirs.linked_content()
+def count_change(source: Grouped, target: Grouped) -> Counts:
+    """Returns the counts behind CHANGE for each segment.
+
+    A segment too large for the edit distance adds to neither count of the reconstruction cost.
+    """
+    total = source.words.total
+    groups = source.group_counts()
+    relation_changed = source.words.relations[source.tops] != target.words.relations[target.tops]
+    side_changed = source.top_sides() * target.top_sides() < 0
+    arc_dependents, _ = source.arcs()
+    distances = edit_distances(source, target)
+    nodes = 2 * (source.words.counts + target.words.counts)  # each word is a node and a leaf
+    source_content = total(source.words.content)
+    target_content = target.words.total(target.words.content)
+    source_linked = source.linked_content()
+    target_linked = target.linked_content()
+    crossed = crossings(source.tops, target.tops, source.words.side[source.tops], groups)
     return {
         "groups": groups,
-        "changed_groups": source.total(changed, ours.tops),
-        "group_arcs": source.total(np.ones(len(arcs)), dependents),
-        "kept_arcs": ours.kept_arcs(theirs),
+        "changed_groups": total(relation_changed | side_changed, source.tops),
+        "group_arcs": total(np.ones(len(arc_dependents)), arc_dependents),
+        "kept_arcs": source.kept_arcs(target),
         "edit_distance": distances.clip(0),
-        "edit_nodes": 2 * (source.counts + translation.counts) * (distances >= 0),
-        "content": content[0] + content[1],
-        "linked": linked[0] + linked[1],
-        "source_content": content[0],
-        "source_linked": linked[0],
-        "translation_content": content[1],
-        "translation_linked": linked[1],
+        "edit_nodes": np.where(distances >= 0, nodes, 0),
+        "content": source_content + target_content,
+        "linked": source_linked + target_linked,
+        "source_content": source_content,
+        "source_linked": source_linked,
+        "translation_content": target_content,
+        "translation_linked": target_linked,
         "group_pairs": groups * (groups - 1) // 2,
-        "crossed_pairs": source.total(crossings(ours.tops, theirs.tops, source.side[ours.tops], groups), ours.tops),
+        "crossed_pairs": total(crossed, source.tops),
+        "source_sentences": total(np.ones(len(source.words.firsts)), source.words.firsts),
     }

@@ -1,4 +1,7 @@
-"""Indicators of one side's trees."""
+"""Indicators of the complexity of one side's trees.
+
+To add one, declare it in COMPLEXITY, and have `count_complexity` return any count that it lacks.
+"""
 
 import numpy as np
 
@@ -8,50 +11,84 @@ from hypotaxis.core.words import Words
 from hypotaxis.metrics.indicators.clauses import subordinate_clauses
 from hypotaxis.metrics.measure import Counts, Measure
 
-LONG_ARC = 5
+LONG_ARC = 5  # an arc that spans more words than this is long
 
 BALANCE = Measure(
     "balance",
     "Balance",
     "1 − Σ|left − right| ÷ Σ(left + right) over heads, where left and right count the words below a head on each side",
-    "balanced_below",
-    "depth_sum",  # a word is below as many heads as it is deep
+    numerator="balanced_below",
+    denominator="depth_sum",  # a word is below as many heads as it is deep
 )
 COMPLEXITY = (
-    Measure("depth", "Depth", "mean number of arcs between a non-root word and the root", "depth_sum", "arcs"),
+    Measure(
+        "depth",
+        "Depth",
+        "mean number of arcs between a non-root word and the root",
+        numerator="depth_sum",
+        denominator="arcs",
+    ),
     Measure(
         "clause_levels",
         "Clause levels",
         "most subordinate clauses on one path from the root, as a mean over sentences",
-        "clause_level_sum",
-        "sentences",
+        numerator="clause_level_sum",
+        denominator="sentences",
     ),
-    Measure("long_distance", "Long arcs", f"share of arcs longer than {LONG_ARC} words", "long_arcs", "arcs"),
-    Measure("branching", "Branching", "arcs ÷ words that have a dependent", "arcs", "heads"),
+    Measure(
+        "long_distance",
+        "Long arcs",
+        f"share of arcs longer than {LONG_ARC} words",
+        numerator="long_arcs",
+        denominator="arcs",
+    ),
+    Measure(
+        "branching",
+        "Branching",
+        "arcs ÷ words that have a dependent",
+        numerator="arcs",
+        denominator="heads",
+    ),
     BALANCE,
-    Measure("sentence_length", "Words a sentence", "words ÷ sentences, without punctuation", "words", "sentences"),
+    Measure(
+        "sentence_length",
+        "Words a sentence",
+        "words ÷ sentences, without punctuation",
+        numerator="words",
+        denominator="sentences",
+        digits=1,
+        of_length=True,
+    ),
 )
 
 
 def long_arcs(words: Words) -> Array:
-    """The words that hang from one."""
-    return (words.heads >= 0) & (abs(words.heads - np.arange(len(words))) > LONG_ARC)
+    """Returns whether each word is the dependent of a long arc."""
+    arc_lengths = abs(words.heads - np.arange(len(words)))
+    return (words.heads >= 0) & (arc_lengths > LONG_ARC)
+
+
+def _imbalance(words: Words) -> Array:
+    """Returns |left − right| for each word, where left and right count its descendants on each side."""
+    right_minus_left = np.zeros(len(words), np.int64)
+    for descendants, heads in ancestors(words.heads):
+        np.add.at(right_minus_left, heads, np.sign(descendants - heads))
+    return abs(right_minus_left)
 
 
 def count_complexity(words: Words) -> Counts:
-    size, has_head = len(words), words.heads >= 0
-    firsts = words.firsts
-    levels = path_sums(words.heads, subordinate_clauses(words))
-    lean = np.zeros(size, np.int64)
-    for below, above in ancestors(words.heads):
-        np.add.at(lean, above, np.sign(below - above))
+    """Returns the counts behind COMPLEXITY for each side."""
+    has_head = words.heads >= 0
+    first_words = words.firsts
+    clause_levels = path_sums(words.heads, subordinate_clauses(words))
+    deepest_levels = np.maximum.reduceat(clause_levels, first_words)  # of each sentence
     return {
         "words": words.counts,
-        "sentences": words.total(np.ones(len(firsts)), firsts),
+        "sentences": words.total(np.ones(len(first_words)), first_words),
         "arcs": words.total(has_head),
         "depth_sum": words.total(words.depths),
-        "clause_level_sum": words.total(np.maximum.reduceat(levels, firsts), firsts),
+        "clause_level_sum": words.total(deepest_levels, first_words),
         "long_arcs": words.total(long_arcs(words)),
-        "heads": words.total(np.bincount(words.heads[has_head], minlength=size) > 0),
-        "balanced_below": words.total(words.depths - abs(lean)),
+        "heads": words.total(words.dependents(has_head) > 0),
+        "balanced_below": words.total(words.depths - _imbalance(words)),
     }

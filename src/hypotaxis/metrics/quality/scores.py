@@ -1,4 +1,7 @@
-"""BLEU and chrF by sacreBLEU, as counts that add up over segments."""
+"""BLEU and chrF by sacreBLEU (Post 2018), as counts that add up over segments.
+
+sacreBLEU offers its counts only through private methods. A test holds our use of them to its public scores.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,9 +12,11 @@ import numpy as np
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.language import Language
-from hypotaxis.metrics.measure import Counts
+from hypotaxis.metrics.measure import REFERENCE, Counts, Declaration
 
 TOKENIZERS = {"zh": "zh", "en": "13a"}
+_BLEU_ORDERS = range(1, 5)  # sacreBLEU's default lengths of n-grams
+_CHRF_ORDERS = range(1, 7)
 
 
 @cache
@@ -24,58 +29,71 @@ def _metric(key: str, language: Language = "en", sentence: bool = False) -> Any:
 
 
 @dataclass(frozen=True)
-class Score:
-    """Like a `Measure`, with sacreBLEU's counts in sacreBLEU's order."""
+class Score(Declaration):
+    """A score against references. `counts` names sacreBLEU's statistics, in sacreBLEU's order."""
 
-    key: str
-    title: str
-    meaning: str
     counts: tuple[str, ...]
 
     def value(self, counts: Mapping[str, int], sentence: bool = False) -> float | None:
-        """None where there is no reference. For one segment, BLEU uses only the orders of n-grams that it has."""
-        own = [counts[name] for name in self.counts]
-        return _metric(self.key, sentence=sentence)._compute_score_from_stats(own).score if own[1] else None
+        """Returns None where there is no reference. With `sentence`, BLEU uses only the n-gram orders that occur."""
+        statistics = [counts[name] for name in self.counts]
+        reference_length = statistics[1]
+        if not reference_length:
+            return None
+        return _metric(self.key, sentence=sentence)._compute_score_from_stats(statistics).score
 
     def of(self, rows: Array) -> Array:
         return np.array([self.value(dict(zip(self.counts, row, strict=True))) for row in rows.tolist()], float)
 
 
-_BLEU = "length", "reference_length", *(f"{kind}_{order}" for kind in ("matched", "grams") for order in range(1, 5))
-_CHRF = (f"{kind}_{order}" for order in range(1, 7) for kind in ("grams", "reference_grams", "matched"))
-SCORES = (
-    Score(
-        "bleu", "BLEU", "word n-grams shared with the references, from 0 to 100", tuple(f"bleu_{own}" for own in _BLEU)
+BLEU = Score(
+    "bleu",
+    "BLEU",
+    "word n-grams shared with the references, from 0 to 100",
+    counts=(
+        "bleu_length",
+        "bleu_reference_length",
+        *(f"bleu_matched_{order}" for order in _BLEU_ORDERS),
+        *(f"bleu_grams_{order}" for order in _BLEU_ORDERS),
     ),
-    Score(
-        "chrf",
-        "chrF",
-        "character n-grams shared with the references, from 0 to 100",
-        tuple(f"chrf_{own}" for own in _CHRF),
-    ),
+    digits=1,
+    needs=REFERENCE,
 )
+CHRF = Score(
+    "chrf",
+    "chrF",
+    "character n-grams shared with the references, from 0 to 100",
+    counts=tuple(f"chrf_{kind}_{order}" for order in _CHRF_ORDERS for kind in ("grams", "reference_grams", "matched")),
+    digits=1,
+    needs=REFERENCE,
+)
+SCORES = BLEU, CHRF
 
 
 def count_scores(
     outputs: Sequence[Sequence[str]], references: Sequence[Sequence[str]], language: Language
 ) -> list[Counts]:
-    """For each output. sacreBLEU offers its counts only through private methods; a test holds them to its scores."""
-    found: list[Counts] = [{} for _ in outputs]
+    """Returns the counts of all scores for each system's output. Each output or reference has a line a segment."""
+    counts_by_output: list[Counts] = [{} for _ in outputs]
     for score in SCORES:
         metric = _metric(score.key, language)
-        prepared = metric._cache_references(references)
-        for counts, output in zip(found, outputs, strict=True):
-            rows = map(metric._compute_segment_statistics, map(metric._preprocess_segment, output), prepared)
-            counts |= dict(zip(score.counts, np.array(list(rows), np.int64).T, strict=True))
-    return found
+        reference_ngrams = metric._cache_references(references)
+        for counts, output in zip(counts_by_output, outputs, strict=True):
+            hypotheses = map(metric._preprocess_segment, output)
+            statistics = list(map(metric._compute_segment_statistics, hypotheses, reference_ngrams))
+            counts.update(zip(score.counts, np.array(statistics, np.int64).T, strict=True))
+    return counts_by_output
 
 
 def pooled_scores(outputs: Sequence[str], references: Sequence[str], language: Language) -> dict[str, float]:
+    """Returns corpus BLEU and chrF of one system's lines against one reference's."""
     (counts,) = count_scores([outputs], [references], language)
-    return {own.key: own.value({name: int(counts[name].sum()) for name in own.counts}) or 0 for own in SCORES}
+    totals = {name: int(column.sum()) for name, column in counts.items()}
+    return {score.key: score.value(totals) or 0 for score in SCORES}
 
 
 def scores_signature(references: int, language: Language) -> str:
+    """Returns the settings that change the scores, for this number of references."""
     import sacrebleu
 
     return f"nrefs={references},tok={TOKENIZERS[language]},smooth=exp,chrF2,sacreBLEU={sacrebleu.__version__}"
