@@ -1,101 +1,186 @@
 """Joins the lines of hard-wrapped text, or of subtitles, into paragraphs."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 import regex
 
 from hypotaxis.core.language import HAN, join_lines
 from hypotaxis.core.word_frequency import zipf
+from hypotaxis.io.layout.list_marks import ITEM_START
 
-LONGEST_PARAGRAPH = 2_000  # characters, past which the next stop at a line's end closes it
-_ENDED = regex.compile(r"(?r)[.!?。！？…:：][\"'”’」』）)\]]*\s*$")
-_WIDE = regex.compile(r"[\p{Han}\u3000-\u303f\uff01-\uff60“”‘’—…]")
-LEAST_ZIPF = 2.9  # about once in a million words
-_PAGE = regex.compile(r"[\s\-–—]*+\d{1,4}[\s\-–—]*")
-_BROKEN = regex.compile(r"\b(\p{Latin}{1,30})[-\xad] *\n\s*(\p{Latin}+)")
-_ITEM = regex.compile(r"\s*(?:[-*•#]+ |\(?\d{1,3}[.)、] ?(?!\d)|（\d{1,3}）)")
+# Widths are in columns, of which a Chinese character takes two.
+MIN_WRAP_WIDTH = 20
+MAX_WRAP_WIDTH = 250
+MIN_FULL_SHARE = 0.8  # of the wrap width: a line ends early where the next word does not fit
+MAX_FULL_SHARE = 1.15
+MIN_RAGGED_WIDTH = 8  # a full line may always fall short of the wrap width by so much
+MIN_UNFINISHED_WIDTH = 30  # a line that is not full goes on only if it is so wide
+MAX_LINES_PER_STOP = 8  # text with fewer stops is a list or unpunctuated speech, where a missing stop means nothing
+MAX_PARAGRAPH_LENGTH = 2_000  # characters, past which the next stop at a line's end closes the paragraph
+MAX_UNENDED_LENGTH = 10 * MAX_PARAGRAPH_LENGTH  # past this, any line's end closes it
+MIN_WORD_ZIPF = 2.9  # about once in a million words
+
+_FINAL_STOP = regex.compile(r"(?r)[.!?。！？…:：][\"'”’」』）)\]]*\s*$")  # (?r) searches from the end
+_ANY_STOP = regex.compile(r"[.!?](?!\w)|[。！？]")
+_LOWER_CASE_START = regex.compile(r"\s*\p{Ll}")
+_WIDE_CHARACTER = regex.compile(r"[\p{Han}\u3000-\u303f\uff01-\uff60“”‘’—…]")
+_PAGE_NUMBER = regex.compile(r"[\s\-–—]*+\d{1,4}[\s\-–—]*")
+_BROKEN_WORD = regex.compile(r"\b(\p{Latin}{1,30})[-\xad] *\n\s*(\p{Latin}+)")
+
+
+class Paragraph(NamedTuple):
+    text: str  # on one line, without spaces at its ends
+    line_indices: Sequence[int]  # of the lines that it was joined from
+
+
+def join_wrapped(lines: Sequence[str], *, cues: bool = False, drop_page_numbers: bool = True) -> list[Paragraph]:
+    """Returns the paragraphs of a text. A line that is not wrapped is a paragraph, and an empty line is none.
+
+    With `cues`, the lines are subtitles, which go on until a sentence ends.
+    With `drop_page_numbers`, a page number that interrupts a sentence is left out.
+    """
+    indices: Sequence[int] = range(len(lines))
+    if drop_page_numbers:
+        indices = without_page_breaks(lines)
+        lines = [lines[index] for index in indices]
+    return [
+        Paragraph(unwrapped(lines[span.start : span.stop]), indices[span.start : span.stop])
+        for span in paragraphs(lines, cues)
+    ]
+
+
+def is_wrapped(lines: Sequence[str]) -> bool:
+    """Tells whether a text is wrapped beyond doubt. Headlines and verses are not.
+
+    Most lines must go on, and two thirds of those in lower case or, in Chinese, at one width.
+    """
+    breaks = [(lines[index - 1], lines[index]) for span in paragraphs(lines) for index in span[1:]]
+    if 2 * len(breaks) <= len(lines):
+        return False
+    usual_width = median(_width(line) for line, _ in breaks)
+    tolerance = 2 + usual_width / 40  # one character, and 2.5%
+    sure_breaks = 0
+    for line, next_line in breaks:
+        if HAN.search(line):
+            sure_breaks += abs(_width(line) - usual_width) <= tolerance
+        else:
+            sure_breaks += next_line.lstrip()[:1].islower()
+    return 3 * sure_breaks >= 2 * len(breaks)
+
+
+def paragraphs(lines: Sequence[str], cues: bool = False) -> Iterator[range]:
+    """Yields the indices of each paragraph's lines. Text with an empty line after every line can be wrapped too."""
+    filled = _filled_indices(lines)
+    if not filled:
+        return
+    full_width = _full_width(lines)
+    spacing = min((next_index - index for index, next_index in pairwise(filled)), default=1)
+    final_stops = sum(_ends_sentence(lines[index]) for index in filled)
+    is_punctuated = MAX_LINES_PER_STOP * final_stops >= len(filled)
+
+    start = filled[0]
+    length = 0
+    for index, next_index in pairwise(filled):
+        line = lines[index]
+        length += len(line)
+        ended = _ends_sentence(line)
+        if cues:
+            goes_on = is_punctuated and not ended
+        elif next_index - index != spacing:
+            goes_on = False
+        elif _is_full(line, lines[next_index], ended, full_width):
+            goes_on = True
+        else:
+            goes_on = is_punctuated and not ended and _is_unfinished(line, lines[next_index], full_width)
+        max_length = MAX_PARAGRAPH_LENGTH if ended else MAX_UNENDED_LENGTH
+        if not goes_on or length > max_length:
+            yield range(start, index + 1)
+            start = next_index
+            length = 0
+    yield range(start, filled[-1] + 1)
+
+
+def _is_full(line: str, next_line: str, ended: bool, full_width: float) -> bool:
+    """Tells whether a line reaches the margin, with no indent or list's item to open a paragraph after it."""
+    if _width(line) < full_width or _indent(next_line) > max(_indent(line), 1):
+        return False
+    return not (ended and ITEM_START.match(next_line))
+
+
+def _is_unfinished(line: str, next_line: str, full_width: float) -> bool:
+    """Tells whether a line without a final stop goes on in lower case, though it does not reach the margin."""
+    if not _LOWER_CASE_START.match(next_line) or _width(line) < MIN_UNFINISHED_WIDTH:
+        return False
+    return math.isfinite(full_width) or line.rstrip()[-1].islower()
+
+
+def _full_width(lines: Sequence[str]) -> float:
+    """Returns the width from which a line is full, or infinity if the text is not wrapped.
+
+    In wrapped text a third of the lines are about as wide as the widest, and most of those stop in mid-sentence.
+    """
+    widths = sorted(_width(line) for line in lines if line.strip())
+    if not widths:
+        return math.inf
+    wrap_width = widths[len(widths) * 9 // 10]  # the ninth decile, which a few overlong lines do not move
+    if not MIN_WRAP_WIDTH <= wrap_width <= MAX_WRAP_WIDTH:
+        return math.inf
+    narrowest = MIN_FULL_SHARE * wrap_width
+    widest = MAX_FULL_SHARE * wrap_width + 2
+    full_lines = [line for line in lines if narrowest <= _width(line) <= widest]
+    unended = sum(not _ends_sentence(line) for line in full_lines)
+    if 3 * len(full_lines) < len(widths) or 2 * unended <= len(full_lines):
+        return math.inf
+    lines_with_stops = sum(bool(_ANY_STOP.search(line)) for line in lines)
+    if MAX_LINES_PER_STOP * lines_with_stops < len(widths):
+        return math.inf
+    return min(narrowest, wrap_width - MIN_RAGGED_WIDTH)
+
+
+def without_page_breaks(lines: Sequence[str]) -> list[int]:
+    """Returns the indices of all lines but page numbers in mid-sentence and the empty lines around those."""
+    filled = _filled_indices(lines)
+    full_width = _full_width(lines)
+    dropped: set[int] = set()
+    for before, index, after in zip(filled, filled[1:], filled[2:], strict=False):
+        previous = lines[before]
+        if _PAGE_NUMBER.fullmatch(lines[index]) and _width(previous) >= full_width and not _ends_sentence(previous):
+            dropped.update(range(before + 1, after))
+    return [index for index in range(len(lines)) if index not in dropped]
+
+
+def unwrapped(lines: Sequence[str]) -> str:
+    """Joins lines into one, and mends the words that were broken at their ends."""
+    return join_lines(_BROKEN_WORD.sub(_mend_word, "\n".join(lines)).split("\n"))
+
+
+def _mend_word(broken: regex.Match[str]) -> str:
+    """Drops the hyphen if the word is a usual one without it: `research`, but `long-term`."""
+    first, second = broken.groups()
+    if float(zipf([(first + second).lower()])[0]) < MIN_WORD_ZIPF:
+        return f"{first}-{second}"
+    return first + second
+
+
+def _filled_indices(lines: Sequence[str]) -> list[int]:
+    return [index for index, line in enumerate(lines) if line.strip()]
+
+
+def _ends_sentence(line: str) -> bool:
+    return _FINAL_STOP.search(line) is not None
 
 
 def _width(line: str) -> int:
-    return len(line := line.rstrip()) + (len(_WIDE.findall(line)) if HAN.search(line) else 0)
+    """Counts columns. Quotation marks and dashes are wide only in a line that has Chinese."""
+    line = line.rstrip()
+    if HAN.search(line):
+        return len(line) + len(_WIDE_CHARACTER.findall(line))
+    return len(line)
 
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
-
-
-def _wrapping(lines: Sequence[str]) -> float:
-    """The width from which a line is full, or infinity if the text is not wrapped.
-
-    In wrapped text many lines are about as wide as the widest, and most of those stop in mid-sentence.
-    """
-    widths = sorted(_width(line) for line in lines if line.strip())
-    widest = widths[len(widths) * 9 // 10] if widths else 0
-    full = [line for line in lines if 0.8 * widest <= _width(line) <= 1.15 * widest + 2]
-    unended = sum(not _ENDED.search(line) for line in full)
-    stopped = sum(bool(regex.search(r"[.!?](?!\w)|[。！？]", line)) for line in lines)
-    wrapped = (
-        20 <= widest <= 250 and 3 * len(full) >= len(widths) and 2 * unended > len(full) and 8 * stopped >= len(widths)
-    )
-    return min(0.8 * widest, widest - 8) if wrapped else float("inf")
-
-
-def paragraphs(lines: Sequence[str], cues: bool = False) -> Iterator[range]:
-    """The lines of each. Text that has an empty line after every line is wrapped all the same."""
-    filled = [at for at, line in enumerate(lines) if line.strip()]
-    full, size, start = _wrapping(lines), 0, 0
-    spacing = min((after - at for at, after in pairwise(filled)), default=1)
-    punctuated = 8 * sum(bool(_ENDED.search(lines[at])) for at in filled) >= len(filled)
-    for at, after in pairwise([*filled, len(lines) + spacing]):
-        start, size = (start, size + len(lines[at])) if size else (at, len(lines[at]))
-        line, following, ended = lines[at], lines[after] if after < len(lines) else "", _ENDED.search(lines[at])
-        if cues:
-            goes_on = punctuated and not ended
-        else:
-            is_full = (
-                _width(line) >= full
-                and _indent(following) <= max(_indent(line), 1)
-                and not (ended and _ITEM.match(following))
-            )
-            unfinished = (
-                not ended
-                and regex.match(r"\s*\p{Ll}", following)
-                and (full < float("inf") or line.rstrip()[-1].islower())
-            )
-            goes_on = after - at == spacing and bool(is_full or (unfinished and punctuated and _width(line) >= 30))
-        if not (following and goes_on) or size > LONGEST_PARAGRAPH * (1 if ended else 10):
-            yield range(start, at + 1)
-            size = 0
-
-
-def is_wrapped(lines: Sequence[str]) -> bool:
-    """Beyond doubt: most lines go on, in lower case or, in Chinese, at one width. Headlines and verses do not."""
-    joins = [(lines[at - 1], lines[at]) for own in paragraphs(lines) for at in own[1:]]
-    usual = median([_width(line) for line, _ in joins] or [0])
-    sure = sum(
-        abs(_width(line) - usual) <= 2 + usual / 40 if HAN.search(line) else following.lstrip()[:1].islower()
-        for line, following in joins
-    )
-    return 2 * len(joins) > len(lines) and 3 * sure >= 2 * len(joins)
-
-
-def without_page_breaks(lines: Sequence[str]) -> list[int]:
-    """The lines of wrapped text, less each page number in mid-sentence and the empty lines around it."""
-    filled, dropped = [at for at, line in enumerate(lines) if line.strip()], set[int]()
-    full = _wrapping(lines)
-    for before, at, after in zip(filled, filled[1:], filled[2:], strict=False):
-        if _PAGE.fullmatch(lines[at]) and _width(lines[before]) >= full and not _ENDED.search(lines[before]):
-            dropped.update(range(before + 1, after))
-    return [at for at in range(len(lines)) if at not in dropped]
-
-
-def _mended(found: regex.Match[str]) -> str:
-    first, second = found[1], found[2]
-    return first + "-" * (float(zipf([(first + second).lower()])[0]) < LEAST_ZIPF) + second
-
-
-def unwrapped(lines: Sequence[str]) -> str:
-    """One line. A hyphen at a line's end goes if the word is a usual one without it: re-search, but long-term."""
-    return join_lines(_BROKEN.sub(_mended, "\n".join(lines)).split("\n"))
