@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from hypotaxis.core.errors import InputError
@@ -34,6 +35,11 @@ class Reader:
     references: frozenset[str] = field(default_factory=frozenset)  # names of translations that the file calls so
     tagged: bool = False  # the file may hold more than its text
     copy: Callable[[BinaryIO, Callable[[int], str | None]], None] | None = None  # the units whose line gets a reason
+    copy_suffixes: tuple[str, ...] = ()  # of the outputs that `copy` can write
+
+    def can_copy_to(self, path: Path) -> bool:
+        """Whether the output is in the input's format, and `copy` can write units there whole, with tags and notes."""
+        return path.suffix.lower() in self.copy_suffixes
 
     def source_alone(self, name: str = "") -> "Reader":
         return Reader([name or self.names[0]], self.only([0]).rows, self.unit)

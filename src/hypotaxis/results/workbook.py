@@ -1,66 +1,95 @@
-"""A result as an Excel workbook."""
+"""A result as the sheets of a workbook."""
 
 from collections.abc import Iterator
-from typing import Any
 
+from hypotaxis.io.format import SheetRow
 from hypotaxis.pipeline.describe import Record
 from hypotaxis.results.columns import flatten
 from hypotaxis.results.comparisons import keys_of, value_of
 from hypotaxis.results.partial_totals import sides_of
 from hypotaxis.results.strata import STRATA
 
-Sheeted = tuple[str, dict[str, Any]]  # a sheet's name, and a row of it
 
-
-def segment_row(record: Record) -> Sheeted:
-    """The texts stand side by side, so that the sheet reads as aligned text. The counts are left to other formats."""
+def segment_row(record: Record) -> SheetRow:
+    """The texts come first and side by side, so that the sheet reads as aligned text. Most counts are left out."""
     row = flatten(record, counts=False)
-    row |= {f"source.{key}": record["source"]["counts"][key] for key in ("words", "sentences")}
-    first = [
-        "segment",
-        *["document"] * bool(record["document"]),
-        "source.text",
-        *(f"{side['name']}.text" for side in record["translations"]),
-    ]
-    return "Segments", {key: row[key] for key in first} | row
+    row["source.words"] = record["source"]["counts"]["words"]
+    row["source.sentences"] = record["source"]["counts"]["sentences"]
+    leading = ["segment", "document"] if record["document"] else ["segment"]
+    leading += ["source.text", *(f"{side['name']}.text" for side in record["translations"])]
+    return SheetRow("Segments", {column: row[column] for column in leading} | row)
 
 
-def summary_rows(summary: Record) -> Iterator[Sheeted]:
-    yield from [("Scope", {"scope": summary["scope"]})] if "scope" in summary else []
+def summary_rows(summary: Record) -> Iterator[SheetRow]:
+    """The rows of the sheets that follow the segments'."""
+    if "scope" in summary:
+        yield SheetRow("Scope", {"scope": summary["scope"]})
+    yield from _measure_rows(summary)
+    yield from _comparison_rows(summary)
+    yield from _group_rows(summary)
+    for translation in summary["translations"]:
+        yield from _construction_rows(translation)
+        yield from _term_rows(translation)
+
+
+def _measure_rows(summary: Record) -> Iterator[SheetRow]:
     for side in sides_of(summary):
-        for key, ends in side["intervals"].items():
-            low, high = ends or (None, None)
-            yield (
-                "Summary",
-                {"name": side["name"], "measure": key, "value": value_of(side, key), "low": low, "high": high},
-            )
-    for own in summary["comparisons"]:
-        (low, high), controlled = own["interval"] or (None, None), own["at_equal_length"] or {}
-        row = {key: own[key] for key in ("measure", "a", "b", "difference")} | {"low": low, "high": high}
-        row |= {key: own[key] for key in ("effect", "p", "adjusted_p")}
-        yield (
-            "Comparisons",
-            row | {f"{key} at equal length": controlled.get(key) for key in ("difference", "adjusted_p")},
-        )
-    for kind in STRATA:
-        for name, stratum in summary[kind].items():
+        for measure, interval in side["intervals"].items():
+            low, high = interval or (None, None)
+            row = {"name": side["name"], "measure": measure, "value": value_of(side, measure), "low": low, "high": high}
+            yield SheetRow("Summary", row)
+
+
+def _comparison_rows(summary: Record) -> Iterator[SheetRow]:
+    for comparison in summary["comparisons"]:
+        low, high = comparison["interval"] or (None, None)
+        controlled = comparison["at_equal_length"]
+        row = {
+            "measure": comparison["measure"],
+            "a": comparison["a"],
+            "b": comparison["b"],
+            "difference": comparison["difference"],
+            "low": low,
+            "high": high,
+            "effect": comparison["effect"],
+            "p": comparison["p"],
+            "adjusted_p": comparison["adjusted_p"],
+            "difference at equal length": controlled.get("difference") if controlled else None,
+            "adjusted_p at equal length": controlled.get("adjusted_p") if controlled else None,
+        }
+        yield SheetRow("Comparisons", row)
+
+
+def _group_rows(summary: Record) -> Iterator[SheetRow]:
+    measures = list(keys_of(*sides_of(summary)))
+    for grouping in STRATA:
+        for group, stratum in summary[grouping].items():
             for side in sides_of(stratum):
                 row = {
-                    "by": kind.removeprefix("by_"),
-                    "group": name,
+                    "by": grouping.removeprefix("by_"),
+                    "group": group,
                     "segments": stratum["segments"],
                     "name": side["name"],
                 }
-                yield "Groups", row | {key: value_of(side, key) for key in keys_of(*sides_of(summary))}
-    for side in summary["translations"]:
-        for own in side["became"]:
-            row = {"name": side["name"]} | {key: own[key] for key in ("from", "to", "count")}
-            example = own["examples"][0]
-            yield (
-                "Constructions",
-                row
-                | {"segment": example["segment"]}
-                | {f"{key} example": example[key] for key in ("source", "translation")},
-            )
-        for own in side["terms"]:
-            yield from (("Terms", {"name": side["name"], "term": own["term"]} | way) for way in own["renderings"])
+                yield SheetRow("Groups", row | {measure: value_of(side, measure) for measure in measures})
+
+
+def _construction_rows(translation: Record) -> Iterator[SheetRow]:
+    for shift in translation["became"]:
+        example = shift["examples"][0]
+        row = {
+            "name": translation["name"],
+            "from": shift["from"],
+            "to": shift["to"],
+            "count": shift["count"],
+            "segment": example["segment"],
+            "source example": example["source"],
+            "translation example": example["translation"],
+        }
+        yield SheetRow("Constructions", row)
+
+
+def _term_rows(translation: Record) -> Iterator[SheetRow]:
+    for term in translation["terms"]:
+        for rendering in term["renderings"]:
+            yield SheetRow("Terms", {"name": translation["name"], "term": term["term"], **rendering})

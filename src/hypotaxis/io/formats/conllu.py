@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -12,8 +12,13 @@ from hypotaxis.core.language import detect_language
 from hypotaxis.core.limits import MAX_BLANK_SEGMENTS
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.core.tree import is_tree
+from hypotaxis.io.format import Format
+from hypotaxis.io.formats.delimited import SAMPLE_ROWS
+from hypotaxis.io.lines import Lines
+from hypotaxis.io.reader import Reader, Reiterable, Row
 
 Comments = dict[str, str]
+_SUFFIXES = ".conllu", ".conll"
 _ESCAPES = str.maketrans({" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"})
 _ONE_LINE = str.maketrans(dict.fromkeys("\t\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029", " "))
 
@@ -162,3 +167,18 @@ def format_conllu(sentence: Sentence, comments: Comments) -> str:
         strict=True,
     )
     return format_comments(comments | {"text": sentence.text}) + "\n".join([*map("\t".join, rows), "\n"])
+
+
+def read_trees(lines: Lines) -> Reader:
+    def rows() -> Iterator[Row]:
+        return (Row(number, [segment]) for number, segment in enumerate(read_segments(lines, lines.name), 1))
+
+    return Reader([lines.stem], Reiterable(rows), "segment")
+
+
+CONLLU = Format(
+    "CoNLL-U",
+    input_suffixes=_SUFFIXES,
+    sniff=lambda file: is_conllu(islice(file.lines, SAMPLE_ROWS), ""),
+    read=lambda file: read_trees(file.lines),
+)

@@ -1,6 +1,7 @@
 """Word documents."""
 
 import io
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain, groupby
@@ -8,9 +9,17 @@ from typing import BinaryIO, NamedTuple
 
 import regex
 
+from hypotaxis.core.errors import InputWarning, requiring_extra
+from hypotaxis.core.language import LANGUAGE_NAMES
 from hypotaxis.io.docx_numbering import Numbering
 from hypotaxis.io.file import File
+from hypotaxis.io.format import Add, DraftHeader, DraftUnit, Format, InputFile
+from hypotaxis.io.formats.delimited import is_bilingual
+from hypotaxis.io.layout.alternating import read_alternating
+from hypotaxis.io.layout.table import SENTENCE_MARK
 from hypotaxis.io.markup import Element, attribute, elements, local, storable
+from hypotaxis.io.reader import Reader, Row
+from hypotaxis.io.tables import read_tables
 
 BODY = "word/document.xml"
 _SIGNS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -140,3 +149,29 @@ def writing_docx(file: BinaryIO, header: tuple[str, str]) -> Iterator[Callable[[
 
     yield add
     document.save(file)
+
+
+def _read(input_file: InputFile) -> Reader:
+    file, columns, pairs = input_file.file, input_file.columns, input_file.pairs
+    document = read_docx(file)
+    tabled = sum(len(cell) for table in document.tables for _, cells in table for cell in cells)
+    loose = sum(len(text) for _, text in document.paragraphs)
+    bilingual = any(2 * sum(is_bilingual(cells) for _, cells in table) >= len(table) for table in document.tables)
+    if pairs and tabled and (columns or tabled > loose * (1 if bilingual else 10)):
+        if outside := sum(bool(SENTENCE_MARK.search(text)) for _, text in document.paragraphs):
+            message = f"{file.name}: only its tables are read. Paragraphs of text that are left out: {outside:,}."
+            warnings.warn(message, InputWarning, stacklevel=2)
+        return read_tables(file, {f"table {at}": table for at, table in enumerate(document.tables, 1)}, columns)
+    rows = [Row(number, [text], label=document.labels.get(number, "")) for number, text in document.order]
+    alone = Reader([file.stem], rows, "paragraph")
+    return (pairs and read_alternating(document.order)) or alone
+
+
+@contextmanager
+def _write_drafts(file: BinaryIO, header: DraftHeader) -> Iterator[Add[DraftUnit]]:
+    names = LANGUAGE_NAMES[header.source_language], LANGUAGE_NAMES[header.target_language]
+    with requiring_extra("translate"), writing_docx(file, names) as add:
+        yield lambda draft: add(draft.source, draft.target) if draft.source.strip() else None
+
+
+DOCX = Format("Word", (".docx",), zip_member=BODY, read=_read, write_drafts=_write_drafts)

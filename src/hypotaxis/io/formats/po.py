@@ -6,6 +6,7 @@ import polib
 import regex
 
 from hypotaxis.core.errors import InputError, InputWarning
+from hypotaxis.io.format import Format
 from hypotaxis.io.lines import Lines
 from hypotaxis.io.markup import without_tags
 from hypotaxis.io.reader import Reader, Row, language_of
@@ -45,3 +46,13 @@ def read_po(lines: Lines) -> Reader:
     ]
     reader = Reader(["msgid", code or "msgstr"], rows, "message", tagged=True)
     return reader if any(row.cells[1] for row in rows) else reader.source_alone(lines.stem)
+
+
+_ENTRY = regex.compile(r'(?m)^msgid\s+".*"\s*^(?:".*"\s*^)*msg(?:str|id_plural)')
+PO = Format(
+    "PO",
+    input_suffixes=(".po", ".pot"),
+    sniff=lambda file: bool(_ENTRY.search(file.text.start[:20_000])),
+    priority=-1,
+    read=lambda file: read_po(file.lines),
+)

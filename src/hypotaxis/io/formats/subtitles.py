@@ -6,6 +6,7 @@ from collections import Counter
 import regex
 
 from hypotaxis.core.language import Language, detect_language, join_lines
+from hypotaxis.io.format import Format, InputFile
 from hypotaxis.io.lines import Lines
 from hypotaxis.io.reader import Reader, Row
 
@@ -59,3 +60,13 @@ def read_subtitles(lines: Lines) -> Reader:
     first = uppers.most_common(1)[0][0]
     rows = [Row(at, [*_halves(own, first)], key) for at, (key, own) in enumerate(cues, 1)]
     return Reader(["zh", "en"] if first == "zh" else ["en", "zh"], rows, "cue")
+
+
+def _sniff(file: InputFile) -> bool:
+    start = file.text.start
+    return start.startswith("WEBVTT") or any(map(TIMING.match, start.strip().splitlines()[:4]))
+
+
+SUBTITLES = Format(
+    "subtitles", input_suffixes=(".srt", ".vtt"), sniff=_sniff, read=lambda file: read_subtitles(file.lines)
+)

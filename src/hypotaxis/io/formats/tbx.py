@@ -7,6 +7,7 @@ from typing import BinaryIO
 from lxml import etree
 
 from hypotaxis.core.language import Language
+from hypotaxis.io.format import Add, Format, TermUnit
 from hypotaxis.io.lines import FileText
 from hypotaxis.io.markup import XML_LANG, Element, elements, inline_text, local, storable
 from hypotaxis.io.reader import language_of, other_languages
@@ -58,3 +59,19 @@ def writing_tbx(file: BinaryIO) -> Iterator[Callable[[Mapping[str, str], str], N
     file.write(b"<fileDesc><sourceDesc><p>hypotaxis terms</p></sourceDesc></fileDesc></martifHeader>\n<text><body>\n")
     yield add
     file.write(b"</body></text>\n</martif>\n")
+
+
+@contextmanager
+def _write_terms(file: BinaryIO) -> Iterator[Add[TermUnit]]:
+    with writing_tbx(file) as add:
+        yield lambda unit: add({str(language): term for language, term in unit.terms.items()}, unit.example)
+
+
+TBX = Format(
+    "TBX",
+    (".tbx",),
+    xml_roots=("martif", "tbx"),
+    read_terms=lambda file: read_tbx(file.text),
+    refusal="a TBX termbase, which holds no sentences. Give it as a --glossary.",
+    write_terms=_write_terms,
+)

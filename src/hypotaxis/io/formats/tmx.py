@@ -12,6 +12,7 @@ from lxml import etree
 from hypotaxis.core.errors import InputWarning
 from hypotaxis.core.language import OTHER_LANGUAGE, Language, main_language
 from hypotaxis.core.version import __version__
+from hypotaxis.io.format import Format
 from hypotaxis.io.formats.delimited import SAMPLE_ROWS
 from hypotaxis.io.lines import FileText
 from hypotaxis.io.markup import XML_LANG, Element, elements, inline_text, local, storable
@@ -89,6 +90,7 @@ def read_tmx(text: FileText) -> Reader:
         frozenset(references),
         True,
         partial(_copy, text),
+        TMX.suffixes,
     )
 
 
@@ -139,3 +141,6 @@ def writing_tmx(file: BinaryIO) -> Iterator[Callable[[Unit], None]]:
     yield add
     flush()
     file.write(b"</body>\n</tmx>\n")
+
+
+TMX = Format("TMX", (".tmx",), xml_roots=("tmx",), read=lambda file: read_tmx(file.text), write_parallel=writing_tmx)

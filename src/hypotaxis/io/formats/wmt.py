@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator
 
 from hypotaxis.core.errors import InputWarning
+from hypotaxis.io.format import Format
 from hypotaxis.io.lines import FileText
 from hypotaxis.io.markup import Element, elements, local
 from hypotaxis.io.reader import Reader, Reiterable, Row, language_of, other_languages
@@ -46,3 +47,6 @@ def read_wmt(text: FileText) -> Reader:
 
     references = frozenset(name for name in names if name.startswith("reference-"))
     return Reader(["source", *names], Reiterable(rows), "segment", references)
+
+
+WMT_XML = Format("WMT XML", xml_roots=("dataset",), read=lambda file: read_wmt(file.text))

@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from lxml import etree
 
+from hypotaxis.io.format import Add, DraftHeader, DraftUnit, Format
 from hypotaxis.io.lines import FileText
 from hypotaxis.io.markup import Element, elements, inline_text, local, storable
 from hypotaxis.io.reader import Reader, Reiterable, Row, language_of, other_languages
@@ -107,3 +108,19 @@ def writing_xliff(
 
     yield write
     file.write(b"</body>\n</file>\n</xliff>\n")
+
+
+@contextmanager
+def _write_drafts(file: BinaryIO, header: DraftHeader) -> Iterator[Add[DraftUnit]]:
+    with writing_xliff(file, *header) as add:
+        yield lambda draft: add(*draft) if draft.source.strip() else None
+
+
+XLIFF = Format(
+    "XLIFF",
+    (".xlf", ".xliff"),
+    input_suffixes=(".sdlxliff",),
+    xml_roots=("xliff",),
+    read=lambda file: read_xliff(file.text),
+    write_drafts=_write_drafts,
+)

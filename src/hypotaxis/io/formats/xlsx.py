@@ -4,11 +4,14 @@ import tempfile
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.limits import MAX_COLUMNS
 from hypotaxis.io.file import File
+from hypotaxis.io.format import Add, Format, InputFile, NumberedCells, RowDict, RowLayout, SheetRow, join_lists
+from hypotaxis.io.reader import Reader
+from hypotaxis.io.tables import read_tables
 
 MOST_ROWS, LONGEST_CELL = 1_048_576, 32_767  # Excel's limits
 
@@ -45,13 +48,13 @@ def read_sheets(file: File) -> dict[str, list[tuple[int, list[str]]]]:
 
 
 @contextmanager
-def writing_sheets(file: BinaryIO) -> Iterator[Callable[[str, dict[str, Any]], None]]:
+def writing_sheets(file: BinaryIO) -> Iterator[Callable[[str, RowDict], None]]:
     """A function that adds a row to a named sheet. The first row's keys are its header. Text is never a formula."""
     import xlsxwriter
 
     counts: dict[str, int] = {}
 
-    def add(name: str, row: dict[str, Any]) -> None:
+    def add(name: str, row: RowDict) -> None:
         if name not in counts:
             sheet, counts[name] = book.add_worksheet(name), 1
             for at, (key, value) in enumerate(row.items()):
@@ -81,3 +84,35 @@ def writing_sheets(file: BinaryIO) -> Iterator[Callable[[str, dict[str, Any]], N
         top, wrapped = book.add_format({"valign": "top"}), book.add_format({"text_wrap": True, "valign": "top"})
         yield add
         book.close()
+
+
+def _read(file: InputFile) -> Reader:
+    sheets = read_sheets(file.file)
+    return read_tables(file.file, sheets, file.columns) if sheets else Reader([file.file.stem], [])
+
+
+def _read_longest_sheet(file: InputFile) -> list[NumberedCells]:
+    return max(read_sheets(file.file).values(), key=len, default=[])
+
+
+@contextmanager
+def _write_sheets(file: BinaryIO) -> Iterator[Add[SheetRow]]:
+    with writing_sheets(file) as add:
+        yield lambda sheet_row: add(*sheet_row)
+
+
+@contextmanager
+def _write_rows(file: BinaryIO, layout: RowLayout) -> Iterator[Add[RowDict]]:
+    with writing_sheets(file) as add:
+        yield lambda row: add("Sheet1", join_lists(row))
+
+
+XLSX = Format(
+    "Excel",
+    (".xlsx",),
+    zip_member="xl/workbook.xml",
+    read=_read,
+    read_cells=_read_longest_sheet,
+    write_sheets=_write_sheets,
+    write_rows=_write_rows,
+)

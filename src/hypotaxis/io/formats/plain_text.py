@@ -1,0 +1,30 @@
+"""Plain text, with a segment a line. A text file in no other format is read as this."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from hypotaxis.io.format import Add, DraftHeader, DraftUnit, Format, write_utf8
+from hypotaxis.io.formats.tsv import TSV
+from hypotaxis.io.tables import read_delimited_file
+
+
+@contextmanager
+def _write_drafts(file: BinaryIO, header: DraftHeader) -> Iterator[Add[DraftUnit]]:
+    """Each draft is one line, even an empty one, so that the lines stay beside the source's."""
+
+    def add(draft: DraftUnit) -> None:
+        file.write(" ".join(draft.target.splitlines()).encode() + b"\n")
+
+    yield add
+
+
+PLAIN_TEXT = Format(
+    "plain text",
+    (".txt",),
+    read=read_delimited_file,  # corpora keep their tables under any name
+    write_text=write_utf8,
+    write_rows=TSV.write_rows,
+    write_drafts=_write_drafts,
+    holds_any_lines=True,
+)
