@@ -3,52 +3,69 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from rich.console import Console, RenderableType
 
 from hypotaxis.core.display import as_text, printable
 
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
 T = TypeVar("T")
 QUIET_SECONDS = 1.5  # shorter work shows no progress
-LOG_SECONDS = 10
+LOG_SECONDS = 10  # between two lines of progress, where standard error is not a terminal
 
 
 def say(message: object) -> None:
+    """Prints a message on standard error."""
     print(printable(str(message)), file=sys.stderr, flush=True)
 
 
-def show(result: T, view: Callable[[T], RenderableType], as_json: bool) -> None:
+def say_counts(counts: Mapping[str, int]) -> None:
+    say("; ".join(f"{name}: {count:,}" for name, count in counts.items()))
+
+
+def show(figures: T, view: Callable[[T], RenderableType], as_json: bool = False) -> None:
+    """Prints figures on standard output, as JSON or as the tables that `view` makes of them."""
     if as_json:
-        print(json.dumps(result, indent=2))
+        print(json.dumps(figures, indent=2))
     elif sys.stdout.isatty():
-        Console().print(view(result))
+        Console().print(view(figures))
     else:
-        print(as_text(view(result)))
+        print(as_text(view(figures)))
+
+
+def _progress_bar() -> "Progress":
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    return Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
 
 
 @contextmanager
-def progress(shares_terminal: bool = False) -> Iterator[Callable[[int, int], None]]:
-    """A bar on a terminal, and a line now and then in a log. Nothing where the results themselves scroll by."""
-    due, bar = time.monotonic() + QUIET_SECONDS, None
+def showing_progress(writes_stdout: bool = False) -> Iterator[Callable[[int, int], None]]:
+    """Yields a callback that draws a bar on a terminal, and writes an occasional line in a log.
 
-    def report(done: int, total: int) -> None:
-        nonlocal due, bar
-        if time.monotonic() < due or (shares_terminal and sys.stdout.isatty()):
+    It stays silent while the command's results themselves scroll by on the terminal.
+    """
+    next_update = time.monotonic() + QUIET_SECONDS
+    bar = None
+
+    def update(done: int, total: int) -> None:
+        nonlocal next_update, bar
+        if time.monotonic() < next_update or (writes_stdout and sys.stdout.isatty()):
             return
         if not sys.stderr.isatty():
             say(f"{done:,} of {total:,} segments")
-            due = time.monotonic() + LOG_SECONDS
+            next_update = time.monotonic() + LOG_SECONDS
             return
         if bar is None:
-            from rich.progress import MofNCompleteColumn, Progress
-
-            columns = *Progress.get_default_columns(), MofNCompleteColumn()
-            bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-            stack.enter_context(bar).add_task("Segments", total=total)
+            bar = stack.enter_context(_progress_bar())
+            bar.add_task("Segments", total=total)
         bar.update(bar.task_ids[0], completed=done)
 
     with ExitStack() as stack:
-        yield report
+        yield update

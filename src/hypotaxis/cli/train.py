@@ -2,24 +2,24 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from typer import Argument, Option, Typer
 
 import hypotaxis
 from hypotaxis.cli import options
-from hypotaxis.cli.terminal import progress, say
+from hypotaxis.cli.options import Files, output_option, with_shared_options
+from hypotaxis.cli.terminal import say, showing_progress
+from hypotaxis.core.options import LocalOptions
 
-app = Typer(help="Train a model of your own.", no_args_is_help=True)
-Files = list[Path] | None
-Folder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="A new folder, or an unfinished run's.")]
+Folder = Annotated[Path, output_option("A new folder, or an unfinished run's.", "DIR")]
+StartingModel = Annotated[str, Option(metavar="fast|accurate|DIR", help="The model to start from.")]
 
 
-def _done(folder: Path, option: str = "--model") -> None:
+def _say_how_to_use(folder: Path, option: str) -> None:
     say(f"Done. Use it with {option} {shlex.quote(str(folder))}")
 
 
-@app.command()
 def parser(
     treebanks: Annotated[list[Path], Argument(help="CoNLL-U to learn from, or Chinese with spaces between its words.")],
     output: Folder,
@@ -32,11 +32,9 @@ def parser(
     dictionary: Annotated[Path | None, Option(metavar="FILE", help="CC-CEDICT, for that lexicon.")] = None,
     links: Annotated[Path | None, Option(metavar="FILE", help="Linked pairs, to fit the linker to.")] = None,
     minutes: Annotated[float, Option(help="The most time to train and label for, over all runs.")] = 60,
-    model: Annotated[str, Option(metavar="fast|accurate|DIR", help="The model to start from.")] = "fast",
     teachers: Annotated[str, Option(metavar="accurate|DIR", help="The teachers to start from.")] = "accurate",
     encoder: Annotated[str | None, Option(metavar="NAME", help="Make new teachers on this hub encoder.")] = None,
-    encoding: options.Encoding = None,
-    jobs: options.Jobs = None,
+    **shared: Unpack[LocalOptions],
 ) -> None:
     """Fine-tune the parser on treebanks or, with --text, train teachers and distil them.
 
@@ -52,16 +50,13 @@ def parser(
         dictionary=dictionary,
         links=links,
         minutes=minutes,
-        model=model,
         teachers=teachers,
         encoder=encoder,
-        encoding=encoding,
-        jobs=jobs,
+        **shared,
     )
-    _done(output)
+    _say_how_to_use(output, "--model")
 
 
-@app.command()
 def recognizer(
     corpora: Annotated[list[Path], Argument(help="What `label` wrote.")],
     output: Folder,
@@ -81,9 +76,7 @@ def recognizer(
     encoder: Annotated[str | None, Option(metavar="NAME|DIR", help="The pretrained one of syntax-bert.")] = None,
     seed: Annotated[int, Option(help="Of the first weights and the order of the sentences.")] = 0,
     minutes: Annotated[float, Option(help="The most time to train for, over all runs.")] = 60,
-    model: options.Model = "fast",
-    encoding: options.Encoding = None,
-    jobs: options.Jobs = None,
+    **shared: Unpack[LocalOptions],
 ) -> None:
     """Train the network that gives classes, spans and risk. The same command goes on from where it was stopped."""
     hypotaxis.train_recognizer(
@@ -95,31 +88,25 @@ def recognizer(
         encoder=encoder,
         seed=seed,
         minutes=minutes,
-        model=model,
-        encoding=encoding,
-        jobs=jobs,
+        **shared,
     )
-    _done(output)
+    _say_how_to_use(output, "--model")
 
 
-@app.command()
 def terms(
     listed: Annotated[
         Path, Argument(metavar="LIST", help="The terms that the texts have: a line or a row each, or TBX.")
     ],
     texts: Annotated[list[Path], Argument(help="Texts or folders.")],
     output: Folder,
-    model: options.Model = "fast",
-    encoding: options.Encoding = None,
-    jobs: options.Jobs = None,
+    **shared: Unpack[LocalOptions],
 ) -> None:
     """Learn from your list of a text's terms what kind of term you want."""
-    with progress() as told:
-        hypotaxis.train_terms(listed, *texts, output=output, model=model, encoding=encoding, progress=told, jobs=jobs)
-    _done(output, "--extractor")
+    with showing_progress() as progress:
+        hypotaxis.train_terms(listed, *texts, output=output, progress=progress, **shared)
+    _say_how_to_use(output, "--extractor")
 
 
-@app.command()
 def classifier(
     texts: Annotated[
         Path, Argument(help="A table of `text` and `label`, or a folder with a subfolder for each label.")
@@ -128,27 +115,16 @@ def classifier(
     test: Annotated[Path | None, Option(metavar="FILE", help="Labelled texts for the learning curve.")] = None,
     concepts: Annotated[Files, Option(metavar="PATH", help="WordNet's folder, or a thesaurus such as Cilin.")] = None,
     glossary: options.Glossary = None,
-    model: options.Model = "fast",
-    encoding: options.Encoding = None,
-    jobs: options.Jobs = None,
+    **shared: Unpack[LocalOptions],
 ) -> None:
     """Train a classifier of texts on their concepts, and draw its learning curve beside that of word forms alone."""
-    with progress() as told:
+    with showing_progress() as progress:
         hypotaxis.train_classifier(
-            texts,
-            output=output,
-            test=test,
-            concepts=concepts,
-            glossary=glossary,
-            model=model,
-            encoding=encoding,
-            progress=told,
-            jobs=jobs,
+            texts, output=output, test=test, concepts=concepts, glossary=glossary, progress=progress, **shared
         )
-    _done(output, "--classifier")
+    _say_how_to_use(output, "--classifier")
 
 
-@app.command()
 def grader(
     texts: Annotated[
         Path, Argument(help="A table of `text` and `level`, or a folder with a subfolder for each level.")
@@ -157,28 +133,17 @@ def grader(
     test: Annotated[Path | None, Option(metavar="FILE", help="Levelled texts to compare the models on.")] = None,
     levels: Annotated[str | None, Option(metavar="A,B,...", help="Their names, from the easiest up.")] = None,
     column: Annotated[str | None, Option(metavar="NAME", help="The table's column of levels or scores.")] = None,
-    model: options.Model = "fast",
-    encoding: options.Encoding = None,
-    jobs: options.Jobs = None,
+    **shared: Unpack[LocalOptions],
 ) -> None:
     """Train a grader on your own levels, compare it with other models, and study what sets the levels apart."""
-    with progress() as told:
+    with showing_progress() as progress:
         hypotaxis.train_grader(
-            texts,
-            output=output,
-            test=test,
-            levels=levels or (),
-            column=column,
-            model=model,
-            encoding=encoding,
-            progress=told,
-            jobs=jobs,
+            texts, output=output, test=test, levels=levels or (), column=column, progress=progress, **shared
         )
     say(f"The study is in {output / 'study.html'}.")
-    _done(output, "--grader")
+    _say_how_to_use(output, "--grader")
 
 
-@app.command()
 def translator(
     source: options.Source,
     output: Folder,
@@ -191,7 +156,7 @@ def translator(
     steps: Annotated[int | None, Option(help="At most, in each stage. By default 300, 4,000 or 30,000.")] = None,
     batch: Annotated[int | None, Option(help="Pieces in a step. By default the preset's; a GPU takes more.")] = None,
     dev: Annotated[
-        Path | None, Option(metavar="FILE", help="Pairs to choose by. Without it, some are held out.")
+        Path | None, Option(metavar="FILE", help="The development set. Without it, some pairs are held out.")
     ] = None,
     both: Annotated[bool, Option("--both", help="Learn both directions in one model.")] = False,
     parent: Annotated[str | None, Option("--from", metavar="NAME|DIR", help="A Marian model, or one of ours.")] = None,
@@ -208,9 +173,7 @@ def translator(
     glossary: Annotated[Path | None, Option(metavar="FILE", help="Put markers around its terms in the target.")] = None,
     seed: int = 1,
     columns: options.Columns = None,
-    model: options.Model = "fast",
-    encoding: options.Encoding = None,
-    jobs: options.Jobs = None,
+    **shared: Unpack[LocalOptions],
 ) -> None:
     """Train a translator from nothing or from a parent. The same command goes on from where it was stopped."""
     hypotaxis.train_translator(
@@ -232,9 +195,13 @@ def translator(
         cbow=cbow,
         glossary=glossary,
         seed=seed,
-        model=model,
-        encoding=encoding,
         columns=columns,
-        jobs=jobs,
+        **shared,
     )
-    _done(output, "--translator")
+    _say_how_to_use(output, "--translator")
+
+
+app = Typer(help="Train a model of your own.", no_args_is_help=True)
+app.command()(with_shared_options(parser, model=StartingModel))
+for command in recognizer, terms, classifier, grader, translator:
+    app.command()(with_shared_options(command))

@@ -1,0 +1,31 @@
+# The public names. Editors and type checkers read this file, and so does __init__.py, to import them lazily.
+
+from .api.align import Alignment as Alignment
+from .api.align import align as align
+from .api.analyze import analyze as analyze
+from .api.classify import classify as classify
+from .api.classify import similarity as similarity
+from .api.clean import clean as clean
+from .api.evaluate_align import evaluate_align as evaluate_align
+from .api.evaluate_parse import evaluate_parse as evaluate_parse
+from .api.evaluate_recognizer import evaluate_recognizer as evaluate_recognizer
+from .api.grade import grade as grade
+from .api.label import label as label
+from .api.parse import parse as parse
+from .api.report import report as report
+from .api.report import select as select
+from .api.split import split as split
+from .api.terms import terms as terms
+from .api.train_classifier import train_classifier as train_classifier
+from .api.train_grader import train_grader as train_grader
+from .api.train_parser import train_parser as train_parser
+from .api.train_recognizer import train_recognizer as train_recognizer
+from .api.train_terms import train_terms as train_terms
+from .api.train_translator import train_translator as train_translator
+from .api.translate import translate as translate
+from .core.errors import InputError as InputError
+from .core.errors import InputWarning as InputWarning
+from .core.sentence import Sentence as Sentence
+from .core.version import __version__ as __version__
+from .results.result import Analysis as Analysis
+from .tasks.terminology.extraction import Term as Term
