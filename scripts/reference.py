@@ -10,15 +10,18 @@ PAGE = Path(__file__).parents[1] / "docs" / "indices.md"
 
 
 def lines() -> Iterator[str]:
+    """Yields the page: a table of the families, and then a section for each."""
     yield "# The indices\n\n<!-- Made by scripts/reference.py -->"
     yield "[Indices and grades](grading.md) says how to get them. `--measures` takes each set's name, and each key.\n"
     yield "| Set | | Language | Indices |\n|---|---|---|--:|"
-    for own in FAMILIES:
-        yield f"| [`{own.name}`](#{own.name}) | {own.title} | {LANGUAGE_NAMES.get(own.language, 'both')} | {len(own.indices)} |"
-    for own in FAMILIES:
-        yield f"\n## {own.name}\n\n{own.note}\n\n| Key | Meaning |\n|---|---|"
-        for index in own.indices:
-            yield f"| `{index.key}` | {f'{index.title}: ' * (index.title != index.key)}{index.meaning} |"
+    for family in FAMILIES:
+        language = LANGUAGE_NAMES[family.language] if family.language else "both"
+        yield f"| [`{family.name}`](#{family.name}) | {family.title} | {language} | {len(family.indices)} |"
+    for family in FAMILIES:
+        yield f"\n## {family.name}\n\n{family.note}\n\n| Key | Meaning |\n|---|---|"
+        for index in family.indices:
+            meaning = index.meaning if index.title == index.key else f"{index.title}: {index.meaning}"
+            yield f"| `{index.key}` | {meaning} |"
 
 
 if __name__ == "__main__":

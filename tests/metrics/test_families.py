@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import hypotaxis
 from hypotaxis.core.words import Words
 from hypotaxis.metrics.indices.catalogue import FAMILIES, INDICES, SETS, IndexCounter, choose_families
-from hypotaxis.metrics.indices.lexical import WINDOW
+from hypotaxis.metrics.indices.lexical import MATTR_WINDOW
 from hypotaxis.metrics.indices.readability import syllables
 from hypotaxis.metrics.indices.taassc import constructions
 from hypotaxis.metrics.indices.tree_queries import Trees
@@ -125,7 +125,7 @@ def test_windows_and_overlap_run_on_through_segments_and_chunks(sentences, data)
     ]
     found = measure_values(tally.indices, {key: sum(row[key] for row in rows) for key in rows[0]})
     words, filled = [word for own in sentences for word in own], list(filter(None, sentences))
-    windows = [len(set(words[at : at + WINDOW])) / WINDOW for at in range(len(words) - WINDOW + 1)]
+    windows = [len(set(words[at : at + MATTR_WINDOW])) / MATTR_WINDOW for at in range(len(words) - MATTR_WINDOW + 1)]
     shared = [not set(filled[at]).isdisjoint(filled[at - 1]) for at in range(1, len(filled))]
     wanted = {key: np.mean(own) if own else None for key, own in (("mattr", windows), ("sentence_overlap", shared))}
     assert found == pytest.approx(wanted)

@@ -1,25 +1,33 @@
-"""ASTrED's measures of a translation (Vanroy and others 2021), which keep punctuation."""
+"""ASTrED's measures of a translation (Vanroy and others 2021), which keep punctuation.
+
+Crossings are counted among three kinds of unit: links, sequence groups and SACr groups. A sequence group is a set of
+links between words that follow each other on both sides, with no link that leaves it. Its links do not cross, or else
+join every word to every word. A SACr group is moreover one connected piece of both trees.
+
+Links are arrays of [2, links]: each one's source token and its target token, numbered through all segments.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby
+from itertools import groupby
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array, lengths, row_indices, row_offsets, string_array
+from hypotaxis.core.arrays import Array, lengths, row_indices, row_offsets
 from hypotaxis.core.sentence import joined_heads
 from hypotaxis.core.words import Words, relation_code
 from hypotaxis.metrics.indicators.edit_distance import Nodes, tree_distances
 from hypotaxis.metrics.indicators.groups import components, crossings
 from hypotaxis.metrics.indices.family import Family, ratio
+from hypotaxis.metrics.indices.tree_queries import token_column
 from hypotaxis.metrics.measure import Counts
 
 
 @dataclass(frozen=True)
 class _Tokens:
-    """Of all sides, end to end."""
+    """One side of all segments, end to end. Unlike `Words`, it has the punctuation."""
 
-    sizes: Array
+    counts: Array  # tokens in each segment
     sentence: Array
     heads: Array
     relations: Array
@@ -27,114 +35,215 @@ class _Tokens:
 
     @classmethod
     def of(cls, words: Words) -> "_Tokens":
-        sizes, sentences = lengths(words.sentences), words.sentences
-        relations = np.fromiter(map(relation_code, chain.from_iterable(own.relations for own in sentences)), np.int64)
         return cls(
-            np.diff(words.origins, append=len(words.index)),
-            row_indices(sizes),
-            joined_heads(sentences),
-            relations,
-            string_array(chain.from_iterable(own.upos for own in sentences)),
+            counts=np.diff(words.origins, append=len(words.index)),
+            sentence=row_indices(lengths(words.sentences)),
+            heads=joined_heads(words.sentences),
+            relations=np.fromiter(map(relation_code, token_column(words, "relations")), np.int64),
+            upos=token_column(words, "upos"),
         )
 
-    def nodes(self, linked: Array, group: Array) -> Nodes:
-        labels, side = np.full(len(self.heads), -1), row_indices(self.sizes)
-        labels[linked] = group
-        return Nodes(self.sizes, side, self.heads, np.arange(len(side)), 0 * labels, labels)
+    def nodes(self, linked_tokens: Array, link_components: Array) -> Nodes:
+        """Returns the trees for the edit distance, with each token labelled by its component of links, or -1."""
+        labels = np.full(len(self.heads), -1)
+        labels[linked_tokens] = link_components
+        places = np.arange(len(labels))
+        one_group = np.zeros_like(labels)
+        return Nodes(self.counts, row_indices(self.counts), self.heads, places, one_group, labels)
 
-    def pieces(self, edges: Array) -> Array:
-        """[first, last]: how many connected pieces of the tree the words of those stretches make."""
-        size, heads = len(edges) - 1, self.heads[edges[0] : edges[-1]]
-        own, above = row_indices(np.diff(edges)), edges.searchsorted(heads, "right") - 1
-        inside, arcs = (above >= 0) & (above < size), np.zeros((size, size), np.int64)
-        np.add.at(arcs, (np.minimum(own, above)[inside], np.maximum(own, above)[inside]), 1)
-        return edges[1:] - edges[:-1, None] - arcs[::-1].cumsum(0)[::-1].cumsum(1)
+    def count_pieces(self, bounds: Array) -> Array:
+        """Takes the n + 1 bounds of n adjacent spans, and returns a matrix of [first span, last span].
+
+        It holds the number of connected pieces that the tokens of those spans make: the tokens less their arcs.
+        """
+        size = len(bounds) - 1
+        token_spans = row_indices(np.diff(bounds))
+        head_spans = bounds.searchsorted(self.heads[bounds[0] : bounds[-1]], "right") - 1
+        inside = (head_spans >= 0) & (head_spans < size)
+        left_spans = np.minimum(token_spans, head_spans)[inside]
+        right_spans = np.maximum(token_spans, head_spans)[inside]
+        arcs = np.zeros((size, size), np.int64)
+        np.add.at(arcs, (left_spans, right_spans), 1)
+        arcs_within = arcs[::-1].cumsum(axis=0)[::-1].cumsum(axis=1)
+        tokens_within = bounds[1:] - bounds[:-1, None]
+        return tokens_within - arcs_within
 
 
-def _crossed(ends: Array, segment: Array, size: int) -> Array:
-    """Pairs that share a word do not cross."""
-    (ours, theirs), width, counts = ends, ends.max(initial=0) + 1, np.bincount(segment, minlength=size)
-    found = crossings(ours * width + theirs, theirs * width + ours, segment, counts)
-    return np.bincount(segment, found, size).astype(np.int64)
+@dataclass(frozen=True)
+class _Components:
+    """The connected components of the links. No link leaves a group, so each group is a run of whole components."""
+
+    of_link: Array  # each link's component
+    first_links: Array
+    sizes: Array  # links in each
+    starts: Array  # [2, components]: the first token on either side
+    ends: Array  # and the one after the last
+    monotone: Array  # whether it leaves no gap on either side, and its links do not cross
+    block: Array  # whether it leaves no gap, and its links cross but join every word to every word
+
+    @classmethod
+    def of(cls, links: Array, link_components: Array) -> "_Components":
+        order = np.argsort(link_components, kind="stable")
+        sizes = np.bincount(link_components)
+        offsets = row_offsets(sizes)[:-1]
+        sorted_links = links[:, order]
+        starts = np.minimum.reduceat(sorted_links, offsets, axis=1)
+        ends = np.maximum.reduceat(sorted_links, offsets, axis=1) + 1
+
+        token_counts = [np.bincount(link_components[_first_links(tokens)]) for tokens in links]
+        gapless = (ends - starts == token_counts).all(axis=0)
+        same_component = np.diff(link_components[order], prepend=-1) == 0
+        steps_back = same_component & (np.diff(sorted_links[1], prepend=0) < 0)
+        monotone = gapless & ~np.logical_or.reduceat(steps_back, offsets)
+        block = gapless & ~monotone & (sizes == np.prod(token_counts, axis=0))
+        return cls(link_components, order[offsets], sizes, starts, ends, monotone, block)
+
+    def continues_last(self, units: Array) -> Array:
+        """Selects those that go on with the component before them, within one of `units`: segments or sentences."""
+        both_monotone = self.monotone[1:] & self.monotone[:-1]
+        adjacent = (self.starts[:, 1:] == self.ends[:, :-1]).all(axis=0)
+        return np.append(False, both_monotone & adjacent & (np.diff(units) == 0))
+
+    def representatives(self, grouped: Array, continuing: Array) -> Array:
+        """Selects the first link of each group and all links in none, from two masks of components."""
+        selected = ~grouped[self.of_link]
+        selected[self.first_links[~continuing]] = True
+        return selected
 
 
-def _connected(sides: Sequence[_Tokens], edges: Array, sizes: Array) -> Iterator[tuple[int, int]]:
-    """Stretches of a run that are one piece of both trees: those with the most links first, and then the leftmost."""
-    whole = np.all([side.pieces(own) == 1 for side, own in zip(sides, edges, strict=True)], 0)
-    (firsts, lasts), totals, taken = np.nonzero(np.triu(whole)), row_offsets(sizes), [False] * len(sizes)
-    order = np.argsort(totals[firsts] - totals[lasts + 1], kind="stable")
+def _first_links(tokens: Array) -> Array:
+    """Takes each link's token on one side, and returns the first link of each token."""
+    return np.unique(tokens, return_index=True)[1]
+
+
+def _connected_spans(sides: Sequence[_Tokens], bounds: Array, sizes: Array) -> Iterator[tuple[int, int]]:
+    """Yields the first and last component of the stretches of a run that are one piece of both trees.
+
+    They are taken greedily: those with the most links first, and of equals the leftmost.
+    """
+    connected = [side.count_pieces(side_bounds) == 1 for side, side_bounds in zip(sides, bounds, strict=True)]
+    firsts, lasts = np.nonzero(np.triu(np.all(connected, axis=0)))
+    link_offsets = row_offsets(sizes)
+    link_counts = link_offsets[lasts + 1] - link_offsets[firsts]
+    order = np.argsort(-link_counts, kind="stable")
+    taken = [False] * len(sizes)
     for first, last in zip(firsts[order].tolist(), lasts[order].tolist(), strict=True):
         if not any(taken[first : last + 1]):
             taken[first : last + 1] = [True] * (last + 1 - first)
             yield first, last
 
 
-def _leaders(sides: Sequence[_Tokens], ends: Array, group: Array, segment: Array) -> tuple[Array, Array]:
-    """The links that stand for a sequence group, and for a SACr group: the first of each, and all that are in none.
+def _sacr_representatives(sides: Sequence[_Tokens], parts: _Components) -> Array:
+    """Selects the links that stand for SACr groups. None of those runs across two sentences of the source."""
+    source_sentences = sides[0].sentence[parts.starts[0]]
+    run_numbers = (~parts.continues_last(source_sentences)).cumsum().tolist()
+    grouped = parts.block.copy()
+    continuing = np.zeros_like(grouped)
+    for _, members in groupby(np.flatnonzero(parts.monotone).tolist(), run_numbers.__getitem__):
+        run = list(members)
+        if len(run) == 1 and parts.sizes[run[0]] == 1:
+            continue
+        bounds = np.column_stack([parts.starts[:, run], parts.ends[:, run[-1]]])
+        for first, last in _connected_spans(sides, bounds, parts.sizes[run]):
+            grouped[run[first] : run[last] + 1] = True
+            continuing[run[first] + 1 : run[last] + 1] = True
+    return parts.representatives(grouped, continuing)
 
-    A group has no link that leaves it, so it is a run of connected components that follow each other on both sides.
-    """
-    order, sizes = np.argsort(group, kind="stable"), np.bincount(group)
-    starts, inner = row_offsets(sizes)[:-1], ends[:, order]
-    low, high = np.minimum.reduceat(inner, starts, 1), np.maximum.reduceat(inner, starts, 1) + 1
-    linked = [np.bincount(group[np.unique(own, return_index=True)[1]]) for own in ends]
-    solid = (high - low == linked).all(0)
-    back = (np.diff(inner[1], prepend=0) < 0) & (np.diff(group[order], prepend=-1) == 0)
-    orderly, blocks = solid & (np.add.reduceat(1 * back, starts) == 0), solid & (sizes == np.prod(linked, 0))
-    blocks &= ~orderly
-    follows = np.append(False, orderly[1:] & orderly[:-1] & (low[:, 1:] == high[:, :-1]).all(0))
-    follows &= np.diff(segment[order[starts]], prepend=-1) == 0
-    joined, within = follows.copy(), orderly | blocks
-    follows &= np.diff(sides[0].sentence[low[0]], prepend=-1) == 0
-    runs, sacr_within, sacr_joined = (~follows).cumsum().tolist(), blocks.copy(), np.zeros(len(sizes), bool)
-    for _, members in groupby(np.flatnonzero(orderly).tolist(), runs.__getitem__):
-        if len(run := list(members)) > 1 or sizes[run[0]] > 1:
-            edges = np.column_stack([low[:, run], high[:, run[-1]]])
-            for first, last in _connected(sides, edges, sizes[run]):
-                sacr_within[run[first] : run[last] + 1], sacr_joined[run[first] + 1 : run[last] + 1] = True, True
-    leading = np.isin(np.arange(len(group)), order[starts])
-    return ~within[group] | leading & ~joined[group], ~sacr_within[group] | leading & ~sacr_joined[group]
+
+def _crossing_units(
+    sides: Sequence[_Tokens], links: Array, link_components: Array, segments: Array
+) -> dict[str, Array]:
+    """Returns for each count of crossings a mask of the links that stand for its units."""
+    all_links = np.ones(len(segments), bool)
+    if not len(segments):
+        return dict.fromkeys(("word_cross", "seq_cross", "sacr_cross"), all_links)
+    parts = _Components.of(links, link_components)
+    continuing = parts.continues_last(segments[parts.first_links])
+    return {
+        "word_cross": all_links,
+        "seq_cross": parts.representatives(parts.monotone | parts.block, continuing),
+        "sacr_cross": _sacr_representatives(sides, parts),
+    }
+
+
+def _count_crossings(links: Array, segments: Array, segment_count: int) -> Array:
+    """Counts the pairs of links that cross in each segment. Two that share a token do not."""
+    sources, targets = links
+    width = links.max(initial=0) + 1
+    link_counts = np.bincount(segments, minlength=segment_count)
+    crossed = crossings(sources * width + targets, targets * width + sources, segments, link_counts)
+    return np.bincount(segments, crossed, segment_count).astype(np.int64)
+
+
+def _flatten_links(source: Words, translation: Words, segment_links: Sequence[Array]) -> tuple[Array, Array]:
+    """Returns the links of all segments, sorted and each once, and each one's segment."""
+    within_segments = np.concatenate([np.empty((0, 2), np.int64), *segment_links]).T
+    segments = row_indices(lengths(segment_links))
+    origins = np.stack([source.origins, translation.origins])[:, segments]
+    links, kept = np.unique(within_segments + origins, return_index=True, axis=1)
+    return links, segments[kept]
 
 
 def count_astred(source: Words, translation: Words, links: Sequence[Array]) -> Counts:
-    sides, size = (_Tokens.of(source), _Tokens.of(translation)), len(links)
-    flat, segment = np.concatenate([np.empty((0, 2), np.int64), *links]), row_indices(lengths(links))
-    ends, kept = np.unique(flat.T + np.stack([source.origins, translation.origins])[:, segment], True, axis=1)
-    segment, group = segment[kept], components(*ends)
-    chosen = [np.ones(len(group), bool), *(_leaders(sides, ends, group, segment) if len(group) else [group > 0] * 2)]
-    counts = {name: _crossed(ends[:, own], segment[own], size) for name, own in zip(_CROSSES, chosen, strict=True)}
-    for name, (ours, theirs) in ("label", (own.relations for own in sides)), ("upos", (own.upos for own in sides)):
-        counts[f"{name}_changes"] = np.bincount(segment[ours[ends[0]] != theirs[ends[1]]], minlength=size)
-    distances = tree_distances(*(side.nodes(own, group) for side, own in zip(sides, ends, strict=True)))
-    tokens, linked = sides[0].sizes + sides[1].sizes, np.bincount(segment, minlength=size)
-    aligned = sum(np.bincount(segment[np.unique(own, return_index=True)[1]], minlength=size) for own in ends)
-    both = (sides[0].sizes > 0) & (sides[1].sizes > 0)
-    counts |= {"pairs": 1 * both, "links": linked, "link_pairs": linked * (linked - 1) // 2}
-    counts |= {"tokens": tokens, "unaligned": tokens - aligned}
-    both &= distances >= 0
-    counts |= {"ted": distances * both, "ted_pairs": 1 * both, "ted_tokens": tokens * both}
-    return {f"astred_{name}": own for name, own in counts.items()}
+    """Returns each segment's counts. `links` has an array of [source token, translation token] for each segment."""
+    segment_count = len(links)
+    sources = _Tokens.of(source)
+    targets = _Tokens.of(translation)
+    flat_links, segments = _flatten_links(source, translation, links)
+    source_tokens, target_tokens = flat_links
+    link_components = components(source_tokens, target_tokens)
+
+    def count_links(selection: Array | slice = slice(None)) -> Array:
+        return np.bincount(segments[selection], minlength=segment_count)
+
+    units = _crossing_units((sources, targets), flat_links, link_components, segments)
+    counts = {
+        name: _count_crossings(flat_links[:, mask], segments[mask], segment_count) for name, mask in units.items()
+    }
+
+    link_counts = count_links()
+    tokens = sources.counts + targets.counts
+    linked_tokens = count_links(_first_links(source_tokens)) + count_links(_first_links(target_tokens))
+    has_both_sides = (sources.counts > 0) & (targets.counts > 0)
+    distances = tree_distances(
+        sources.nodes(source_tokens, link_components), targets.nodes(target_tokens, link_components)
+    )
+    has_distance = has_both_sides & (distances >= 0)
+    counts |= {
+        "label_changes": count_links(sources.relations[source_tokens] != targets.relations[target_tokens]),
+        "upos_changes": count_links(sources.upos[source_tokens] != targets.upos[target_tokens]),
+        "pairs": has_both_sides.astype(np.int64),
+        "links": link_counts,
+        "link_pairs": link_counts * (link_counts - 1) // 2,
+        "tokens": tokens,
+        "unaligned": tokens - linked_tokens,
+        "ted": np.where(has_distance, distances, 0),
+        "ted_pairs": has_distance.astype(np.int64),
+        "ted_tokens": np.where(has_distance, tokens, 0),
+    }
+    return {f"astred_{name}": column for name, column in counts.items()}
 
 
-_CROSSES = {
+_SEGMENT_COUNTS = {
     "word_cross": "pairs of links that cross",
     "seq_cross": "the same of sequence groups: words that follow each other on both sides",
     "sacr_cross": "the same of groups that are also connected in both trees",
+    "label_changes": "links between words of different relations",
+    "upos_changes": "the same by UPOS",
 }
-_EACH = _CROSSES | {"label_changes": "links between words of different relations", "upos_changes": "the same by UPOS"}
 ASTRED = Family(
-    "astred",
-    "ASTrED",
-    "For each translation, with punctuation. The first six are counts for a segment, and pooled as their mean. "
+    name="astred",
+    title="ASTrED",
+    note="For each translation, with punctuation. The first six are counts for a segment, and pooled as their mean. "
     "Several sentences on a side hang from one root.",
-    None,
-    [
-        *(ratio(key, meaning, f"astred_{key}", "astred_pairs") for key, meaning in _EACH.items()),
+    language=None,
+    indices=[
+        *(ratio(key, meaning, f"astred_{key}", "astred_pairs") for key, meaning in _SEGMENT_COUNTS.items()),
         ratio("ted", "edit distance of the trees, where linked words are equal", "astred_ted", "astred_ted_pairs"),
         ratio("word_cross_rate", "word_cross ÷ pairs of links", "astred_word_cross", "astred_link_pairs"),
         ratio("label_change_rate", "label_changes ÷ links", "astred_label_changes", "astred_links"),
         ratio("ted_rate", "ted ÷ tokens on both sides", "astred_ted", "astred_ted_tokens"),
         ratio("unaligned", "share of both sides' tokens that have no link", "astred_unaligned", "astred_tokens"),
     ],
-    None,
+    count=None,
 )

@@ -1,114 +1,81 @@
-"""Chinese clauses, T-units, topic chains and collocations."""
-
-from collections.abc import Iterator
-from itertools import chain
+"""Chinese clauses, T-units and topic chains."""
 
 import numpy as np
 import regex
 
-from hypotaxis.core.arrays import Array, string_array
+from hypotaxis.core.arrays import Array
 from hypotaxis.core.tree import path_sums
-from hypotaxis.core.word_frequency import zipf
 from hypotaxis.core.words import is_in
 from hypotaxis.metrics.indicators.clauses import chain_links
-from hypotaxis.metrics.indices.family import Family, each, mean, ratio
-from hypotaxis.metrics.indices.tree_queries import Trees
+from hypotaxis.metrics.indices.family import Family, ratio
+from hypotaxis.metrics.indices.tree_queries import Trees, token_column
 from hypotaxis.metrics.measure import Counts
 
-_ENDS, _CHARACTER = frozenset("，；。？！,;?!"), regex.compile("[\u4e00-\u9fff]")
-KINDS = {
-    "vo": "verb and object",
-    "sp": "subject and predicate",
-    "an": "adjective and noun",
-    "ap": "adverb and predicate",
-    "cn": "classifier and noun",
-    "pp": "preposition and postposition",
-    "pv": "preposition and verb",
-    "pc": "predicate and complement",
-}
-_GENERAL, _SPECIFIC = list(KINDS)[:4], list(KINDS)[4:]
-RARE = 4.0  # on the Zipf scale
+_CLAUSE_ENDS = frozenset("，；。？！,;?!")
+_CHARACTER = regex.compile("[\u4e00-\u9fff]")
 
 
 def count_units(trees: Trees) -> Counts:
-    words, total = trees.words, trees.words.total
-    tokens = string_array(chain.from_iterable(own.words for own in words.sentences))
-    opens = trees.opening | (np.diff(is_in(tokens, _ENDS).cumsum()[words.index >= 0], prepend=0) > 0)
-    clause = opens.cumsum() - 1
-    beside = words.related("parataxis") | chain_links(words)
-    beside |= words.related("conj") & (words.tagged("VERB", "ADJ") | trees.copular)
-    main = path_sums(words.heads, ~(beside | (words.heads < 0))) == 0
-    starts = np.flatnonzero(opens)[np.unique(clause[main])]  # of the T-units
-    first = np.diff(words.sentence[starts], prepend=-1) > 0
-    starts[first] = words.firsts
-    stated = np.add.reduceat(1 * (trees.subjects & trees.under(main)), starts) > 0
-    zeros = ~stated & ~first & stated[np.maximum.accumulate(np.where(stated | first, np.arange(len(starts)), 0))]
-    chains = stated & np.append(zeros[1:], False)[: len(zeros)]
+    words = trees.words
+    opens_clause = _opens_clause(trees)
+    main_predicates = _main_predicates(trees)
+
+    # A clause with a main predicate starts a T-unit. The first of a sentence takes in the clauses before it.
+    clause_of_word = opens_clause.cumsum() - 1
+    unit_starts = np.flatnonzero(opens_clause)[np.unique(clause_of_word[main_predicates])]
+    opens_sentence = np.diff(words.sentence[unit_starts], prepend=-1) > 0
+    unit_starts[opens_sentence] = words.firsts
+
+    main_subjects = trees.subjects & trees.under(main_predicates)
+    has_subject = np.logical_or.reduceat(main_subjects, unit_starts)
+    opens_chain, has_zero_topic = _topic_chains(has_subject, opens_sentence)
+    characters = np.fromiter((len(_CHARACTER.findall(form)) for form in words.forms), int)
     return {
-        "zh_characters": total(np.fromiter((len(_CHARACTER.findall(own)) for own in words.forms), int)),
-        "zh_sentences": total(trees.opening),
-        "zh_clauses": total(opens),
-        "zh_units": total(np.ones(len(starts)), starts),
-        "zh_zeros": total(zeros, starts),
-        "zh_chains": total(chains, starts),
-        "zh_chained": total(chains | zeros, starts),
-        "zh_terminable": total(~zeros, starts),
+        "zh_characters": words.total(characters),
+        "zh_sentences": words.total(trees.opening),
+        "zh_clauses": words.total(opens_clause),
+        "zh_units": words.total(np.ones(len(unit_starts)), unit_starts),
+        "zh_zeros": words.total(has_zero_topic, unit_starts),
+        "zh_chains": words.total(opens_chain, unit_starts),
+        "zh_chained": words.total(opens_chain | has_zero_topic, unit_starts),
+        "zh_terminable": words.total(~has_zero_topic, unit_starts),
     }
 
 
-def _collocations(trees: Trees) -> Iterator[tuple[str, Array, Array]]:
-    """Each kind, and the two words of each."""
-    words, related, heads = trees.words, trees.words.related, trees.words.heads
-    of_predicate, before = trees.under(words.tagged("VERB", "ADJ")), related("case") & trees.early
-    direct = {
-        "vo": related("obj") & of_predicate,
-        "sp": related("nsubj") & of_predicate & ~words.tagged("PRON", "PROPN"),
-        "an": related("amod") & words.tagged("ADJ"),
-        "ap": related("advmod") & of_predicate,
-        "pc": of_predicate
-        & ~trees.early
-        & (related("compound", "mark") | related("xcomp") & ~trees.has(related("obj"))),
-    }
-    direct["pc"] &= words.tagged("VERB", "ADJ", "ADP")
-    for kind, chosen in direct.items():
-        yield kind, (found := np.flatnonzero(chosen)), heads[found]
-    above = np.append(heads, -1)[heads]
-    nouns = np.where(trees.under(words.tagged("NUM", "DET")), above, heads)
-    yield "cn", (found := np.flatnonzero(related("clf") & (nouns >= 0))), nouns[found]
-    preposition = np.full(len(trees) + 1, -1)
-    preposition[heads[before & (heads >= 0)]] = np.flatnonzero(before & (heads >= 0))
-    after = related("case", "acl") & words.tagged("ADP") & ~trees.early & (preposition[heads] >= 0)
-    yield "pp", (found := np.flatnonzero(after)), preposition[heads[found]]
-    passive = trees.exactly("aux:pass")
-    found = np.flatnonzero(before & trees.under(related("obl") & of_predicate & ~trees.has(after)) | passive)
-    yield "pv", found, np.where(passive, heads, above)[found]
+def _opens_clause(trees: Trees) -> Array:
+    """Selects the first word of each sentence, and each word after a mark that ends a clause."""
+    is_mark = is_in(token_column(trees.words, "words"), _CLAUSE_ENDS)
+    marks_before = is_mark.cumsum()[trees.words.index >= 0]
+    return trees.opening | (np.diff(marks_before, prepend=0) > 0)
 
 
-def count_collocations(trees: Trees) -> Counts:
-    words, total = trees.words, trees.words.total
-    codes, rare = np.unique(trees.forms, return_inverse=True)[1], zipf(trees.forms) < RARE
-    tokens, types, rarer = {}, {}, np.zeros(len(words.counts), np.int64)
-    for kind, ours, theirs in _collocations(trees):
-        distinct = ours[np.unique(np.stack([words.side[ours], codes[ours], codes[theirs]]), True, axis=1)[1]]
-        tokens[kind], types[kind] = total(np.ones(len(ours)), ours), total(np.ones(len(distinct)), distinct)
-        rarer += total(rare[ours] | rare[theirs], ours)
-    for name, kinds in ("coll", KINDS), ("general", _GENERAL), ("unique", _SPECIFIC):
-        tokens[name], types[name] = (np.sum([own[kind] for kind in kinds], 0) for own in (tokens, types))
-    counts = {f"zh_{name}": own for name, own in tokens.items()} | {"zh_rare": rarer}
-    for name, size in tokens.items():
-        counts |= each(f"{name}_rttr", types[name] / (size**0.5 + (name == "unique")).clip(1), size)
-    return counts | each("unique_ratio2", tokens["unique"] / tokens["coll"].clip(1) ** 0.5, tokens["coll"])
+def _main_predicates(trees: Trees) -> Array:
+    """Selects the roots, and the predicates that only coordination parts from a root."""
+    words = trees.words
+    conjoined_predicates = words.related("conj") & (words.tagged("VERB", "ADJ") | trees.copular)
+    coordinate = words.related("parataxis") | chain_links(words) | conjoined_predicates
+    return path_sums(words.heads, ~(coordinate | (words.heads < 0))) == 0
+
+
+def _topic_chains(has_subject: Array, opens_sentence: Array) -> tuple[Array, Array]:
+    """Returns masks of the T-units that open a topic chain, and of those that go on with one, the topic unsaid."""
+    positions = np.arange(len(has_subject))
+    antecedents = np.maximum.accumulate(np.where(has_subject | opens_sentence, positions, 0))
+    has_zero_topic = ~has_subject & ~opens_sentence & has_subject[antecedents]
+    opens_chain = has_subject.copy()
+    opens_chain[:-1] &= has_zero_topic[1:]
+    opens_chain[-1:] = False
+    return opens_chain, has_zero_topic
 
 
 CHINESE = Family(
-    "chinese",
-    "Chinese clauses, T-units and topic chains",
-    "Clauses and T-units follow L2C-Rater, which counts only Han characters. "
-    "A clause ends at a comma, a semicolon or a sentence mark, and starts a "
-    "T-unit if it has a main predicate. Topic chains are estimates: T-units without a subject after one that has it, "
-    "within a sentence.",
-    "zh",
-    [
+    name="chinese",
+    title="Chinese clauses, T-units and topic chains",
+    note="Clauses and T-units follow L2C-Rater, which counts only Han characters. A clause ends at a comma, a "
+    "semicolon or a sentence mark, and starts a T-unit if it has a main predicate. Topic chains are estimates: "
+    "T-units without a subject after one that has it, within a sentence.",
+    language="zh",
+    indices=[
         ratio("zh_mls", "characters ÷ sentences", "zh_characters", "zh_sentences"),
         ratio("zh_mlc", "characters ÷ clauses", "zh_characters", "zh_clauses"),
         ratio("zh_mltu", "characters ÷ T-units", "zh_characters", "zh_units"),
@@ -120,22 +87,5 @@ CHINESE = Family(
         ratio("mlttcu", "characters ÷ terminable units, a chain being one (Yu 2016)", "zh_characters", "zh_terminable"),
         ratio("stcu_ttcu", "T-units ÷ terminable units", "zh_units", "zh_terminable"),
     ],
-    count_units,
-)
-COLLOCATION = Family(
-    "collocation",
-    "Chinese collocations",
-    "After L2C-Rater. The last four kinds are specific to Chinese. An index with a root grows with the length of the "
-    "text, so it is taken for each segment, and pooled as their mean.",
-    "zh",
-    [
-        mean("coll_rttr", "distinct collocations ÷ √collocations"),
-        mean("general_rttr", "distinct general collocations ÷ √general collocations"),
-        mean("unique_rttr", "distinct specific collocations ÷ (√specific collocations + 1)"),
-        mean("unique_ratio2", "specific collocations ÷ √collocations"),
-        ratio("rare_collocations", "share with a word that is used under 10 times in a million", "zh_rare", "zh_coll"),
-        *(ratio(f"{kind}_ratio", f"share of {what}", f"zh_{kind}", "zh_coll") for kind, what in KINDS.items()),
-        *(mean(f"{kind}_rttr", f"distinct ÷ √all collocations of {what}") for kind, what in KINDS.items()),
-    ],
-    count_collocations,
+    count=count_units,
 )

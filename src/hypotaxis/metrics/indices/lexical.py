@@ -1,190 +1,250 @@
-"""Indices of words: how common, varied, advanced and connected they are."""
+"""Indices of words: how common, varied, connected and advanced they are."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array, lengths, row_offsets
+from hypotaxis.core.arrays import Array, lengths, row_indices
 from hypotaxis.core.language import HAN
 from hypotaxis.core.word_frequency import zipf
-from hypotaxis.metrics.indices.family import Family, Formula, mean, summed
+from hypotaxis.metrics.indices.family import Family, Formula, count_word_values, mean
 from hypotaxis.metrics.indices.tables import look_up_table
 from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.metrics.measure import Counts
 
-WINDOW = 50
-CEFR, HSK = "A1 A2 B1 B2 C1 C2".split(), "1 2 3 4 5 6 7-9".split()
-_BANDS = 3, 4, 5
+MATTR_WINDOW = 50  # words
+CEFR = "A1 A2 B1 B2 C1 C2".split()
+HSK = "1 2 3 4 5 6 7-9".split()  # version 3.0
+HSK2 = HSK[:6]
+_ZIPF_BANDS = 3, 4, 5
+
+# The frequency of a Chinese compound that the list lacks is estimated from its halves.
+_MIN_LISTED_ZIPF = 2  # under this, a word counts as lacking
+_COMPOUND_ZIPF_PENALTY = 2  # the compound is so much rarer than its rarer half
+_MAX_COMPOUND_ZIPF = 3
+_MAX_FIRST_HALF_LENGTH = 5  # characters
+
+# The level of one is estimated from the listed words that make it up.
+_MAX_COMPOUND_LENGTH = 8  # characters
+_MAX_PART_LENGTH = 4
+
+# For each index's key: a value for every word, and a mask of the words over which their mean is taken.
+_WordValues = Mapping[str, tuple[Array, Array]]
 
 
 def lexical_words(trees: Trees) -> Array:
+    """Selects the content words, without names and numbers."""
     return trees.words.tagged("NOUN", "VERB", "ADJ", "ADV")
 
 
 def vocabulary(trees: Trees) -> Array:
-    """What a learner has to know: not names, numbers, signs, or Latin letters in Chinese."""
-    written = np.fromiter(map(str.isalpha, trees.forms), bool)
+    """Selects what a learner has to know: not names, numbers, signs, or Latin letters in Chinese."""
+    alphabetic = np.fromiter(map(str.isalpha, trees.forms), bool)
     foreign = trees.words.chinese & np.fromiter(map(str.isascii, trees.forms), bool)
-    return written & ~foreign & ~trees.words.tagged("PROPN", "NUM", "SYM", "X")
+    return alphabetic & ~foreign & ~trees.words.tagged("PROPN", "NUM", "SYM", "X")
 
 
 def frequencies(trees: Trees) -> Array:
-    """On the Zipf scale. A Chinese compound that the list lacks is somewhat rarer than its rarer half."""
-    found = zipf(trees.forms)
-    for at in np.flatnonzero(trees.words.chinese & (found < 2)).tolist():
-        word = trees.forms[at]
-        halves = (zipf([word[:cut], word[cut:]]).min() - 2 for cut in range(1, min(len(word), 6)))
-        found[at] = max(found[at], min(max(halves, default=0), 3))
-    return found
+    """Returns each word's frequency on the Zipf scale."""
+    zipfs = zipf(trees.forms)
+    for word in np.flatnonzero(trees.words.chinese & (zipfs < _MIN_LISTED_ZIPF)).tolist():
+        zipfs[word] = max(zipfs[word], _compound_zipf(trees.forms[word]))
+    return zipfs
 
 
-def _means(trees: Trees, values: Iterable[tuple[str, Array, Array]]) -> Counts:
-    """Each key's values, over the words that it chooses."""
-    parts = (summed(key, trees, np.where(chosen, own, np.nan)) for key, own, chosen in values)
-    return {name: counts for part in parts for name, counts in part.items()}
-
-
-def _previous(*keys: Array) -> Array:
-    """For each word, the nearest before it with the same keys, or -1."""
-    order, found = np.lexsort(keys), np.full(len(keys[0]), -1)
-    same = np.all([np.diff(own[order]) == 0 for own in keys], 0)
-    found[order[1:][same]] = order[:-1][same]
-    return found
-
-
-def window_types(previous: Array) -> Array:
-    """The distinct words in the window that ends at each word. A word is new in those that start past its twin."""
-    place, changes = np.arange(len(previous)), np.zeros(len(previous) + WINDOW + 1, np.int64)
-    np.add.at(changes, np.where(previous < 0, place, np.maximum(place, previous + WINDOW)), 1)
-    np.add.at(changes, place + WINDOW, -1)
-    return changes.cumsum()[: len(previous)]
+def _compound_zipf(form: str) -> float:
+    """Estimates a compound's frequency at the cut that gives the commonest halves."""
+    cuts = range(1, min(len(form), _MAX_FIRST_HALF_LENGTH + 1))
+    estimates = (zipf([form[:cut], form[cut:]]).min() - _COMPOUND_ZIPF_PENALTY for cut in cuts)
+    return min(max(estimates, default=0), _MAX_COMPOUND_ZIPF)
 
 
 def bigrams(trees: Trees) -> tuple[Array, list[str]]:
-    """Words that follow another in their sentence with no mark between, and the two."""
-    adjacent = ~trees.opening & (np.diff(np.flatnonzero(trees.words.index >= 0), prepend=-2) == 1)
+    """Returns a mask of the words that follow another with no mark between, and each word joined to the one before."""
+    token_positions = np.flatnonzero(trees.words.index >= 0)
+    adjacent = ~trees.opening & (np.diff(token_positions, prepend=-2) == 1)
     return adjacent, [" ".join(pair) for pair in pairwise(["", *trees.forms])]
 
 
+def _count_means(trees: Trees, word_values: _WordValues) -> Counts:
+    counts = Counts()
+    for key, (values, mask) in word_values.items():
+        counts |= count_word_values(key, trees, np.where(mask, values, np.nan))
+    return counts
+
+
+def _previous_occurrences(form_ids: Array, documents: Array) -> Array:
+    """Returns for each word the nearest one before it with the same form in the same document, or -1."""
+    order = np.lexsort((form_ids, documents))
+    repeats = (np.diff(form_ids[order]) == 0) & (np.diff(documents[order]) == 0)
+    previous = np.full(len(form_ids), -1)
+    previous[order[1:][repeats]] = order[:-1][repeats]
+    return previous
+
+
+def _types_in_windows(previous: Array) -> Array:
+    """Returns the number of distinct forms in the window that ends at each word.
+
+    A word adds a type to the windows that hold it but not its previous occurrence. They form a run, so the numbers are
+    the running sum of +1 where each run starts and -1 where it ends.
+    """
+    positions = np.arange(len(previous))
+    first_windows = np.where(previous < 0, positions, np.maximum(positions, previous + MATTR_WINDOW))
+    changes = np.zeros(len(previous) + MATTR_WINDOW + 1, np.int64)
+    np.add.at(changes, first_windows, 1)
+    np.add.at(changes, positions + MATTR_WINDOW, -1)
+    return changes.cumsum()[: len(previous)]
+
+
+def _overlaps(trees: Trees, document_positions: Array) -> _WordValues:
+    """Compares the content lemmas of each sentence with those of the one before it in its document."""
+    is_content = lexical_words(trees) | trees.words.tagged("PROPN")
+    _, lemma_ids = np.unique(trees.lemmas, return_inverse=True)
+    sentences = trees.opening.cumsum() - 1
+    in_this_sentence = sentences * len(trees) + lemma_ids  # one code for a sentence and a lemma
+    in_last_sentence = in_this_sentence - len(trees)
+    is_repeated = is_content & np.isin(in_last_sentence, in_this_sentence[is_content])
+    sentence_repeats = np.isin(sentences, sentences[is_repeated])
+    has_last_sentence = (document_positions[trees.opening] > 0)[sentences]
+    return {
+        "sentence_overlap": (sentence_repeats, has_last_sentence & trees.opening),
+        "word_overlap": (is_repeated, has_last_sentence & is_content),
+    }
+
+
 def count_lexical(trees: Trees) -> Counts:
-    words, every, known, content = trees.words, np.ones(len(trees), bool), vocabulary(trees), lexical_words(trees)
-    text, common = trees.texts[words.side], frequencies(trees)
-    forms, lemmas = (np.unique(own, return_inverse=True)[1] for own in (trees.forms, trees.lemmas))
-    within = np.arange(len(trees)) - text.searchsorted(text)
-    sentence = trees.opening.cumsum()
-    keys = (sentence * len(trees) + lemmas)[content | words.tagged("PROPN")]
-    given = np.isin((sentence - 1) * len(trees) + lemmas, keys) & (content | words.tagged("PROPN"))
-    following = (within > 0)[trees.opening][sentence - 1]
-    shared = (np.bincount(sentence, given) > 0)[sentence] if len(trees) else given
-    adjacent, pairs = bigrams(trees)
-    association = look_up_table("bigrams", pairs)
-    return _means(
-        trees,
-        [
-            ("word_frequency", common, known),
-            ("content_frequency", common, known & content),
-            *((f"zipf_under_{band}", common < band, known) for band in _BANDS),
-            ("word_length", lengths(trees.forms), known),
-            ("lexical_density", content, every),
-            ("names", words.tagged("PROPN"), every),
-            ("mattr", window_types(_previous(forms, text)) / WINDOW, within >= WINDOW - 1),
-            ("academic_words", ~np.isnan(look_up_table("academic", trees.lemmas)), known),
-            ("bigram_association", association, adjacent),
-            ("bigrams_attested", ~np.isnan(association), adjacent),
-            ("sentence_overlap", shared, following & trees.opening),
-            ("word_overlap", given, following & (content | words.tagged("PROPN"))),
-            ("connectives", words.tagged("CCONJ", "SCONJ"), every),
-            ("pronouns", words.tagged("PRON"), trees.nominal),
-        ],
-    )
+    words = trees.words
+    every_word = np.ones(len(trees), bool)
+    in_vocabulary = vocabulary(trees)
+    is_content = lexical_words(trees)
+    zipfs = frequencies(trees)
+
+    documents = trees.documents[words.side]
+    document_positions = np.arange(len(trees)) - documents.searchsorted(documents)
+    _, form_ids = np.unique(trees.forms, return_inverse=True)
+    window_types = _types_in_windows(_previous_occurrences(form_ids, documents))
+
+    adjacent, word_pairs = bigrams(trees)
+    associations = look_up_table("bigrams", word_pairs)
+    word_values = {
+        "word_frequency": (zipfs, in_vocabulary),
+        "content_frequency": (zipfs, in_vocabulary & is_content),
+        **{f"zipf_under_{band}": (zipfs < band, in_vocabulary) for band in _ZIPF_BANDS},
+        "word_length": (lengths(trees.forms), in_vocabulary),
+        "lexical_density": (is_content, every_word),
+        "names": (words.tagged("PROPN"), every_word),
+        "mattr": (window_types / MATTR_WINDOW, document_positions >= MATTR_WINDOW - 1),
+        "academic_words": (~np.isnan(look_up_table("academic", trees.lemmas)), in_vocabulary),
+        "bigram_association": (associations, adjacent),
+        "bigrams_attested": (~np.isnan(associations), adjacent),
+        **_overlaps(trees, document_positions),
+        "connectives": (words.tagged("CCONJ", "SCONJ"), every_word),
+        "pronouns": (words.tagged("PRON"), trees.nominal),
+    }
+    return _count_means(trees, word_values)
 
 
 def cefr_levels(trees: Trees) -> Array:
-    """From 1, by lemma or else by form; one more than the highest for a word that is not listed."""
-    return np.nan_to_num(
-        np.fmin(look_up_table("cefr", trees.lemmas), look_up_table("cefr", trees.forms)), nan=len(CEFR) + 1
-    )
-
-
-@lru_cache(1 << 16)
-def _composed(table: str, word: str) -> float:
-    """The highest level of the listed words that make it up, at the cut that gives the lowest."""
-    best = [0.0]
-    for end in range(1, len(word) + 1):
-        starts = range(max(end - 4, 0), end)
-        levels = np.nan_to_num(look_up_table(table, (word[at:end] for at in starts)), nan=np.inf)
-        best.append(np.maximum(levels, best[starts[0] :]).min())
-    return best[-1]
+    """Returns each word's level from 1: the lower of its lemma's and its form's, or one above C2 if it has none."""
+    levels = np.fmin(look_up_table("cefr", trees.lemmas), look_up_table("cefr", trees.forms))
+    return np.nan_to_num(levels, nan=len(CEFR) + 1)
 
 
 def hsk_levels(trees: Trees, table: str = "hsk", highest: int = len(HSK)) -> Array:
-    """From 1. A word that is not listed, but made of listed ones, such as 吃完, is one level above its parts.
+    """Returns each word's level from 1, or one above the highest for a word beyond the list.
 
     The treebank cuts some listed words in two (汉 语), and both halves then have the level of the whole.
     """
-    found, (adjacent, pairs) = look_up_table(table, trees.forms), bigrams(trees)
-    alone = np.isnan(found) | trees.words.tagged("PART")
-    cut = np.flatnonzero(adjacent & (alone | np.roll(alone, 1)))
-    whole = look_up_table(table, (pairs[at].replace(" ", "") for at in cut.tolist()))
-    for half in cut - 1, cut:
-        found[half] = np.where(np.isnan(whole), found[half], whole)
-    lacking = np.flatnonzero(np.isnan(found))
-    found[lacking] = [_composed(table, word) + 1 if len(word) < 9 else np.inf for word in trees.forms[lacking]]
-    return found.clip(max=highest + 1)
+    levels = look_up_table(table, trees.forms)
+    adjacent, word_pairs = bigrams(trees)
+    may_be_half = np.isnan(levels) | trees.words.tagged("PART")
+    second_halves = np.flatnonzero(adjacent & (may_be_half | np.roll(may_be_half, 1)))
+    joined_levels = look_up_table(table, (word_pairs[word].replace(" ", "") for word in second_halves.tolist()))
+    for halves in second_halves - 1, second_halves:
+        levels[halves] = np.where(np.isnan(joined_levels), levels[halves], joined_levels)
+    unlisted = np.flatnonzero(np.isnan(levels))
+    levels[unlisted] = [_compound_level(table, form) for form in trees.forms[unlisted]]
+    return levels.clip(max=highest + 1)
 
 
-def _levels(key: str, names: Iterable[str], levels: Array, known: Array) -> list[tuple[str, Array, Array]]:
-    shares = [(_key(key, name), levels == at, known) for at, name in enumerate([*names, "beyond"], 1)]
-    return [(f"{key}_level", levels, known), *shares]
+@lru_cache(1 << 16)
+def _compound_level(table: str, form: str) -> float:
+    """Returns one more than the level of the hardest part of a word such as 吃完, or infinity if it has no parts.
+
+    Of all the ways to cut it into listed words, the one that gives the lowest level counts.
+    """
+    if len(form) > _MAX_COMPOUND_LENGTH:
+        return np.inf
+    prefix_levels = [0.0]  # by the prefix's length
+    for end in range(1, len(form) + 1):
+        starts = range(max(end - _MAX_PART_LENGTH, 0), end)
+        part_levels = np.nan_to_num(look_up_table(table, (form[start:end] for start in starts)), nan=np.inf)
+        prefix_levels.append(np.maximum(part_levels, prefix_levels[starts[0] :]).min())
+    return prefix_levels[-1] + 1
 
 
-def _key(key: str, name: str) -> str:
-    return f"{key}_{name.lower().replace('-', '_')}"
+def _level_key(scale: str, level_name: str) -> str:
+    return f"{scale}_{level_name.lower().replace('-', '_')}"
 
 
-def count_english(trees: Trees) -> Counts:
-    depths = [
-        (f"{name}_hypernymy", look_up_table(f"{name} depths", trees.lemmas), trees.words.tagged(name.upper()))
-        for name in ("noun", "verb")
-    ]
-    return _means(trees, [*_levels("cefr", CEFR, cefr_levels(trees), vocabulary(trees)), *depths])
+def _level_values(scale: str, level_names: Sequence[str], levels: Array, in_vocabulary: Array) -> _WordValues:
+    """Returns what the indices of `_level_indices` are means of."""
+    word_values = {f"{scale}_level": (levels, in_vocabulary)}
+    for level, name in enumerate([*level_names, "beyond"], 1):
+        word_values[_level_key(scale, name)] = levels == level, in_vocabulary
+    return word_values
 
 
-def count_hsk(trees: Trees) -> Counts:
-    known, characters = vocabulary(trees), [HAN.findall(word) for word in trees.forms]
-    levels = np.nan_to_num(look_up_table("hsk characters", "".join(map("".join, characters))), nan=len(HSK) + 1)
-    owner = row_offsets(lengths(characters)).searchsorted(np.arange(len(levels)), "right") - 1
-    words = _levels("hsk", HSK, hsk_levels(trees), known) + _levels(
-        "hsk2", HSK[:6], hsk_levels(trees, "hsk2", 6), known
-    )
-    return _means(trees, words) | summed("character_level", trees, levels, owner)
-
-
-def _level_indices(key: str, scale: str, names: list[str]) -> list[Formula]:
+def _level_indices(scale: str, title: str, level_names: Sequence[str]) -> list[Formula]:
+    beyond = len(level_names) + 1
     return [
-        mean(f"{key}_level", f"mean {scale} level of words, from 1; a word beyond the list has {len(names) + 1}"),
-        *(mean(_key(key, name), f"share of words at {scale} level {name}") for name in names),
-        mean(f"{key}_beyond", f"share of words beyond the {scale} list"),
+        mean(f"{scale}_level", f"mean {title} level of words, from 1; a word beyond the list has {beyond}"),
+        *(mean(_level_key(scale, name), f"share of words at {title} level {name}") for name in level_names),
+        mean(f"{scale}_beyond", f"share of words beyond the {title} list"),
     ]
+
+
+def count_english_words(trees: Trees) -> Counts:
+    word_values = {
+        **_level_values("cefr", CEFR, cefr_levels(trees), vocabulary(trees)),
+        "noun_hypernymy": (look_up_table("noun depths", trees.lemmas), trees.words.tagged("NOUN")),
+        "verb_hypernymy": (look_up_table("verb depths", trees.lemmas), trees.words.tagged("VERB")),
+    }
+    return _count_means(trees, word_values)
+
+
+def count_chinese_words(trees: Trees) -> Counts:
+    in_vocabulary = vocabulary(trees)
+    word_values = {
+        **_level_values("hsk", HSK, hsk_levels(trees), in_vocabulary),
+        **_level_values("hsk2", HSK2, hsk_levels(trees, "hsk2", len(HSK2)), in_vocabulary),
+    }
+    characters = [HAN.findall(form) for form in trees.forms]
+    character_levels = np.nan_to_num(look_up_table("hsk characters", chain.from_iterable(characters)), nan=len(HSK) + 1)
+    word_of_character = row_indices(lengths(characters))
+    counts = _count_means(trees, word_values)
+    return counts | count_word_values("character_level", trees, character_levels, word_of_character)
 
 
 LEXICAL = Family(
-    "lexical",
-    "Words and cohesion",
-    "Frequency and length leave out names and numbers. Windows and neighbouring sentences run on from one segment "
+    name="lexical",
+    title="Words and cohesion",
+    note="Frequency and length leave out names and numbers. Windows and neighbouring sentences run on from one segment "
     "to the next, within a document.",
-    None,
-    [
+    language=None,
+    indices=[
         mean("word_frequency", "mean log10 of a word's uses in a billion words (the Zipf scale), by wordfreq"),
         mean("content_frequency", "mean Zipf value of nouns, verbs, adjectives and adverbs"),
-        *(mean(f"zipf_under_{band}", f"share of words under {band} on the Zipf scale") for band in _BANDS),
+        *(mean(f"zipf_under_{band}", f"share of words under {band} on the Zipf scale") for band in _ZIPF_BANDS),
         mean("word_length", "letters or characters ÷ words"),
         mean("lexical_density", "share of nouns, verbs, adjectives and adverbs"),
         mean("names", "share of proper nouns"),
         mean(
-            "mattr", f"mean share of distinct forms in a moving window of {WINDOW} words, whatever the length", "MATTR"
+            "mattr",
+            f"mean share of distinct forms in a moving window of {MATTR_WINDOW} words, whatever the length",
+            "MATTR",
         ),
         mean("academic_words", "share of words that the reference's academic texts all use more than its others"),
         mean("bigram_association", "mean pointwise mutual information of neighbours that the reference has, in bits"),
@@ -194,29 +254,30 @@ LEXICAL = Family(
         mean("connectives", "share of conjunctions"),
         mean("pronouns", "pronouns ÷ nouns and pronouns"),
     ],
-    count_lexical,
+    count=count_lexical,
+    needs_context=True,
 )
 ENGLISH_WORDS = Family(
-    "cefr",
-    "English word levels and hypernymy",
-    "Levels are those of the CEFR-J and Octanove lists: the lowest of any part of speech. Names are left out.",
-    "en",
-    [
+    name="cefr",
+    title="English word levels and hypernymy",
+    note="Levels are those of the CEFR-J and Octanove lists: the lowest of any part of speech. Names are left out.",
+    language="en",
+    indices=[
         *_level_indices("cefr", "CEFR", CEFR),
         mean("noun_hypernymy", "mean number of concepts above a noun's commonest sense in WordNet"),
         mean("verb_hypernymy", "mean number of concepts above a verb's commonest sense in WordNet"),
     ],
-    count_english,
+    count=count_english_words,
 )
 CHINESE_WORDS = Family(
-    "hsk",
-    "Chinese word levels",
-    "A word that is not listed, but made of listed words, is one level above its parts. Names are left out.",
-    "zh",
-    [
+    name="hsk",
+    title="Chinese word levels",
+    note="A word that is not listed, but made of listed words, is one level above its parts. Names are left out.",
+    language="zh",
+    indices=[
         *_level_indices("hsk", "HSK 3.0", HSK),
         mean("character_level", "mean HSK 3.0 level of characters"),
-        *_level_indices("hsk2", "HSK 2.0", HSK[:6]),
+        *_level_indices("hsk2", "HSK 2.0", HSK2),
     ],
-    count_hsk,
+    count=count_chinese_words,
 )

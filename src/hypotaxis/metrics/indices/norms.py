@@ -6,31 +6,38 @@ from functools import partial
 
 import numpy as np
 
-from hypotaxis.metrics.indices.family import Family, Formula, mean, summed
+from hypotaxis.metrics.indices.family import Family, Formula, count_word_values, mean
 from hypotaxis.metrics.indices.lexical import lexical_words
 from hypotaxis.metrics.indices.tree_queries import Trees, folded
 from hypotaxis.metrics.measure import Counts
 
-Norms = Mapping[str, Mapping[str, float]]  # for each column, each word's value
-PREFIX, _COVERAGE = "norm_", "_coverage"
+Norms = Mapping[str, Mapping[str, float]]  # for each column of the table, each word's rating
+_PREFIX = "norm_"
+_COVERAGE_SUFFIX = "_coverage"
 
 
 def norm_index(key: str) -> Formula:
-    covering = key.endswith(_COVERAGE)
-    return mean(key, "share of content words that have this norm" if covering else "mean over content words")
+    """Declares an index by its key alone, so that a stored result needs no table: `norm_rt` or `norm_rt_coverage`."""
+    if key.endswith(_COVERAGE_SUFFIX):
+        return mean(key, "share of content words that have this norm")
+    return mean(key, "mean over content words")
 
 
-def _count(norms: Norms, trees: Trees) -> Counts:
-    at, counts = np.flatnonzero(lexical_words(trees)), Counts()
+def _count_norms(norms: Norms, trees: Trees) -> Counts:
+    """A word is rated by its form, or else by its lemma."""
+    content_words = np.flatnonzero(lexical_words(trees))
+    spellings = list(zip(trees.forms[content_words], trees.lemmas[content_words], strict=True))
+    counts = Counts()
     for name, table in norms.items():
-        words = zip(trees.forms[at], trees.lemmas[at], strict=True)
-        values = np.fromiter((table.get(form, table.get(lemma, math.nan)) for form, lemma in words), float)
-        counts |= summed(PREFIX + name, trees, values, at)
-        counts |= summed(PREFIX + name + _COVERAGE, trees, 1.0 * ~np.isnan(values), at)
+        ratings = np.fromiter((table.get(form, table.get(lemma, math.nan)) for form, lemma in spellings), float)
+        is_rated = ~np.isnan(ratings)
+        counts |= count_word_values(_PREFIX + name, trees, ratings, content_words)
+        counts |= count_word_values(_PREFIX + name + _COVERAGE_SUFFIX, trees, is_rated.astype(float), content_words)
     return counts
 
 
 def norms_family(norms: Norms) -> Family:
-    tables = {name: {folded(word): value for word, value in own.items()} for name, own in norms.items()}
-    indices = [norm_index(PREFIX + name + end) for name in norms for end in ("", _COVERAGE)]
-    return Family("norms", "Norms", "", None, indices, partial(_count, tables))
+    """Returns a family with two indices for each column: its mean rating, and its coverage."""
+    tables = {name: {folded(word): rating for word, rating in table.items()} for name, table in norms.items()}
+    indices = [norm_index(_PREFIX + name + suffix) for name in norms for suffix in ("", _COVERAGE_SUFFIX)]
+    return Family("norms", "Norms", note="", language=None, indices=indices, count=partial(_count_norms, tables))

@@ -1,4 +1,4 @@
-"""Tables of a number for each word or phrase, which scripts/indices.py makes. They hold hashes, and no text."""
+"""Reference tables of a number for each word or phrase, such as its level. They hold hashes, and no text."""
 
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -8,34 +8,40 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.core.hashing import stable_hash
 from hypotaxis.core.shipped import SHIPPED
 
-PATH = SHIPPED / "indices" / "reference.safetensors"
+PATH = SHIPPED / "indices" / "reference.safetensors"  # a table is two arrays: sorted hashes, and their values
 
 
 def _hashes(keys: Iterable[str]) -> Array:
-    return np.fromiter((crc32(key.encode(errors="replace")) for key in keys), np.uint32)
+    return np.fromiter(map(stable_hash, keys), np.uint32)
 
 
 @cache
-def _tables() -> dict[str, Array]:
+def _load_tables() -> dict[str, Array]:
     return load_file(PATH)
 
 
 def tables_digest() -> str:
+    """Returns a checksum of the tables, for the signature."""
     return f"{crc32(PATH.read_bytes()):08x}"
 
 
 def look_up_table(table: str, keys: Iterable[str]) -> Array:
-    """NaN for what it lacks."""
-    known, values, wanted = _tables()[f"{table} keys"], _tables()[table], _hashes(keys)
-    at = known.searchsorted(wanted).clip(max=len(known) - 1)
-    return np.where(known[at] == wanted, values[at].astype(float), np.nan)
+    """Returns each key's value in the table of this name, or NaN for a key that it lacks."""
+    tables = _load_tables()
+    table_hashes = tables[f"{table} keys"]
+    hashes = _hashes(keys)
+    positions = table_hashes.searchsorted(hashes).clip(max=len(table_hashes) - 1)
+    return np.where(table_hashes[positions] == hashes, tables[table][positions].astype(float), np.nan)
 
 
 def save_tables(tables: Mapping[str, Mapping[str, float]]) -> None:
-    stored = {}
+    """Replaces the shipped tables. Of keys with the same hash, the first is kept."""
+    arrays = {}
     for name, table in tables.items():
-        stored[f"{name} keys"], first = np.unique(_hashes(table), return_index=True)
-        stored[name] = np.array(list(table.values()), np.float16)[first]
-    save_file(stored, PATH)
+        hashes, positions = np.unique(_hashes(table), return_index=True)
+        arrays[f"{name} keys"] = hashes
+        arrays[name] = np.array(list(table.values()), np.float16)[positions]
+    save_file(arrays, PATH)

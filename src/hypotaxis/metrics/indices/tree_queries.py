@@ -1,8 +1,9 @@
-"""What the families ask of many sides' trees."""
+"""What the families of indices ask of a batch of dependency trees."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -13,29 +14,42 @@ from hypotaxis.core.words import Words, is_in
 
 @lru_cache(1 << 16)
 def folded(word: str) -> str:
+    """Returns the spelling by which a word is looked up: normalised, in lower case, with a plain apostrophe."""
     return normalize(word).casefold().replace("’", "'")
+
+
+def token_column(words: Words, name: str) -> Array:
+    """Is like `Words.column` for a column of strings, but keeps punctuation."""
+    return string_array(chain.from_iterable(getattr(sentence, name) for sentence in words.sentences))
 
 
 @dataclass(frozen=True)
 class Trees:
+    """Each query returns an array with a row for each of `words`: a Boolean mask, unless it is a column of strings.
+
+    Masks combine, so the verbs that have an object are `words.tagged("VERB") & trees.has(words.related("obj"))`.
+    """
+
     words: Words
-    texts: Array  # for each side, a number that it shares with its neighbours of the same text
+    documents: Array  # for each side, a rising number that it shares with its neighbours in the same document
 
     def __len__(self) -> int:
         return len(self.words)
 
     @cached_property
     def forms(self) -> Array:
+        """The words, folded."""
         return string_array(map(folded, self.words.forms))
 
     @cached_property
     def lemmas(self) -> Array:
-        """Chinese words have no other form, and a treebank may give none."""
+        """The lemmas, folded. A Chinese word is its lemma, and so is one for which a treebank gives none."""
         lemmas = string_array(map(folded, self.words.column("lemmas")))
         return np.where(self.words.chinese | (lemmas == "_"), self.forms, lemmas)
 
     @cached_property
     def relations(self) -> Array:
+        """The relations, with their subtypes."""
         return self.words.column("relations")
 
     @cached_property
@@ -43,33 +57,39 @@ class Trees:
         return self.words.column("xpos")
 
     def exactly(self, *relations: str) -> Array:
-        """Where `Words.related` takes subtypes too."""
+        """Selects the words that have one of these relations. `Words.related` takes their subtypes too."""
         return is_in(self.relations, frozenset(relations))
 
     def penn(self, *tags: str) -> Array:
+        """Selects the words that have one of these tags of the Penn Treebank."""
         return is_in(self.xpos, frozenset(tags))
 
-    def featuring(self, feature: str) -> Array:
-        return np.fromiter((feature in own for own in self.words.column("features")), bool)
+    def has_feature(self, feature: str) -> Array:
+        """Selects the words that have a morphological feature, such as `VerbForm=Fin`."""
+        return np.fromiter((feature in features for features in self.words.column("features")), bool)
 
     def spelt(self, forms: Iterable[str]) -> Array:
+        """Selects the words that have one of these folded forms."""
         return is_in(self.forms, frozenset(forms))
 
     def has(self, dependents: Array) -> Array:
+        """Selects the heads of the words in a mask."""
         return self.words.dependents(dependents) > 0
 
     def under(self, heads: Array) -> Array:
-        return np.append(heads, False)[self.words.heads]
+        """Selects the dependents of the words in a mask."""
+        return np.append(heads, False)[self.words.heads]  # a root's head, -1, reads the False
 
     @cached_property
-    def early(self) -> Array:
-        """The words that come before their heads."""
+    def precedes_head(self) -> Array:
         return self.words.heads > np.arange(len(self))
 
     @cached_property
     def opening(self) -> Array:
-        """Whether each word is the first of its sentence."""
-        return np.diff(self.words.sentence, prepend=-1) > 0
+        """The first word of each sentence: `Words.firsts` as a mask."""
+        mask = np.zeros(len(self), bool)
+        mask[self.words.firsts] = True
+        return mask
 
     @cached_property
     def nominal(self) -> Array:
@@ -77,12 +97,14 @@ class Trees:
 
     @cached_property
     def copular(self) -> Array:
+        """The words that have a copula, such as `happy` in `He is happy`."""
         return self.has(self.words.related("cop"))
 
     @cached_property
     def predicates(self) -> Array:
-        lesser = self.words.related("aux", "cop", "amod", "compound", "case", "mark", "fixed", "flat", "cc")
-        return (self.words.tagged("VERB", "AUX") & ~lesser) | self.copular
+        """The verbs that are no modifiers or function words, and the words that have a copula."""
+        minor = self.words.related("aux", "cop", "amod", "compound", "case", "mark", "fixed", "flat", "cc")
+        return (self.words.tagged("VERB", "AUX") & ~minor) | self.copular
 
     @cached_property
     def subjects(self) -> Array:
@@ -90,10 +112,11 @@ class Trees:
 
     @cached_property
     def prepositional(self) -> Array:
-        return self.has(self.words.related("case") & self.early)
+        """The words that have a preposition, such as `home` in `at home`."""
+        return self.has(self.words.related("case") & self.precedes_head)
 
     @cached_property
     def finite(self) -> Array:
-        """Predicates that are so themselves or by an auxiliary."""
-        tensed = self.penn("MD", "VBZ", "VBP", "VBD") | self.featuring("VerbForm=Fin")
+        """The predicates that are finite themselves, or by an auxiliary or a copula."""
+        tensed = self.penn("MD", "VBZ", "VBP", "VBD") | self.has_feature("VerbForm=Fin")
         return self.predicates & (tensed | self.has(tensed & self.words.related("aux", "cop")))
