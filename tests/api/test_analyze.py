@@ -69,7 +69,7 @@ def test_odd_segments_are_flagged_and_kept():
 
 
 def test_a_segment_past_the_edit_distance_limit_says_why(monkeypatch):
-    monkeypatch.setattr(edit_distance, "MOST_WORDS", 2)
+    monkeypatch.setattr(edit_distance, "MAX_WORDS", 2)
     (side,) = hypotaxis.analyze("学生喜欢音乐。", "Students like music.").segments[0]["translations"]
     assert (side["change"]["reconstruction_cost"], side["flags"]) == (None, ["no_edit_distance"])
 

@@ -65,7 +65,7 @@ def test_a_move_across_the_head_costs_something_and_a_subtype_nothing():
 
 
 def test_past_the_size_limit_only_the_edit_distance_is_undefined(monkeypatch):
-    monkeypatch.setattr(edit_distance, "MOST_WORDS", 1)
+    monkeypatch.setattr(edit_distance, "MAX_WORDS", 1)
     found = change(side("a/0/root b/1/obj"), side("a/0/root b/1/obj"), links("0-0 1-1"))
     assert (found["reconstruction_cost"], found["consistency"]) == (None, 1)
 

@@ -1,13 +1,26 @@
-"""A record for each segment: plain data, as a line of JSON Lines holds it."""
+"""Builds the records of a batch's sources and translations.
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+Each part (counts, classes, units, outcomes, term checks) is first computed as a value for the whole batch. Then each
+side's record is built once, with its keys in the order in which they are stored.
+"""
 
-import numpy as np
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
 
 from hypotaxis.core.arrays import Array
-from hypotaxis.core.language import Language
-from hypotaxis.core.normalization import fingerprint
+from hypotaxis.core.records import RESULT_FORMAT as RESULT_FORMAT
+from hypotaxis.core.records import (
+    Recognition,
+    SentenceRecord,
+    SourceRecord,
+    SourceSentence,
+    TranslationRecord,
+    TranslationSentence,
+    UnitRecord,
+)
 from hypotaxis.core.segment import Side
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.core.words import Words
@@ -16,19 +29,50 @@ from hypotaxis.metrics.indicators.complexity import COMPLEXITY, count_complexity
 from hypotaxis.metrics.indicators.groups import find_groups
 from hypotaxis.metrics.measure import Counts, PooledMeasure, by_segment, measure_values
 from hypotaxis.metrics.quality.content import content_faults
-from hypotaxis.metrics.quality.flags import FLAGS, text_flags
-from hypotaxis.metrics.quality.integrity import INTEGRITY, RULES, find_violations
-from hypotaxis.metrics.quality.scores import SCORES, count_scores
-from hypotaxis.recognition.classes import CLASSES
+from hypotaxis.metrics.quality.flags import Pair, find_flags
+from hypotaxis.metrics.quality.integrity import INTEGRITY, broken_rules, count_integrity, find_violations
+from hypotaxis.metrics.quality.scores import sentence_scores
+from hypotaxis.metrics.quality.term_checks import TermHistory, check_terms
+from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.recognition.outcomes import find_outcomes
-from hypotaxis.recognition.recognizer import Recognizer, recognize
+from hypotaxis.recognition.recognizer import Recognizer, recognize, segment_class_and_risk
 from hypotaxis.recognition.units.split import split_sentences
 
-Record = dict[str, Any]
-RESULT_FORMAT = 1
+T = TypeVar("T")
 
 
-def _sentence(sentence: Sentence) -> Record:
+@dataclass(frozen=True)
+class Column:
+    """The source or one translation through a batch: a parsed side for each segment."""
+
+    name: str
+    sides: Sequence[Side]
+
+    @cached_property
+    def words(self) -> Words:
+        return Words.of(self.sides)
+
+    @cached_property
+    def complexity(self) -> Counts:
+        return count_complexity(self.words)
+
+    def group_by_side(self, by_sentence: Iterable[T]) -> list[list[T]]:
+        """Takes something for each sentence of the column, and returns a list for each side."""
+        remaining = iter(by_sentence)
+        return [list(islice(remaining, len(side.sentences))) for side in self.sides]
+
+
+class CountedIndices(NamedTuple):
+    """Established indices that a user chose, with their counts for each segment."""
+
+    indices: Sequence[PooledMeasure]
+    counts: Counts
+
+
+NO_INDICES = CountedIndices((), {})
+
+
+def _sentence_record(sentence: Sentence) -> SentenceRecord:
     return {
         "start": sentence.offset,
         "end": sentence.offset + len(sentence.text),
@@ -41,121 +85,157 @@ def _sentence(sentence: Sentence) -> Record:
     }
 
 
-def _side(name: str, side: Side, counts: dict[str, int]) -> Record:
-    return {
-        "name": name,
-        "text": side.text,
-        "language": side.language,
-        "measures": measure_values(COMPLEXITY, counts),
-        "counts": counts,
-        "sentences": list(map(_sentence, side.sentences)),
-    }
-
-
-def add_flags(translation: Record, *flags: str) -> None:
-    translation["flags"] = [flag for flag in FLAGS if flag in flags or flag in translation["flags"]]
-
-
-def _flags(source: Record, translation: Record, content: str | None) -> Iterator[str]:
-    """A fault that explains the others stands alone."""
-    ours, theirs = source["counts"]["words"], translation["counts"]["words"]
-    if not ours or not theirs:
-        yield from ["empty"] if ours else ["no_source"] if theirs else []
+def _source_sentences(words: Words, recognizer: Recognizer | None, labels: bool) -> list[SourceSentence]:
+    recognitions: list[Recognition]
+    units: list[list[UnitRecord]]
+    if labels:
+        recognitions = recognize(words, recognizer)
+        units = [split.records(split.sentence.offset) for split in split_sentences(words.sentences)]  # type: ignore[misc,unused-ignore]
     else:
-        yield from (found := text_flags(source["text"], translation["text"]))
-        if content and found in ([], ["numbers"]) and source["language"] != translation["language"]:
-            yield content
-    if ours + theirs and not translation["counts"]["edit_nodes"]:
-        yield "no_edit_distance"
+        recognitions = [
+            {"class": None, "complex": False, "cross_lingual": None, "spans": [], "risk": None} for _ in words.sentences
+        ]
+        units = [[] for _ in words.sentences]
+    return [
+        {**_sentence_record(sentence), **recognition, "units": sentence_units}
+        for sentence, recognition, sentence_units in zip(words.sentences, recognitions, units, strict=True)
+    ]
+
+
+def describe_source(
+    source: Column, *, labels: bool = False, recognizer: Recognizer | None = None, indices: CountedIndices = NO_INDICES
+) -> list[SourceRecord]:
+    """Returns the source's record for each segment.
+
+    With `labels`, each sentence gets its spans and units, and from a `recognizer` its class and risk. Without, these
+    stay empty, which saves their time where only measures or flags are read.
+    """
+    measures = [*COMPLEXITY, *indices.indices]
+    count_rows = by_segment(source.complexity | indices.counts)
+    sentences_by_side = source.group_by_side(_source_sentences(source.words, recognizer, labels))
+    sizes_by_side = source.group_by_side(source.words.sizes.tolist())
+    records: list[SourceRecord] = []
+    for side, counts, sentences, sizes in zip(source.sides, count_rows, sentences_by_side, sizes_by_side, strict=True):
+        segment_class, risk = segment_class_and_risk(sentences, sizes)
+        records.append(
+            {
+                "name": source.name,
+                "text": side.text,
+                "language": side.language,
+                "measures": measure_values(measures, counts),
+                "counts": counts,
+                "sentences": sentences,
+                "class": segment_class,
+                "risk": risk,
+            }
+        )
+    return records
+
+
+def _translation_sentences(words: Words, violations: Array) -> list[TranslationSentence]:
+    return [
+        {**_sentence_record(sentence), "breaks": rules}
+        for sentence, rules in zip(words.sentences, broken_rules(violations), strict=True)
+    ]
+
+
+def describe_translation(
+    source: Column,
+    translation: Column,
+    links: Sequence[Array],
+    *,
+    reference: bool = False,
+    glossary: Glossary | None = None,
+    indices: CountedIndices = NO_INDICES,
+    change_indices: CountedIndices = NO_INDICES,
+    score_counts: Counts | None = None,
+) -> list[TranslationRecord]:
+    """Returns the translation's record for each segment.
+
+    `indices` are of the translation alone, and `change_indices` compare it with the source. `score_counts` are those
+    of BLEU and chrF, where there are references.
+    """
+    measures = [*COMPLEXITY, *indices.indices]
+    change_measures = [*CHANGE, *change_indices.indices]
+    groups = find_groups(source.words, translation.words, links)
+    violations = find_violations(translation.words)
+    count_rows = by_segment(
+        translation.complexity
+        | count_change(*groups)
+        | count_integrity(translation.words, violations)
+        | change_indices.counts
+        | indices.counts
+        | (score_counts or {})
+    )
+    source_count_rows = by_segment(source.complexity)
+    sentences = translation.group_by_side(_translation_sentences(translation.words, violations))
+    outcomes = find_outcomes(*groups)
+    faults = content_faults(*groups)
+
+    records: list[TranslationRecord] = []
+    for segment, (source_side, side) in enumerate(zip(source.sides, translation.sides, strict=True)):
+        counts = count_rows[segment]
+        quality = measure_values([INTEGRITY], counts)
+        if score_counts:
+            quality |= sentence_scores(counts)
+        terms = check_terms(glossary, source_side, side, links[segment]) if glossary else []
+        pair = Pair(
+            source=source_side,
+            translation=side,
+            links=links[segment],
+            source_counts=source_count_rows[segment],
+            counts=counts,
+            quality=quality,
+            terms=terms,
+            content_fault=faults[segment],
+        )
+        record: TranslationRecord = {
+            "name": translation.name,
+            "text": side.text,
+            "language": side.language,
+            "measures": measure_values(measures, counts),
+            "counts": counts,
+            "sentences": sentences[segment],
+            "reference": reference,
+            "change": measure_values(change_measures, counts),
+            "flags": find_flags(pair),
+            "quality": quality,
+            "links": links[segment].tolist(),
+            "became": outcomes[segment],
+        }
+        if glossary:
+            record["terms"] = terms
+        records.append(record)
+    return records
+
+
+# TO DELETE, once their callers have switched. Each says what takes its place.
+
+Record = dict[str, Any]  # use the types of core/records.py
 
 
 def describe_sources(name: str, sides: Sequence[Side], words: Words) -> list[Record]:
-    counts = by_segment(count_complexity(words))
-    return [{"source": _side(name, side, row), "translations": []} for side, row in zip(sides, counts, strict=True)]
+    """Use `describe_source(Column(name, sides))`."""
+    column = Column(name, sides)
+    return [{"source": source, "translations": []} for source in describe_source(column)]
 
 
 def add_translation(
-    records: Sequence[Record],
-    source: Words,
-    name: str,
-    sides: Sequence[Side],
-    words: Words,
-    links: Sequence[Array],
-    reference: bool = False,
+    records: Sequence[Record], source: Words, name: str, sides: Sequence[Side], words: Words, links: Sequence[Array]
 ) -> None:
-    groups, broken = find_groups(source, words, links), find_violations(words)
-    counts = count_complexity(words) | count_change(*groups)
-    counts["source_sentences"] = np.array([record["source"]["counts"]["sentences"] for record in records])
-    counts["intact"] = words.sentence_total(broken.sum(0) == 0)
-    faults = iter(broken.T.tolist())
-    found = zip(records, sides, by_segment(counts), links, find_outcomes(*groups), content_faults(*groups), strict=True)
-    for record, side, row, linked, outcomes, content in found:
-        own: Record = _side(name, side, row) | {
-            "reference": reference,
-            "change": measure_values(CHANGE, row),
-            "flags": [],
-        }
-        own |= {"quality": measure_values([INTEGRITY], row), "links": linked.tolist(), "became": outcomes}
-        for sentence, rules in zip(own["sentences"], faults, strict=False):
-            sentence["breaks"] = [rule for rule, true in zip(RULES, rules, strict=True) if true]
-        add_flags(own, *_flags(record["source"], own, content))
-        record["translations"].append(own)
-
-
-def add_indices(sides: Iterable[Record], part: str, indices: Sequence[PooledMeasure], counts: Counts) -> None:
-    for side, row in zip(sides, by_segment(counts), strict=True):
-        side["counts"] |= row
-        side[part] |= measure_values(indices, row)
-
-
-def add_terms(records: Sequence[Record], checked: Iterable[list[Record]]) -> None:
-    """To the translation that was added last."""
-    for record, terms in zip(records, checked, strict=True):
-        record["translations"][-1]["terms"] = terms
-        add_flags(record["translations"][-1], *("glossary" for own in terms if not own["right"]))
-
-
-def add_inconsistent(records: Sequence[Record], usual: dict[tuple[str, str], tuple[bytes, bool]]) -> None:
-    """The records must come in order. `usual` keeps each term's first rendering that the glossary allows."""
-    for side in (side for record in records for side in record["translations"]):
-        for term in (term for term in side["terms"] if term["found"]):
-            key, own = (side["name"], term["term"]), fingerprint(term["found"].removesuffix("s"))
-            known, allowed = usual.setdefault(key, (own, term["right"]))
-            add_flags(side, *["inconsistent"] * (own != known))
-            if term["right"] and not allowed:
-                usual[key] = own, True
-
-
-def add_scores(records: Sequence[Record], language: Language) -> None:
-    """BLEU and chrF of each translation that is no reference, if there is one that is."""
-    columns = list(zip(*(record["translations"] for record in records), strict=True))
-    outputs, references = ([own for own in columns if own[0]["reference"] == wanted] for wanted in (False, True))
-    if not outputs or not references:
-        return
-    texts = [[[side["text"] for side in own] for own in kind] for kind in (outputs, references)]
-    for sides, counts in zip(outputs, count_scores(texts[0], texts[1], language), strict=True):
-        for side, row in zip(sides, by_segment(counts), strict=True):
-            side["counts"] |= row
-            side["quality"] |= {score.key: score.value(row, sentence=True) for score in SCORES}
-            if side["counts"]["words"] and side["quality"]["chrf"] is None:
-                add_flags(side, "no_reference")
-
-
-def add_units(records: Sequence[Record], words: Words) -> None:
-    splits = split_sentences(words.sentences)
-    for sentence, own in zip((own for record in records for own in record["source"]["sentences"]), splits, strict=True):
-        sentence["units"] = own.records(own.sentence.offset)
+    """Use `describe_translation(source_column, Column(name, sides), links)`."""
+    sentences = iter(source.sentences)
+    sources = [record["source"] for record in records]
+    column = Column("", [Side(side["text"], list(islice(sentences, len(side["sentences"])))) for side in sources])
+    for record, translation in zip(records, describe_translation(column, Column(name, sides), links), strict=True):
+        record["translations"].append(translation)
 
 
 def add_classes(records: Sequence[Record], words: Words, recognizer: Recognizer | None) -> None:
-    """A segment takes the highest class of its sentences, and their risk weighted by length."""
-    found = zip(recognize(words, recognizer), words.sizes.tolist(), strict=True)
-    for source in (record["source"] for record in records):
-        classes, shifted = [], 0.0
-        for sentence, (own, size) in zip(source["sentences"], found, strict=False):
-            sentence |= own
-            classes.append(own["class"])
-            shifted += (own["risk"] or 0) * size
-        size = source["counts"]["words"] if recognizer else 0
-        source["class"] = max(filter(None, classes), key=CLASSES.index) if size else None
-        source["risk"] = round(shifted / size, 3) if size else None
+    """Use `describe_source(column, labels=True, recognizer=recognizer)`, or time `recognize` alone."""
+    recognize(words, recognizer)
+
+
+def add_inconsistent(records: Sequence[Any], usual: Any) -> None:
+    """Use one `metrics.quality.term_checks.TermHistory()` for the run, and its `flag_inconsistent(records)`."""
+    usual.setdefault("history", TermHistory()).flag_inconsistent(records)

@@ -1,78 +1,118 @@
-"""The best tags under a linear-chain CRF's hard constraints, by Viterbi or by beam search."""
+"""The best tags under a linear-chain CRF's hard constraints, by Viterbi or by beam search.
+
+Tags are numbered as in `spans`. A word is glued if no span may end just before it, and else free.
+"""
 
 import numpy as np
 
 from hypotaxis.core.arrays import Array, row_offsets
 from hypotaxis.core.kernels import Kernel
 
-BANNED = -(1 << 40)
+FREE = 0  # the transitions to a free word; those to a glued word come second
+SCORE_SCALE = 4096  # scores become integers, so that the compiled search and the interpreted one agree
+BANNED = -(1 << 40)  # stands for -inf, and leaves room to add a few of them
 
 
-def continues(tags: int) -> Array:
-    """[before, after]: whether the second tag carries on the first one's span."""
-    tag = np.arange(tags)
-    return (tag > 0) & (tag % 2 == 0) & ((tag[:, None] + 1) // 2 == tag // 2)
+def _continues(tag_count: int) -> Array:
+    """Returns [previous, current]: whether the current tag carries on the previous one's span."""
+    tags = np.arange(tag_count)
+    is_inside = (tags > 0) & (tags % 2 == 0)
+    kinds = (tags + 1) // 2
+    return is_inside & (kinds[:, None] == kinds)
 
 
-def allowed_transitions(tags: int) -> Array:
-    """[free or glued, before, after]: valid BIO; and at a glued word, a span that is open goes on."""
-    tag = np.arange(tags)
-    free = continues(tags) | (tag == 0) | (tag % 2 == 1)
-    return np.stack([free, free & (continues(tags) | (tag[:, None] == 0))])
+def allowed_transitions(tag_count: int) -> Array:
+    """Returns [free or glued, previous, current]: valid BIO, in which an open span goes on through a glued word."""
+    tags = np.arange(tag_count)
+    continues = _continues(tag_count)
+    free = continues | (tags == 0) | (tags % 2 == 1)
+    follows_outside = tags[:, None] == 0
+    return np.stack([free, free & (continues | follows_outside)])
 
 
-def inside(outer: Array, tags: int) -> Array:
-    """[..., tags]: which tags nest in the layer above. Outside its spans only O does, and where one begins, no I."""
-    tag, outer = np.arange(tags), outer[..., None]
-    return (tag == 0) | ((outer > 0) & ((tag % 2 == 1) | (outer % 2 == 0)))
+def inside(outer: Array, tag_count: int) -> Array:
+    """Returns [..., tags]: which tags nest in the `outer` layer's.
+
+    Outside its spans only O does, and where one of its spans begins, no I does.
+    """
+    tags = np.arange(tag_count)
+    outer = outer[..., None]
+    return (tags == 0) | ((outer > 0) & ((tags % 2 == 1) | (outer % 2 == 0)))
+
+
+def _to_integers(scores: Array) -> Array:
+    return (scores * SCORE_SCALE).clip(BANNED, -BANNED).astype(np.int64).ravel()
 
 
 def best_tags(scores: Array, transitions: Array, sizes: Array, allowed: Array, glued: Array, beam: int = 0) -> Array:
-    """`scores` and `allowed` are [words, tags], with sentences end to end, and `transitions` is [free or glued, tags,
-    tags] with -inf where banned. A sentence starts as if after an O. A beam keeps so many tags at each word.
+    """Returns the best tag for each word. A sentence starts as if after an O.
+
+    `scores` and `allowed` are [words, tags], with sentences of these `sizes` end to end. `transitions` is
+    [free or glued, tags, tags], with -inf where banned. A `beam` keeps so many tags at each word, and 0 keeps all.
     """
-    tags = scores.shape[1]
-    given = np.where(allowed, scores, -np.inf), transitions
-    whole = [(own * 4096).clip(BANNED, -BANNED).astype(np.int64).ravel() for own in given]  # alike, compiled or not
-    room = (
-        np.zeros(2 * tags, np.int64),
-        np.zeros(sizes.max(initial=0) * tags, np.int64),
-        np.zeros(len(scores), np.int64),
+    word_count, tag_count = scores.shape
+    return _KERNEL(
+        word_count * tag_count * tag_count // 2,
+        _to_integers(np.where(allowed, scores, -np.inf)),
+        _to_integers(transitions),
+        row_offsets(sizes),
+        glued.astype(np.int64),
+        np.array([tag_count, beam or tag_count]),
+        np.zeros(tag_count, np.int64),
+        np.zeros(tag_count, np.int64),
+        np.zeros(sizes.max(initial=0) * tag_count, np.int64),
+        np.zeros(word_count, np.int64),
     )
-    steps = len(scores) * tags * tags // 2
-    return _KERNEL(steps, *whole, row_offsets(sizes), glued.astype(np.int64), np.array([tags, beam or tags]), *room)
 
 
 def _viterbi(
-    scores: Array, transitions: Array, edges: Array, glued: Array, shape: Array, best: Array, back: Array, found: Array
+    scores: Array,
+    transitions: Array,
+    sentence_offsets: Array,
+    glued: Array,
+    tag_count_and_beam: Array,
+    path_scores: Array,
+    next_scores: Array,
+    backpointers: Array,
+    tags: Array,
 ) -> None:
-    tags, beam = shape[0], shape[1]
-    for sentence in range(len(edges) - 1):
-        start, end = edges[sentence], edges[sentence + 1]
-        for tag in range(tags):
-            best[tag] = BANNED if tag else 0
+    """Fills `tags`. All arrays are flat, and the three before `tags` are room to work in.
+
+    It is one function of plain loops, so that it runs both under Numba and on lists.
+    """
+    tag_count = tag_count_and_beam[0]
+    beam = tag_count_and_beam[1]
+    for sentence in range(len(sentence_offsets) - 1):
+        start = sentence_offsets[sentence]
+        end = sentence_offsets[sentence + 1]
+        for tag in range(tag_count):
+            path_scores[tag] = BANNED if tag else 0
+
         for word in range(start, end):
-            for tag in range(tags):
-                most, at = 4 * BANNED, 0
-                for before in range(tags):
-                    score = best[before] + transitions[(glued[word] * tags + before) * tags + tag]
-                    if score > most:
-                        most, at = score, before
-                best[tags + tag], back[(word - start) * tags + tag] = (
-                    max(most + scores[word * tags + tag], 2 * BANNED),
-                    at,
-                )
-            for tag in range(tags):
-                ahead = 0
-                for other in range(tags if tag and beam < tags else 0):  # O always stays, so that some path is valid
-                    ahead += best[tags + other] > best[tags + tag]
-                best[tag] = best[tags + tag] if ahead < beam else 2 * BANNED
-        at = 0
-        for tag in range(tags):
-            if best[tag] > best[at]:
-                at = tag
+            for tag in range(tag_count):
+                best_score = 4 * BANNED
+                best_previous = 0
+                for previous in range(tag_count):
+                    score = path_scores[previous] + transitions[(glued[word] * tag_count + previous) * tag_count + tag]
+                    if score > best_score:
+                        best_score = score
+                        best_previous = previous
+                next_scores[tag] = max(best_score + scores[word * tag_count + tag], 2 * BANNED)
+                backpointers[(word - start) * tag_count + tag] = best_previous
+            for tag in range(tag_count):
+                rank = 0
+                if tag and beam < tag_count:  # O always stays in the beam, so that some path is valid
+                    for rival in range(tag_count):
+                        rank += next_scores[rival] > next_scores[tag]
+                path_scores[tag] = next_scores[tag] if rank < beam else 2 * BANNED
+
+        best_tag = 0
+        for tag in range(tag_count):
+            if path_scores[tag] > path_scores[best_tag]:
+                best_tag = tag
         for word in range(end - 1, start - 1, -1):
-            found[word], at = at, back[(word - start) * tags + at]
+            tags[word] = best_tag
+            best_tag = backpointers[(word - start) * tag_count + best_tag]
 
 
 _KERNEL = Kernel(_viterbi)

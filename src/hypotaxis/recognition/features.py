@@ -1,103 +1,144 @@
-"""What the recogniser sees of each word's place in its tree."""
-
-from zlib import crc32
+"""What the recogniser sees of each word's place in its tree. Stored models depend on every number here."""
 
 import numpy as np
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.core.hashing import stable_hash
 from hypotaxis.core.tree import kept_heads
 from hypotaxis.core.words import RELATIONS, UPOS, Words, relation_code
 from hypotaxis.metrics.indicators.complexity import long_arcs
-from hypotaxis.recognition.shifts import SHORTEST_SHIFT
+from hypotaxis.recognition.shifts import MIN_SHIFT_WORDS
 from hypotaxis.recognition.spans import DEPTHS, TAGS
 
-_CODES = np.array([relation_code(name) for name in RELATIONS])
-_ORDER = np.argsort(_CODES)
-_STEPS = np.array([2, 3, 4, 6, 9, 14, 22])  # of lengths
-_PHRASES = 1 + 4 * len(RELATIONS)  # none, or a relation, a side of the head and a language
-FEATURES = {
+_RELATION_CODES = np.array([relation_code(name) for name in RELATIONS])
+_CODE_ORDER = np.argsort(_RELATION_CODES)
+_LENGTH_BOUNDS = np.array([2, 3, 4, 6, 9, 14, 22])  # at which the buckets of arc lengths and subtree sizes begin
+_LENGTH_BUCKETS = len(_LENGTH_BOUNDS) + 1
+_PHRASE_KINDS = 1 + 4 * len(RELATIONS)  # none, or a relation, a side of the head and a language
+_MAX_GUIDE_DEPTH = 8
+_GUIDE_DEPTH_SCALE = 4
+
+FEATURES = {  # with the number of values that each takes
     "tag": 1 + len(UPOS),  # 0 hides a feature
     "relation": 1 + len(RELATIONS),
     "depth": 10,
-    "arc": 2 * len(_STEPS) + 2,
-    "size": len(_STEPS) + 1,
-    "setting": 8,
+    "arc": 2 * _LENGTH_BUCKETS,
+    "size": _LENGTH_BUCKETS,
+    "setting": 8,  # the language, a comma before, and a comma after
     **{f"construction {depth}": TAGS for depth in range(DEPTHS)},
-    **dict.fromkeys(["own phrase", "inner phrase", "outer phrase", "opened phrase", "closed phrase"], _PHRASES),
+    "headed phrase": _PHRASE_KINDS,
+    "inner phrase": _PHRASE_KINDS,
+    "outer phrase": _PHRASE_KINDS,
+    "opened phrase": _PHRASE_KINDS,
+    "closed phrase": _PHRASE_KINDS,
 }
-FORMS = 8_191
+FORMS = 8_191  # the buckets into which word forms are hashed
 
 
-def _widest(edges: Array, phrases: Array, depths: Array, size: int) -> Array:
-    """For each word, the highest of the phrases that have an edge at it, or -1."""
-    order = phrases[np.lexsort((depths[phrases], edges[phrases]))]
-    order, found = order[np.diff(edges[order], prepend=-1) > 0], np.full(size, -1)
-    found[edges[order]] = order
-    return found
+def _relation_ids(words: Words) -> Array:
+    """Returns each word's position in RELATIONS, or 0 for a relation that is not listed."""
+    ids = _CODE_ORDER[np.searchsorted(_RELATION_CODES, words.relations, sorter=_CODE_ORDER) % len(_CODE_ORDER)]
+    return np.where(_RELATION_CODES[ids] == words.relations, ids, 0)
+
+
+def _length_buckets(lengths: Array) -> Array:
+    return np.searchsorted(_LENGTH_BOUNDS, lengths, "right")
+
+
+def _nearest(words: Words, chosen: Array) -> Array:
+    """Returns each word itself if it is chosen, and else its nearest ancestor that is, or -1."""
+    return np.where(chosen, np.arange(len(words)), kept_heads(words.heads, chosen))
+
+
+def _highest_at_edge(words: Words, phrases: Array, edges: Array) -> Array:
+    """Returns, for each word, the head of the highest phrase that has its edge at that word, or -1."""
+    ordered = phrases[np.lexsort((words.depths[phrases], edges[phrases]))]
+    highest = ordered[np.diff(edges[ordered], prepend=-1) > 0]
+    phrase_heads = np.full(len(words), -1)
+    phrase_heads[edges[highest]] = highest
+    return phrase_heads
+
+
+def _phrase_features(words: Words, relation_ids: Array) -> list[Array]:
+    """Returns the five features of phrases. A phrase is a subtree that is long enough to be shifted."""
+    positions = np.arange(len(words))
+    starts, ends = words.extents
+    is_phrase = (words.heads >= 0) & (ends - starts >= MIN_SHIFT_WORDS)
+    phrases = np.flatnonzero(is_phrase)
+    follows_head = words.heads < positions
+    kinds = np.append(1 + 4 * relation_ids + 2 * follows_head + words.chinese, 0)  # so that word -1 has kind 0
+    return [
+        kinds[positions],
+        kinds[_nearest(words, is_phrase)],
+        kinds[_nearest(words, is_phrase & (words.depths == 1))],
+        kinds[_highest_at_edge(words, phrases, starts)],
+        kinds[_highest_at_edge(words, phrases, ends - 1)],
+    ]
 
 
 def features(words: Words, constructions: Array) -> Array:
-    """[words, FEATURES]. A phrase is a subtree long enough to be shifted."""
-    size, place, (first, end) = len(words), np.arange(len(words)), words.extents
-    at = _ORDER[np.searchsorted(_CODES, words.relations, sorter=_ORDER) % len(_ORDER)]
-    relation, follows = at * (_CODES[at] == words.relations), words.heads < place
-    is_phrase = (words.heads >= 0) & (end - first >= SHORTEST_SHIFT)
-    phrases, code = np.flatnonzero(is_phrase), np.append(1 + 4 * relation + 2 * follows + words.chinese, 0)
-    inner, outer = (
-        np.where(own, place, kept_heads(words.heads, own)) for own in (is_phrase, is_phrase & (words.depths == 1))
-    )
-    comma = np.diff(words.commas, prepend=0) * (np.diff(words.sentence, prepend=-1) == 0) > 0
+    """Returns [words, FEATURES], given the tags [words, LAYERS] of the constructions."""
+    positions = np.arange(len(words))
+    starts, ends = words.extents
+    relation_ids = _relation_ids(words)
+    has_head = words.heads >= 0
+    arc_lengths = np.where(has_head, abs(words.heads - positions), 0)
+    follows_head = has_head & (words.heads < positions)
+    comma_before = (np.diff(words.commas, prepend=0) > 0) & (np.diff(words.sentence, prepend=-1) == 0)
+    comma_after = np.append(comma_before, False)[1:]
     columns = [
         1 + words.upos,
-        1 + relation,
+        1 + relation_ids,
         words.depths.clip(max=FEATURES["depth"] - 1),
-        2 * np.searchsorted(_STEPS, abs(words.heads - place) * (words.heads >= 0), "right")
-        + (follows & (words.heads >= 0)),
-        np.searchsorted(_STEPS, end - first, "right"),
-        4 * words.chinese + 2 * comma + np.append(comma, False)[1:],
+        2 * _length_buckets(arc_lengths) + follows_head,
+        _length_buckets(ends - starts),
+        4 * words.chinese + 2 * comma_before + comma_after,
         *constructions.T[:DEPTHS],
-        *(code[own] for own in (place, inner, outer)),
-        *(code[_widest(edges, phrases, words.depths, size)] for edges in (first, end - 1)),
+        *_phrase_features(words, relation_ids),
     ]
     return np.column_stack(columns)
 
 
 def guides(words: Words, constructions: Array) -> Array:
-    """[words, 3]: what draws attention to a word: the constructions over it, a long arc, and its depth."""
-    columns = (constructions[:, :DEPTHS] > 0).sum(1), long_arcs(words), words.depths.clip(max=8) / 4
-    return np.column_stack(columns).astype(np.float32)
+    """Returns [words, 3], which draws attention to a word: the constructions over it, a long arc, and its depth."""
+    nesting = (constructions[:, :DEPTHS] > 0).sum(1)
+    depths = words.depths.clip(max=_MAX_GUIDE_DEPTH) / _GUIDE_DEPTH_SCALE
+    return np.column_stack([nesting, long_arcs(words), depths]).astype(np.float32)
 
 
 def tree(words: Words) -> Array:
-    """[words, 2]: how far off a word's head stands, and the head of its clause; 0 for a root, and for such a head."""
-    place, is_clause = np.arange(len(words)), words.related("csubj", "ccomp", "advcl", "acl", "parataxis")
-    is_clause |= words.heads < 0
-    above = (
-        np.where(words.heads < 0, place, words.heads),
-        np.where(is_clause, place, kept_heads(words.heads, is_clause)),
-    )
-    return np.column_stack(above) - place[:, None]
+    """Returns [words, 2]: the offsets from each word to its head, and to the head of its clause.
+
+    The first is 0 for a root, and the second for the head of a clause.
+    """
+    positions = np.arange(len(words))
+    is_root = words.heads < 0
+    heads_clause = is_root | words.related("csubj", "ccomp", "advcl", "acl", "parataxis")
+    heads = np.where(is_root, positions, words.heads)
+    return np.column_stack([heads, _nearest(words, heads_clause)]) - positions[:, None]
 
 
 def structural_features(words: Words, constructions: Array) -> dict[str, Array]:
-    """All that a network reads, but for the words themselves."""
+    """Returns all that a network reads but the words themselves, by the names of its inputs."""
     return {"features": features(words, constructions), "guides": guides(words, constructions), "tree": tree(words)}
 
 
 def hashed_forms(words: Words) -> Array:
-    return np.array([crc32(form.casefold().encode()) % FORMS for form in words.forms], np.int64)
+    """Returns each word's bucket, for a network that reads no vectors from the parser."""
+    return np.array([stable_hash(form.casefold()) % FORMS for form in words.forms], np.int64)
 
 
 def glued(words: Words) -> Array:
-    """The words before which no span may end: those after a verb, up to its object.
+    """Returns the words before which no span may end: those after a verb, up to its object.
 
     A clause or phrase that begins after the verb may still end there, as one that modifies the object does.
     """
-    place, (first, end) = np.arange(len(words)), words.extents
-    objects = np.flatnonzero(words.related("obj") & (words.heads >= 0) & (words.heads < place))
-    steps = np.bincount(words.heads[objects] + 1, minlength=len(words) + 1) - np.bincount(
-        objects + 1, minlength=len(words) + 1
-    )
-    found = steps.cumsum() > 0
-    found[end[(end - first > 1) & found[first]]] = False
-    return found[:-1]
+    boundary_count = len(words) + 1
+    objects = np.flatnonzero(words.related("obj") & (words.heads >= 0) & (words.heads < np.arange(len(words))))
+    opened = np.bincount(words.heads[objects] + 1, minlength=boundary_count)
+    closed = np.bincount(objects + 1, minlength=boundary_count)
+    is_glued = (opened - closed).cumsum() > 0
+    starts, ends = words.extents
+    is_inner_phrase = (ends - starts > 1) & is_glued[starts]
+    is_glued[ends[is_inner_phrase]] = False
+    return is_glued[:-1]

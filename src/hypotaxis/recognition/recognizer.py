@@ -1,87 +1,140 @@
-"""Runs a network and its CRF over parsed sentences."""
+"""Runs a recogniser, which is a network and its CRF, over parsed sentences."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from hypotaxis.core.arrays import Array, batches_by_length, row_indices, row_offsets
+from hypotaxis.core.records import Recognition
 from hypotaxis.core.words import Words
-from hypotaxis.recognition.classes import SHIFTED_SHARE, describe, mean_by_sentence
+from hypotaxis.recognition.classes import CLASSES, SHIFTED_SHARE, describe, mean_by_sentence
 from hypotaxis.recognition.constructions import construction_tags
-from hypotaxis.recognition.decoding import allowed_transitions, best_tags, inside
+from hypotaxis.recognition.decoding import FREE, allowed_transitions, best_tags, inside
 from hypotaxis.recognition.features import glued, structural_features
-from hypotaxis.recognition.shifts import SHORTEST_SHIFT
-from hypotaxis.recognition.spans import DEPTHS, KINDS, LAYERS, TAGS
+from hypotaxis.recognition.shifts import MIN_SHIFT_WORDS
+from hypotaxis.recognition.spans import DEPTHS, KINDS, LAYERS, SHIFT_LAYER, TAGS
 
-LONGEST_PIECE = 200  # words that the network reads at once
-_NUDGES = 0.1, 0.3, 0.8, 2.0  # towards shifts, until a sentence that is found cross-lingual shows one
+LONGEST_PIECE = 200  # words that the network reads at once; a longer sentence is cut into pieces
+BATCH_WORDS = 1_000
+RISK_DIGITS = 3
+_SHIFT_BONUSES = 0.1, 0.3, 0.8, 2.0  # added in turn to the scores of shifts, until a cross-lingual sentence shows one
+
+
+def _default_thresholds() -> dict[str, float]:
+    return {"zh": SHIFTED_SHARE, "en": SHIFTED_SHARE}
 
 
 @dataclass(frozen=True)
 class Settings:
-    """How the network's scores are used. Training chooses these on development data."""
+    """How the network's scores are used. Training chooses these on the development set."""
 
     constraints: bool = True
     beam: int = 0  # 0 for Viterbi
-    rule: bool = True  # constructions come from the label function, not from the network
-    thresholds: dict[str, float] = field(default_factory=lambda: {"zh": SHIFTED_SHARE, "en": SHIFTED_SHARE})  # of risk
+    rule: bool = True  # whether constructions come from the label function, and not from the network
+    thresholds: dict[str, float] = field(default_factory=_default_thresholds)  # the risk of a cross-lingual sentence
 
 
 @dataclass(frozen=True)
 class Recognizer:
+    """Tags constructions and shifts, and gives each sentence its risk: the share of its words expected to shift."""
+
     run: Callable[[dict[str, Array]], list[Array]]  # sentences of one length, to tag scores and logits of being shifted
     transitions: Array  # [LAYERS, TAGS, TAGS]
     read: Callable[[Words], Array]  # the words as the network takes them
     settings: Settings
 
     def set(self, **settings: Any) -> "Recognizer":
+        """Returns a copy with these settings changed."""
         return replace(self, settings=replace(self.settings, **settings))
 
     def scores(self, words: Words, constructions: Array) -> tuple[Array, Array]:
-        """Each word's tag scores [words, LAYERS, TAGS], and its chance of being shifted."""
-        inputs, sizes = structural_features(words, constructions) | {"words": self.read(words)}, words.sizes
-        scores, logits = np.empty((len(words), LAYERS, TAGS), np.float32), np.empty(len(words))
-        cuts = np.flatnonzero((np.arange(len(words)) - row_offsets(sizes)[row_indices(sizes)]) % LONGEST_PIECE == 0)
-        for at in batches_by_length(np.diff(cuts, append=len(words)), 1_000):
-            scores[at], logits[at] = self.run({key: rows[at] for key, rows in inputs.items()})
-        return scores, (1 + np.tanh(logits / 2)) / 2
+        """Returns the tag scores [words, LAYERS, TAGS], and each word's probability of being shifted."""
+        inputs = structural_features(words, constructions) | {"words": self.read(words)}
+        positions = np.arange(len(words)) - row_offsets(words.sizes)[row_indices(words.sizes)]  # in the sentence
+        piece_starts = np.flatnonzero(positions % LONGEST_PIECE == 0)
+        piece_sizes = np.diff(piece_starts, append=len(words))
+        tag_scores = np.empty((len(words), LAYERS, TAGS), np.float32)
+        logits = np.empty(len(words))
+        for batch in batches_by_length(piece_sizes, BATCH_WORDS):
+            tag_scores[batch], logits[batch] = self.run({name: rows[batch] for name, rows in inputs.items()})
+        return tag_scores, (1 + np.tanh(logits / 2)) / 2  # the sigmoid, in a form that cannot overflow
 
     def decode(self, layer: int, scores: Array, sizes: Array, glue: Array, outer: Array | None = None) -> Array:
-        """One layer's tags. Without constraints, they are mended afterwards, so that they still make spans."""
-        tags, strict = 1 + 2 * len(KINDS[layer]), self.settings.constraints
-        transitions = np.where(allowed_transitions(tags) | (not strict), self.transitions[layer, :tags, :tags], -np.inf)
-        allowed = inside(outer, tags) if strict and outer is not None else np.ones(tags, bool)
-        found = best_tags(scores[:, :tags], transitions, sizes, allowed, glue, self.settings.beam)
-        if not strict:
-            before = np.append(0, found[:-1])
-            before[row_offsets(sizes[sizes > 0])[:-1]] = 0
-            found -= ~allowed_transitions(tags)[0, before, found]
-        return found
+        """Returns the best tags of one layer, nested in the `outer` layer's if there is one.
+
+        Without constraints, the tags are mended afterwards, so that they still make spans.
+        """
+        tag_count = 1 + 2 * len(KINDS[layer])
+        scores = scores[:, :tag_count]
+        transitions = self.transitions[layer, :tag_count, :tag_count]
+        any_tag = np.ones(tag_count, bool)
+        if not self.settings.constraints:
+            tags = best_tags(scores, np.stack([transitions, transitions]), sizes, any_tag, glue, self.settings.beam)
+            return _mend_tags(tags, sizes, tag_count)
+        transitions = np.where(allowed_transitions(tag_count), transitions, -np.inf)
+        allowed = any_tag if outer is None else inside(outer, tag_count)
+        return best_tags(scores, transitions, sizes, allowed, glue, self.settings.beam)
 
     def tag(self, words: Words) -> tuple[Array, Array, Array]:
-        """Each word's tags [words, LAYERS], and each sentence's risk and whether it is cross-lingual."""
-        tags, glue, sizes = construction_tags(words), glued(words), words.sizes
-        scores, chances = self.scores(words, tags)
-        for layer in range(0 if self.settings.rule else DEPTHS):
-            tags[:, layer] = self.decode(layer, scores[:, layer], sizes, glue, tags[:, layer - 1] if layer else None)
-        risks, limits = mean_by_sentence(words, chances).round(3), self.settings.thresholds
-        limit = np.where(mean_by_sentence(words, words.chinese), limits["zh"], limits["en"])
-        crossing = (risks >= limit) & (sizes > SHORTEST_SHIFT)  # a shift and its head must fit
-        chosen = sizes > 0
-        for nudge in _NUDGES:
-            at = np.flatnonzero(chosen[words.sentence])
-            shifts = scores[at, DEPTHS] + nudge * crossing[words.sentence[at], None] * (np.arange(TAGS) > 0)
-            tags[at, DEPTHS] = self.decode(DEPTHS, shifts, sizes[chosen], glue[at])
-            chosen = crossing & (mean_by_sentence(words, tags[:, DEPTHS]) == 0)
-        return tags, risks, crossing
+        """Returns the tags [words, LAYERS], each sentence's risk, and whether each sentence is cross-lingual."""
+        tags = construction_tags(words)
+        glue = glued(words)
+        scores, probabilities = self.scores(words, tags)
+        if not self.settings.rule:
+            outer = None
+            for layer in range(DEPTHS):
+                tags[:, layer] = self.decode(layer, scores[:, layer], words.sizes, glue, outer)
+                outer = tags[:, layer]
+        risks = mean_by_sentence(words, probabilities).round(RISK_DIGITS)
+        is_chinese = mean_by_sentence(words, words.chinese) > 0
+        thresholds = np.where(is_chinese, self.settings.thresholds["zh"], self.settings.thresholds["en"])
+        cross_lingual = (risks >= thresholds) & (words.sizes > MIN_SHIFT_WORDS)  # a shift and its head must fit
+        tags[:, SHIFT_LAYER] = self._decode_shifts(words, scores[:, SHIFT_LAYER], glue, cross_lingual)
+        return tags, risks, cross_lingual
+
+    def _decode_shifts(self, words: Words, scores: Array, glue: Array, cross_lingual: Array) -> Array:
+        """Returns the tags of shifts. A cross-lingual sentence with none is decoded again, with a larger bonus."""
+        tags = np.zeros(len(words), np.int64)
+        is_shift = np.arange(TAGS) > 0
+        pending = words.sizes > 0
+        for bonus in _SHIFT_BONUSES:
+            rows = np.flatnonzero(pending[words.sentence])
+            bonuses = bonus * cross_lingual[words.sentence[rows], None] * is_shift
+            tags[rows] = self.decode(SHIFT_LAYER, scores[rows] + bonuses, words.sizes[pending], glue[rows])
+            pending = cross_lingual & (mean_by_sentence(words, tags) == 0)
+        return tags
 
 
-def recognize(words: Words, recognizer: Recognizer | None) -> list[dict[str, Any]]:
-    """For each sentence: its class, spans and risk. With no recogniser, only its constructions are known."""
+def _mend_tags(tags: Array, sizes: Array, tag_count: int) -> Array:
+    """Turns each I that continues no span into the B of its kind."""
+    previous = np.append(0, tags[:-1])
+    previous[row_offsets(sizes[sizes > 0])[:-1]] = 0
+    is_valid = allowed_transitions(tag_count)[FREE, previous, tags]
+    return np.where(is_valid, tags, tags - 1)
+
+
+def recognize(words: Words, recognizer: Recognizer | None) -> list[Recognition]:
+    """Returns each sentence's class, spans and risk. Without a recogniser, only its constructions are known."""
     if recognizer is None:
-        return [own | {"risk": None} for own in describe(words, construction_tags(words), None)]
-    tags, risks, crossing = recognizer.tag(words)
-    risked = zip(describe(words, tags, crossing), risks.tolist(), words.sizes.tolist(), strict=True)
-    return [own | ({"risk": risk} if size else {"risk": None, "class": None}) for own, risk, size in risked]
+        return [{**labels, "risk": None} for labels in describe(words, construction_tags(words), None)]
+    tags, risks, cross_lingual = recognizer.tag(words)
+    rows = zip(describe(words, tags, cross_lingual), risks.tolist(), words.sizes.tolist(), strict=True)
+    return [
+        {**labels, "risk": risk} if size else {**labels, "class": None, "risk": None} for labels, risk, size in rows
+    ]
+
+
+def segment_class_and_risk(sentences: Sequence[Recognition], sizes: Sequence[int]) -> tuple[str | None, float | None]:
+    """Returns the highest class of a segment's sentences, and their risk weighted by their numbers of words.
+
+    Both are None if no sentence has a class.
+    """
+    classes = [sentence["class"] for sentence in sentences if sentence["class"]]
+    if not classes:
+        return None, None
+    shifted_words = 0.0
+    for sentence, size in zip(sentences, sizes, strict=True):
+        shifted_words += (sentence["risk"] or 0) * size
+    return max(classes, key=CLASSES.index), round(shifted_words / sum(sizes), RISK_DIGITS)

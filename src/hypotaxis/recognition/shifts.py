@@ -10,26 +10,38 @@ from hypotaxis.core.words import Words
 from hypotaxis.metrics.indicators.groups import find_groups
 from hypotaxis.recognition.spans import SHIFTS, nested
 
-SHORTEST_SHIFT = 4  # words
+MIN_SHIFT_WORDS = 4
 
 
 def _roles(words: Words) -> Array:
-    """Whether each word heads a clause, and whether it is a subject."""
-    clause = words.related("root", "csubj", "ccomp", "xcomp", "advcl", "acl", "parataxis")
-    return np.column_stack([clause | words.related("conj") & words.tagged("VERB"), words.related("nsubj", "csubj")])
+    """Returns [words, 2]: whether each word heads a clause, and whether it is a subject."""
+    heads_clause = words.related("root", "csubj", "ccomp", "xcomp", "advcl", "acl", "parataxis")
+    heads_clause |= words.related("conj") & words.tagged("VERB")
+    return np.column_stack([heads_clause, words.related("nsubj", "csubj")])
 
 
 def shift_tags(source: Words, translation: Words, links: Sequence[Array]) -> Array:
-    """A tag for each source word. A word's partner is the top of its group; an unlinked head passes to its own head."""
-    ours, theirs = find_groups(source, translation, links)
-    above, own = kept_heads(source.heads, ours.group >= 0), ours.tops
-    own = own[(above[own] >= 0) & (subtree_sums(source.heads, np.ones(len(source)))[own] >= SHORTEST_SHIFT)]
-    partner, heads_partner = theirs.tops[ours.group[own]], theirs.tops[ours.group[above[own]]]
-    shifts = {
-        "cut_off": translation.sentence[partner] != translation.sentence[heads_partner],
-        "moved": (own < above[own]) != (partner < heads_partner),
-        "recast": (_roles(source)[own] != _roles(translation)[partner]).any(1),
+    """Returns a BIO tag for each source word, of the outermost subtrees that were cut off, moved or recast.
+
+    A subtree's top and its nearest linked ancestor are compared with their partners: the tops of their groups in the
+    translation.
+    """
+    source_groups, target_groups = find_groups(source, translation, links)
+    linked_heads = kept_heads(source.heads, source_groups.group >= 0)
+    subtree_sizes = subtree_sums(source.heads, np.ones(len(source)))
+    tops = source_groups.tops
+    tops = tops[(linked_heads[tops] >= 0) & (subtree_sizes[tops] >= MIN_SHIFT_WORDS)]
+    heads = linked_heads[tops]
+    top_partners = target_groups.tops[source_groups.group[tops]]
+    head_partners = target_groups.tops[source_groups.group[heads]]
+    by_name = {
+        "cut_off": translation.sentence[top_partners] != translation.sentence[head_partners],
+        "moved": (tops < heads) != (top_partners < head_partners),
+        "recast": (_roles(source)[tops] != _roles(translation)[top_partners]).any(1),
     }
-    found = np.stack([shifts[name] for name in SHIFTS])
-    own, kinds = own[found.any(0)], found.argmax(0)[found.any(0)]
-    return nested(source.extents[0][own], source.extents[1][own], kinds, 1).tags(len(source))[:, 0]
+    by_kind = np.stack([by_name[name] for name in SHIFTS])  # [SHIFTS, tops]
+    is_shifted = by_kind.any(0)
+    first_kinds = by_kind.argmax(0)[is_shifted]
+    shifted_tops = tops[is_shifted]
+    starts, ends = source.extents
+    return nested(starts[shifted_tops], ends[shifted_tops], first_kinds, depths=1).tags(len(source))[:, 0]

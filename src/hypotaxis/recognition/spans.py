@@ -1,4 +1,7 @@
-"""Labelled stretches of words, and the same as BIO tags."""
+"""Labelled stretches of words, and the same as layers of BIO tags.
+
+In a layer, tag 0 is O. The kind k has B = 2k + 1 and I = 2k + 2, so an odd tag begins a span.
+"""
 
 from dataclasses import dataclass
 
@@ -15,52 +18,60 @@ CONSTRUCTIONS = (
     "stacked_modifiers",
 )
 SHIFTS = "cut_off", "moved", "recast"
-DEPTHS = 3  # layers of constructions; the layer after them holds the shifts
+DEPTHS = 3  # the layers of constructions, the outermost first
+SHIFT_LAYER = DEPTHS  # the layer after them
 LAYERS = DEPTHS + 1
-KINDS = [CONSTRUCTIONS] * DEPTHS + [SHIFTS]
-TAGS = 1 + 2 * len(CONSTRUCTIONS)  # O, then B and I of each kind
+KINDS = [CONSTRUCTIONS] * DEPTHS + [SHIFTS]  # of each layer
+TAGS = 1 + 2 * len(CONSTRUCTIONS)  # in the layers that have most
 
 
 @dataclass(frozen=True)
 class Spans:
-    """Ends are excluded. A kind is a place in its layer's row of KINDS."""
+    """Spans of words, with a column for each property. Ends are excluded."""
 
     starts: Array
     ends: Array
-    kinds: Array
+    kinds: Array  # positions in the layer's row of KINDS
     layers: Array
-
-    def tags(self, size: int) -> Array:
-        """[words, LAYERS]"""
-        tags, sizes = np.zeros((size, LAYERS), np.int64), self.ends - self.starts
-        tags[ragged_ranges(self.starts, sizes), np.repeat(self.layers, sizes)] = np.repeat(2 * self.kinds + 2, sizes)
-        tags[self.starts[sizes > 0], self.layers[sizes > 0]] -= 1
-        return tags
 
     @classmethod
     def of(cls, tags: Array) -> "Spans":
-        """In order of their starts, the outer ones first."""
-        starts, layers = np.nonzero(tags % 2)
-        breaks = np.flatnonzero(np.pad((tags == 0) | (tags % 2 == 1), ((0, 1), (0, 0)), constant_values=True).T)
-        origins = layers * (len(tags) + 1)
-        ends = breaks[np.searchsorted(breaks, origins + starts, "right")] - origins
+        """Reads the spans from tags [words, layers], in the order of their starts, and the outer ones first."""
+        begins = tags % 2 == 1
+        starts, layers = np.nonzero(begins)
+        # A span stops at the next B or O, or after the last word. The layers are searched end to end.
+        is_boundary = np.pad(begins | (tags == 0), ((0, 1), (0, 0)), constant_values=True)
+        boundaries = np.flatnonzero(is_boundary.T)
+        layer_offsets = layers * len(is_boundary)
+        ends = boundaries[np.searchsorted(boundaries, layer_offsets + starts, "right")] - layer_offsets
         return cls(starts, ends, tags[starts, layers] // 2, layers)
+
+    def tags(self, size: int) -> Array:
+        """Returns the tags [size, LAYERS] of so many words."""
+        tags = np.zeros((size, LAYERS), np.int64)
+        lengths = self.ends - self.starts
+        inside_tags = np.repeat(2 * self.kinds + 2, lengths)
+        tags[ragged_ranges(self.starts, lengths), np.repeat(self.layers, lengths)] = inside_tags
+        has_words = lengths > 0
+        tags[self.starts[has_words], self.layers[has_words]] -= 1  # from I to B
+        return tags
 
     @property
     def labels(self) -> list[str]:
+        """The name of each span's kind."""
         return [KINDS[layer][kind] for layer, kind in zip(self.layers.tolist(), self.kinds.tolist(), strict=True)]
 
 
 def nested(starts: Array, ends: Array, kinds: Array, depths: int) -> Spans:
-    """Each span at its depth. One that crosses an earlier one, or lies too deep, is dropped."""
+    """Puts each span in the layer of its depth. One that crosses an earlier one, or lies too deep, is dropped."""
     order = np.lexsort((kinds, -ends, starts))
     layers = np.full(len(order), depths)
-    open_ends: list[int] = []
-    for at, start, end in zip(order.tolist(), starts[order].tolist(), ends[order].tolist(), strict=True):
+    open_ends: list[int] = []  # of the spans around the current word, the outermost first
+    for span, start, end in zip(order.tolist(), starts[order].tolist(), ends[order].tolist(), strict=True):
         while open_ends and open_ends[-1] <= start:
             open_ends.pop()
         if not open_ends or end <= open_ends[-1]:
-            layers[at] = len(open_ends)
+            layers[span] = len(open_ends)
             open_ends.append(end)
     kept = layers < depths
     return Spans(starts[kept], ends[kept], kinds[kept], layers[kept])

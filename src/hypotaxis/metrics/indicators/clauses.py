@@ -20,27 +20,36 @@ SUBORDINATORS = frozenset(
 PREPOSITIONS = frozenset("为 以 在 于 自 从".split())  # they subordinate before the verb; after it, they end it (位于)
 
 
-@lru_cache(1 << 12)
-def _is_subordinator(word: str, before: bool) -> bool:
-    return normalize(word) in SUBORDINATORS or (before and normalize(word) in PREPOSITIONS)
+@lru_cache(maxsize=4096)
+def _is_subordinator(form: str, before_verb: bool) -> bool:
+    form = normalize(form)
+    return form in SUBORDINATORS or (before_verb and form in PREPOSITIONS)
+
+
+def _subordinated(words: Words, clause_heads: Array) -> Array:
+    """Returns the positions of those of the clauses' heads that have a subordinating marker."""
+    hangs_from_clause_head = np.append(clause_heads, False)[words.heads]
+    markers = np.flatnonzero(hangs_from_clause_head & words.related("mark", "case", "advmod", "discourse"))
+    verbs = words.heads[markers]
+    subordinates = map(_is_subordinator, words.forms[markers], (markers < verbs).tolist())
+    return verbs[np.fromiter(subordinates, bool)]
 
 
 def chain_links(words: Words) -> Array:
-    """Chinese adverbial clauses that have no subordinating marker, and a comma on the side of their head."""
-    place = np.arange(len(words))
-    links = words.chinese & words.related("advcl") & (words.heads >= 0)
-    if not links.any():
-        return links
-    markers = np.flatnonzero(
-        words.related("mark", "case", "advmod", "discourse") & np.append(links, False)[words.heads]
-    )
-    marked = map(_is_subordinator, words.forms[markers], (markers < words.heads[markers]).tolist())
-    links[words.heads[markers[np.fromiter(marked, bool)]]] = False
-    first, end = words.extents
+    """Returns whether each word heads a link of a chain.
+
+    That is a Chinese adverbial clause with no subordinating marker, and with a comma on the side of its head.
+    """
+    is_link = words.chinese & words.related("advcl") & (words.heads >= 0)
+    if not is_link.any():
+        return is_link
+    is_link[_subordinated(words, is_link)] = False
+    starts, ends = words.extents
+    edges_towards_head = np.where(np.arange(len(words)) < words.heads, ends, starts)
     comma_before = np.diff(words.commas, prepend=0, append=words.commas[-1]) > 0
-    return links & comma_before[np.where(place < words.heads, end, first)]
+    return is_link & comma_before[edges_towards_head]
 
 
 def subordinate_clauses(words: Words) -> Array:
-    """The words that head one."""
+    """Returns whether each word heads a subordinate clause."""
     return words.related("csubj", "ccomp", "advcl", "acl") & ~chain_links(words)

@@ -1,4 +1,4 @@
-"""Ordered tree edit distance, by Zhang and Shasha (1989)."""
+"""Ordered tree edit distance, by Zhang and Shasha (1989), for many pairs of trees at once."""
 
 from typing import NamedTuple
 
@@ -9,92 +9,145 @@ from hypotaxis.core.kernels import Kernel
 from hypotaxis.core.tree import path_sums, subtree_sums
 from hypotaxis.metrics.indicators.groups import Grouped
 
-MOST_WORDS = 1_000  # on either side
-MOST_STEPS = 2_000_000_000  # reached only by trees hundreds of levels deep
+MAX_WORDS = 1_000  # on either side
+MAX_STEPS = 2_000_000_000  # reached only by trees hundreds of levels deep
+_ROOT = -1  # the group and the label of a virtual root
+_UNLINKED_SOURCE = -2  # the groups of words without links, which match nothing on the other side
+_UNLINKED_TARGET = -3
 
 
 class Nodes(NamedTuple):
-    """The nodes of many segments' trees. Matching two costs 0 or 1 within a group, by their labels, and else 2."""
+    """The nodes of many segments' trees.
 
-    counts: Array  # of each segment
+    Inserting or deleting a node costs 1. Matching two of one group costs 0 if their labels agree and else 1, and
+    matching two of different groups costs 2.
+    """
+
+    counts: Array  # of each segment's nodes
     segment: Array
     parents: Array  # or -1
-    places: Array  # that order siblings
+    places: Array  # by which siblings are ordered
     groups: Array
     labels: Array
 
 
-def _postorder(nodes: Nodes) -> tuple[Array, ...]:
-    """Each tree in postorder: where the trees start, and each node's leftmost leaf, group, label and whether it is a
-    key root. A virtual root comes last.
-    """
-    roots = np.full(len(nodes.counts), -1)
-    parents = np.append(np.where(nodes.parents < 0, len(nodes.parents) + nodes.segment, nodes.parents), roots)
-    sizes = subtree_sums(parents, np.ones(len(parents)))
-    order = np.lexsort((np.append(nodes.places, np.arange(len(roots))), parents))
-    before = sizes[order].cumsum() - sizes[order]
-    offsets = np.empty(len(parents), np.int64)  # nodes under earlier siblings
-    offsets[order] = before - before[np.searchsorted(parents[order], parents[order])]
-    leftmost, keys = path_sums(parents, offsets), ((offsets > 0) | (parents < 0)).astype(np.int64)
-    post, columns = np.argsort(leftmost + sizes), (np.append(own, roots) for own in (nodes.groups, nodes.labels))
-    return row_offsets(nodes.counts + 1), *(own[post] for own in (leftmost, *columns, keys))
+class _Postorder(NamedTuple):
+    """Each segment's nodes in postorder, under a virtual root that comes last."""
+
+    offsets: Array  # where each tree starts, and then where the last one ends
+    leftmost: Array  # each node's leftmost leaf
+    groups: Array
+    labels: Array
+    is_keyroot: Array  # 1 for a root, and for a node that has a left sibling
+
+    @classmethod
+    def of(cls, nodes: Nodes) -> "_Postorder":
+        tree_count = len(nodes.counts)
+        for_roots = np.full(tree_count, _ROOT)
+        virtual_roots = len(nodes.parents) + nodes.segment
+        parents = np.append(np.where(nodes.parents < 0, virtual_roots, nodes.parents), np.full(tree_count, -1))
+        sizes = subtree_sums(parents, np.ones(len(parents)))
+
+        by_parent = np.lexsort((np.append(nodes.places, np.arange(tree_count)), parents))
+        nodes_before = sizes[by_parent].cumsum() - sizes[by_parent]
+        first_siblings = np.searchsorted(parents[by_parent], parents[by_parent])
+        under_left_siblings = np.empty(len(parents), np.int64)
+        under_left_siblings[by_parent] = nodes_before - nodes_before[first_siblings]
+
+        leftmost = path_sums(parents, under_left_siblings)
+        is_keyroot = (under_left_siblings > 0) | (parents < 0)
+        postorder = np.argsort(leftmost + sizes)
+        return cls(
+            offsets=row_offsets(nodes.counts + 1),
+            leftmost=leftmost[postorder],
+            groups=np.append(nodes.groups, for_roots)[postorder],
+            labels=np.append(nodes.labels, for_roots)[postorder],
+            is_keyroot=is_keyroot[postorder].astype(np.int64),
+        )
+
+    def table_lengths(self) -> Array:
+        """Returns, for each tree, the total length on its side of the forest tables of all its keyroots."""
+        subtree_sizes = np.arange(len(self.leftmost)) - self.leftmost + 1
+        return np.add.reduceat(self.is_keyroot * (subtree_sizes + 1), self.offsets[:-1])
 
 
-def _distances(
-    edges_a: Array, left_a: Array, group_a: Array, relation_a: Array, key_a: Array,
-    edges_b: Array, left_b: Array, group_b: Array, relation_b: Array, key_b: Array,
-    chosen: Array, trees: Array, forests: Array, found: Array,
+def _zhang_shasha(
+    offsets_a: Array, leftmost_a: Array, groups_a: Array, labels_a: Array, is_keyroot_a: Array,
+    offsets_b: Array, leftmost_b: Array, groups_b: Array, labels_b: Array, is_keyroot_b: Array,
+    segments: Array, tree_table: Array, forest_table: Array, distances: Array,
 ) -> None:  # fmt: skip
-    for segment in chosen:
-        start_a, end_a, start_b, end_b = edges_a[segment], edges_a[segment + 1], edges_b[segment], edges_b[segment + 1]
-        width = end_b - start_b + 1
+    """Fills `distances` for these segments, from the fields of two `_Postorder`s, with two flat tables to work in.
+
+    It is one function of plain loops, so that it runs both under Numba and on lists.
+    """
+    for segment in segments:
+        start_a, end_a = offsets_a[segment], offsets_a[segment + 1]
+        start_b, end_b = offsets_b[segment], offsets_b[segment + 1]
+        width = end_b - start_b + 1  # of a row in both tables
         for root_a in range(start_a, end_a):
-            if not key_a[root_a]:
+            if not is_keyroot_a[root_a]:
                 continue
-            first_a = left_a[root_a]
+            first_a = leftmost_a[root_a]
             for root_b in range(start_b, end_b):
-                if not key_b[root_b]:
+                if not is_keyroot_b[root_b]:
                     continue
-                first_b = left_b[root_b]
+                first_b = leftmost_b[root_b]
                 for column in range(root_b - first_b + 2):
-                    forests[column] = column
+                    forest_table[column] = column
                 for a in range(first_a, root_a + 1):
-                    row = (a - first_a + 1) * width + 1 - first_b  # forests[row + b]: up to a against up to b
-                    outside, pairs = (left_a[a] - first_a) * width - first_b, (a - start_a) * width - start_b
-                    best = forests[row + first_b - 1] = a - first_a + 1
-                    whole = left_a[a] == first_a
+                    # forest_table[row + b] compares the forests up to a and up to b.
+                    row = (a - first_a + 1) * width + 1 - first_b
+                    # forest_table[row_before_subtree + leftmost_b[b]] compares the forests left of both subtrees.
+                    row_before_subtree = (leftmost_a[a] - first_a) * width - first_b
+                    # tree_table[tree_row + b] compares the subtrees of a and of b.
+                    tree_row = (a - start_a) * width - start_b
+                    forest_a_is_tree = leftmost_a[a] == first_a
+                    cost = a - first_a + 1
+                    forest_table[row + first_b - 1] = cost
                     for b in range(first_b, root_b + 1):
-                        best = min(best, forests[row - width + b]) + 1
-                        if whole and left_b[b] == first_b:
-                            cost = 2 if group_a[a] != group_b[b] else 1 if relation_a[a] != relation_b[b] else 0
-                            best = trees[pairs + b] = min(best, forests[row - width + b - 1] + cost)
+                        cost = min(cost, forest_table[row - width + b]) + 1  # insert b, or delete a
+                        if forest_a_is_tree and leftmost_b[b] == first_b:
+                            match_cost = 2 if groups_a[a] != groups_b[b] else int(labels_a[a] != labels_b[b])
+                            cost = min(cost, forest_table[row - width + b - 1] + match_cost)
+                            tree_table[tree_row + b] = cost
                         else:
-                            best = min(best, forests[outside + left_b[b]] + trees[pairs + b])
-                        forests[row + b] = best
-        found[segment] = trees[(end_a - 1 - start_a) * width + end_b - 1 - start_b]
+                            before_subtrees = forest_table[row_before_subtree + leftmost_b[b]]
+                            cost = min(cost, before_subtrees + tree_table[tree_row + b])
+                        forest_table[row + b] = cost
+        distances[segment] = tree_table[(end_a - 1 - start_a) * width + end_b - 1 - start_b]
 
 
-_KERNEL = Kernel(_distances)
+_KERNEL = Kernel(_zhang_shasha)
 
 
 def tree_distances(source: Nodes, translation: Nodes) -> Array:
-    """For each segment, or -1 past the limits."""
-    ours, theirs = _postorder(source), _postorder(translation)
-    steps = np.ones(len(source.counts))
-    for edges, leftmost, _, _, keys in ours, theirs:
-        steps *= np.add.reduceat(keys * (np.arange(len(keys)) - leftmost + 2), edges[:-1])
-    sizes = np.stack([source.counts, translation.counts])
-    chosen = np.flatnonzero((sizes.max(0) <= 2 * MOST_WORDS) & (steps <= MOST_STEPS))
-    trees, forests = np.zeros((2, (sizes[:, chosen] + 2).prod(0).max(initial=1)), np.int32)
-    return _KERNEL(int(steps[chosen].sum()), *ours, *theirs, chosen, trees, forests, np.full(len(steps), -1))
+    """Returns the distance for each segment, or -1 where the trees are past the limits."""
+    source_trees = _Postorder.of(source)
+    target_trees = _Postorder.of(translation)
+    steps = source_trees.table_lengths().astype(float) * target_trees.table_lengths()
+    small_enough = np.maximum(source.counts, translation.counts) <= 2 * MAX_WORDS  # a word may be two nodes
+    segments = np.flatnonzero(small_enough & (steps <= MAX_STEPS))
+    table_sizes = (source.counts[segments] + 2) * (translation.counts[segments] + 2)
+    tree_table, forest_table = np.zeros((2, table_sizes.max(initial=1)), np.int32)
+    distances = np.full(len(steps), -1)
+    total_steps = int(steps[segments].sum())
+    return _KERNEL(total_steps, *source_trees, *target_trees, segments, tree_table, forest_table, distances)
 
 
-def _nodes(side: Grouped, unlinked: int) -> Nodes:
-    """A word is a node, and a leaf of it that stands in the word's place."""
-    words, own = side.words, np.arange(len(side.words))
-    columns = own, np.where(side.group < 0, unlinked, side.group), words.relations
-    return Nodes(2 * words.counts, np.tile(words.side, 2), np.append(words.heads, own), *np.tile(columns, 2))
+def _word_nodes(side: Grouped, unlinked_group: int) -> Nodes:
+    """Makes each word a node, with a leaf below it that holds the word's place among its dependents."""
+    words = side.words
+    positions = np.arange(len(words))
+    return Nodes(
+        counts=2 * words.counts,
+        segment=np.tile(words.side, 2),
+        parents=np.append(words.heads, positions),
+        places=np.tile(positions, 2),
+        groups=np.tile(np.where(side.group < 0, unlinked_group, side.group), 2),
+        labels=np.tile(words.relations, 2),
+    )
 
 
 def edit_distances(source: Grouped, translation: Grouped) -> Array:
-    return tree_distances(_nodes(source, -2), _nodes(translation, -3))
+    """Returns the distance between each segment's dependency trees, or -1 where they are past the limits."""
+    return tree_distances(_word_nodes(source, _UNLINKED_SOURCE), _word_nodes(translation, _UNLINKED_TARGET))

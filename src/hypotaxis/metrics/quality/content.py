@@ -1,10 +1,12 @@
 """Tells omitted, added and misaligned content from a free translation, by what is left without links.
 
-A network of a few hundred weights judges. scripts/flags.py fits it to translations with seeded faults.
+A network of a few hundred weights judges. It is fitted to translations with seeded faults, so any change to its
+features calls for fitting it again.
 """
 
 import json
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,56 +16,93 @@ from hypotaxis.metrics.indicators.groups import Grouped
 
 KINDS = "omitted", "added", "misaligned"
 WEIGHTS = SHIPPED / "flags.json"
+_WEIGHT_NAMES = "inner", "inner_bias", "outer", "outer_bias", "threshold"
+
+# What a word adds to a gap, in tenths of an unlinked content word.
+_UNLINKED_CONTENT_WORD = 10
+_UNLINKED_FUNCTION_WORD = 4
+_LINKED_CONTENT_WORD = -20
+_LINKED_FUNCTION_WORD = -7
+
+
+class _SideFeatures(NamedTuple):
+    """The features of one side, each with a value for each segment.
+
+    The constants that are added to counts smooth those of short segments, and the divisors bring the logs near 1.
+    """
+
+    unlinked_content: Array
+    unlinked_nouns: Array
+    unlinked_function_words: Array
+    longest_gap: Array
+    log_words: Array
+    log_letters: Array
+    log_commas: Array
+    log_roots: Array
 
 
 def _longest_gap(side: Grouped) -> Array:
-    """For each segment, the stretch in which unlinked words most outweigh linked ones, and by how much."""
+    """Returns, for each segment, the most by which unlinked words outweigh linked ones in any stretch."""
     words = side.words
-    steps = np.where(side.group < 0, 4 + 6 * words.content, -7 - 13 * words.content)
-    sums = steps.cumsum() - (words.side << 32)  # so that no stretch reaches back into another segment
+    if_unlinked = np.where(words.content, _UNLINKED_CONTENT_WORD, _UNLINKED_FUNCTION_WORD)
+    if_linked = np.where(words.content, _LINKED_CONTENT_WORD, _LINKED_FUNCTION_WORD)
+    weights = np.where(side.group < 0, if_unlinked, if_linked)
+    running_sums = weights.cumsum() - (words.side << 32)  # so that no stretch reaches back into another segment
+    best_ending_here = running_sums - np.minimum.accumulate(running_sums - weights)
     longest = np.zeros(len(words.counts), np.int64)
-    np.maximum.at(longest, words.side, sums - np.minimum.accumulate(sums - steps))
-    return longest / 10
+    np.maximum.at(longest, words.side, best_ending_here)
+    return longest / _UNLINKED_CONTENT_WORD
 
 
-def _side(side: Grouped) -> list[Array]:
-    words, linked = side.words, side.group >= 0
-    content, nouns = words.total(words.content), words.tagged("NOUN", "PROPN", "NUM")
-    return [
-        (content - side.linked_content()) / (content + 3),
-        words.total(nouns & ~linked) / (words.total(nouns) + 3),
-        words.total(~linked & ~words.content) / (words.counts + 4),
-        _longest_gap(side) / (content + 3),
-        np.log(words.counts + 3) / 4,
-        np.log(words.total((words.ends - words.starts) * (1 + 2 * words.chinese)) + 12) / 4,
-        np.log(words.total(np.diff(words.commas, prepend=0) * (np.diff(words.side, prepend=-1) == 0)) + 2) / 2,
-        np.log(words.total(words.heads < 0) + 1),
-    ]
+def _side_features(side: Grouped) -> _SideFeatures:
+    words = side.words
+    unlinked = side.group < 0
+    content_words = words.total(words.content)
+    is_noun = words.tagged("NOUN", "PROPN", "NUM")
+    letters = (words.ends - words.starts) * np.where(words.chinese, 3, 1)  # a Han character says as much as three
+    follows_word_of_side = np.diff(words.side, prepend=-1) == 0
+    commas_before = np.where(follows_word_of_side, np.diff(words.commas, prepend=0), 0)
+    return _SideFeatures(
+        unlinked_content=(content_words - side.linked_content()) / (content_words + 3),
+        unlinked_nouns=words.total(is_noun & unlinked) / (words.total(is_noun) + 3),
+        unlinked_function_words=words.total(unlinked & ~words.content) / (words.counts + 4),
+        longest_gap=_longest_gap(side) / (content_words + 3),
+        log_words=np.log(words.counts + 3) / 4,
+        log_letters=np.log(words.total(letters) + 12) / 4,
+        log_commas=np.log(words.total(commas_before) + 2) / 2,
+        log_roots=np.log(words.total(words.heads < 0) + 1),
+    )
 
 
-def evidence(ours: Grouped, theirs: Grouped) -> Array:
-    """A row a segment."""
-    source, translation, words = _side(ours), _side(theirs), ours.words
-    groups = words.total(np.ones(len(ours.tops)), ours.tops)
-    both = [ours.kept_arcs(theirs) / (groups + 3), words.total(words.chinese) / words.counts.clip(1)]
-    return np.column_stack([*source, *translation, *(4 * (translation[at] - source[at]) for at in (4, 5)), *both])
+def evidence(source: Grouped, target: Grouped) -> Array:
+    """Returns the network's input, [segments, features]."""
+    source_features = _side_features(source)
+    target_features = _side_features(target)
+    log_word_ratio = 4 * (target_features.log_words - source_features.log_words)
+    log_letter_ratio = 4 * (target_features.log_letters - source_features.log_letters)
+    kept_arc_share = source.kept_arcs(target) / (source.group_counts() + 3)
+    chinese_share = source.words.total(source.words.chinese) / source.words.counts.clip(1)
+    return np.column_stack(
+        [*source_features, *target_features, log_word_ratio, log_letter_ratio, kept_arc_share, chinese_share]
+    )
 
 
 @cache
-def _weights() -> dict[str, Array]:
-    return {name: np.array(rows) for name, rows in json.loads(WEIGHTS.read_bytes()).items()}
+def _shipped_weights() -> dict[str, Array]:
+    stored = json.loads(WEIGHTS.read_bytes())
+    return {name: np.array(stored[name]) for name in _WEIGHT_NAMES}
 
 
-def chances(rows: Array, weights: dict[str, Array]) -> Array:
-    """[segments, KINDS]; what is left of 1 is the chance of no fault."""
-    hidden = np.tanh(np.einsum("si,ih->sh", rows, weights["inner"]) + weights["inner_bias"])
+def chances(features: Array, weights: dict[str, Array]) -> Array:
+    """Returns the probabilities [segments, KINDS]. What is left of 1 is the probability of no fault."""
+    hidden = np.tanh(np.einsum("si,ih->sh", features, weights["inner"]) + weights["inner_bias"])
     odds = np.exp(np.einsum("sh,hk->sk", hidden, weights["outer"]) + weights["outer_bias"])
     return odds[:, 1:] / odds.sum(1, keepdims=True)
 
 
-def content_faults(ours: Grouped, theirs: Grouped) -> list[str | None]:
-    found = chances(evidence(ours, theirs), _weights())
-    return [
-        KINDS[kind] if sure else None
-        for kind, sure in zip(found.argmax(1), found.sum(1) > _weights()["threshold"], strict=True)
-    ]
+def content_faults(source: Grouped, target: Grouped) -> list[str | None]:
+    """Returns each segment's likeliest fault if a fault is likely enough, and else None."""
+    weights = _shipped_weights()
+    probabilities = chances(evidence(source, target), weights)
+    is_faulty = probabilities.sum(1) > weights["threshold"]
+    return [KINDS[kind] if faulty else None for kind, faulty in zip(probabilities.argmax(1), is_faulty, strict=True)]

@@ -12,6 +12,7 @@ import numpy as np
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.language import Language
+from hypotaxis.core.records import MeasureValues
 from hypotaxis.metrics.measure import REFERENCE, Counts, Declaration
 
 TOKENIZERS = {"zh": "zh", "en": "13a"}
@@ -83,6 +84,11 @@ def count_scores(
             statistics = list(map(metric._compute_segment_statistics, hypotheses, reference_ngrams))
             counts.update(zip(score.counts, np.array(statistics, np.int64).T, strict=True))
     return counts_by_output
+
+
+def sentence_scores(counts: Mapping[str, int]) -> MeasureValues:
+    """Returns BLEU and chrF of one segment."""
+    return {score.key: score.value(counts, sentence=True) for score in SCORES}
 
 
 def pooled_scores(outputs: Sequence[str], references: Sequence[str], language: Language) -> dict[str, float]:
