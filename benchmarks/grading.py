@@ -12,7 +12,7 @@ from sklearn.metrics import cohen_kappa_score
 
 import hypotaxis
 
-LABELS = {
+LABEL_KEYS = {  # one for each rater
     "onestop_english": ["level"],
     "clear": ["easiness"],
     "ctrdg": ["level"],
@@ -20,61 +20,82 @@ LABELS = {
 }
 
 
-def rows_of(data: Data, name: str, split: str) -> list[dict]:
-    return [own for own in map(json.loads, data.lines(f"complexity/{name}.jsonl")) if own["split"] == split]
+def read_split(data: Data, name: str, split: str) -> list[dict]:
+    return [record for record in map(json.loads, data.lines(f"complexity/{name}.jsonl")) if record["split"] == split]
 
 
-def trained(data: Data, work: Path, split: str, name: str) -> None:
-    """A text with two raters is there twice."""
-    train, test = (rows_of(data, name, own) for own in ("train", split))
-    pairs = [[(own["text"], own[key]) for own in rows for key in LABELS[name]] for rows in (train, test)]
+def kappa(predicted: np.ndarray, gold: np.ndarray) -> str:
+    return f"{cohen_kappa_score(predicted, gold, weights='quadratic'):.3f}"
+
+
+def train_and_test(data: Data, work: Path, split: str, name: str) -> None:
+    def labelled_pairs(records: list[dict]) -> list[tuple[str, object]]:
+        """A text with two raters is there twice."""
+        return [(record["text"], record[key]) for record in records for key in LABEL_KEYS[name]]
+
+    training = read_split(data, name, "train")
+    test = read_split(data, name, split)
     began = time.process_time()
-    folder = hypotaxis.train_grader(pairs[0], test=pairs[1], output=work / f"{name}-{split}")
+    folder = hypotaxis.train_grader(
+        labelled_pairs(training), test=labelled_pairs(test), output=work / f"{name}-{split}"
+    )
     row(name, f"{time.process_time() - began:.0f} s")
-    for own in json.loads((folder / "grader.json").read_text())["comparison"]:
-        row(own["name"], *("" if own[key] is None else f"{own[key]:.3f}" for key in ("accuracy", "kappa", "r")))
+    for model in json.loads((folder / "grader.json").read_text())["comparison"]:
+        figures = model["accuracy"], model["kappa"], model["r"]
+        row(model["name"], *("" if figure is None else f"{figure:.3f}" for figure in figures))
     if name in ("ctrdg", "cefr_sp"):
-        found = np.array([int(own["level"]) for own in hypotaxis.grade([own["text"] for own in test], grader=folder)])
-        levels, seen = np.array([[own[key] for own in test] for key in LABELS[name]]), {own["text"] for own in train}
-        unseen = np.array([own["text"] not in seen for own in test])
-        row("texts not in train", unseen.sum(), f"{(found == levels)[:, unseen].mean():.3f}")
-        nearer = np.take_along_axis(levels, abs(levels - found).argmin(0)[None], 0)[0]
-        pairs = (found, nearer), (found, levels.max(0)), (levels[0], levels[-1])
-        row("nearer, higher, raters", *(f"{cohen_kappa_score(*own, weights='quadratic'):.3f}" for own in pairs))
-        row("kappa by rater", *(f"{cohen_kappa_score(found, own, weights='quadratic'):.3f}" for own in levels))
+        compare_with_raters(folder, training, test, LABEL_KEYS[name])
 
 
-def shipped(data: Data, work: Path, split: str) -> None:
-    def scores(texts: list[str]) -> np.ndarray:
-        return np.array([own["score"] for own in hypotaxis.grade(texts)])
+def compare_with_raters(grader: Path, training: list[dict], test: list[dict], label_keys: list[str]) -> None:
+    texts = [record["text"] for record in test]
+    predicted = np.array([int(grade["level"]) for grade in hypotaxis.grade(texts, grader=grader)])
+    gold = np.array([[record[key] for record in test] for key in label_keys])  # [raters, texts]
+    seen = {record["text"] for record in training}
+    unseen = np.array([text not in seen for text in texts])
+    row("texts not in train", unseen.sum(), f"{(predicted == gold)[:, unseen].mean():.3f}")
+    nearer = gold[abs(gold - predicted).argmin(0), np.arange(len(texts))]
+    row("nearer, higher, raters", kappa(predicted, nearer), kappa(predicted, gold.max(0)), kappa(gold[0], gold[-1]))
+    row("kappa by rater", *(kappa(predicted, rater) for rater in gold))
 
-    rows = sorted(rows_of(data, "onestop_english", split), key=lambda own: (own["article"], own["level_number"]))
+
+def shipped_scores(texts: list[str]) -> np.ndarray:
+    return np.array([grade["score"] for grade in hypotaxis.grade(texts)])
+
+
+def order_versions(data: Data, split: str) -> None:
+    """Counts the pairs of one article's versions that come out in order, once all are cut to one length."""
+    records = read_split(data, "onestop_english", split)
+    records.sort(key=lambda record: (record["article"], record["level_number"]))
     texts = []
-    for _, versions in groupby(rows, lambda own: own["article"]):
-        words = [own["text"].split(" ") for own in versions]
-        texts += [" ".join(own[: min(map(len, words))]) for own in words]
-    found = scores(texts).reshape(-1, 3)
-    right = [found[:, a] < found[:, b] for a, b in combinations(range(3), 2)]
-    row("OneStop pairs in order", f"{np.sum(right)} of {np.size(right)}", np.sum(right, 1), found.mean(0).round(2))
+    for _, group in groupby(records, lambda record: record["article"]):
+        versions = [record["text"].split(" ") for record in group]
+        shortest = min(map(len, versions))
+        texts += [" ".join(words[:shortest]) for words in versions]
+    scores = shipped_scores(texts).reshape(-1, 3)  # [articles, versions]
+    in_order = np.array([scores[:, easier] < scores[:, harder] for easier, harder in combinations(range(3), 2)])
+    row("OneStop pairs in order", f"{in_order.sum()} of {in_order.size}", in_order.sum(1), scores.mean(0).round(2))
+
+
+def try_shipped(data: Data, split: str) -> None:
+    order_versions(data, split)
     for name, key in ("cefr_sp", "level_a"), ("cefr_sp", "level_b"), ("ctrdg", "level"):
-        rows = rows_of(data, name, split)
-        found, levels = scores([own["text"] for own in rows]), np.array([own[key] for own in rows])
-        row(
-            name,
-            key,
-            f"rho {spearmanr(found, levels)[0]:.3f}",
-            f"within a level {(abs(found - levels) <= 1).mean():.3f}",
-        )
+        records = read_split(data, name, split)
+        scores = shipped_scores([record["text"] for record in records])
+        gold = np.array([record[key] for record in records])
+        within_a_level = (abs(scores - gold) <= 1).mean()
+        row(name, key, f"rho {spearmanr(scores, gold).statistic:.3f}", f"within a level {within_a_level:.3f}")
         if name == "ctrdg":
-            row("mean score by level", *(float(found[levels == own].mean()) for own in range(1, 7)))
+            row("mean score by level", *(float(scores[gold == level].mean()) for level in range(1, 7)))
 
 
 if __name__ == "__main__":
-    parser = arguments(__doc__, *LABELS, "shipped")
+    parser = arguments(__doc__, *LABEL_KEYS, "shipped")
     parser.add_argument("work", type=Path, help="an empty folder")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
-    given = parser.parse_args()
-    for part in given.only:
-        shipped(given.data, given.work, given.split) if part == "shipped" else trained(
-            given.data, given.work, given.split, part
-        )
+    options = parser.parse_args()
+    for part in options.only:
+        if part == "shipped":
+            try_shipped(options.data, options.split)
+        else:
+            train_and_test(options.data, options.work, options.split, part)

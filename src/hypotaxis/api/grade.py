@@ -1,120 +1,74 @@
-"""grade: how hard texts are to read."""
+"""`grade`: how hard texts are to read."""
 
-import warnings
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from functools import cache
 from pathlib import Path
+from typing import Unpack
 
-from hypotaxis.core.arrays import chunks
-from hypotaxis.core.atomic import Output, Outputs, open_output, output_paths
-from hypotaxis.core.errors import InputError, InputWarning
-from hypotaxis.core.language import LANGUAGE_NAMES, Language
-from hypotaxis.core.segment import Side
-from hypotaxis.core.shipped import SHIPPED
-from hypotaxis.io.labelled_texts import Item, read_items
-from hypotaxis.io.layout.wrapped import paragraphs, unwrapped
+from hypotaxis.core.atomic import Output, Outputs
+from hypotaxis.core.options import FixedModelOptions, Options
+from hypotaxis.io.format import Content
 from hypotaxis.io.lines import Text
-from hypotaxis.io.writer import writing_rows
-from hypotaxis.parsing.graphs import read_config
-from hypotaxis.pipeline.loading import Model, load_model
-from hypotaxis.pipeline.stream import Progress, SideParser, parse_texts
-from hypotaxis.pipeline.workers import IN_PROCESS, Workers
-from hypotaxis.tasks.grading.grader import MANIFEST, Grader
-from hypotaxis.tasks.grading.grades import UNGRADED, Grade, as_cells, gradable, graded, name_of
+from hypotaxis.io.writer import group_outputs, writing_page, writing_records, writing_rows
+from hypotaxis.pipeline.stream import Progress
+from hypotaxis.pipeline.workers import Workers
+from hypotaxis.tasks.grading.assessment import grade_texts, warn_of_doubtful
+from hypotaxis.tasks.grading.grader import GRADERS as GRADERS
+from hypotaxis.tasks.grading.grader import load_graders
+from hypotaxis.tasks.grading.grades import GRADE_COLUMNS, Grade, as_row
+from hypotaxis.tasks.grading.texts import parse_in_batches
+from hypotaxis.tasks.texts import paths_of, read_texts
 
-MODEL = "model"  # in a folder from `train grader`
-GRADERS = SHIPPED / "graders"
-KEYS = ["file", "line", "id", "language", *UNGRADED]
-
-
-def parsed(
-    items: Sequence[Item], model: Model, workers: Workers = IN_PROCESS, progress: Progress | None = None
-) -> Iterator[list[Side]]:
-    """Each text as one side, some texts at a time. Lines that were wrapped are joined."""
-
-    def blocks(item: Item) -> list[str]:
-        lines = "\n".join(item.lines).splitlines()
-        return [unwrapped(lines[own.start : own.stop]) for own in paragraphs(lines)] or [""]
-
-    found = parse_texts(
-        map(blocks, items), len(items), SideParser(model), workers, progress, lambda side: side.sentences
-    )
-    texts = (Side("", [one for sentences in own for one in sentences]) for own in found)
-    return chunks(texts, lambda side: len(side) + 4, 20_000)
-
-
-@cache
-def _shipped(language: Language) -> Grader:
-    return Grader.load(GRADERS / language)
-
-
-def _graders(folder: Output | None) -> tuple[Model, dict[Language, Grader]]:
-    if folder is None:
-        model, graders = load_model(), list(map(_shipped, LANGUAGE_NAMES))
-    else:
-        read_config(Path(folder), MANIFEST, "train grader")
-        with (model := load_model(Path(folder) / MODEL)).reading():
-            graders = [Grader.load(Path(folder))]
-    if any(own.parser != model.parser_digest for own in graders):
-        raise InputError(f"The grader in {folder or GRADERS} learned from another parser. Train it again.")
-    return model, {own.language: own for own in graders}
-
-
-def _grades(
-    items: Sequence[Item], model: Model, graders: dict[Language, Grader], workers: Workers, progress: Progress | None
-) -> Iterator[Grade]:
-    stream, left_out = iter(items), Counter[str]()
-    for given in parsed(items, model, workers, progress):
-        sides = gradable(given)
-        found = {key: graded(own, [side for side in sides if side.language == key]) for key, own in graders.items()}
-        for whole, side, item in zip(given, sides, stream, strict=False):
-            language = side.language if side.language in graders else None
-            foreign = (own for own in whole.sentences if own.language != language and any(map(str.isalpha, own.text)))
-            left_out.update(item.file or "the text" for _ in foreign)
-            place = dict(zip(KEYS, (*item[:3], side.language), strict=False))
-            yield place | (next(found[language]) if language else UNGRADED)
-    if left_out:
-        message = (
-            f"Sentences that are left out, since their text or the grader is in another language: {left_out.total():,}"
-        )
-        message += f", most of all in {left_out.most_common(1)[0][0]}."
-        warnings.warn(message, InputWarning, stacklevel=3)
+parsed = parse_in_batches
 
 
 def grade(
     *texts: Text,
     grader: Output | None = None,
     lines: bool = False,
-    encoding: str | None = None,
     output: Outputs = None,
-    jobs: int | None = None,
-    ray: bool = False,
     progress: Progress | None = None,
+    **options: Unpack[FixedModelOptions],
 ) -> list[Grade]:
-    """Each text's `level`, its `score` from `low` to `high`, the `reasons`, and its hardest sentences and words.
+    """Tells how hard each text is to read, and why.
 
-    A string or a file is one text, or with `lines` one a line. A list has one an item, and a table one a row.
-    Levels are CEFR's and HSK's, or those of `grader`, a folder from `train_grader`. A text with no word has none.
+    It warns of sentences that it leaves out for being in another language, and of texts with many unknown words.
+
+    Args:
+        *texts: A string or the `Path` of a file is one text. A list has a text an item, a table one a row, and a
+            folder one a file.
+        grader: A folder from `train_grader`. By default the levels are CEFR's for English and HSK's for Chinese.
+        lines: Whether each line of a string or a file is a text.
+        output: One or more files to write: pages, records or tables.
+        progress: A function that is told how many texts are done, and how many there are.
+        **options: `encoding`, `jobs` and `ray`.
+
+    Returns:
+        A dict for each text. It has its `file`, `line`, `id`, `language` and `words`; its `level`, and its `score` in
+        a range from `low` to `high`; whether that is `doubtful`; and the `reasons`, the `hardest_sentences` and the
+        `hardest_words`. A text with no word in a grader's language has None for its level, score and range.
+
+    Raises:
+        InputError: If the folder holds no grader, or its parser has been changed.
     """
-    workers = Workers(jobs, ray)
-    items, (model, graders) = [own for text in texts for own in read_items(text, encoding, lines)], _graders(grader)
-    inputs, paths, found = [*{Path(item.file) for item in items if item.file}], output_paths(output), []
-    pages, whole = ([own for own in paths if own.suffix.lower() == end] for end in (".html", ".jsonl"))
-    with ExitStack() as stack:
-        files = [stack.enter_context(open_output(path, inputs)) for path in pages]
-        tables = [own for own in paths if own not in pages + whole]
-        write, add = (stack.enter_context(writing_rows(own, inputs, KEYS, also=[".html"])) for own in (whole, tables))
-        for own in _grades(items, model, graders, workers, progress):
-            write(own)
-            add(as_cells(own))
-            found.append(own)
-        for file in files:
-            from hypotaxis.tasks.grading.pages import grades_page
+    settings = Options.of(grade, options)
+    documents = read_texts(texts, settings.encoding, lines)
+    model, graders = load_graders(None if grader is None else Path(grader))
 
-            file.write(grades_page(found, graders).encode())
-    if doubtful := [name_of(own) for own in found if own["doubtful"]]:
-        message = f"Many words are unknown in {len(doubtful):,} of the texts, such as {doubtful[0]}. "
-        warnings.warn(message + "Misspelt or foreign words count as hard.", InputWarning, stacklevel=2)
-    return found
+    input_paths = paths_of(documents)
+    pages, record_files, tables = group_outputs(output, Content.PAGE, Content.RECORDS, Content.ROWS)
+    grades = []
+    with (
+        writing_page(pages, input_paths) as write_page,
+        writing_records(record_files, input_paths) as add_record,
+        writing_rows(tables, input_paths, GRADE_COLUMNS) as add_row,
+    ):
+        batches = parse_in_batches(documents, model, Workers.of(settings), progress)
+        for text_grade in grade_texts(documents, batches, graders):
+            add_record(text_grade)
+            add_row(as_row(text_grade))
+            grades.append(text_grade)
+        if pages:
+            from hypotaxis.tasks.grading.page import grades_page  # the templates are slow to load
+
+            write_page(grades_page(grades, graders))
+    warn_of_doubtful(grades)
+    return grades

@@ -7,8 +7,10 @@ import hypotaxis
 from hypotaxis.io.glossaries import read_glossary
 from hypotaxis.parsing.glossary import TermMatcher
 
-WANTED = {"zh": {"压板": ["pressure plate", "press plate"], "螺杆": ["screw"]}}
-WANTED["en"] = {"pressure plate": ["压板"], "press plate": ["压板"], "screw": ["螺杆"]}
+RENDERINGS = {
+    "zh": {"压板": ["pressure plate", "press plate"], "螺杆": ["screw"]},
+    "en": {"pressure plate": ["压板"], "press plate": ["压板"], "screw": ["螺杆"]},
+}
 TBX = """<tbx xmlns="urn:iso:std:iso:30042:ed-2"><text><body><conceptEntry>
 <langSec xml:lang="en-GB"><termSec><term>press plate</term></termSec><termSec><term>pressure plate</term>
 <termNote type="administrativeStatus">preferredTerm-admn-sts</termNote></termSec></langSec>
@@ -32,7 +34,8 @@ TBX = """<tbx xmlns="urn:iso:std:iso:30042:ed-2"><text><body><conceptEntry>
     ],
 )
 def test_glossaries_as_people_keep_them_read_alike(write, name, content):
-    assert read_glossary(write(name, content, "utf-8" if name == "a.tbx" else "gb18030")).renderings == WANTED
+    encoding = "utf-8" if name == "a.tbx" else "gb18030"
+    assert read_glossary(write(name, content, encoding)).renderings == RENDERINGS
 
 
 def test_a_workbook_a_mapping_and_a_plain_list(write):
@@ -40,18 +43,19 @@ def test_a_workbook_a_mapping_and_a_plain_list(write):
     for cells in ["中文", "English"], ["压板", "pressure plate；press plate"], ["螺杆", "screw"]:
         book.active.append(cells)
     book.save("a.xlsx")
-    assert read_glossary("a.xlsx").renderings == WANTED
-    assert read_glossary({"压板": ["pressure plate", "press plate"], "screw": "螺杆"}).renderings == WANTED
+    assert read_glossary("a.xlsx").renderings == RENDERINGS
+    assert read_glossary({"压板": ["pressure plate", "press plate"], "screw": "螺杆"}).renderings == RENDERINGS
     assert read_glossary(write("a.txt", "压板\n\narm\n")).renderings == {"zh": {"压板": []}, "en": {"arm": []}}
 
 
 def test_a_deprecated_term_is_found_but_never_asked_for(write):
-    found = read_glossary(write("a.tbx", TBX.replace("preferredTerm", "deprecatedTerm"))).renderings
-    assert (found["zh"]["压板"], found["en"]["pressure plate"]) == (["press plate"], ["压板"])
+    renderings = read_glossary(write("a.tbx", TBX.replace("preferredTerm", "deprecatedTerm"))).renderings
+    assert renderings["zh"]["压板"] == ["press plate"]
+    assert renderings["en"]["pressure plate"] == ["压板"]
 
 
 @pytest.mark.parametrize(
-    ("terms", "text", "wanted"),
+    ("terms", "text", "expected"),
     [
         (["arm"], "触发alarm后，arm复位。", ["arm"]),
         (
@@ -74,27 +78,31 @@ def test_a_deprecated_term_is_found_but_never_asked_for(write):
         (["电池", "铁（III）"], "电池上有铁(III)和铁(II)", ["电池", "铁(III)"]),
     ],
 )
-def test_terms_are_found_whole_in_any_spelling(terms, text, wanted):
-    assert [text[own.start : own.end] for own in TermMatcher(terms).find(text)] == wanted
+def test_terms_are_found_whole_in_any_spelling(terms, text, expected):
+    assert [text[match.start : match.end] for match in TermMatcher(terms).find(text)] == expected
 
 
 def test_terms_stay_whole_words():
-    text = "触发alarm后，压力传感器和Wi-Fi模块的arm复位。"
-    assert "压力传感器" not in hypotaxis.parse(text)[0].words
-    words = hypotaxis.parse(text, glossary=["压力传感器", "Wi-Fi模块", "arm", "复"])[0].words
-    assert hypotaxis.parse("蓄电池很重。", glossary=["电池"])[0].words == hypotaxis.parse("蓄电池很重。")[0].words
-    assert {"alarm", "压力传感器", "Wi-Fi模块", "arm", "复位"} <= set(words)
+    text = "触发alarm后，蓝色的传感器和Wi-Fi模块的arm复位。"
+    assert "蓝色的传感器" not in hypotaxis.parse(text)[0].words
+    words = hypotaxis.parse(text, glossary=["蓝色的传感器", "Wi-Fi模块", "arm"])[0].words
+    assert {"alarm", "蓝色的传感器", "Wi-Fi模块", "arm"} <= set(words)
+
+
+@pytest.mark.parametrize(("text", "term"), [("蓄电池很重。", "电池"), ("机器已经复位。", "复")])
+def test_a_term_is_not_cut_out_of_a_longer_word(text, term):
+    assert hypotaxis.parse(text, glossary=[term])[0].words == hypotaxis.parse(text)[0].words
 
 
 def test_departures_and_several_renderings_are_flagged(write, visit):
     source = ["压板位于底座上方。"] * 4 + ["门开了。"]
-    ways = "clamp", "pressure plate", "pressure plate", "press plate"
-    drafts = [*(f"The {own} is located above the base." for own in ways), "The door opened."]
-    result = hypotaxis.analyze(source, drafts, glossary=WANTED["zh"], output="r.html")
-    sides = [own["translations"][0] for own in result.segments]
-    assert [side["flags"] for side in sides] == [["glossary"], ["inconsistent"], [], ["inconsistent"], []]
-    (term,) = result.summary["translations"][0]["terms"]
-    assert [tuple(own.values()) for own in term["renderings"]] == [
+    renderings = "clamp", "pressure plate", "pressure plate", "press plate"
+    drafts = [*(f"The {rendering} is located above the base." for rendering in renderings), "The door opened."]
+    analysis = hypotaxis.analyze(source, drafts, glossary=RENDERINGS["zh"], output="r.html")
+    flags = [segment["translations"][0]["flags"] for segment in analysis.segments]
+    assert flags == [["glossary"], ["inconsistent"], [], ["inconsistent"], []]
+    (term,) = analysis.summary["translations"][0]["terms"]
+    assert [tuple(rendering.values()) for rendering in term["renderings"]] == [
         ("pressure plate", 2, True),
         ("clamp", 1, False),
         ("press plate", 1, True),
@@ -111,10 +119,11 @@ def test_a_glossary_is_never_overwritten(run, write):
 
 
 def test_adapting_joins_what_the_field_always_has_together():
-    lines = [f"{own}雾化器。" for own in ("他买了", "请清洗", "这是新的", "我们修理了", "不要打开")]
-    assert "雾化器" not in hypotaxis.parse(lines)[0].words
-    assert all("雾化器" in own.words for own in hypotaxis.parse(lines, adapt=True))
-    assert "雾化器" in hypotaxis.parse(lines[0], adapt=lines)[0].words
+    phrase = "黄色泵"  # two words by any standard of segmentation
+    lines = [f"{opening}{phrase}。" for opening in ("他买了", "请清洗", "这是新的", "我们修理了", "不要打开")]
+    assert phrase not in hypotaxis.parse(lines)[0].words
+    assert all(phrase in sentence.words for sentence in hypotaxis.parse(lines, adapt=True))
+    assert phrase in hypotaxis.parse(lines[0], adapt=lines)[0].words
 
 
 @pytest.mark.parametrize(
@@ -131,8 +140,8 @@ def test_adapting_joins_what_the_field_always_has_together():
     ],
 )
 def test_comments_gaps_and_forbidden_rows_give_no_translation(write, content):
-    found = read_glossary(write("a.txt", content)).renderings["zh"]
-    assert {term: own for term, own in found.items() if own} == {
+    renderings = read_glossary(write("a.txt", content)).renderings["zh"]
+    assert {term: translations for term, translations in renderings.items() if translations} == {
         "液压缸": ["hydraulic cylinder"],
         "阀": ["shut-off valve"],
     }
@@ -145,8 +154,8 @@ def test_alternatives_are_parted_and_what_belongs_to_a_term_stays(write):
         "读写头": "read/write head",
         "输入/输出": "input/output",
     }
-    found = read_glossary(whole | {"壳体": "housing/casing", "外壳、机壳": "shell"}).renderings["zh"]
-    assert found == {term: [own] for term, own in whole.items()} | {
+    renderings = read_glossary(whole | {"壳体": "housing/casing", "外壳、机壳": "shell"}).renderings["zh"]
+    assert renderings == {term: [translation] for term, translation in whole.items()} | {
         "壳体": ["housing", "casing"],
         "外壳": ["shell"],
         "机壳": ["shell"],

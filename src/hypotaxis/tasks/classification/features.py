@@ -1,10 +1,10 @@
-"""Texts as counts of words, and the features that come from those: forms, concepts and vectors."""
+"""Texts as bags of words, and the features that come from those: word forms, concepts and vectors."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,95 +13,133 @@ from hypotaxis.core.language import HAN
 from hypotaxis.core.normalization import normalize
 from hypotaxis.core.segment import Side
 from hypotaxis.core.word_frequency import zipf
-from hypotaxis.tasks.classification.hierarchy import TAGS, Hierarchy
+from hypotaxis.io.labelled_texts import Item
+from hypotaxis.parsing.glossary import Glossary
+from hypotaxis.pipeline.loading import Model
+from hypotaxis.pipeline.stream import Progress, SideParser, parse_texts
+from hypotaxis.pipeline.workers import IN_PROCESS, Workers
+from hypotaxis.tasks.classification.hierarchy import WORDNET_POS, Hierarchy
 
-Sparse = Any
-Weighted = Mapping[str, float]
+Sparse = Any  # one of SciPy's sparse arrays, which have no type stubs
+Key = TypeVar("Key", bound=Hashable)
+
+# How much a word counts towards its text's vector, by its tag.
+_VECTOR_WEIGHTS = {"NOUN": 1.0, "PROPN": 1.0, "VERB": 0.4, "ADJ": 0.6}
+_OTHER_VECTOR_WEIGHT = 0.01
+_NON_NOUN_CONCEPT_WEIGHT = 0.5
+_COMMONEST_ZIPF = 7  # about that of *the* and *of*
+_GENERAL_IDF_RANGE = 0.1, 4
 
 
 @dataclass(frozen=True)
 class Bag:
     """What is kept of a text."""
 
-    forms: Counter[str]  # its words, and in Chinese its characters and their pairs
+    forms: Counter[str]  # its words; and its Han characters and their pairs, each after a space
     lemmas: Counter[tuple[str, str]]  # its content words, with their tags
-    vector: Array  # the sum of theirs; a scalar 0 if there is no word
+    vector: Array  # the weighted sum of its words' vectors; a scalar 0 if there is no word
 
     @classmethod
     def of(cls, side: Side) -> "Bag":
-        text, tags = normalize(side.text), [tag for sentence in side.sentences for tag in sentence.upos]
+        text = normalize(side.text)
         words = list(map(str.casefold, slices(text, *side.spans)))
-        lemmas = (
-            word if not word.isascii() else lemma.casefold()
-            for word, lemma in zip(words, chain.from_iterable(own.lemmas for own in side.sentences), strict=True)
-        )
-        characters = HAN.findall(text)
+        tags = [tag for sentence in side.sentences for tag in sentence.upos]
+        lemmas = chain.from_iterable(sentence.lemmas for sentence in side.sentences)
+
         forms = Counter(word for word, tag in zip(words, tags, strict=True) if tag != "PUNCT")
-        forms.update(f" {own}" for own in chain(characters, map("".join, pairwise(characters))))
-        content = Counter((lemma, tag) for lemma, tag in zip(lemmas, tags, strict=True) if tag in TAGS)
-        weights = np.array([{"NOUN": 1, "PROPN": 1, "VERB": 0.4, "ADJ": 0.6}.get(tag, 0.01) for tag in tags])
-        return cls(
-            forms,
-            content,
-            weights @ np.concatenate([np.asarray(own.vectors) for own in side.sentences]) if tags else np.zeros(()),
+        characters = HAN.findall(text)
+        character_pairs = map("".join, pairwise(characters))
+        forms.update(f" {ngram}" for ngram in chain(characters, character_pairs))
+        content_words = Counter(
+            (lemma.casefold() if word.isascii() else word, tag)
+            for word, lemma, tag in zip(words, lemmas, tags, strict=True)
+            if tag in WORDNET_POS
         )
+        if not tags:
+            return cls(forms, content_words, np.zeros(()))
+        weights = np.array([_VECTOR_WEIGHTS.get(tag, _OTHER_VECTOR_WEIGHT) for tag in tags])
+        vectors = np.concatenate([np.asarray(sentence.vectors) for sentence in side.sentences])
+        return cls(forms, content_words, weights @ vectors)
 
     @classmethod
-    def joined(cls, parts: Iterable["Bag"]) -> "Bag":
-        forms, lemmas, vector = Counter[str](), Counter[tuple[str, str]](), np.zeros(())
-        for part in parts:
-            forms.update(part.forms)
-            lemmas.update(part.lemmas)
-            vector = vector + part.vector
+    def merge(cls, bags: Iterable["Bag"]) -> "Bag":
+        forms = Counter[str]()
+        lemmas = Counter[tuple[str, str]]()
+        vector = np.zeros(())
+        for bag in bags:
+            forms.update(bag.forms)
+            lemmas.update(bag.lemmas)
+            vector = vector + bag.vector
         return cls(forms, lemmas, vector)
 
     @property
-    def chinese(self) -> bool:
+    def has_chinese(self) -> bool:
         return any(map(HAN.search, self.forms))
 
 
-def matrix(rows: Iterable[Mapping[Any, float]], columns: Mapping[Any, int]) -> Sparse:
-    """A row for each mapping. Keys that are no columns are passed over."""
+def parse_into_bags(
+    texts: Sequence[Item],
+    model: Model,
+    terms: Sequence[str] = (),
+    workers: Workers = IN_PROCESS,
+    progress: Progress | None = None,
+) -> Iterator[Bag]:
+    """Yields a bag for each text. The parser keeps the `terms` whole."""
+    parser = SideParser(model, Glossary({"zh": {term: [] for term in terms}}))
+    lines = (text.lines or [""] for text in texts)
+    return map(Bag.merge, parse_texts(lines, len(texts), parser, workers, progress, Bag.of))
+
+
+def index_keys(keys: Iterable[Key]) -> dict[Key, int]:
+    """Numbers the distinct keys in the order of their first occurrence."""
+    return {key: index for index, key in enumerate(dict.fromkeys(keys))}
+
+
+def _sparse_matrix(rows: Iterable[Mapping[Key, float]], columns: Mapping[Key, int]) -> Sparse:
+    """Returns a row for each mapping, less the keys that are no columns.
+
+    scikit-learn's DictVectorizer does the same, but classifying would then have to wait for scikit-learn to load.
+    """
     from scipy.sparse import csr_array
 
-    kept = [[(columns[key], value) for key, value in row.items() if key in columns] for row in rows]
-    places, values = np.array(list(chain.from_iterable(kept)), float).reshape(-1, 2).T
-    return csr_array(
-        (values, places.astype(np.int32), row_offsets(lengths(kept)).astype(np.int32)), (len(kept), len(columns))
-    )
+    entries = [[(columns[key], weight) for key, weight in row.items() if key in columns] for row in rows]
+    indices, weights = np.array(list(chain.from_iterable(entries)), float).reshape(-1, 2).T
+    offsets = row_offsets(lengths(entries))
+    return csr_array((weights, indices.astype(np.int32), offsets.astype(np.int32)), (len(entries), len(columns)))
 
 
-def numbered(keys: Iterable[Any]) -> dict[Any, int]:
-    return {key: at for at, key in enumerate(dict.fromkeys(keys))}
-
-
-def unit_rows(rows: Sparse) -> Sparse:
-    return rows.multiply(1 / np.sqrt(rows.tocsr().power(2).sum(1)).clip(1e-12)[:, None]).tocsr()
-
-
-def rarities(words: Iterable[str]) -> Array:
-    """From general text, since a few training texts cannot tell which words say little."""
-    return (7 - zipf(words)).clip(0.1, 4)
-
-
-def form_counts(bags: Sequence[Bag], forms: dict[str, int]) -> Sparse:
-    counts = matrix((bag.forms for bag in bags), forms)
+def sublinear_counts(counters: Iterable[Mapping[Key, int]], columns: Mapping[Key, int]) -> Sparse:
+    """Returns [counters, columns], with 1 + log(count) for each count."""
+    counts = _sparse_matrix(counters, columns)
     counts.data = 1 + np.log(counts.data)
     return counts
+
+
+def normalize_rows(rows: Sparse) -> Sparse:
+    norms = np.sqrt(rows.tocsr().power(2).sum(1)).clip(1e-12)
+    return rows.multiply(1 / norms[:, None]).tocsr()
+
+
+def general_idf(words: Iterable[str]) -> Array:
+    """Returns how rare each word is in general text, since a few training texts cannot tell which words say little."""
+    return (_COMMONEST_ZIPF - zipf(words)).clip(*_GENERAL_IDF_RANGE)
 
 
 def concept_counts(
     bags: Sequence[Bag], hierarchy: Hierarchy, columns: dict[str, int] | None = None
 ) -> tuple[Sparse, dict[str, int]]:
-    """[texts, concepts], over the given columns or over all that the texts have. Nouns and rare words count more."""
-    lemmas = numbered(chain.from_iterable(bag.lemmas for bag in bags))
-    concepts = [hierarchy.meaning(*own) for own in lemmas]
-    columns = numbered(chain.from_iterable(concepts)) if columns is None else columns
-    counts = matrix((bag.lemmas for bag in bags), lemmas)
-    counts.data = 1 + np.log(counts.data)
-    weights = rarities(word for word, _ in lemmas) * [1 if TAGS.get(tag, "n") == "n" else 0.5 for _, tag in lemmas]
-    return counts.multiply(weights).tocsr() @ matrix(concepts, columns), columns
+    """Returns [texts, concepts] and its columns, by default all in the texts. Nouns and rare words count more."""
+    lemmas = index_keys(chain.from_iterable(bag.lemmas for bag in bags))
+    concept_vectors = [hierarchy.concept_vector(word, tag) for word, tag in lemmas]
+    if columns is None:
+        columns = index_keys(chain.from_iterable(concept_vectors))
+    tag_weights = [1 if WORDNET_POS.get(tag, "n") == "n" else _NON_NOUN_CONCEPT_WEIGHT for _, tag in lemmas]
+    lemma_weights = general_idf(word for word, _ in lemmas) * tag_weights
+    lemma_counts = sublinear_counts((bag.lemmas for bag in bags), lemmas)
+    return lemma_counts.multiply(lemma_weights).tocsr() @ _sparse_matrix(concept_vectors, columns), columns
 
 
-def vectors(bags: Sequence[Bag]) -> Array:
-    return l2_normalize(np.array(np.broadcast_arrays(np.zeros(1), *(bag.vector for bag in bags))[1:]))
+def text_vectors(bags: Sequence[Bag]) -> Array:
+    """Returns [texts, width] of unit length. A text without words gets zeros."""
+    width = max((bag.vector.size for bag in bags), default=1)
+    return l2_normalize(np.array([np.broadcast_to(bag.vector, width) for bag in bags]))

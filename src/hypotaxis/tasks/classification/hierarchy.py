@@ -3,137 +3,220 @@
 import math
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import regex
 
+from hypotaxis.core.atomic import output_paths
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import HAN
 from hypotaxis.core.normalization import normalize
 from hypotaxis.io.lines import open_lines
 
-SENSES, DECAY = 3, 0.85  # of a word that count, and the weight that each step up keeps
-GLOSS = 0.6  # the weight of a word in a concept's definition
-SAMPLED = 23  # one word in so many
-_PARTS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
-TAGS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
-_UP = "@", "@i", ";c", "\\", "#p", "#m"  # kind, instance, topic, what an adjective pertains to, part, member
-_CILIN = regex.compile(r"(?i)([a-z][a-z]\d\d[a-z]\d\d)[=#@]?[\s,]+(.*)")
-_PLACES = "/usr/share/wordnet", "/usr/local/WordNet-3.0/dict", "~/nltk_data/corpora/wordnet"
+Concepts = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None  # WordNet's folders, and thesauri
+
+MAX_SENSES = 3  # of a word
+SENSE_RANK_EXPONENT = 1.5  # a sense's weight falls with this power of its rank
+DECAY = 0.85  # the share of its weight that each step up the hierarchy keeps
+GLOSS_WEIGHT = 0.6  # of a word in a sense's definition
+SAMPLING_STRIDE = 23  # the concepts' frequencies are counted on one word in so many
+WORDNET_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+
+_WORDNET_FOLDERS = "/usr/share/wordnet", "/usr/local/WordNet-3.0/dict", "~/nltk_data/corpora/wordnet"
+_WORDNET_FILES = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
+# WordNet's pointers that lead up: kind, instance, topic, what an adjective pertains to, part, member.
+_UPWARD_POINTERS = frozenset(["@", "@i", ";c", "\\", "#p", "#m"])
+_DERIVED_FROM = "+"
+_SIMILAR_TO = "&"
+_SATELLITE = "s"  # an adjective that stands under a head adjective
+_GLOSS_WORD = regex.compile(r"[a-z]{3,}")
+
+_CILIN_LINE = regex.compile(
+    r"""
+    (?<code> [a-z][a-z] \d\d [a-z] \d\d )  # five levels, as in Aa01A01
+    [=\#@]?                                # synonyms, related words, or a word that stands alone
+    [\s,]+ (?<words> .* )
+    """,
+    regex.VERBOSE | regex.IGNORECASE,
+)
+_CILIN_CODE_LENGTHS = 7, 5, 4, 2, 1  # from a group of words up to the top level
 
 
 @dataclass(frozen=True)
 class Hierarchy:
-    senses: Mapping[str, Sequence[str]]  # of `word` or `word part`, the commonest first
+    senses: Mapping[str, Sequence[str]]  # by `word` and by `word pos`, the commonest first
     parents: Mapping[str, Sequence[str]]
-    related: Mapping[str, Sequence[str]] = field(default_factory=dict)  # words of its definition, each after a ~
-    counted: Mapping[str, int] = field(default_factory=dict)  # `spread`, where it was stored; counting takes seconds
-
-    def senses_of(self, word: str, tag: str) -> Sequence[str]:
-        return (self.senses.get(f"{word} {TAGS.get(tag)}") or self.senses.get(word, ()))[:SENSES]
-
-    def concepts(self, word: str, tag: str = "") -> dict[str, float]:
-        """The word's senses and all above them, each with a weight that falls with the sense's rank and with height."""
-        senses = self.senses_of(word, tag)
-        found: dict[str, float] = defaultdict(float)
-        shares = [1 / rank**1.5 for rank in range(1, len(senses) + 1)]
-        for sense, share in zip(senses, shares, strict=True):
-            level, seen, weight = [sense], {sense}, share / sum(shares)
-            for own in self.related.get(sense, ()):
-                found[own] += GLOSS * weight
-            while level:
-                for concept in level:
-                    found[concept] += weight
-                level = [*dict.fromkeys(up for own in level for up in self.parents.get(own, ()) if up not in seen)]
-                seen.update(level)
-                weight *= DECAY
-        return found
-
-    @cached_property
-    def spread(self) -> Counter[str]:
-        """For each concept, how many of a sample of the words have it."""
-        return Counter(self.counted or (own for word in list(self.senses)[::SAMPLED] for own in self.concepts(word)))
-
-    @cached_property
-    def meaning(self) -> Callable[[str, str], dict[str, float]]:
-        """A word's concepts as a unit vector, in which those that fewer words have count more."""
-        return lru_cache(1 << 15)(self._meaning)
-
-    def _meaning(self, word: str, tag: str) -> dict[str, float]:
-        if not (found := self.concepts(word, tag)) and len(word) > 1 and HAN.match(word):
-            size = 2 if len(word) > 2 else 1  # a Chinese word that is not listed has the concepts of its two ends
-            found = dict(Counter(self.concepts(word[:size])) + Counter(self.concepts(word[-size:])))
-        sampled = len(self.senses) / SAMPLED + 2
-        found = {own: weight * math.log(sampled / (self.spread[own] + 1)) for own, weight in found.items()}
-        length = math.hypot(*found.values())
-        return {own: weight / length for own, weight in found.items()}
+    gloss_words: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of each sense, each after a ~
+    stored_frequencies: Mapping[str, int] = field(default_factory=dict)  # counting `frequencies` takes seconds
 
     def __or__(self, other: "Hierarchy") -> "Hierarchy":
         return Hierarchy(
-            {**self.senses, **other.senses}, {**self.parents, **other.parents}, {**self.related, **other.related}
+            {**self.senses, **other.senses},
+            {**self.parents, **other.parents},
+            {**self.gloss_words, **other.gloss_words},
         )
 
+    def senses_of(self, word: str, tag: str) -> Sequence[str]:
+        """Returns the word's first senses in this part of speech, or else in any."""
+        senses = self.senses.get(f"{word} {WORDNET_POS.get(tag)}") or self.senses.get(word, ())
+        return senses[:MAX_SENSES]
 
-def _wordnet(folder: Path) -> Hierarchy:
-    senses, parents, related = dict[str, list[str]](), dict[str, list[str]](), dict[str, list[str]]()
-    for name, part in _PARTS.items():
-        for line in open_lines(folder / f"index.{name}", "WordNet"):
-            if line[0] != " " and "_" not in (cells := line.split())[0]:
-                senses[f"{cells[0]} {part}"] = own = [part + offset for offset in cells[-int(cells[2]) :][:SENSES]]
-                senses.setdefault(cells[0], own)
-        for line in open_lines(folder / f"data.{name}", "WordNet"):
-            if line[0] != " ":
-                head, _, gloss = line.partition("|")
-                cells = head.split()
-                start = 5 + 2 * int(cells[3], 16)
-                pointers = (cells[at : at + 3] for at in range(start, start + 4 * int(cells[start - 1]), 4))
-                wanted = _UP if part == "n" else (*_UP, "+", "&")  # others lead to nouns by what they derive from
-                above = [
-                    kind.replace("s", "a") + offset
-                    for sign, offset, kind in pointers
-                    if sign in wanted and (sign != "&" or cells[2] == "s")
-                ]
-                parents[part + cells[0]] = [*dict.fromkeys(above), f"field{cells[1]}"]
-                words = regex.findall(
-                    r"[a-z]{3,}", f"{' '.join(cells[4 : start - 1 : 2])} {gloss.partition(chr(34))[0]}".lower()
-                )
-                related[part + cells[0]] = [f"~{word.removesuffix('s')}" for word in dict.fromkeys(words)]
-    return Hierarchy(senses, parents, related)
+    def concepts(self, word: str, tag: str = "") -> dict[str, float]:
+        """Returns the word's senses and all above them, with weights that fall with a sense's rank and with height."""
+        senses = self.senses_of(word, tag)
+        shares = [1 / rank**SENSE_RANK_EXPONENT for rank in range(1, len(senses) + 1)]
+        weights: dict[str, float] = defaultdict(float)
+        for sense, share in zip(senses, shares, strict=True):
+            weight = share / sum(shares)
+            for gloss_word in self.gloss_words.get(sense, ()):
+                weights[gloss_word] += GLOSS_WEIGHT * weight
+            for level in self._levels_from(sense):
+                for concept in level:
+                    weights[concept] += weight
+                weight *= DECAY
+        return weights
+
+    def _levels_from(self, sense: str) -> Iterator[list[str]]:
+        """Yields the sense, then its parents, then theirs, and so on, with each concept once."""
+        level = [sense]
+        seen = {sense}
+        while level:
+            yield level
+            parents = (parent for concept in level for parent in self.parents.get(concept, ()) if parent not in seen)
+            level = list(dict.fromkeys(parents))
+            seen.update(level)
+
+    @cached_property
+    def frequencies(self) -> Counter[str]:
+        """For each concept, how many of a sample of the words have it."""
+        if self.stored_frequencies:
+            return Counter(self.stored_frequencies)
+        sample = list(self.senses)[::SAMPLING_STRIDE]
+        return Counter(concept for word in sample for concept in self.concepts(word))
+
+    @cached_property
+    def concept_vector(self) -> Callable[[str, str], dict[str, float]]:
+        """Gives the concepts of a word and tag as a unit vector, in which those that fewer words have count more."""
+        return lru_cache(1 << 15)(self._concept_vector)
+
+    def _concept_vector(self, word: str, tag: str) -> dict[str, float]:
+        concepts = self.concepts(word, tag)
+        if not concepts and len(word) > 1 and HAN.match(word):
+            # A Chinese word that is not listed has the concepts of its two ends.
+            size = 2 if len(word) > 2 else 1
+            concepts = dict(Counter(self.concepts(word[:size])) + Counter(self.concepts(word[-size:])))
+        sample_size = len(self.senses) / SAMPLING_STRIDE + 2  # smoothed, so that every idf is positive
+        weights = {
+            concept: weight * math.log(sample_size / (self.frequencies[concept] + 1))
+            for concept, weight in concepts.items()
+        }
+        norm = math.hypot(*weights.values())
+        return {concept: weight / norm for concept, weight in weights.items()}
 
 
-def _thesaurus(path: Path, encoding: str | None) -> Hierarchy:
-    senses, parents = defaultdict[str, list[str]](list), dict[str, list[str]]()
-    for found in filter(None, (_CILIN.match(line.strip()) for line in open_lines(path, "thesaurus", encoding))):
-        code = found[1]
-        parents |= {code[:size]: [code[:above]] for size, above in ((7, 5), (5, 4), (4, 2), (2, 1))}
-        for rank, word in enumerate(regex.split(r"[\s,]+", normalize(found[2]).casefold().strip(", "))):
-            senses[word].insert(len(senses[word]) if rank else 0, code)  # a group is named after its first word
+def _wordnet_entries(path: Path) -> Iterator[str]:
+    """Yields the lines of one of WordNet's files, less the licence, which is indented."""
+    return (line for line in open_lines(path, "WordNet") if line[0] != " ")
+
+
+def _read_synset(line: str, pos: str) -> tuple[str, list[str], list[str]]:
+    """Returns the name, the parents and the gloss words of a line of a data file. `man wndb` has the format."""
+    head, _, gloss = line.partition("|")
+    cells = head.split()
+    offset, lexicographer_file, synset_type, word_count = cells[:4]
+    words_end = 4 + 2 * int(word_count, 16)
+    pointer_count = int(cells[words_end])
+
+    parents = []
+    for start in range(words_end + 1, words_end + 1 + 4 * pointer_count, 4):
+        symbol, target_offset, target_pos = cells[start : start + 3]
+        towards_noun = symbol == _DERIVED_FROM or (symbol == _SIMILAR_TO and synset_type == _SATELLITE)
+        if symbol in _UPWARD_POINTERS or (pos != "n" and towards_noun):
+            parents.append(target_pos.replace(_SATELLITE, "a") + target_offset)
+
+    definition = gloss.partition('"')[0]  # its examples are in quotes
+    words = _GLOSS_WORD.findall(" ".join([*cells[4:words_end:2], definition]).lower())
+    gloss_words = [f"~{word.removesuffix('s')}" for word in dict.fromkeys(words)]
+    return pos + offset, [*dict.fromkeys(parents), f"field{lexicographer_file}"], gloss_words
+
+
+def _read_wordnet(folder: Path) -> Hierarchy:
+    senses: dict[str, list[str]] = {}
+    parents = {}
+    gloss_words = {}
+    for suffix, pos in _WORDNET_FILES.items():
+        for line in _wordnet_entries(folder / f"index.{suffix}"):
+            cells = line.split()
+            lemma = cells[0]
+            if "_" not in lemma:
+                offsets = cells[-int(cells[2]) :]
+                synsets = [pos + offset for offset in offsets[:MAX_SENSES]]
+                senses[f"{lemma} {pos}"] = synsets
+                senses.setdefault(lemma, synsets)
+        for line in _wordnet_entries(folder / f"data.{suffix}"):
+            synset, synset_parents, synset_words = _read_synset(line, pos)
+            parents[synset] = synset_parents
+            gloss_words[synset] = synset_words
+    return Hierarchy(senses, parents, gloss_words)
+
+
+def _read_thesaurus(path: Path, encoding: str | None) -> Hierarchy:
+    senses = defaultdict[str, list[str]](list)
+    parents = {}
+    for line in open_lines(path, "thesaurus", encoding):
+        match = _CILIN_LINE.match(line.strip())
+        if not match:
+            continue
+        code = match["code"]
+        for length, parent_length in pairwise(_CILIN_CODE_LENGTHS):
+            parents[code[:length]] = [code[:parent_length]]
+        first_word, *other_words = regex.split(r"[\s,]+", normalize(match["words"]).casefold().strip(", "))
+        senses[first_word].insert(0, code)  # a group is named after its first word, so this is that word's main sense
+        for word in other_words:
+            senses[word].append(code)
     if not senses:
         raise InputError(f"{path} is no thesaurus. Give WordNet's folder, or lines such as: Aa01A01= 人 士 人物")
     return Hierarchy(dict(senses), parents)
 
 
-def find_wordnet() -> Path | None:
-    places = [Path(own).expanduser() for own in (os.environ.get("WNSEARCHDIR"), *_PLACES) if own]
-    return next((own for own in places if (own / "data.noun").exists()), None)
-
-
 @lru_cache(2)
-def _read(stamps: tuple[tuple[Path, int], ...], encoding: str | None) -> Hierarchy:
-    whole = Hierarchy({}, {})
-    for path, _ in stamps:
+def _read_versions(versions: tuple[tuple[Path, int], ...], encoding: str | None) -> Hierarchy:
+    """Reads paths that come with the times of their last change, so that the cache forgets a changed one."""
+    hierarchy = Hierarchy({}, {})
+    for path, _ in versions:
         try:
-            whole |= _wordnet(path) if path.is_dir() else _thesaurus(path, encoding)
+            hierarchy |= _read_wordnet(path) if path.is_dir() else _read_thesaurus(path, encoding)
         except InputError:
             raise
         except (ValueError, IndexError):
             raise InputError(f"The WordNet in {path} is damaged. Install it again.") from None
-    return whole
+    return hierarchy
 
 
 def read_hierarchy(paths: Iterable[str | os.PathLike[str]], encoding: str | None = None) -> Hierarchy:
-    """WordNet's folders and thesauri, together. They stay loaded until they change."""
-    return _read(tuple((path, path.stat().st_mtime_ns if path.exists() else 0) for path in map(Path, paths)), encoding)
+    """Reads WordNet's folders and thesauri into one hierarchy. They stay loaded until they change."""
+    versions = tuple((path, path.stat().st_mtime_ns if path.exists() else 0) for path in map(Path, paths))
+    return _read_versions(versions, encoding)
+
+
+def find_wordnet() -> Path | None:
+    """Returns the folder of an installed WordNet, if there is one."""
+    for name in filter(None, [os.environ.get("WNSEARCHDIR"), *_WORDNET_FOLDERS]):
+        folder = Path(name).expanduser()
+        if (folder / "data.noun").exists():
+            return folder
+    return None
+
+
+def load_hierarchy(concepts: Concepts, encoding: str | None = None) -> Hierarchy:
+    """Reads a user's concepts, together with the installed WordNet unless they include one."""
+    paths = output_paths(concepts)
+    if not any(path.is_dir() for path in paths):
+        installed = find_wordnet()
+        if installed:
+            paths = [installed, *paths]
+    return read_hierarchy(paths, encoding)

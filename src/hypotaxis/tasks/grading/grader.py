@@ -1,141 +1,166 @@
-"""A linear model of difficulty, so that what it says can be traced to what it saw.
+"""A grader, and the files that store it."""
 
-For each step between two levels, a ridge regression tells whether a text is above it. A logistic layer, fitted to
-cross-validated outputs, turns those into chances, and the score is the level that the chances make one expect.
-"""
-
-import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import NotRequired, TypedDict, cast
 
 import numpy as np
 from safetensors.numpy import load_file, save
 
-from hypotaxis.core.arrays import Array, row_indices
-from hypotaxis.core.atomic import atomic_file
-from hypotaxis.core.language import Language
-from hypotaxis.parsing.graphs import MODEL_FORMAT, WEIGHTS, read_config
-from hypotaxis.tasks.grading.profile import BAGS, SLOTS, Profiles, keys_of
-from hypotaxis.tasks.grading.ridge import ridge
+from hypotaxis.core.arrays import Array
+from hypotaxis.core.errors import InputError
+from hypotaxis.core.language import LANGUAGE_NAMES, Language
+from hypotaxis.core.shipped import SHIPPED
+from hypotaxis.parsing.graphs import MODEL_FORMAT, WEIGHTS
+from hypotaxis.pipeline.loading import Model, load_model
+from hypotaxis.tasks.grading.features import Featurizer, Standardizer
+from hypotaxis.tasks.grading.folds import grouped_folds
+from hypotaxis.tasks.grading.profile import Profiles
+from hypotaxis.tasks.grading.regression import Calibration, OrdinalRegression, fit_regression
 from hypotaxis.tasks.grading.scale import Scale
+from hypotaxis.tasks.manifests import PARSER_FOLDER, read_manifest, write_manifest
 
 MANIFEST = "grader.json"
-COVERED, FOLDS = 0.9, 5
-_SETTINGS = (0.03, 0.08), (0.3, 0.25), (1.0, 0.5), (1.0, 1.2)  # the penalty, and the indices' share beside the words
-_MANY = 2_000  # texts; with more, the first setting is slow and never the best
+GRADERS = SHIPPED / "graders"  # a folder for each language
+COVERAGE = 0.9  # the share of cross-validated texts whose gold score lies in their grade's range
+MIN_SINGLE_SENTENCES = 0.9  # the share of its training texts, for a grader to judge by sentence
 
 
-def standard(values: Array, centre: Array, spread: Array) -> Array:
-    """An index that is undefined counts as average, and none as more than 4 deviations from it."""
-    return np.nan_to_num((values - centre) / spread).clip(-4, 4)
+class StoredScale(TypedDict):
+    levels: list[str]
+    places: list[float]
+    sign: int
 
 
-def moments(values: Array) -> tuple[Array, Array]:
-    known = np.ma.masked_invalid(values)
-    spread = known.std(0).filled(0)
-    return known.mean(0).filled(0), np.where(spread > 1e-9, spread, np.inf)
+class Comparison(TypedDict):
+    """How well a model agrees with the gold labels of held-out texts. A figure that is undefined is None."""
+
+    kind: str  # Model, Baseline or Family
+    name: str
+    accuracy: float | None
+    kappa: float | None  # Cohen's, with quadratic weights
+    r: float | None  # Pearson's
+
+
+class GraderManifest(TypedDict):
+    format: int
+    language: Language
+    scale: StoredScale
+    keys: list[str]  # of the indices
+    by_sentence: bool
+    error: float
+    parser: str
+    comparison: NotRequired[list[Comparison]]  # from `train grader`
 
 
 @dataclass(frozen=True)
 class Grader:
     language: Language
-    scale: Scale
-    keys: list[str]
+    featurizer: Featurizer
+    regression: OrdinalRegression
     by_sentence: bool  # it learned from single sentences, so a text gets the mean of its sentences
-    error: float  # that so many of the cross-validated scores were within
-    parser: str
-    arrays: dict[str, Array]
-
-    def dense(self, profiles: Profiles) -> Array:
-        values = np.hstack([profiles.columns(self.keys), profiles.vectors])
-        return standard(values, self.arrays["centre"], self.arrays["spread"])
-
-    def sparse(self, profiles: Profiles) -> tuple[Array, Array, Array]:
-        """Rows, columns and values. Each bag has the same length, counting what the grader has never seen."""
-        slots, rarity, rows = self.arrays["slots"], self.arrays["rarity"], row_indices(profiles.sizes)
-        at = slots.searchsorted(profiles.slots).clip(max=len(slots) - 1)
-        known, bags = slots[at] == profiles.slots, rows * BAGS + profiles.slots // SLOTS
-        values = np.where(known, rarity[at], rarity.max()).astype(float)
-        return rows[known], at[known], (values / (BAGS * np.bincount(bags, values**2)[bags]) ** 0.5)[known]
-
-    def outputs(self, profiles: Profiles) -> Array:
-        rows, at, values = self.sparse(profiles)
-        words = [np.bincount(rows, values * own[at], len(profiles)) for own in self.arrays["words"]]
-        return self.dense(profiles) @ self.arrays["weights"].T + np.column_stack(words) + self.arrays["biases"]
+    error: float  # how far a grade's range reaches to each side of its score
+    mean_score: float  # of the training texts
+    correlations: Array  # of each dense feature with the training texts' scores
+    parser: str  # the digest of the parser that it stands on
 
     @property
-    def steps(self) -> Array:
-        return np.diff(self.scale.places) if self.scale.levels else np.ones(1)
+    def scale(self) -> Scale:
+        return self.regression.scale
 
-    def scores(self, outputs: Array) -> Array:
-        if not self.scale.levels:
-            return outputs[:, 0]
-        chances = (1 + np.tanh((outputs @ self.arrays["slopes"] + self.arrays["offsets"]) / 2)) / 2
-        return self.scale.places[0] + chances @ self.steps
+    def predict(self, profiles: Profiles) -> Array:
+        """Returns each text's score."""
+        return self.regression.scores(self.regression.outputs(self.featurizer.apply(profiles)))
 
     @classmethod
-    def fit(cls, profiles: Profiles, values: Array, scale: Scale, parser: str) -> "Grader":
-        from scipy.sparse import csr_array
-        from sklearn.linear_model import LogisticRegression
-
-        slots, counts = np.unique(profiles.slots, return_counts=True)
-        slots, counts = (own[counts >= min(2, counts.max())] for own in (slots, counts))
-        centre, spread = moments(np.hstack([profiles.indices, profiles.vectors]))
-        arrays = {"centre": centre, "spread": spread, "slots": slots}
-        arrays["rarity"] = (np.log(len(values) / counts) + 1).astype(np.float16) ** 0.5
-        single = float((profiles.columns(["log_sentences"]) == 0).mean()) >= 0.9
-        made = cls(profiles.language, scale, keys_of(profiles.language), single, 0, parser, arrays)
-        dense, (rows, at, weights) = made.dense(profiles), made.sparse(profiles)
-        words = csr_array((weights, (rows, at)), (len(values), len(slots)))
-        arrays["leanings"] = (values - values.mean()) @ dense / len(values) / values.std()
-        shares = (shares := abs(arrays["leanings"]) + 0.03) / np.linalg.norm(shares)
-        above = ((values[:, None] - scale.places[:-1]) / made.steps).clip(0, 1) if scale.levels else values[:, None]
-        folds, tried, arrays["biases"] = [own for _, own in folds_of(profiles)], [], above.mean(0)
-        for penalty, share in _SETTINGS[len(values) > _MANY :]:
-            features = np.column_stack([dense * shares * share, np.ones(len(values))])
-            outputs, found = ridge(features, words, above - arrays["biases"], penalty, folds)
-            outputs, (ours, biases, theirs) = (
-                outputs + arrays["biases"],
-                np.split(found, [len(shares), len(shares) + 1]),
-            )
-            layer = {"weights": ours.T * shares * share, "biases": arrays["biases"] + biases[0]}
-            layer |= {"words": theirs.T.astype(np.float16), "mean": np.array([values.mean()])}
-            if scale.levels:
-                layers = [LogisticRegression(C=100, max_iter=500).fit(outputs, own >= 0.5) for own in above.T]
-                layer["slopes"] = np.vstack([own.coef_ for own in layers]).T
-                layer["offsets"] = np.hstack([own.intercept_ for own in layers])
-            trial = replace(made, arrays=arrays | layer)
-            tried.append((abs(trial.scores(outputs) - values), trial))
-        errors, made = min(tried, key=lambda own: (own[0] ** 2).mean())
-        least = made.steps.min() / 2 if scale.levels else 0
-        return replace(made, error=float(max(np.quantile(errors, COVERED), least)))
+    def fit(cls, profiles: Profiles, gold: Array, scale: Scale, parser: str) -> "Grader":
+        """Learns the `gold` score of each text, which may lie between two levels."""
+        featurizer = Featurizer.fit(profiles)
+        features = featurizer.apply(profiles)
+        correlations = (gold - gold.mean()) @ features.dense / len(gold) / gold.std()
+        folds = [held_out for _, held_out in grouped_folds(profiles)]
+        regression, errors = fit_regression(features, gold, scale, correlations, folds)
+        error = float(np.quantile(errors, COVERAGE))
+        if scale.levels:
+            error = max(error, float(scale.steps.min() / 2))
+        single_sentences = float((profiles.columns(["log_sentences"]) == 0).mean())
+        return cls(
+            language=profiles.language,
+            featurizer=featurizer,
+            regression=regression,
+            by_sentence=single_sentences >= MIN_SINGLE_SENTENCES,
+            error=error,
+            mean_score=float(gold.mean()),
+            correlations=correlations,
+            parser=parser,
+        )
 
     def save(self, folder: Path, **notes: object) -> None:
-        (folder / WEIGHTS).write_bytes(save({name: np.ascontiguousarray(own) for name, own in self.arrays.items()}))
-        stored = {key: own for key, own in vars(self).items() if key != "arrays"} | {"scale": asdict(self.scale)}
-        with atomic_file(folder / MANIFEST) as draft:
-            draft.write_text(json.dumps({"format": MODEL_FORMAT, **stored, **notes}, indent=1))
+        """Writes the weights and the manifest, to which the `notes` are added."""
+        arrays = {
+            "centre": self.featurizer.standardizer.means,
+            "spread": self.featurizer.standardizer.deviations,
+            "slots": self.featurizer.hashed_features,
+            "rarity": self.featurizer.idf,
+            "weights": self.regression.dense_weights,
+            "words": self.regression.sparse_weights,
+            "biases": self.regression.biases,
+            "mean": np.array([self.mean_score]),
+            "leanings": self.correlations,
+        }
+        if self.regression.calibration:
+            arrays["slopes"], arrays["offsets"] = self.regression.calibration
+        (folder / WEIGHTS).write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
+        manifest = GraderManifest(
+            format=MODEL_FORMAT,
+            language=self.language,
+            scale=cast(StoredScale, asdict(self.scale)),
+            keys=self.featurizer.keys,
+            by_sentence=self.by_sentence,
+            error=self.error,
+            parser=self.parser,
+        )
+        write_manifest(folder / MANIFEST, {**manifest, **notes})
 
     @classmethod
     def load(cls, folder: Path) -> "Grader":
-        stored = read_config(folder, MANIFEST, "train grader")
-        plain = {key: stored[key] for key in ("language", "keys", "by_sentence", "error", "parser")}
-        return cls(**plain, scale=Scale(**stored["scale"]), arrays=load_file(folder / WEIGHTS))
+        manifest = _read_manifest(folder)
+        arrays = load_file(folder / WEIGHTS)
+        scale = Scale(**manifest["scale"])
+        standardizer = Standardizer(arrays["centre"], arrays["spread"])
+        calibration = Calibration(arrays["slopes"], arrays["offsets"]) if scale.levels else None
+        return cls(
+            language=manifest["language"],
+            featurizer=Featurizer(manifest["keys"], standardizer, arrays["slots"], arrays["rarity"]),
+            regression=OrdinalRegression(scale, arrays["weights"], arrays["words"], arrays["biases"], calibration),
+            by_sentence=manifest["by_sentence"],
+            error=manifest["error"],
+            mean_score=float(arrays["mean"][0]),
+            correlations=arrays["leanings"],
+            parser=manifest["parser"],
+        )
 
 
-def folds_of(profiles: Profiles) -> list[tuple[Array, Array]]:
-    """Texts that share many of their rare phrases, as versions of one article do, stay in one fold."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import connected_components
-    from sklearn.model_selection import GroupKFold
-    from sklearn.preprocessing import normalize
+def _read_manifest(folder: Path) -> GraderManifest:
+    return read_manifest(folder / MANIFEST, GraderManifest, "train grader")
 
-    _, at, counts = np.unique(profiles.slots, return_inverse=True, return_counts=True)
-    rare = (counts[at] <= 8) & (profiles.slots < SLOTS)
-    phrases: Any = csr_array(
-        (np.ones(rare.sum()), (row_indices(profiles.sizes)[rare], at[rare])), (len(profiles), len(counts))
-    )
-    groups = connected_components((phrases := normalize(phrases)) @ phrases.T > 0.4)[1]
-    groups = groups if np.bincount(groups).max() <= len(groups) / FOLDS else np.arange(len(groups))
-    return list(GroupKFold(FOLDS, shuffle=True, random_state=0).split(groups, groups=groups))
+
+@cache
+def _shipped_grader(language: Language) -> Grader:
+    return Grader.load(GRADERS / language)
+
+
+def load_graders(folder: Path | None) -> tuple[Model, dict[Language, Grader]]:
+    """Returns the parser's model and the grader in a folder from `train grader`, or else the shipped ones."""
+    if folder is None:
+        model = load_model()
+        graders = [_shipped_grader(language) for language in LANGUAGE_NAMES]
+    else:
+        _read_manifest(folder)  # so that another kind of folder is refused as no grader, and not as no parser
+        model = load_model(folder / PARSER_FOLDER)
+        with model.reading():
+            graders = [Grader.load(folder)]
+    if any(grader.parser != model.parser_digest for grader in graders):
+        raise InputError(f"The grader in {folder or GRADERS} learned from another parser. Train it again.")
+    return model, {grader.language: grader for grader in graders}

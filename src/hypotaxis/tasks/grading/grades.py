@@ -1,95 +1,90 @@
-"""A grade for each text: plain data, as a line of JSON Lines holds it."""
+"""The record of a text's grade, and its forms for a table and for the terminal."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import Any
+from collections.abc import Sequence
+from typing import TypedDict
 
-import numpy as np
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from hypotaxis.core.arrays import chunks, lengths, row_offsets
 from hypotaxis.core.display import format_number, printable, terminal_table
-from hypotaxis.core.segment import Side
-from hypotaxis.core.words import Words
-from hypotaxis.metrics.indices.tree_queries import Trees
-from hypotaxis.tasks.grading.grader import Grader
-from hypotaxis.tasks.grading.profile import Profiles
-from hypotaxis.tasks.grading.reasons import hardest_words, reasons
+from hypotaxis.core.language import Language
+from hypotaxis.tasks.grading.texts import keep_gradable as gradable  # noqa: F401
+from hypotaxis.tasks.texts import Origin
 
-Grade = dict[str, Any]
-MOST_SENTENCES = 3
-UNGRADED: Grade = {"level": None, "score": None, "low": None, "high": None, "words": 0, "doubtful": False}
-UNGRADED |= {"reasons": [], "hardest_sentences": [], "hardest_words": []}
+MAX_EXPLAINED = 3  # texts; of more, the terminal shows only the table
 
 
-def gradable(sides: Sequence[Side]) -> list[Side]:
-    """With only the sentences that have a word and are in the side's language."""
-    sizes, found = iter(Words.of(sides).sizes.tolist()), []
-    for side in sides:
-        language = side.language if any(char.isalpha() for own in side.sentences for char in own.text) else None
-        found.append(Side(side.text, [own for own in side.sentences if next(sizes) and own.language == language]))
-    return found
+class Reason(TypedDict):
+    feature: str  # an aspect of the text, such as "Sentence length"
+    effect: float  # how far it moves the score from the training texts' mean
+    detail: str  # a figure that bears it out, or an empty string
 
 
-def graded(grader: Grader, sides: Sequence[Side]) -> Iterator[Grade]:
-    """Of `gradable` sides that have a sentence, in the grader's language."""
-    words, scale = Words.of(sides), grader.scale
-    singles = (Side("", [own]) for own in words.sentences)
-    profiles = Profiles.joined(Profiles.of(own, grader.language) for own in chunks(singles, len, 20_000))
-    outputs, edges = grader.outputs(profiles), row_offsets(lengths(side.sentences for side in sides))
-    hardness, whole = outputs @ grader.steps, Profiles.of(sides, grader.language)
-    values = whole.columns(grader.keys)
-    if grader.by_sentence:
-        dense, outputs, scores = (
-            (np.add.reduceat(own.T * words.sizes, edges[:-1], -1) / words.counts).T
-            for own in (grader.dense(profiles), outputs, grader.scores(outputs))
-        )
-    else:
-        dense, outputs = grader.dense(whole), grader.outputs(whole)
-        scores = grader.scores(outputs)
-    shares = whole.columns(["zipf_under_3", "cefr_beyond" if grader.language == "en" else "hsk_beyond"])
-    strange = ((shares > [0.6, 0.5]).any(1) & (words.counts > 2)).tolist()
-    ends = (scale.places[0], scale.places[-1]) if scale.levels else (-np.inf, np.inf)
-    ranges = (scores[:, None] + [0, -grader.error, grader.error]).clip(*ends).round(3).tolist()
-    hardest = hardest_words(Trees(words, np.arange(len(sides))), grader.language)
-    for at, (start, end) in enumerate(pairwise(edges.tolist())):
-        order = start + np.argsort(-hardness[start:end], kind="stable")
-        yield {
-            "level": scale.levels[scale.nearest(scores[at : at + 1])[0]] if scale.levels else None,
-            **dict(zip(("score", "low", "high"), ranges[at], strict=True)),
-            "words": int(words.counts[at]),
-            "doubtful": strange[at],
-            "reasons": reasons(grader, dense[at], outputs[at], values[at]),
-            "hardest_sentences": list(dict.fromkeys(words.sentences[own].text for own in order))[:MOST_SENTENCES],
-            "hardest_words": hardest[at],
-        }
+class HardWord(TypedDict):
+    word: str
+    level: str  # in the CEFR or HSK word list
 
 
-def as_cells(grade: Grade) -> Grade:
-    """For a table."""
-    said = (
-        f"{own['feature']} {own['effect']:+.2f}" + f" ({own['detail']})" * bool(own["detail"])
-        for own in grade["reasons"]
-    )
-    return grade | {"reasons": list(said), "hardest_words": [own["word"] for own in grade["hardest_words"]]}
+class Assessment(TypedDict):
+    """What a grader says of a text. With no word in a grader's language, it has no level, score or range."""
+
+    language: Language | None
+    level: str | None  # None on a scale of plain scores too
+    score: float | None  # higher is harder
+    low: float | None  # the range in which its true score probably lies
+    high: float | None
+    words: int
+    doubtful: bool  # many of its words are unknown, as in misspelt or foreign text
+    reasons: list[Reason]  # the strongest first
+    hardest_sentences: list[str]
+    hardest_words: list[HardWord]
+
+
+class Grade(Origin, Assessment):
+    """Where a text stands in the input, and what its grader says of it."""
+
+
+GRADE_COLUMNS = list(Grade.__annotations__)
 
 
 def name_of(grade: Grade) -> str:
-    return (
-        ", ".join(filter(None, [grade["file"], grade["id"] or (grade["line"] and f"line {grade['line']}")])) or "Text"
-    )
+    """Returns a text's name for people: its file, with its id or line."""
+    place = grade["id"]
+    if not place and grade["line"]:
+        place = f"line {grade['line']}"
+    return ", ".join(filter(None, [grade["file"], place])) or "Text"
+
+
+def _describe(reason: Reason) -> str:
+    description = f"{reason['feature']} {reason['effect']:+.2f}"
+    return f"{description} ({reason['detail']})" if reason["detail"] else description
+
+
+def _hardest_forms(grade: Grade) -> list[str]:
+    return [hard_word["word"] for hard_word in grade["hardest_words"]]
+
+
+def as_row(grade: Grade) -> dict[str, object]:
+    """Returns the grade for a table, with texts in place of the nested records."""
+    return {**grade, "reasons": list(map(_describe, grade["reasons"])), "hardest_words": _hardest_forms(grade)}
+
+
+def _explanation(grade: Grade) -> list[str]:
+    lines = [f"{name_of(grade)}:", *(f"  {_describe(reason)}" for reason in grade["reasons"])]
+    if grade["hardest_words"]:
+        lines.append(f"  Hardest words: {', '.join(_hardest_forms(grade))}")
+    if grade["hardest_sentences"]:
+        lines.append(f"  Hardest sentence: {grade['hardest_sentences'][0]}")
+    return lines
 
 
 def show_grades(grades: Sequence[Grade]) -> RenderableType:
-    """A few texts are shown with their reasons."""
-    rows = (
-        [name_of(own), own["level"] or "–", *(format_number(own[key], 2) for key in ("score", "low", "high"))]
-        for own in grades
-    )
-    lines = []
-    for own in map(as_cells, grades if len(grades) <= 3 else []):
-        lines += [f"{name_of(own)}:", *(f"  {reason}" for reason in own["reasons"])]
-        lines += [f"  Hardest words: {', '.join(own['hardest_words'])}"] * bool(own["hardest_words"])
-        lines += [f"  Hardest sentence: {text}" for text in own["hardest_sentences"][:1]]
-    return Group(terminal_table(["", "Level", "Score", "From", "To"], rows), *(Text(printable(own)) for own in lines))
+    """Returns a table of the grades and, if there are only a few, their reasons."""
+    rows = []
+    for grade in grades:
+        figures = [format_number(figure, 2) for figure in (grade["score"], grade["low"], grade["high"])]
+        rows.append([name_of(grade), grade["level"] or "–", *figures])
+    table = terminal_table(["", "Level", "Score", "From", "To"], rows)
+    if len(grades) > MAX_EXPLAINED:
+        return table
+    return Group(table, *(Text(printable(line)) for grade in grades for line in _explanation(grade)))

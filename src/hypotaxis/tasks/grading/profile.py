@@ -1,124 +1,115 @@
-"""What a grader sees of texts."""
+"""What a grader sees of texts: their indices, their mean word vectors, and their words as hashed features."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import chain, repeat
-from zlib import crc32
 
 import numpy as np
 
 from hypotaxis.core.arrays import Array, ragged_ranges, row_offsets
+from hypotaxis.core.hashing import stable_hash
 from hypotaxis.core.language import Language
 from hypotaxis.core.segment import Side
 from hypotaxis.core.words import Words
-from hypotaxis.metrics.indicators.complexity import COMPLEXITY, count_complexity
 from hypotaxis.metrics.indices.catalogue import FAMILIES
-from hypotaxis.metrics.indices.family import Family, Formula, ratio
-from hypotaxis.metrics.indices.lexical import bigrams, frequencies, vocabulary
+from hypotaxis.metrics.indices.family import Family
+from hypotaxis.metrics.indices.lexical import bigrams
 from hypotaxis.metrics.indices.tree_queries import Trees, folded
-from hypotaxis.metrics.measure import Counts
+from hypotaxis.tasks.grading.shape import SHAPE
 
-SLOTS, BAGS = 1 << 20, 3  # for the hashes of each bag: lemmas and pairs of words, tokens, and parts of words
-_BANDS = 3, 4, 5, 9
-_MARKS = {"commas": ",，、", "semicolons": ";；:：", "dashes": "–—(（", "questions": "?？!！", "quotes": '"“「'}
-
-
-def _count_shape(trees: Trees) -> Counts:
-    words, common, known = trees.words, frequencies(trees), vocabulary(trees)
-    rarest, codes = np.zeros(len(words.counts)), np.unique(trees.forms, return_inverse=True)[1]
-    np.maximum.at(rarest, words.side, (8 - common) * known)
-    new = np.flatnonzero(known)[np.unique((words.side * len(codes) + codes)[known], return_index=True)[1]]
-    counts = count_complexity(words) | {f"types_{band}": 1 + words.total(common[new] < band, new) for band in _BANDS}
-    firsts = words.firsts
-    texts = [words.sentences[at].text for at in words.sentence[firsts]]
-    for name, marks in _MARKS.items():
-        counts[name] = words.total(np.array([sum(map(text.count, marks)) for text in texts]), firsts)
-    return counts | {"rarest": (100 * rarest).astype(np.int64)}
-
-
-def _log(key: str, what: str, count: str) -> Formula:
-    return Formula(key, key, f"logarithm of {what}", (count,), np.log)
-
-
-SHAPE = Family(
-    "shape",
-    "Length, marks and shape of trees",
-    "",
-    None,
-    [
-        _log("log_words", "the number of words", "words"),
-        _log("log_sentences", "the number of sentences", "sentences"),
-        *(_log(f"log_types_{at}", f"1 + distinct words under {at} on the Zipf scale", f"types_{at}") for at in _BANDS),
-        Formula("rarest_word", "rarest_word", "the rarest word's Zipf value", ("rarest",), lambda own: 8 - own / 100),
-        *(ratio(name, f"the marks {marks} ÷ words", name, "words") for name, marks in _MARKS.items()),
-        *COMPLEXITY,
-    ],
-    _count_shape,
-)
-
-
-def _slot(text: str, bag: int) -> int:
-    return crc32(text.encode(errors="replace")) % SLOTS + bag * SLOTS
-
-
-@lru_cache(1 << 16)
-def _token_slots(token: str) -> tuple[int, ...]:
-    word = folded(token)
-    parts = [f" {word} "[at : at + 4] for at in range(len(word) - 1)] if word.isascii() else word
-    return _slot(word, 1), *(_slot(part, 2) for part in parts)
+# Hashed features come in three bags, each with a range of hashes to itself. Stored graders depend on these numbers.
+BAGS = 3
+PHRASE_BAG, TOKEN_BAG, SUBWORD_BAG = range(BAGS)  # lemmas and word pairs; tokens; and parts of tokens
+BAG_SIZE = 1 << 20
+_NGRAM_LENGTH = 4  # characters in a part of an English token; a Chinese token's parts are its characters
 
 
 def families_of(language: Language) -> list[Family]:
-    return [SHAPE, *(own for own in FAMILIES if own.count and own.language in (None, language))]
+    """Returns the families of indices that describe one text in this language."""
+    return [SHAPE, *(family for family in FAMILIES if family.count and family.language in (None, language))]
 
 
 @cache
-def keys_of(language: Language) -> list[str]:
+def index_keys(language: Language) -> list[str]:
     return [index.key for family in families_of(language) for index in family.indices]
 
 
 @dataclass(frozen=True)
 class Profiles:
-    """A row a text."""
+    """A batch of texts, a row a text."""
 
     language: Language
-    indices: Array  # NaN where one is undefined
-    vectors: Array  # the mean of the words'
-    sizes: Array  # how many of `slots` each text has
-    slots: Array
+    indices: Array  # [texts, indices] in the order of `index_keys`; NaN where one is undefined
+    vectors: Array  # [texts, width]: the mean of the words'
+    feature_counts: Array  # how many hashed features each text has
+    hashed_features: Array  # those of all texts, end to end
 
     @classmethod
     def of(cls, sides: Sequence[Side], language: Language) -> "Profiles":
-        """Each side has a word."""
-        trees, columns = Trees(words := Words.of(sides), np.arange(len(sides))), []
-        for family in families_of(language):
-            counts = family.count(trees) if family.count else {}
-            columns += [own.of(np.column_stack([counts[name] for name in own.counts])) for own in family.indices]
-        adjacent, pairs = bigrams(trees)
-        phrases = chain(trees.lemmas, np.array(pairs, object)[adjacent])
-        owners = np.append(words.side, words.side[adjacent])
-        found = np.unique(owners * BAGS * SLOTS + np.fromiter(map(_slot, phrases, repeat(0)), np.int64))
-        tokens = (
-            slot + at * BAGS * SLOTS
-            for at, side in enumerate(sides)
-            for slot in set().union(*map(_token_slots, set(side.words)))
-        )
-        owner, slots = np.divmod(np.sort(np.append(found, np.fromiter(tokens, np.int64))), BAGS * SLOTS)
+        """Each side must have a word."""
+        words = Words.of(sides)
+        trees = Trees(words, np.arange(len(sides)))
         vectors = np.add.reduceat(words.vectors, row_offsets(words.counts)[:-1]) / words.counts[:, None]
-        return cls(language, np.column_stack(columns), vectors, np.bincount(owner), slots.astype(np.int32))
+        rows, features = _hash_features(sides, trees)
+        return cls(language, _measure(trees, language), vectors, np.bincount(rows), features.astype(np.int32))
 
     @classmethod
-    def joined(cls, parts: Iterable["Profiles"]) -> "Profiles":
-        languages, *columns = zip(*(vars(own).values() for own in parts), strict=True)
-        return cls(languages[0], *map(np.concatenate, columns))
+    def concatenate(cls, batches: Sequence["Profiles"]) -> "Profiles":
+        return cls(
+            batches[0].language,
+            np.concatenate([batch.indices for batch in batches]),
+            np.concatenate([batch.vectors for batch in batches]),
+            np.concatenate([batch.feature_counts for batch in batches]),
+            np.concatenate([batch.hashed_features for batch in batches]),
+        )
 
     def __len__(self) -> int:
-        return len(self.sizes)
+        return len(self.feature_counts)
 
     def __getitem__(self, rows: Array) -> "Profiles":
-        slots = self.slots[ragged_ranges(row_offsets(self.sizes)[rows], self.sizes[rows])]
-        return Profiles(self.language, self.indices[rows], self.vectors[rows], self.sizes[rows], slots)
+        counts = self.feature_counts[rows]
+        positions = ragged_ranges(row_offsets(self.feature_counts)[rows], counts)
+        return Profiles(self.language, self.indices[rows], self.vectors[rows], counts, self.hashed_features[positions])
 
     def columns(self, keys: Iterable[str]) -> Array:
-        return self.indices[:, list(map(keys_of(self.language).index, keys))]
+        """Returns [texts, keys]: the values of these indices."""
+        return self.indices[:, list(map(index_keys(self.language).index, keys))]
+
+
+def _measure(trees: Trees, language: Language) -> Array:
+    columns = []
+    for family in families_of(language):
+        assert family.count
+        counts = family.count(trees)
+        columns += [index.of(np.column_stack([counts[name] for name in index.counts])) for index in family.indices]
+    return np.column_stack(columns)
+
+
+def _hash(text: str, bag: int) -> int:
+    return stable_hash(text) % BAG_SIZE + bag * BAG_SIZE
+
+
+@lru_cache(1 << 16)
+def _token_features(token: str) -> tuple[int, ...]:
+    word = folded(token)
+    subwords = list(word)
+    if word.isascii():
+        padded = f" {word} "
+        subwords = [padded[start : start + _NGRAM_LENGTH] for start in range(len(padded) - _NGRAM_LENGTH + 1)]
+    return _hash(word, TOKEN_BAG), *(_hash(subword, SUBWORD_BAG) for subword in subwords)
+
+
+def _hash_features(sides: Sequence[Side], trees: Trees) -> tuple[Array, Array]:
+    """Returns each distinct pair of a side and a feature that it has, in order, as two columns."""
+    stride = BAGS * BAG_SIZE  # a pair is coded as side * stride + feature
+    adjacent, pairs = bigrams(trees)
+    phrases = chain(trees.lemmas, np.array(pairs, object)[adjacent])
+    phrase_sides = np.append(trees.words.side, trees.words.side[adjacent])
+    phrase_codes = np.unique(phrase_sides * stride + np.fromiter(map(_hash, phrases, repeat(PHRASE_BAG)), np.int64))
+    token_codes = (
+        row * stride + feature
+        for row, side in enumerate(sides)
+        for feature in set().union(*map(_token_features, set(side.words)))
+    )
+    return np.divmod(np.sort(np.append(phrase_codes, np.fromiter(token_codes, np.int64))), stride)

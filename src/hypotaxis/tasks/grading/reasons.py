@@ -1,32 +1,28 @@
-"""Why a text has its score, in plain words."""
+"""Why a text has its score, in plain words: the grader's linear terms, added up by aspect."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
 import regex
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.language import Language
-from hypotaxis.metrics.indices.lexical import CEFR, HSK, cefr_levels, frequencies, hsk_levels, vocabulary
-from hypotaxis.metrics.indices.tables import look_up_table
-from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.tasks.grading.grader import Grader
+from hypotaxis.tasks.grading.grades import Reason
 from hypotaxis.tasks.grading.profile import families_of
 
-MOST_REASONS, MOST_WORDS = 4, 10
-_TYPICAL = "centre", "spread", "leanings"
+MAX_REASONS = 4
+MIN_DETAIL_DEVIATION = 0.2  # an index must be more standard deviations than this from the usual, to be quoted
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Aspect:
-    """It holds the indices whose `family key` matches. `facts` word some of them, for a value `{}`."""
+    """A group of indices that a reader would name as one thing."""
 
     name: str
-    pattern: str
-    facts: dict[str, str]
+    pattern: str  # matches `family key` of its indices; an index belongs to the first aspect that matches
+    details: dict[str, str]  # for some of its indices, a phrase that begins with a format for the value
 
 
 _LENGTH = Aspect("The length of the text", "shape log_(words|sentences|types_9)", {})
@@ -35,7 +31,7 @@ _SENTENCES = Aspect(
     r"\w+ (sentence_length|mls|zh_mls|mlt|zh_mltu|mlttcu)",
     {"sentence_length": "{:.1f} words a sentence"},
 )
-_WORDING = Aspect("Its particular words and phrases", "", {})
+_WORDING = Aspect("Its particular words and phrases", "", {})  # the hashed features and the vector
 ASPECTS = (
     _LENGTH,
     _SENTENCES,
@@ -71,47 +67,58 @@ ASPECTS = (
 )
 
 
-@cache
-def _aspects(language: Language) -> dict[str, Aspect]:
-    keys = ((index.key, f"{own.name} {index.key}") for own in families_of(language) for index in own.indices)
-    return {key: next(own for own in ASPECTS if regex.fullmatch(own.pattern, name)) for key, name in keys}
+def explain(grader: Grader, dense: Array, outputs: Array, indices: Array) -> list[Reason]:
+    """Returns what most moves a text's score from the training texts' mean.
 
-
-def reasons(grader: Grader, dense: Array, outputs: Array, values: Array) -> list[dict[str, Any]]:
-    """Given a text's standardised features, outputs and indices: what moves it from the training texts' mean."""
-    parts, aspects = dense * (grader.steps @ grader.arrays["weights"]), _aspects(grader.language)
-    origin = grader.scale.places[0] if grader.scale.levels else 0
-    effects = {
-        _WORDING.name: origin + outputs @ grader.steps - grader.arrays["mean"][0] - parts[: len(grader.keys)].sum()
-    }
-    for key, part in zip(grader.keys, parts.tolist(), strict=False):
-        name = (_SENTENCES if grader.by_sentence and aspects[key] is _LENGTH else aspects[key]).name
-        effects[name] = effects.get(name, 0) + part
-
-    def facts(name: str, effect: float) -> Iterator[str]:
-        """Only those that point the same way."""
-        for key, wording in (fact for own in ASPECTS if own.name == name for fact in own.facts.items()):
-            if key in grader.keys:
-                centre, spread, leaning = (grader.arrays[own][grader.keys.index(key)] for own in _TYPICAL)
-                if ((value := values[grader.keys.index(key)]) - centre) / spread * np.sign(leaning * effect) > 0.2:
-                    yield f"{wording.format(value)}, where {wording[: wording.index('}') + 1].format(centre)} is usual"
-
+    It takes the text's dense features, the regression's outputs for it, and the plain values of its indices.
+    """
+    effects = _effects(grader, dense, outputs)
+    strongest = sorted(effects, key=lambda aspect: -abs(effects[aspect]))[:MAX_REASONS]
     return [
-        {"feature": name, "effect": round(float(effect), 2), "detail": next(facts(name, effect), "")}
-        for name, effect in sorted(effects.items(), key=lambda own: -abs(own[1]))[:MOST_REASONS]
+        Reason(
+            feature=aspect.name,
+            effect=round(float(effects[aspect]), 2),
+            detail=_detail(grader, aspect, effects[aspect], indices),
+        )
+        for aspect in strongest
     ]
 
 
-def hardest_words(trees: Trees, language: Language) -> list[list[dict[str, Any]]]:
-    """For each side. Level and rarity count alike, and words of the two lowest levels are never hard."""
-    levels = (cefr_levels if language == "en" else hsk_levels)(trees).astype(int)
-    names = [*(CEFR if language == "en" else (f"HSK {own}" for own in HSK)), "not listed"]
-    common, found = frequencies(trees), [dict[str, Any]() for _ in trees.words.counts]
-    listed = ~np.isnan(look_up_table("hsk", trees.forms)) | (language == "en")
-    chosen = np.flatnonzero(vocabulary(trees) & (levels > 2) & (common < 5))
-    for at in chosen[np.argsort((common - levels.clip(max=6) / 2)[chosen], kind="stable")].tolist():
-        if len(own := found[trees.words.side[at]]) < MOST_WORDS:
-            own.setdefault(
-                trees.lemmas[at], {"word": trees.words.forms[at], "level": names[listed[at] * levels[at] - 1]}
-            )
-    return [list(own.values()) for own in found]
+@cache
+def _aspects_by_key(language: Language) -> dict[str, Aspect]:
+    aspects = {}
+    for family in families_of(language):
+        for index in family.indices:
+            name = f"{family.name} {index.key}"
+            aspects[index.key] = next(aspect for aspect in ASPECTS if regex.fullmatch(aspect.pattern, name))
+    return aspects
+
+
+def _effects(grader: Grader, dense: Array, outputs: Array) -> dict[Aspect, float]:
+    keys = grader.featurizer.keys
+    steps = grader.scale.steps
+    index_effects = (dense * (steps @ grader.regression.dense_weights))[: len(keys)]
+    total_effect = grader.scale.origin + outputs @ steps - grader.mean_score
+    effects = {_WORDING: float(total_effect - index_effects.sum())}
+    aspects = _aspects_by_key(grader.language)
+    for key, effect in zip(keys, index_effects.tolist(), strict=True):
+        aspect = aspects[key]
+        if grader.by_sentence and aspect is _LENGTH:  # each of its texts is a sentence
+            aspect = _SENTENCES
+        effects[aspect] = effects.get(aspect, 0) + effect
+    return effects
+
+
+def _detail(grader: Grader, aspect: Aspect, effect: float, indices: Array) -> str:
+    """Quotes the aspect's first index that is unusual in the direction of the effect, if there is one."""
+    keys = grader.featurizer.keys
+    means, deviations = grader.featurizer.standardizer
+    for key, phrase in aspect.details.items():
+        if key not in keys:
+            continue
+        column = keys.index(key)
+        z_score = (indices[column] - means[column]) / deviations[column]
+        if z_score * np.sign(grader.correlations[column] * effect) > MIN_DETAIL_DEVIATION:
+            number_format = phrase[: phrase.index("}") + 1]
+            return f"{phrase.format(indices[column])}, where {number_format.format(means[column])} is usual"
+    return ""

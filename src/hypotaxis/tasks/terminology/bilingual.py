@@ -5,51 +5,83 @@ from dataclasses import replace
 import numpy as np
 
 from hypotaxis.core.arrays import Array
-from hypotaxis.tasks.terminology.candidates import LONGEST
+from hypotaxis.tasks.terminology.candidates import MAX_UNITS, Candidates
 from hypotaxis.tasks.terminology.extraction import Extraction, Term, headword
 
-LEAST_AGREEMENT = 0.3  # of a term's occurrences
+MIN_AGREEMENT = 0.3  # the share of a term's occurrences that must have one rendering
 
 
-def _renderings(ours: Extraction, theirs: Extraction, links: Array) -> Array:
-    """For each of our occurrences, the candidate that its words are linked to and nothing else is, or -1."""
-    found, other = ours.found, theirs.found
-    a, b = (np.searchsorted(side.units.lasts, ends) for side, ends in zip((found, other), links.T, strict=True))
-    content = (other.units.inner | other.units.alone)[b] & (found.units.inner | found.units.alone)[a]
+def pair_terms(source: Extraction, target: Extraction, links: Array) -> list[Term]:
+    """Returns the source's terms that have a steady rendering, the best first.
 
-    def reach(starts: Array, sizes: Array, sources: Array, targets: Array, count: int) -> tuple[Array, Array]:
-        low, high = np.full(count, np.iinfo(np.int64).max), np.full(count, -1)
-        np.minimum.at(low, sources[content], targets[content])
-        np.maximum.at(high, sources[content], targets[content])
-        places = starts[:, None] + np.minimum(np.arange(LONGEST), sizes[:, None] - 1)
-        return low[places].min(1), high[places].max(1)
+    `links` are rows of a source token and a target token. A pair's score is that of its source term, times the square
+    root of the Dice coefficient of the two sides.
+    """
+    renderings = _commonest_renderings(source.candidates, target.candidates, links)
+    pairs = []
+    is_rendering = np.zeros(len(target.candidates), bool)
+    for candidate, term in source.terms_by_candidate().items():
+        if candidate in renderings:
+            rendering, count = renderings[candidate]
+            if count >= MIN_AGREEMENT * term.frequency:
+                pairs.append((term, rendering, count))
+                is_rendering[rendering] = True
 
-    low, high = reach(found.starts, found.sizes, a, b, len(found.units))
-    low, sizes = np.where(high < 0, 0, low), np.where(high < 0, 0, high - low + 1).clip(max=LONGEST + 1)
-    back_low, back_high = reach(low, sizes.clip(1, LONGEST), b, a, len(other.units))
-    closed = (back_low >= found.starts) & (back_high < found.starts + found.sizes)
-    linked = np.bincount(a[content], minlength=len(found.units)) > 0
-    whole = linked[found.starts] & (linked[found.starts + found.sizes - 1] | (sizes >= found.sizes - 1))
-    return np.where(closed & whole, other.at[sizes, low], -1)
+    variants = target.variants(is_rendering)
+    terms = []
+    for term, rendering, count in pairs:
+        dice = 2 * count / (term.frequency + int(target.candidates.counts[rendering]) + 1)
+        terms.append(
+            replace(
+                term,
+                translation=headword(variants[rendering]),
+                score=round(term.score * dice**0.5, 3),
+                agreement=round(count / term.frequency, 2),
+            )
+        )
+    return sorted(terms, key=lambda term: -term.score)
 
 
-def pair_terms(ours: Extraction, theirs: Extraction, links: Array) -> list[Term]:
-    """`links` are rows of two tokens. A pair's score is the source term's, times how far both sides agree on it."""
-    rendered, owners, size = _renderings(ours, theirs, links), ours.found.owners, max(len(theirs.found), 1)
-    pairs, counts = np.unique((owners * size + rendered)[rendered >= 0], return_counts=True)
-    order = np.argsort(counts, kind="stable")
-    best = {
-        pair // size: (pair % size, count)
-        for pair, count in zip(pairs[order].tolist(), counts[order].tolist(), strict=True)
+def _commonest_renderings(source: Candidates, target: Candidates, links: Array) -> dict[int, tuple[int, int]]:
+    """Maps a source candidate to the target candidate that renders it most often, and to how often that is."""
+    renderings = _renderings(source, target, links)
+    base = max(len(target), 1)
+    pair_codes, counts = np.unique((source.candidate_ids * base + renderings)[renderings >= 0], return_counts=True)
+    ascending = np.argsort(counts, kind="stable")  # so that the commonest is the last to be stored
+    return {
+        code // base: (code % base, count)
+        for code, count in zip(pair_codes[ascending].tolist(), counts[ascending].tolist(), strict=True)
     }
-    terms = {
-        at: term for at, term in ours.terms().items() if at in best and best[at][1] >= LEAST_AGREEMENT * term.frequency
-    }
-    spellings = theirs.spellings(np.isin(np.arange(len(theirs.found)), [best[at][0] for at in terms]))
-    paired = []
-    for at, term in terms.items():
-        other, count = best[at]
-        dice = 2 * count / (term.frequency + int(theirs.found.counts[other]) + 1)
-        score, agreement = round(term.score * dice**0.5, 3), round(count / term.frequency, 2)
-        paired.append(replace(term, translation=headword(spellings[other]), score=score, agreement=agreement))
-    return sorted(paired, key=lambda term: -term.score)
+
+
+def _renderings(source: Candidates, target: Candidates, links: Array) -> Array:
+    """Returns for each source occurrence the target candidate that it and nothing else is linked to, or -1."""
+    source_units = source.units.containing(links[:, 0])
+    target_units = target.units.containing(links[:, 1])
+    between_content = source.units.may_occur[source_units] & target.units.may_occur[target_units]
+    source_units = source_units[between_content]
+    target_units = target_units[between_content]
+
+    first, last = _project(source.starts, source.sizes, source_units, target_units, len(source.units))
+    unlinked = last < 0
+    target_starts = np.where(unlinked, 0, first)
+    target_sizes = np.where(unlinked, 0, last - first + 1).clip(max=MAX_UNITS + 1)
+    back_first, back_last = _project(
+        target_starts, target_sizes.clip(1, MAX_UNITS), target_units, source_units, len(target.units)
+    )
+    consistent = (back_first >= source.starts) & (back_last <= source.last_units)
+
+    # The first unit needs a link. So does the last, unless the rendering is about as long as the term.
+    has_link = np.bincount(source_units, minlength=len(source.units)) > 0
+    complete = has_link[source.starts] & (has_link[source.last_units] | (target_sizes >= source.sizes - 1))
+    return np.where(consistent & complete, target.by_span[target_sizes, target_starts], -1)
+
+
+def _project(starts: Array, sizes: Array, from_units: Array, to_units: Array, unit_count: int) -> tuple[Array, Array]:
+    """Returns the first and last unit of the other side that each span is linked to. With no link, the last is -1."""
+    first = np.full(unit_count, np.iinfo(np.int64).max)
+    last = np.full(unit_count, -1)
+    np.minimum.at(first, from_units, to_units)
+    np.maximum.at(last, from_units, to_units)
+    span_units = starts[:, None] + np.minimum(np.arange(MAX_UNITS), sizes[:, None] - 1)  # padded with the last unit
+    return first[span_units].min(1), last[span_units].max(1)

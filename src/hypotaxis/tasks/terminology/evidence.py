@@ -1,133 +1,165 @@
-"""The statistics that speak for a candidate: C-value, association, and contrast with general text."""
-
-from typing import NamedTuple
+"""The features that speak for or against a candidate: C-value, association, keyness, and its place in the tree."""
 
 import numpy as np
 
-from hypotaxis.core import word_frequency as general
-from hypotaxis.core.arrays import Array, l2_normalize, ragged_ranges, row_offsets
-from hypotaxis.tasks.terminology.candidates import LONGEST, Candidates, Units
+from hypotaxis.core.arrays import Array, ragged_ranges, row_offsets
+from hypotaxis.tasks.terminology.candidates import MAX_UNITS, Candidates
+from hypotaxis.tasks.terminology.keyness import Keyness
 
-KEY_WORDS, NEIGHBOURS = 150, 5
-SHORTEST_TEXT = 20_000  # words; a shorter text's are not thereby frequent
-
-
-def c_values(found: Candidates) -> tuple[Array, Array]:
-    """Frantzi's C-value, with log2(size + 1) so that single words count; and the top count of a longer candidate."""
-    pairs = [np.empty(0, np.int64)]
-    for size in range(2, LONGEST + 1):
-        chosen = found.samples[found.sizes[found.samples] == size]
-        for inner in range(1, size):
-            for offset in range(size - inner + 1):
-                within = found.at[inner, found.starts[chosen] + offset].astype(np.int64)
-                pairs.append((within * len(found) + found.owners[chosen])[within >= 0])
-    inners, outers = np.divmod(np.unique(np.concatenate(pairs)), max(len(found), 1))
-    nested = np.bincount(inners, found.counts[outers], len(found)) / np.bincount(inners, minlength=len(found)).clip(1)
-    largest = np.zeros(len(found))
-    np.maximum.at(largest, inners, found.counts[outers])
-    return np.log2(found.sizes[found.samples] + 1) * (found.counts - nested), largest
+Evidence = dict[str, Array]  # for each feature, a value a candidate; stored weights name these keys
+MAX_LOG_FREQUENCY = 4
+MAX_LOG_C_VALUE = 3
+MAX_ACRONYM_LENGTH = 8  # characters
+MAX_SHORT_LENGTH = 2  # characters of a candidate that counts as short
 
 
-def topicality(units: Units, counts: Array, contrast: Array) -> Array:
-    """For each kind of unit, how close its vector is to those of the text's key words, in standard deviations."""
-    places, usable = np.unique(units.kinds, return_index=True)[1], np.bincount(units.kinds, units.alone) > 0
-    if usable.sum() < 2 * NEIGHBOURS:
-        return np.zeros(len(counts))
-    vectors = units.tokens.vectors[units.tokens.forms[units.lasts[places]]]
-    vectors = l2_normalize(vectors - vectors[usable].mean(0))
-    keys = np.argsort(-(np.sqrt(counts) * (contrast - 1).clip(0, 2) * usable), kind="stable")[:KEY_WORDS]
-    cosines = vectors @ vectors[keys].T
-    cosines[keys, np.arange(len(keys))] = 0
-    near = np.partition(cosines, -NEIGHBOURS)[:, -NEIGHBOURS:].mean(1)
-    return (near - near[usable].mean()) / max(near[usable].std(), 1e-6)
+def gather_evidence(candidates: Candidates, keyness: Keyness) -> Evidence:
+    units = candidates.units
+    starts = candidates.starts[candidates.first_occurrences]
+    sizes = candidates.sizes[candidates.first_occurrences]
+    first_types = units.types[starts]
+    last_types = units.types[starts + sizes - 1]
+    all_types = units.types[ragged_ranges(starts, sizes)]
+    offsets = row_offsets(sizes)[:-1]
 
+    def lowest(by_type: Array) -> Array:
+        return np.minimum.reduceat(by_type[all_types], offsets)
 
-class Profile(NamedTuple):
-    """A value for each kind of unit."""
+    def highest(by_type: Array) -> Array:
+        return np.maximum.reduceat(by_type[all_types], offsets)
 
-    counts: Array
-    zipf: Array
-    contrast: Array  # log10 of how much commoner it is here than in general text
-    topical: Array
-
-    @classmethod
-    def of(cls, units: Units) -> "Profile":
-        counts, zipf = np.bincount(units.kinds), general.zipf(units.names)
-        contrast = np.log10(counts / max(len(units), SHORTEST_TEXT) * 1e9) - zipf
-        return cls(counts, zipf, contrast.clip(0, 3), topicality(units, counts, contrast))
-
-
-def _abbreviated(found: Candidates) -> Array:
-    """The occurrences that an abbreviation follows in brackets, as in *heart failure (HF)*."""
-    units, tokens = found.units, found.units.tokens
-    short = tokens.where(lambda form: len(form) < 9 and sum(map(str.isupper, form)) > 1)
-    before = (
-        np.roll(tokens.where(("(", "（").__contains__), -1)
-        & np.roll(short, -2)
-        & np.roll(tokens.where((")", "）").__contains__), -3)
-    )
-    lasts, defined = units.lasts[found.starts + found.sizes - 1], np.zeros(len(found.starts), bool)
-    chosen = np.flatnonzero(before[lasts])
-    for at, spelt in zip(chosen.tolist(), found.spellings(chosen), strict=True):
-        letters = tokens.strings[tokens.forms[(lasts[at] + 2) % len(tokens)]].lower().removesuffix("s")
-        initials = [word[0] for word in spelt.lower().replace("-", " ").split()]
-        defined[at] = not spelt.isascii() or (initials[0] == letters[0] and set(initials) <= set(letters))
-    return defined
-
-
-def evidence(found: Candidates, profile: Profile) -> dict[str, Array]:
-    """Each with a value for each candidate."""
-    units, tokens = found.units, found.units.tokens
-    starts, sizes = found.starts[found.samples], found.sizes[found.samples]
-    edges, parts = row_offsets(sizes)[:-1], units.kinds[ragged_ranges(starts, sizes)]
-    counts, zipf, contrast, topical = profile
-    ends, c_value, largest = found.starts + found.sizes - 1, *c_values(found)
-
-    def share(flags: Array) -> Array:
-        """Of a candidate's units, in all its occurrences."""
-        sums = np.append(0, flags.cumsum())
-        return found.mean((sums[ends + 1] - sums[found.starts]) / found.sizes)
-
-    heads = np.searchsorted(units.lasts, tokens.heads[units.lasts])
-    outside = sum(
-        (at < found.sizes - 1) & ((heads[own] < found.starts) | (heads[own] > ends))
-        for at in range(LONGEST - 1)
-        for own in [np.minimum(found.starts + at, ends)]
-    )
-    capital = tokens.where(lambda form: form[0].isupper())[units.firsts]
-    first, last = units.kinds[starts], units.kinds[starts + sizes - 1]
+    counts = candidates.counts
+    c_value, top_container_count = c_values(candidates)
+    open_left = units.joins_previous[candidates.starts]
+    open_right = units.joins_next[candidates.last_units]
+    is_pair = sizes == 2
+    pairs_by_type = np.bincount(np.append(first_types[is_pair], last_types[is_pair]), minlength=len(keyness.counts))
     return {
-        "frequency": np.log(found.counts).clip(max=4),
-        "c_value": np.log1p(c_value.clip(0)).clip(max=3),
-        "association": np.where(sizes > 1, found.counts / np.minimum.reduceat(counts[parts], edges), 0)
-        * (found.counts > 1),
-        "nested": largest / found.counts,
-        "open_left": found.mean(np.append(False, units.goes_on)[found.starts]),
-        "open_right": found.mean(units.goes_on[ends]),
-        "broken": found.mean(np.asarray(outside) > 0),
+        "frequency": np.log(counts).clip(max=MAX_LOG_FREQUENCY),
+        "c_value": np.log1p(c_value.clip(0)).clip(max=MAX_LOG_C_VALUE),
+        # The share of its rarest unit's occurrences that a repeated phrase has.
+        "association": np.where((sizes > 1) & (counts > 1), counts / lowest(keyness.counts), 0),
+        "nested": top_container_count / counts,
+        # How often its run goes on past it, and how often it is not one phrase of the tree.
+        "open_left": candidates.mean(open_left),
+        "open_right": candidates.mean(open_right),
+        "broken": candidates.mean(_has_modifier_headed_outside(candidates)),
         "single": sizes == 1,
         "size": (sizes - 2).clip(0),
-        "contrast_first": contrast[first],
-        "contrast_last": contrast[last],
-        "contrast_least": np.minimum.reduceat(contrast[parts], edges),
-        "contrast_most": np.maximum.reduceat(contrast[parts], edges),
-        "topical_first": topical[first],
-        "topical_last": topical[last],
-        "count_first": np.log(counts[first]),
-        "count_last": np.log(counts[last]),
-        "rarity": -np.minimum.reduceat(zipf[parts], edges),
-        "commonness": np.maximum.reduceat(zipf[parts], edges),
-        "name": share(tokens.tagged("PROPN")[units.lasts] & (capital | (tokens.language == "zh"))),
-        "acronym": share(tokens.where(lambda form: sum(map(str.isupper, form)) > 1 and len(form) < 9)[units.lasts]),
-        "adjective": found.mean(tokens.tagged("ADJ")[units.lasts][found.starts]),
-        "verb": found.mean(tokens.tagged("VERB")[units.lasts][found.starts]),
-        "not_noun": 1 - found.mean(tokens.tagged("NOUN", "PROPN", "PART", "X")[units.lasts][ends]),
-        "hyphen": share(units.lasts > units.firsts),
-        "defined": np.bincount(found.owners, _abbreviated(found), len(found)) > 0,
-        "variety": np.log1p(
-            np.bincount(last[sizes == 2], minlength=len(counts)) + np.bincount(first[sizes == 2], minlength=len(counts))
-        )[last]
-        * (sizes == 1),
-        "bare": found.mean(~np.append(False, units.goes_on)[found.starts] & ~units.goes_on[ends]) > 0,
-        "short": found.mean(tokens.ends[units.lasts[ends]] - tokens.starts[units.firsts[found.starts]] < 3),
+        "contrast_first": keyness.contrast[first_types],
+        "contrast_last": keyness.contrast[last_types],
+        "contrast_least": lowest(keyness.contrast),
+        "contrast_most": highest(keyness.contrast),
+        "topical_first": keyness.topicality[first_types],
+        "topical_last": keyness.topicality[last_types],
+        "count_first": np.log(keyness.counts[first_types]),
+        "count_last": np.log(keyness.counts[last_types]),
+        "rarity": -lowest(keyness.zipf),
+        "commonness": highest(keyness.zipf),
+        **_word_class_evidence(candidates),
+        "defined": np.bincount(candidates.candidate_ids, _precedes_abbreviation(candidates), len(candidates)) > 0,
+        # How many different two-word candidates a single word helps to form.
+        "variety": np.where(sizes == 1, np.log1p(pairs_by_type)[last_types], 0),
+        # Whether it is ever a whole run.
+        "bare": candidates.mean(~open_left & ~open_right) > 0,
+        "short": candidates.mean(_character_lengths(candidates) <= MAX_SHORT_LENGTH),
     }
+
+
+def c_values(candidates: Candidates) -> tuple[Array, Array]:
+    """Returns Frantzi's C-value of each candidate, and the highest count of a longer candidate that contains it.
+
+    The weight is log2(size + 1), so that single words count.
+    """
+    total = len(candidates)
+    nested, containers = _nesting_pairs(candidates)
+    container_counts = candidates.counts[containers]
+    mean_container_count = np.bincount(nested, container_counts, total) / np.bincount(nested, minlength=total).clip(1)
+    top_container_count = np.zeros(total)
+    np.maximum.at(top_container_count, nested, container_counts)
+    sizes = candidates.sizes[candidates.first_occurrences]
+    return np.log2(sizes + 1) * (candidates.counts - mean_container_count), top_container_count
+
+
+def _nesting_pairs(candidates: Candidates) -> tuple[Array, Array]:
+    """Returns each pair of a candidate and a longer one that contains it, as two columns."""
+    sizes = candidates.sizes[candidates.first_occurrences]
+    pair_codes = []
+    for outer_size in range(2, MAX_UNITS + 1):
+        containers = np.flatnonzero(sizes == outer_size)
+        starts = candidates.starts[candidates.first_occurrences[containers]]
+        for inner_size in range(1, outer_size):
+            for offset in range(outer_size - inner_size + 1):
+                nested = candidates.by_span[inner_size, starts + offset].astype(np.int64)
+                pair_codes.append((nested * len(candidates) + containers)[nested >= 0])
+    return np.divmod(np.unique(np.concatenate(pair_codes)), max(len(candidates), 1))
+
+
+def _word_class_evidence(candidates: Candidates) -> Evidence:
+    units = candidates.units
+    tokens = candidates.tokens
+
+    def share_of_units(mask: Array) -> Array:
+        totals = row_offsets(mask)
+        return candidates.mean((totals[candidates.last_units + 1] - totals[candidates.starts]) / candidates.sizes)
+
+    is_name = units.tagged("PROPN")
+    if tokens.language == "en":
+        is_name &= tokens.matching(lambda form: form[0].isupper())[units.first_tokens]
+    return {
+        "name": share_of_units(is_name),
+        "acronym": share_of_units(tokens.matching(_is_acronym)[units.last_tokens]),
+        "adjective": candidates.mean(units.tagged("ADJ")[candidates.starts]),
+        "verb": candidates.mean(units.tagged("VERB")[candidates.starts]),
+        "not_noun": 1 - candidates.mean(units.tagged("NOUN", "PROPN", "PART", "X")[candidates.last_units]),
+        "hyphen": share_of_units(units.last_tokens > units.first_tokens),
+    }
+
+
+def _has_modifier_headed_outside(candidates: Candidates) -> Array:
+    """Returns the mask of the occurrences in which a unit before the last has its head outside."""
+    units = candidates.units
+    head_units = units.containing(candidates.tokens.heads[units.last_tokens])
+    broken = np.zeros(len(candidates.starts), bool)
+    for offset in range(MAX_UNITS - 1):
+        heads = head_units[np.minimum(candidates.starts + offset, candidates.last_units)]
+        is_modifier = offset < candidates.sizes - 1
+        broken |= is_modifier & ((heads < candidates.starts) | (heads > candidates.last_units))
+    return broken
+
+
+def _character_lengths(candidates: Candidates) -> Array:
+    units = candidates.units
+    starts = candidates.tokens.starts[units.first_tokens[candidates.starts]]
+    ends = candidates.tokens.ends[units.last_tokens[candidates.last_units]]
+    return ends - starts
+
+
+def _is_acronym(form: str) -> bool:
+    return len(form) <= MAX_ACRONYM_LENGTH and sum(map(str.isupper, form)) > 1
+
+
+def _abbreviates(acronym: str, phrase: str) -> bool:
+    """Tells whether an acronym has the initials of a phrase. A Chinese phrase has none to check."""
+    if not phrase.isascii():
+        return True
+    letters = acronym.lower().removesuffix("s")
+    initials = [word[0] for word in phrase.lower().replace("-", " ").split()]
+    return initials[0] == letters[0] and set(initials) <= set(letters)
+
+
+def _precedes_abbreviation(candidates: Candidates) -> Array:
+    """Returns the mask of the occurrences that their abbreviation follows in brackets: *heart failure (HF)*."""
+    tokens = candidates.tokens
+    before_acronym = (
+        np.roll(tokens.matching(("(", "（").__contains__), -1)
+        & np.roll(tokens.matching(_is_acronym), -2)
+        & np.roll(tokens.matching((")", "）").__contains__), -3)
+    )
+    last_tokens = candidates.units.last_tokens[candidates.last_units]
+    occurrences = np.flatnonzero(before_acronym[last_tokens])
+    defined = np.zeros(len(last_tokens), bool)
+    for occurrence, phrase in zip(occurrences.tolist(), candidates.spellings(occurrences), strict=True):
+        acronym_token = (last_tokens[occurrence] + 2) % len(tokens)
+        defined[occurrence] = _abbreviates(tokens.vocabulary[tokens.forms[acronym_token]], phrase)
+    return defined

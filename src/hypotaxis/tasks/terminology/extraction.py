@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,139 +11,192 @@ from hypotaxis.core.arrays import Array
 from hypotaxis.core.language import Language, detect_language
 from hypotaxis.core.normalization import fingerprint
 from hypotaxis.parsing.glossary import TermMatcher
-from hypotaxis.tasks.terminology.candidates import Candidates, Units
-from hypotaxis.tasks.terminology.evidence import Profile, evidence
-from hypotaxis.tasks.terminology.ranking import WEIGHTS, Weights, chances, cut_off, kinds_of
-from hypotaxis.tasks.terminology.rare import rare_terms
+from hypotaxis.tasks.terminology.candidates import Candidates
+from hypotaxis.tasks.terminology.evidence import gather_evidence
+from hypotaxis.tasks.terminology.extractor import Extractor
+from hypotaxis.tasks.terminology.keyness import Keyness
+from hypotaxis.tasks.terminology.ranking import candidate_kinds, cut_off, term_probabilities
+from hypotaxis.tasks.terminology.rare import find_rare_terms
 from hypotaxis.tasks.terminology.tokens import Tokens
+from hypotaxis.tasks.terminology.units import Units
 
-PLAUSIBLE = 0.7  # of the cut-off, from which the CRF may add a rare candidate
-LONGEST_EXAMPLE = 300  # characters
+PLAUSIBLE_SHARE = 0.7  # of the cut-off; from this score up, the CRF may add a rare candidate
+MAX_EXAMPLE_LENGTH = 300  # characters
 
 
 @dataclass(frozen=True)
 class Term:
-    """`term` is its commonest spelling, in the singular if the text has that. `score` is its chance of being a term."""
+    """A term or a name that a text has.
+
+    Attributes:
+        term: Its commonest spelling, in the singular if the text has that.
+        translation: What it is most often linked to in parallel text, or None.
+        score: About its probability of being a term. For a pair, it is lowered where the two sides are often apart.
+        frequency: The number of its occurrences.
+        kind: `term` or `name`.
+        language: `zh` or `en`.
+        variants: All its spellings in the text, the commonest first.
+        example: A sentence that has it.
+        stage: What put it on the list: `statistics`, `crf`, or `list` if the user listed it.
+        agreement: The share of its occurrences that have that translation, or None.
+    """
 
     term: str
-    translation: str | None  # from parallel text
+    translation: str | None
     score: float
     frequency: int
-    kind: str  # term or name
+    kind: str
     language: Language
     variants: list[str]
     example: str
-    stage: str  # statistics, crf or list
-    agreement: float | None = None  # the share of its occurrences that have that translation
-
-
-@dataclass(frozen=True)
-class Ranker:
-    """The weights for each language, and terms that are taken wherever they occur."""
-
-    weights: dict[str, Weights] = field(default_factory=dict)
-    known: Collection[str] = ()
+    stage: str
+    agreement: float | None = None
 
 
 class Extraction:
-    def __init__(self, tokens: Tokens, ranker: Ranker) -> None:
-        self.found = Candidates.of(Units.of(tokens))
-        self.profile, self.ranker = Profile.of(self.found.units), ranker
-        self.evidence = evidence(self.found, self.profile)
+    """The candidates of one language's text, with their evidence and, once they are asked for, their scores."""
 
-    def among(self, terms: Collection[str]) -> Array:
-        """Which candidates are spelt as one of these."""
-        keys, chosen = set(map(fingerprint, terms)), np.zeros(len(self.found), bool)
-        if keys:
-            spellings = self.found.spellings(np.arange(len(self.found.owners)))
-            wanted = {own for own in set(spellings) if fingerprint(own) in keys}
-            chosen[self.found.owners[np.fromiter(map(wanted.__contains__, spellings), bool)]] = True
-        return chosen
+    def __init__(self, tokens: Tokens, extractor: Extractor) -> None:
+        self.tokens = tokens
+        self.extractor = extractor
+        self.candidates = Candidates.of(Units.of(tokens))
+        self.keyness = Keyness.of(self.candidates.units)
+        self.evidence = gather_evidence(self.candidates, self.keyness)
 
-    @cached_property
-    def known(self) -> Array:
-        return self.among(self.ranker.known)
-
-    @cached_property
-    def scores(self) -> Array:
-        return np.maximum(
-            chances(self.evidence, self.ranker.weights.get(self.found.units.tokens.language, WEIGHTS)), self.known
-        )
+    def spelt_as(self, terms: Collection[str]) -> Array:
+        """Returns the mask of the candidates that are somewhere spelt as one of these terms."""
+        mask = np.zeros(len(self.candidates), bool)
+        if not terms:
+            return mask
+        fingerprints = set(map(fingerprint, terms))
+        candidate_ids = self.candidates.candidate_ids
+        spellings = self.candidates.spellings(np.arange(len(candidate_ids)))
+        matches = {spelling for spelling in set(spellings) if fingerprint(spelling) in fingerprints}
+        mask[candidate_ids[np.fromiter(map(matches.__contains__, spellings), bool)]] = True
+        return mask
 
     @cached_property
-    def stages(self) -> Array:
-        """What put each candidate on the list, or an empty string."""
-        least = cut_off(self.scores)
-        listed = self.scores >= least
-        rare = rare_terms(self.found, self.profile, listed, self.scores >= PLAUSIBLE * least)
-        return np.select([self.known, listed, rare], ["list", "statistics", "crf"], "")
+    def _listed(self) -> Array:
+        return self.spelt_as(self.extractor.listed_terms)
 
-    def spellings(self, chosen: Array) -> dict[int, list[str]]:
-        """For each chosen candidate, the commonest first."""
-        occurrences, counts = np.flatnonzero(chosen[self.found.owners]), defaultdict[int, list[str]](list)
-        pairs = Counter(zip(self.found.owners[occurrences].tolist(), self.found.spellings(occurrences), strict=True))
-        for (owner, spelling), _ in pairs.most_common():
-            counts[owner].append(spelling)
-        return counts
+    @cached_property
+    def _scores(self) -> Array:
+        probabilities = term_probabilities(self.evidence, self.extractor.weights_for(self.tokens.language))
+        return np.where(self._listed, 1.0, probabilities)
 
-    def terms(self) -> dict[int, Term]:
-        """By candidate, the best first."""
-        found, tokens, kinds = self.found, self.found.units.tokens, kinds_of(self.evidence)
-        spellings = self.spellings(self.stages != "")
-        order = np.array(sorted(spellings, key=self.scores.__getitem__, reverse=True), int)
-        firsts = found.units.firsts[found.starts[found.samples[order]]]
-        columns = (
-            order,
-            self.scores[order].round(3),
-            found.counts[order],
-            kinds[order],
-            self.stages[order],
-            tokens.sentence[firsts],
-            tokens.starts[firsts],
-        )
+    def _stages(self) -> Array:
+        """Returns what makes each candidate a term, or an empty string."""
+        threshold = cut_off(self._scores)
+        accepted = self._scores >= threshold
+        plausible = self._scores >= PLAUSIBLE_SHARE * threshold
+        rare = find_rare_terms(self.candidates, self.keyness, accepted, plausible)
+        return np.select([self._listed, accepted, rare], ["list", "statistics", "crf"], "")
+
+    def variants(self, mask: Array) -> dict[int, list[str]]:
+        """Returns the spellings of each candidate in the mask, the commonest first."""
+        occurrences = np.flatnonzero(mask[self.candidates.candidate_ids])
+        candidate_ids = self.candidates.candidate_ids[occurrences].tolist()
+        counts = Counter(zip(candidate_ids, self.candidates.spellings(occurrences), strict=True))
+        variants = defaultdict(list)
+        for (candidate, spelling), _ in counts.most_common():
+            variants[candidate].append(spelling)
+        return variants
+
+    def terms_by_candidate(self) -> dict[int, Term]:
+        """Returns the candidates that are terms, the best first."""
+        candidates = self.candidates
+        stages = self._stages()
+        variants = self.variants(stages != "")
+        ranking = np.array(sorted(variants, key=self._scores.__getitem__, reverse=True), int)
+        first_tokens = candidates.units.first_tokens[candidates.starts[candidates.first_occurrences[ranking]]]
+
+        # Lists are far quicker than arrays to read one value at a time.
+        scores = self._scores[ranking].round(3).tolist()
+        counts = candidates.counts[ranking].tolist()
+        kinds = np.where(candidate_kinds(self.evidence)[ranking] == "name", "name", "term").tolist()
+        ranked_stages = stages[ranking].tolist()
+        sentence_ids = self.tokens.sentence_ids[first_tokens].tolist()
+        offsets = self.tokens.starts[first_tokens].tolist()
         return {
-            at: Term(
-                headword(spellings[at]),
-                None,
-                score,
-                count,
-                "name" if kind == "name" else "term",
-                tokens.language,
-                spellings[at],
-                _example(tokens.texts[sentence], start),
-                stage,
+            candidate: Term(
+                term=headword(variants[candidate]),
+                translation=None,
+                score=scores[rank],
+                frequency=counts[rank],
+                kind=kinds[rank],
+                language=self.tokens.language,
+                variants=variants[candidate],
+                example=_excerpt(self.tokens.sentence_texts[sentence_ids[rank]], offsets[rank]),
+                stage=ranked_stages[rank],
             )
-            for at, score, count, kind, stage, sentence, start in zip(*(own.tolist() for own in columns), strict=True)
+            for rank, candidate in enumerate(ranking.tolist())
         }
 
-    def every_term(self) -> list[Term]:
-        """With the known terms that the rules make no candidates, such as one with a stop word."""
-        terms, tokens = list(self.terms().values()), self.found.units.tokens
-        listed = {fingerprint(own) for term in terms for own in term.variants}
-        known = [own for own in self.ranker.known if detect_language(own) == tokens.language]
-        matcher = TermMatcher(own for own in known if fingerprint(own) not in listed)
-        places = defaultdict[str, list[tuple[str, int, int]]](list)
-        for text in tokens.texts if matcher.trie else ():
-            for start, end, term in matcher.find(text):
-                places[term].append((text, start, end))
-        more = []
-        for own in places.values():
-            spelt = [spelling for spelling, _ in Counter(text[start:end] for text, start, end in own).most_common()]
-            if listed.isdisjoint(map(fingerprint, spelt)):
-                example = _example(*own[0][:2])
-                more.append(Term(headword(spelt), None, 1.0, len(own), "term", tokens.language, spelt, example, "list"))
-        return more + terms
+    def terms(self) -> list[Term]:
+        """Returns all terms, beginning with the listed ones that are no candidates, such as one with a stop word."""
+        terms = list(self.terms_by_candidate().values())
+        covered = {fingerprint(variant) for term in terms for variant in term.variants}
+        missing = [
+            term
+            for term in self.extractor.listed_terms
+            if detect_language(term) == self.tokens.language and fingerprint(term) not in covered
+        ]
+        additions = [
+            term for term in _search(missing, self.tokens) if covered.isdisjoint(map(fingerprint, term.variants))
+        ]
+        return additions + terms
 
 
-def headword(spellings: list[str]) -> str:
-    """A capital may be the sentence's, so a spelling without one goes first."""
-    return min(
-        spellings, key=lambda own: (own.endswith("s"), own[0].isupper() and own[0].lower() + own[1:] in spellings)
-    )
+def _search(listed_terms: list[str], tokens: Tokens) -> list[Term]:
+    """Finds listed terms in the sentences' text, as those of a glossary are found."""
+    if not listed_terms:
+        return []
+    matcher = TermMatcher(listed_terms)
+    spelling_counts = defaultdict[str, Counter[str]](Counter)
+    examples = {}
+    for sentence in tokens.sentence_texts:
+        for start, end, term in matcher.find(sentence):
+            spelling_counts[term][sentence[start:end]] += 1
+            if term not in examples:
+                examples[term] = _excerpt(sentence, start)
+    terms = []
+    for term, counts in spelling_counts.items():
+        variants = [spelling for spelling, _ in counts.most_common()]
+        terms.append(
+            Term(
+                term=headword(variants),
+                translation=None,
+                score=1.0,
+                frequency=counts.total(),
+                kind="term",
+                language=tokens.language,
+                variants=variants,
+                example=examples[term],
+                stage="list",
+            )
+        )
+    return terms
 
 
-def _example(sentence: str, start: int) -> str:
-    if len(sentence) <= LONGEST_EXAMPLE:
+def headword(variants: list[str]) -> str:
+    """Returns the first variant, but prefers a singular, and a small initial to a capital that may be a sentence's."""
+
+    def drawbacks(variant: str) -> tuple[bool, bool]:
+        also_in_lower_case = variant[0].isupper() and variant[0].lower() + variant[1:] in variants
+        return variant.endswith("s"), also_in_lower_case
+
+    return min(variants, key=drawbacks)
+
+
+def _excerpt(sentence: str, offset: int) -> str:
+    """Cuts a long sentence down to the part around an offset."""
+    if len(sentence) <= MAX_EXAMPLE_LENGTH:
         return sentence
-    low = max(min(start - LONGEST_EXAMPLE // 3, len(sentence) - LONGEST_EXAMPLE), 0)
-    return "…" * (low > 0) + sentence[low : low + LONGEST_EXAMPLE] + "…" * (low + LONGEST_EXAMPLE < len(sentence))
+    start = max(min(offset - MAX_EXAMPLE_LENGTH // 3, len(sentence) - MAX_EXAMPLE_LENGTH), 0)
+    end = start + MAX_EXAMPLE_LENGTH
+    excerpt = sentence[start:end]
+    if start > 0:
+        excerpt = "…" + excerpt
+    if end < len(sentence):
+        excerpt += "…"
+    return excerpt

@@ -1,6 +1,8 @@
 """The second stage: a CRF learns what the frequent terms look like and where they stand, and finds rare ones."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,79 +10,123 @@ import numpy as np
 import pycrfsuite
 
 from hypotaxis.core.arrays import Array
-from hypotaxis.tasks.terminology.candidates import LONGEST, Candidates
-from hypotaxis.tasks.terminology.evidence import Profile
+from hypotaxis.tasks.terminology.candidates import MAX_UNITS, Candidates
+from hypotaxis.tasks.terminology.keyness import Keyness
+from hypotaxis.tasks.terminology.units import Units
 
-RARE = 2  # occurrences, at most
-MOST_RUNS = 2_000  # that it learns from
-SURE = 0.9  # the least marginal probability of each of a term's tags
-LEAST_TERMS = 10
+MAX_RARE_COUNT = 2  # occurrences of a rare candidate
+MIN_TRAINING_TERMS = 10
+MAX_TRAINING_RUNS = 2_000
+MIN_MARGINAL = 0.9  # the probability that each of a term's tags must have
+_SUFFIX_LENGTHS = {"en": 3, "zh": 1}
+_CRF_SETTINGS = {"max_iterations": 20, "c2": 1.0}
+_TAGGED_TERM = re.compile("[BI]I*")
 
 
-def _labels(found: Candidates, terms: Array, start: int, end: int) -> list[str]:
-    """The longest terms, from the right, where a phrase has its head."""
+class _Features:
+    """What the CRF sees of the units of a run. It sees no frequency in the text."""
+
+    def __init__(self, units: Units, keyness: Keyness) -> None:
+        self._suffix_length = _SUFFIX_LENGTHS[units.tokens.language]
+        self._names = units.type_names
+        self._types = np.append(units.types, 0).tolist()  # padded, for the runs at the text's two ends
+        self._tags = units.tokens.upos[units.last_tokens].tolist()
+        self._zipf = keyness.zipf.round().tolist()
+        self._topicality = keyness.topicality.round().tolist()
+
+    def of_run(self, start: int, end: int) -> list[list[str]]:
+        rows = []
+        for unit in range(start, end):
+            unit_type = self._types[unit]
+            name = self._names[unit_type]
+            rows.append(
+                [
+                    f"w{name}",
+                    f"s{name[-self._suffix_length :]}",
+                    f"t{self._tags[unit]}",
+                    f"z{self._zipf[unit_type]}",
+                    f"k{self._topicality[unit_type]}",
+                    f"e{min(end - unit - 1, 2)}",  # last, last but one, or earlier
+                ]
+            )
+        rows[0].append(f"b{self._types[start - 1]}")  # the unit before the run
+        rows[-1].append(f"a{self._types[end]}")  # and the one after it
+        return rows
+
+
+def find_rare_terms(candidates: Candidates, keyness: Keyness, accepted: Array, plausible: Array) -> Array:
+    """Returns the mask of the `plausible` rare candidates that a CRF tags, once it has learned the `accepted` ones."""
+    units = candidates.units
+    frequent = candidates.counts > MAX_RARE_COUNT
+    undecided = plausible & ~accepted & ~frequent
+    if (accepted & frequent).sum() < MIN_TRAINING_TERMS or not undecided.any():
+        return np.zeros(len(candidates), bool)
+
+    run_starts = np.flatnonzero(units.may_be_inside & ~units.joins_previous)
+    run_ends = np.flatnonzero(units.may_be_inside & ~units.joins_next) + 1
+    runs = np.column_stack([run_starts, run_ends])
+    undecided_starts = candidates.starts[undecided[candidates.candidate_ids] & units.may_be_inside[candidates.starts]]
+    undecided_runs = runs[np.unique(np.searchsorted(run_starts, undecided_starts, "right") - 1)]
+
+    features = _Features(units, keyness)
+    tagged = np.zeros(len(candidates) + 1, bool)  # the last stands for a stretch that is no candidate
+    with _train_tagger(candidates, accepted, features, _training_runs(candidates, frequent, runs)) as tagger:
+        for start, end in undecided_runs.tolist():
+            for offset, size in _confident_spans(tagger, features.of_run(start, end)):
+                tagged[candidates.by_span[min(size, MAX_UNITS + 1), start + offset]] = True
+    return tagged[:-1] & undecided
+
+
+def _training_runs(candidates: Candidates, frequent: Array, runs: Array) -> Array:
+    """Returns runs that end in a frequent candidate, since the others are not yet known to be no terms.
+
+    Of the runs that have one ending and one tag before them, the first is taken.
+    """
+    starts, ends = runs.T
+    ending_sizes = (ends - starts).clip(max=2)
+    endings = candidates.by_span[ending_sizes, ends - ending_sizes]
+    preceding_tags = candidates.tokens.upos[candidates.units.first_tokens[starts - 1]]
+    _, distinct = np.unique(np.column_stack([endings, preceding_tags]), axis=0, return_index=True)
+    distinct = np.sort(distinct)
+    usable = distinct[np.append(frequent, False)[endings[distinct]]]
+    stride = len(usable) // MAX_TRAINING_RUNS + 1
+    return runs[usable[::stride]]
+
+
+@contextmanager
+def _train_tagger(
+    candidates: Candidates, accepted: Array, features: _Features, runs: Array
+) -> Iterator[pycrfsuite.Tagger]:
+    trainer = pycrfsuite.Trainer("lbfgs", _CRF_SETTINGS, verbose=False)
+    is_term = np.append(accepted, False)
+    for start, end in runs.tolist():
+        trainer.append(features.of_run(start, end), _bio_labels(candidates, is_term, start, end))
+    with TemporaryDirectory() as scratch:
+        path = str(Path(scratch, "crf"))
+        trainer.train(path)
+        tagger = pycrfsuite.Tagger()
+        with tagger.open(path):
+            yield tagger
+
+
+def _bio_labels(candidates: Candidates, is_term: Array, start: int, end: int) -> list[str]:
+    """Labels the longest terms of a run. It begins at the right, where a phrase has its head."""
     labels = ["O"] * (end - start)
     while end > start:
-        sizes = (size for size in range(min(LONGEST, end - start), 0, -1) if terms[found.at[size, end - size]])
-        if size := next(sizes, 0):
-            labels[end - size - start : end - start] = "B" + "I" * (size - 1)
-        end -= size or 1
+        for size in range(min(MAX_UNITS, end - start), 0, -1):
+            if is_term[candidates.by_span[size, end - size]]:
+                labels[end - size - start : end - start] = "B" + "I" * (size - 1)
+                end -= size
+                break
+        else:
+            end -= 1
     return labels
 
 
-def rare_terms(found: Candidates, profile: Profile, listed: Array, plausible: Array) -> Array:
-    """Which of the `plausible` rare candidates the CRF tags, once it has learned from those that are `listed`.
-
-    It learns only from runs that end in a frequent candidate, since the others are not yet known to be no terms.
-    It sees no frequency.
-    """
-    units, tokens, tagged = found.units, found.units.tokens, np.zeros(len(found) + 1, bool)
-    frequent, wanted = np.append(found.counts > RARE, False), plausible & ~listed & (found.counts <= RARE)
-    if (listed & frequent[:-1]).sum() < LEAST_TERMS or not wanted.any():
-        return tagged[:-1]
-    starts = np.flatnonzero(units.inner & ~np.append(False, units.goes_on[:-1]))
-    ends = np.flatnonzero(units.inner & ~units.goes_on) + 1
-    sizes = (ends - starts).clip(max=2)
-    last = found.at[sizes, ends - sizes]
-    kinds_of_run = np.column_stack([last, tokens.upos[units.firsts[starts - 1]]])  # each is learned from once
-    known = np.sort(np.unique(kinds_of_run, axis=0, return_index=True)[1])
-    known = known[frequent[last[known]]]
-    asked = np.unique(
-        np.searchsorted(starts, found.starts[wanted[found.owners] & units.inner[found.starts]], "right") - 1
-    )
-    affix, names, kinds = 3 if tokens.language == "en" else 1, units.names, np.append(units.kinds, 0).tolist()
-    tags, zipf, topical = (
-        tokens.upos[units.lasts].tolist(),
-        profile.zipf.round().tolist(),
-        profile.topical.round().tolist(),
-    )
-
-    def features(start: int, end: int) -> list[list[str]]:
-        rows = [
-            [
-                f"w{names[kind]}",
-                f"s{names[kind][-affix:]}",
-                f"t{tag}",
-                f"z{zipf[kind]}",
-                f"k{topical[kind]}",
-                f"e{min(left, 2)}",
-            ]
-            for kind, tag, left in zip(kinds[start:end], tags[start:end], range(end - start - 1, -1, -1), strict=True)
-        ]
-        rows[0].append(f"b{kinds[start - 1]}")
-        rows[-1].append(f"a{kinds[end]}")
-        return rows
-
-    trainer, tagger = pycrfsuite.Trainer("lbfgs", {"max_iterations": 20, "c2": 1.0}, verbose=False), pycrfsuite.Tagger()
-    terms, runs = np.append(listed, False), np.column_stack([starts, ends])
-    for start, end in runs[known[:: len(known) // MOST_RUNS + 1]].tolist():
-        trainer.append(features(start, end), _labels(found, terms, start, end))
-    with TemporaryDirectory() as scratch:
-        trainer.train(path := str(Path(scratch, "crf")))
-        with tagger.open(path):
-            for start, end in runs[asked].tolist():
-                labels = "".join(tagger.tag(features(start, end)))
-                for span in re.finditer("[BI]I*", labels):
-                    if min(tagger.marginal(labels[at], at) for at in range(*span.span())) >= SURE:
-                        tagged[found.at[min(len(span[0]), LONGEST + 1), start + span.start()]] = True
-    return tagged[:-1] & wanted
+def _confident_spans(tagger: pycrfsuite.Tagger, features: list[list[str]]) -> Iterator[tuple[int, int]]:
+    """Yields the offset and size of each term that the CRF is sure of in a run."""
+    labels = "".join(tagger.tag(features))
+    for match in _TAGGED_TERM.finditer(labels):
+        marginals = (tagger.marginal(labels[position], position) for position in range(*match.span()))
+        if min(marginals) >= MIN_MARGINAL:
+            yield match.start(), len(match[0])

@@ -1,8 +1,8 @@
-"""One language's text as flat arrays of word numbers, which is all that term extraction keeps of it."""
+"""One language's text as flat arrays with a row a token, which is all that term extraction keeps of it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count, repeat
 
@@ -13,78 +13,95 @@ from hypotaxis.core.language import Language
 from hypotaxis.core.sentence import Sentence, joined_heads
 from hypotaxis.core.words import UPOS
 
-_CODES = {name: code for code, name in enumerate(UPOS)}
-
-
-@dataclass
-class Collector:
-    language: Language
-    texts: list[str] = field(default_factory=list)
-    numbers: dict[str, int] = field(default_factory=lambda: defaultdict(count().__next__))  # of forms and lemmas
-    parts: list[Array] = field(default_factory=list)
-    vectors: list[Array] = field(default_factory=list)  # for each string, that of the first word that it stood for
-    size: int = 0
-
-    def add(self, sentences: Sequence[Sentence]) -> None:
-        if not sentences:
-            return
-        sizes, known = lengths(sentences), len(self.numbers)
-        starts, ends = (np.concatenate([getattr(own, name) for own in sentences]) for name in ("starts", "ends"))
-        columns = [
-            np.fromiter(map(self.numbers.__getitem__, chain.from_iterable(own.words for own in sentences)), np.int32),
-            np.fromiter(map(self.numbers.__getitem__, chain.from_iterable(own.lemmas for own in sentences)), np.int32),
-            np.fromiter(map(_CODES.get, chain.from_iterable(own.upos for own in sentences), repeat(0)), np.int32),
-            joined_heads(sentences, self.size),
-            starts,
-            ends,
-            row_indices(sizes) + len(self.texts),
-        ]
-        numbers, firsts = np.unique(np.concatenate(columns[:2]), return_index=True)
-        vectors = np.concatenate([np.asarray(sentence.vectors) for sentence in sentences])
-        self.vectors.append(vectors[firsts[numbers >= known] % len(vectors)])
-        self.parts.append(np.stack(columns).astype(np.int32))
-        self.texts += (sentence.text for sentence in sentences)
-        self.size += len(starts)
-
-    def tokens(self) -> "Tokens":
-        return Tokens(
-            self.language, self.texts, list(self.numbers), np.concatenate(self.vectors), *np.concatenate(self.parts, 1)
-        )
+_UPOS_CODES = {tag: code for code, tag in enumerate(UPOS)}
 
 
 @dataclass(frozen=True)
 class Tokens:
     language: Language
-    texts: list[str]  # of the sentences
-    strings: list[str]
-    vectors: Array  # of the strings
-    forms: Array  # places in `strings`
-    lemmas: Array
-    upos: Array
-    heads: Array
-    starts: Array
+    sentence_texts: list[str]
+    vocabulary: list[str]  # the distinct forms and lemmas
+    vectors: Array  # [vocabulary, width]: that of the first token that each string stood for
+    forms: Array  # indices into `vocabulary`
+    lemmas: Array  # indices into `vocabulary`
+    upos: Array  # indices into UPOS
+    heads: Array  # counted through the whole text; a root has -1
+    starts: Array  # offsets in the sentence's text
     ends: Array
-    sentence: Array
+    sentence_ids: Array  # indices into `sentence_texts`
 
     def __len__(self) -> int:
         return len(self.forms)
 
     def tagged(self, *tags: str) -> Array:
-        return np.array([name in tags for name in UPOS])[self.upos]
+        """Returns the mask of the tokens that have one of these universal tags."""
+        return np.array([tag in tags for tag in UPOS])[self.upos]
 
-    def where(self, test: Callable[[str], object]) -> Array:
-        """Which tokens have a form that passes the test."""
-        return np.fromiter(map(bool, map(test, self.strings)), bool)[self.forms]
-
-    @cached_property
-    def opens(self) -> Array:
-        return np.diff(self.sentence, prepend=-1) > 0
+    def matching(self, predicate: Callable[[str], object]) -> Array:
+        """Returns the mask of the tokens whose form passes a test. Each distinct form is tested once."""
+        return np.fromiter(map(bool, map(predicate, self.vocabulary)), bool)[self.forms]
 
     @cached_property
-    def glued(self) -> Array:
-        """Whether a token touches the one before it."""
-        return (self.starts == np.roll(self.ends, 1)) & ~self.opens
+    def opens_sentence(self) -> Array:
+        return np.diff(self.sentence_ids, prepend=-1) > 0
 
-    def spellings(self, firsts: Array, lasts: Array) -> list[str]:
-        places = self.sentence[firsts].tolist(), self.starts[firsts].tolist(), self.ends[lasts].tolist()
-        return [self.texts[at][start:end] for at, start, end in zip(*places, strict=True)]
+    @cached_property
+    def touches_previous(self) -> Array:
+        """The mask of the tokens that follow another without a space."""
+        return (self.starts == np.roll(self.ends, 1)) & ~self.opens_sentence
+
+    def spellings(self, first_tokens: Array, last_tokens: Array) -> list[str]:
+        """Returns the text of each stretch of tokens."""
+        spans = zip(
+            self.sentence_ids[first_tokens].tolist(),
+            self.starts[first_tokens].tolist(),
+            self.ends[last_tokens].tolist(),
+            strict=True,
+        )
+        return [self.sentence_texts[sentence][start:end] for sentence, start, end in spans]
+
+
+class TokenCollector:
+    """Builds `Tokens` from batches of parsed sentences, so that the sentences need not be kept."""
+
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self.size = 0  # tokens so far
+        self._sentence_texts: list[str] = []
+        self._vocabulary: dict[str, int] = defaultdict(count().__next__)  # a new string gets the next index
+        self._vectors: list[Array] = []
+        self._batches: list[Array] = []
+
+    def _encode(self, rows: Iterable[Iterable[str]]) -> Array:
+        return np.fromiter(map(self._vocabulary.__getitem__, chain.from_iterable(rows)), np.int32)
+
+    def add(self, sentences: Sequence[Sentence]) -> None:
+        if not sentences:
+            return
+        first_new_index = len(self._vocabulary)
+        forms = self._encode(sentence.words for sentence in sentences)
+        lemmas = self._encode(sentence.lemmas for sentence in sentences)
+        tags = chain.from_iterable(sentence.upos for sentence in sentences)
+        columns = [  # in the order of the fields of `Tokens`
+            forms,
+            lemmas,
+            np.fromiter(map(_UPOS_CODES.get, tags, repeat(_UPOS_CODES["X"])), np.int32),
+            joined_heads(sentences, self.size),
+            np.concatenate([sentence.starts for sentence in sentences]),
+            np.concatenate([sentence.ends for sentence in sentences]),
+            row_indices(lengths(sentences)) + len(self._sentence_texts),
+        ]
+        self._batches.append(np.stack(columns).astype(np.int32))
+
+        indices, first_positions = np.unique(np.concatenate([forms, lemmas]), return_index=True)
+        first_tokens = first_positions[indices >= first_new_index] % len(forms)
+        vectors = np.concatenate([np.asarray(sentence.vectors) for sentence in sentences])
+        self._vectors.append(vectors[first_tokens])
+
+        self._sentence_texts.extend(sentence.text for sentence in sentences)
+        self.size += len(forms)
+
+    def tokens(self) -> Tokens:
+        vectors = np.concatenate(self._vectors)
+        columns = np.concatenate(self._batches, axis=1)
+        return Tokens(self.language, self._sentence_texts, list(self._vocabulary), vectors, *columns)

@@ -1,0 +1,1 @@
+"""Trains a text classifier, and draws its learning curve."""

@@ -1,0 +1,1 @@
+"""Trains a grader on a levelled corpus, and studies that corpus."""

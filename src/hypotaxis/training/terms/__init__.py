@@ -1,0 +1,1 @@
+"""Fits the weights of term extraction to a list of terms."""

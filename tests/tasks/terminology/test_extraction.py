@@ -1,0 +1,125 @@
+"""Term extraction on given words, tags and links."""
+
+import math
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tagged import tagged_sentence
+
+from hypotaxis.tasks.terminology.bilingual import pair_terms
+from hypotaxis.tasks.terminology.candidates import MAX_UNITS, Candidates
+from hypotaxis.tasks.terminology.evidence import c_values
+from hypotaxis.tasks.terminology.extraction import Extraction
+from hypotaxis.tasks.terminology.extractor import Extractor
+from hypotaxis.tasks.terminology.keyness import Keyness
+from hypotaxis.tasks.terminology.ranking import MISSED_TERMS, cut_off
+from hypotaxis.tasks.terminology.rare import find_rare_terms
+from hypotaxis.tasks.terminology.tokens import TokenCollector
+from hypotaxis.tasks.terminology.units import Units
+
+PARTS = {
+    "离心/NOUN 泵/PART": "centrifugal/ADJ pump/NOUN",
+    "液压/NOUN 缸/PART": "hydraulic/ADJ cylinder/NOUN",
+    "电磁/NOUN 阀/PART": "solenoid/NOUN valve/NOUN",
+    "活塞/NOUN 杆/PART": "piston/NOUN rod/NOUN",
+}
+FRAMES = {  # a part is the first two words, and the two sides agree word by word
+    "{} 很/ADV 贵/ADJ": "{} is/AUX expensive/ADJ",
+    "{} 不/ADV 新/ADJ": "{} is/AUX old/ADJ",
+    "{} 太/ADV 重/ADJ": "{} is/AUX heavy/ADJ",
+}
+CHINESE = [frame.format(part) for frame in FRAMES for part in PARTS]
+ENGLISH = [frame.format(part) for frame in FRAMES.values() for part in PARTS.values()]
+GLOSSARY = {
+    "离心泵": "centrifugal pump",
+    "液压缸": "hydraulic cylinder",
+    "电磁阀": "solenoid valve",
+    "活塞杆": "piston rod",
+}
+
+
+def tokens_of(specs):
+    sentences = [tagged_sentence(spec) for spec in specs]
+    collector = TokenCollector(sentences[0].language)
+    for sentence in sentences:
+        collector.add([sentence])
+    return collector.tokens()
+
+
+def candidates_of(specs):
+    """Returns the candidates, and a spelling of each."""
+    candidates = Candidates.of(Units.of(tokens_of(specs)))
+    return candidates, candidates.spellings(candidates.first_occurrences)
+
+
+WORDS = st.sampled_from(["pump/NOUN", "rod/NOUN", "hot/ADJ", "of/ADP"])
+
+
+@given(st.lists(st.lists(WORDS, min_size=1, max_size=7), min_size=1, max_size=5))
+def test_candidates_and_c_values_are_those_of_the_definition(sentences):
+    stretches = [
+        sentence[start:end]
+        for sentence in sentences
+        for start, end in product(range(8), repeat=2)
+        if start < end <= min(len(sentence), start + MAX_UNITS)
+    ]
+    occurrences = [
+        " ".join(word.split("/")[0] for word in stretch)
+        for stretch in stretches
+        if "of/ADP" not in stretch and (len(stretch) == 1 or stretch[-1] != "hot/ADJ")
+    ]
+    counts = {spelling: occurrences.count(spelling) for spelling in occurrences}
+    candidates, spellings = candidates_of(map(" ".join, sentences))
+    assert dict(zip(spellings, candidates.counts.tolist(), strict=True)) == counts
+    for spelling, c_value in zip(spellings, c_values(candidates)[0], strict=True):
+        containers = [counts[other] for other in counts if other != spelling and f" {spelling} " in f" {other} "]
+        weight = math.log2(len(spelling.split()) + 1)
+        assert c_value == pytest.approx(weight * (counts[spelling] - np.mean(containers or 0)))
+
+
+@given(st.lists(st.floats(0.01, 1), min_size=1, max_size=8, unique=True))
+def test_the_cut_off_gives_the_best_expected_f1_of_any_subset(probabilities):
+    probabilities = np.array(probabilities)
+
+    def expected_f1(mask):
+        return 2 * probabilities[mask].sum() / (mask.sum() + (1 + MISSED_TERMS) * probabilities.sum())
+
+    best = max(expected_f1(np.array(mask)) for mask in product([False, True], repeat=len(probabilities)))
+    assert expected_f1(probabilities >= cut_off(probabilities)) == pytest.approx(best)
+
+
+def test_the_crf_finds_a_rare_word_that_looks_and_stands_like_the_terms(monkeypatch):
+    monkeypatch.setattr("hypotaxis.tasks.terminology.rare.MIN_MARGINAL", 0.5)
+    stems = [consonant + vowel for consonant in "bcdfg" for vowel in "aeiou"]
+    frequent = [f"has/VERB {stem}litis/NOUN" for stem in stems] + [f"on/ADP {stem}rday/NOUN" for stem in stems]
+    candidates, spellings = candidates_of([*frequent * 3, "has/VERB zolitis/NOUN", "on/ADP zorday/NOUN"])
+    accepted = np.array([spelling.endswith("itis") and spelling[0] != "z" for spelling in spellings])
+    rare = find_rare_terms(candidates, Keyness.of(candidates.units), accepted, np.ones(len(spellings), bool))
+    assert np.array(spellings)[rare].tolist() == ["zolitis"]
+
+
+def extraction_of(specs):
+    return Extraction(tokens_of(specs), Extractor())
+
+
+def test_terms_come_with_their_spellings_and_an_example():
+    plural = "Centrifugal/ADJ pumps/NOUN are/AUX loud/ADJ"
+    terms = {term.term: term for term in extraction_of([*ENGLISH, plural]).terms()}
+    assert set(GLOSSARY.values()) <= terms.keys()
+    pump = terms["centrifugal pump"]
+    assert (pump.frequency, pump.variants) == (4, ["centrifugal pump", "Centrifugal pumps"])
+    assert pump.example == "centrifugal pump is expensive"
+
+
+def test_a_chinese_term_is_joined_from_its_words():
+    assert set(GLOSSARY) <= {term.term for term in extraction_of(CHINESE).terms()}
+
+
+def test_a_term_is_paired_with_what_it_is_linked_to():
+    links = np.arange(4 * len(CHINESE)).repeat(2).reshape(-1, 2)
+    pairs = {term.term: term for term in pair_terms(extraction_of(CHINESE), extraction_of(ENGLISH), links)}
+    assert {term: pairs[term].translation for term in GLOSSARY} == GLOSSARY
+    assert pairs["离心泵"].agreement == 1
