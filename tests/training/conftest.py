@@ -22,7 +22,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.fixture(autouse=True)
-def own_cache(tmp_path, monkeypatch):
+def empty_cache(tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.cached_assets_path", lambda *_: tmp_path)
     torch.manual_seed(0)
 
@@ -38,9 +38,10 @@ def treebank(tmp_path_factory):
 @pytest.fixture(scope="session")
 def encoder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("encoder")
-    letters = string.ascii_lowercase
-    pieces = {*(EXAMPLES / "zh.txt").read_text("utf-8").replace("\n", ""), *letters, *(f"##{own}" for own in letters)}
-    vocabulary = {piece: at for at, piece in enumerate(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(pieces)])}
+    characters = set((EXAMPLES / "zh.txt").read_text("utf-8").replace("\n", ""))
+    letters = {prefix + letter for prefix in ("", "##") for letter in string.ascii_lowercase}
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(characters | letters)]
+    vocabulary = {piece: index for index, piece in enumerate(pieces)}
     transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
     torch.manual_seed(0)
     config = transformers.BertConfig(
@@ -52,14 +53,17 @@ def encoder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def teachers(tmp_path_factory, treebank, encoder):
-    folder, shape = tmp_path_factory.mktemp("teachers"), NetworkConfig(32, [1], 32, 1, 509, 1, 1, 0.0)
+    folder = tmp_path_factory.mktemp("teachers")
+    config = NetworkConfig(32, [1], 32, 1, 509, 1, 1, 0.0)
     labels = inventory(read_treebank(treebank), 1)
-    ParsingNetwork(shape, labels, np.zeros(0, np.int32), EncoderConfig(str(encoder), 2, 1, rank=4)).save(
-        folder / "both"
-    )
+    network = ParsingNetwork(config, labels, np.zeros(0, np.int32), EncoderConfig(str(encoder), 2, 1, rank=4))
+    network.save(folder / "both")
     shutil.copyfile(load_model().folder / LINKER, folder / LINKER)
-    manifest = {"format": 1, "networks": {"zh": "both", "en": "both"}, "lexicon": str(load_model().lexicon)}
-    (folder / MANIFEST).write_text(
-        json.dumps(manifest | {"aligning": {"name": str(encoder), "layers": 1, "frozen": 1}})
-    )
+    manifest = {
+        "format": 1,
+        "networks": {"zh": "both", "en": "both"},
+        "lexicon": str(load_model().lexicon),
+        "aligning": {"name": str(encoder), "layers": 1, "frozen": 1},
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest))
     return folder

@@ -19,9 +19,9 @@ def test_segmented_text_teaches_its_standard(write):
 
 
 def test_trees_agree_as_far_as_their_phrases_do_not_cross():
-    given = tree("a/2/dep b/4/dep c/4/dep d/0/root")
-    assert agreement(given, tree("a/4/dep b/1/dep c/4/dep d/0/root")) == 2 / 3  # other heads, the same phrases
-    assert agreement(given, tree("a/4/dep b/3/dep c/4/dep d/0/root")) == 1 / 3
+    gold = tree("a/2/dep b/4/dep c/4/dep d/0/root")
+    assert agreement(gold, tree("a/4/dep b/1/dep c/4/dep d/0/root")) == 2 / 3  # other heads, the same phrases
+    assert agreement(gold, tree("a/4/dep b/3/dep c/4/dep d/0/root")) == 1 / 3
 
 
 def test_a_second_treebank_is_learned_in_the_first_ones_conventions(treebank, write, caplog):
@@ -30,17 +30,16 @@ def test_a_second_treebank_is_learned_in_the_first_ones_conventions(treebank, wr
     first = write("first.conllu", "\n\n".join(trees[:4]).replace("\tnsubj\t", "\tsubject\t"))
     second = write("second.conllu", "\n\n".join(trees[:9]).replace("\tnsubj\t", "\tagent\t"))
     folder = hypotaxis.train_parser(first, second=[second], output="mine")
-    relations = {own for sentence in hypotaxis.parse("孩子们起初不敢碰。", model=folder) for own in sentence.relations}
-    assert ("subject" in relations, "agent" in read_config(folder / "zh")["labels"]["relations"]) == (
-        True,
-        False,
-    )
-    assert "Converted the second treebank" in caplog.text and "kept 0" not in caplog.text
+    relations = hypotaxis.parse("孩子们起初不敢碰。", model=folder)[0].relations
+    assert "subject" in relations
+    assert "agent" not in read_config(folder / "zh")["labels"]["relations"]
+    assert "Converted the second treebank" in caplog.text
+    assert "kept 0" not in caplog.text
 
 
 def test_the_affix_with_the_lower_entropy_guesses():
     known = [tree("机器/0/root 电器/1/dep 打开/1/dep/VERB 打字/1/dep/VERB 打手/1/dep")]
     assert entropy(Counter(a=1, b=1, c=2)) == 1.5
     assert (Guesser(known)("打印器"), Guesser(known)("打印")) == ("NOUN", "VERB")
-    gold, found = [tree("机器/0/root 打印/1/dep 仪器/1/dep")], [tree("机器/0/root 打印/1/dep 仪器/1/dep")]
-    assert unknown_words(known, gold, found) == {"words": 2, "model": 100, "affixes": 50}
+    gold = predicted = [tree("机器/0/root 打印/1/dep 仪器/1/dep")]
+    assert unknown_words(known, gold, predicted) == {"words": 2, "model": 100, "affixes": 50}

@@ -12,7 +12,7 @@ from hypotaxis.pipeline.loading import LEXICON, LINKER, MANIFEST, Model
 
 
 def copy_folder(source: Path, folder: Path) -> None:
-    """Unless it is there. The copies can be written to, even if the package's files cannot."""
+    """Copies a folder unless the copy exists. It can be written to, even if the package's files cannot."""
     if not folder.exists():
         with atomic_folder(folder) as draft:
             for path in source.iterdir():
@@ -20,7 +20,7 @@ def copy_folder(source: Path, folder: Path) -> None:
 
 
 def draft_model(start: Model, folder: Path, networks: dict[Language, str], lexicon: Path) -> Model:
-    """The model whose networks stand in the folder, with this lexicon and the starting model's linker."""
+    """Returns the model whose networks stand in the folder, with copies of this lexicon and of `start`'s linker."""
     shutil.copyfile(lexicon, folder / LEXICON)
     shutil.copyfile(start.folder / LINKER, folder / LINKER)
     return replace(
@@ -31,5 +31,6 @@ def draft_model(start: Model, folder: Path, networks: dict[Language, str], lexic
 
 
 def publish(model: Model) -> None:
+    """Writes the manifest, after which the folder can be loaded."""
     with atomic_file(model.folder / MANIFEST) as draft:
         draft.write_text(json.dumps(model.manifest, indent=2) + "\n")

@@ -11,25 +11,24 @@ WORK_FOLDER = "work"
 
 
 def claim_folder(folder: Path, settings: Sequence[object]) -> None:
-    """The folder is new or empty, or holds an unfinished run with the same data and settings."""
-    stamp, run = (
-        folder / WORK_FOLDER / "run.txt",
-        hashlib.sha256(json.dumps(settings, default=sorted).encode()).hexdigest(),
-    )
+    """Marks a new or empty folder as this run's, or checks that it holds an unfinished run with the same settings.
+
+    The settings include the data, and JSON must be able to hold them.
+    """
+    stamp = folder / WORK_FOLDER / "run.txt"
+    run_digest = hashlib.sha256(json.dumps(settings, default=sorted).encode()).hexdigest()
     if stamp.exists():
-        if stamp.read_text() != run:
+        if stamp.read_text() != run_digest:
             raise InputError(
                 f"{folder} holds a run with other data or settings. Repeat its command, or name a new folder."
             )
-    elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        return
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(
             f"{folder} holds a finished model or something else, which is not overwritten. Name a new folder."
         )
-    else:
-        try:
-            stamp.parent.mkdir(parents=True)
-            stamp.write_text(run)
-        except OSError as error:
-            raise InputError(
-                f"Cannot write {folder}: {error.strerror}. Choose a folder that you can write to."
-            ) from None
+    try:
+        stamp.parent.mkdir(parents=True)
+        stamp.write_text(run_digest)
+    except OSError as error:
+        raise InputError(f"Cannot write {folder}: {error.strerror}. Choose a folder that you can write to.") from None

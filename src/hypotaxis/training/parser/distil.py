@@ -1,8 +1,8 @@
-"""Trains a student on treebanks and on what the teachers labelled."""
+"""Trains a student on treebanks, and on the silver trees that the teachers made."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
+from itertools import chain
 
 import numpy as np
 import torch
@@ -10,91 +10,116 @@ from torch import Tensor
 from torch.optim import Optimizer
 
 from hypotaxis.core.arrays import Array, chunks, l2_normalize
-from hypotaxis.core.batching import endless_batches
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.parsing.engine import VECTOR_WIDTH
 from hypotaxis.parsing.networks.device import DEVICE
 from hypotaxis.parsing.networks.layers import HashedEmbedding
 from hypotaxis.parsing.networks.network import ParsingNetwork
-from hypotaxis.training.loop import MOST_EPOCHS, Budget, adam, fit, matrix_optimizer
+from hypotaxis.training.loop import adam, matrix_optimizer
 from hypotaxis.training.parser.corpus import Corpus
-from hypotaxis.training.parser.losses import parse_loss, vector_loss, word_loss
+from hypotaxis.training.parser.losses import parse_loss, segmentation_loss, vector_loss
+from hypotaxis.training.parser.stage import Stage
 
-BATCH = 20_000 if DEVICE == "cuda" else 2_400  # words
+BATCH_WORDS = 20_000 if DEVICE == "cuda" else 2_400
+FINE_TUNING_BATCH_WORDS = BATCH_WORDS // 4
+DISTILLATION_RATE = 1.5e-3
+FINE_TUNING_RATE = 4e-4
+SEGMENTER_RATE = 1e-3
+TABLE_RATE_FACTOR = 4  # for the hashed tables, beside the other weights
+
 GOLD_SHARE = 0.2  # of the words in an epoch
-MOST_REPEATS = 12  # of a treebank in an epoch
-WORD_EPOCHS, MENDING_EPOCHS = 10, 2  # on segmented text: of the segmenter alone, and then of the whole
+MAX_GOLD_REPEATS = 12  # of a treebank in an epoch
+SEGMENTER_EPOCHS = 10  # on segmented text, of the segmenter alone
+ADAPTATION_EPOCHS = 2  # after those, of the whole network
+_PROJECTION_SAMPLE_WORDS = 100_000
+
+
+def principal_axes(centred_vectors: Array, count: int) -> Array:
+    """Returns [width, count], the strongest axis first. Axes beyond the vectors' width are zero."""
+    _, eigenvectors = np.linalg.eigh(centred_vectors.T @ centred_vectors)
+    axes = eigenvectors[:, ::-1][:, :count]
+    return np.pad(axes, ((0, 0), (0, count - axes.shape[1])))
 
 
 def narrowed(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """With their vectors as wide as the student's, on the principal axes of the first 100,000 words."""
-    axes: Array = np.empty(0)
-    for chunk in chunks(sentences, len, 100_000):
-        if not axes.size:
-            vectors = np.concatenate([np.asarray(sentence.vectors, np.float64) for sentence in chunk])
-            mean = vectors.mean(0)
-            axes = np.linalg.eigh((vectors - mean).T @ (vectors - mean))[1][:, ::-1][:, :VECTOR_WIDTH]
-            axes = np.pad(axes, ((0, 0), (0, VECTOR_WIDTH - axes.shape[1])))
-        yield from (replace(s, vectors=l2_normalize((np.asarray(s.vectors) - mean) @ axes)) for s in chunk)
+    """Yields the sentences with vectors as wide as the student's, on the principal axes of the first words."""
+    remaining = iter(sentences)
+    sample = next(chunks(remaining, len, _PROJECTION_SAMPLE_WORDS), [])
+    if not sample:
+        return
+    sample_vectors = np.concatenate([np.asarray(sentence.vectors, np.float64) for sentence in sample])
+    mean = sample_vectors.mean(0)
+    sample_vectors -= mean
+    axes = principal_axes(sample_vectors, VECTOR_WIDTH)
+    del sample_vectors  # hundreds of megabytes, which a generator would hold to its end
+    for sentence in chain(sample, remaining):
+        yield replace(sentence, vectors=l2_normalize((np.asarray(sentence.vectors) - mean) @ axes))
 
 
-def epoch(corpus: Corpus, gold: int) -> Array:
-    """The sentences of one epoch. The first `gold` are repeated, each language's to half of the gold share."""
-    chinese, sizes = corpus.chinese[:gold], corpus.sizes[:gold]
-    own_words = np.bincount(chinese, sizes, 2)[chinese.astype(int)]
-    wanted = corpus.sizes[gold:].sum() * GOLD_SHARE / (1 - GOLD_SHARE) / 2
+def epoch(corpus: Corpus, gold_count: int) -> Array:
+    """Returns the indices of one epoch's sentences.
+
+    The first `gold_count` are gold. They are repeated until each language's make up half of the gold share.
+    """
+    gold_languages = corpus.chinese[:gold_count].astype(int)
+    gold_words = np.bincount(gold_languages, corpus.sizes[:gold_count], 2)
+    silver_words = corpus.sizes[gold_count:].sum()
+    target_words = silver_words * GOLD_SHARE / (1 - GOLD_SHARE) / 2
     repeats = np.ones(len(corpus.sizes), int)
-    repeats[:gold] = (wanted / own_words).round().clip(1, MOST_REPEATS)
+    repeats[:gold_count] = (target_words / gold_words[gold_languages]).round().clip(1, MAX_GOLD_REPEATS)
     return np.repeat(np.arange(len(repeats)), repeats)
 
 
 def _optimizers(model: ParsingNetwork, rate: float) -> list[Optimizer]:
-    """Tables update only the rows in use."""
+    """Returns one for the tables, which updates only the rows in use, one for the inner matrices and one for the rest."""
     tables = [module for module in model.modules() if isinstance(module, HashedEmbedding)]
     for table in tables:
         table.sparse = True
-    rows = [table.weight for table in tables]
-    inner = [p for part in (model.segmenter.windows, model.parser.blocks) for p in part.parameters() if p.dim() == 2]
-    rest = [p for p in model.parameters() if all(p is not other for other in inner + rows)]
-    return [torch.optim.SparseAdam(rows, 4 * rate), matrix_optimizer(inner, rate), adam(rest, rate)]
+    table_weights = [table.weight for table in tables]
+    inner_weights = chain(model.segmenter.windows.parameters(), model.parser.blocks.parameters())
+    matrices = [weight for weight in inner_weights if weight.dim() == 2]
+    assigned = {id(weight) for weight in [*table_weights, *matrices]}
+    other_weights = [weight for weight in model.parameters() if id(weight) not in assigned]
+    return [
+        torch.optim.SparseAdam(table_weights, TABLE_RATE_FACTOR * rate),
+        matrix_optimizer(matrices, rate),
+        adam(other_weights, rate),
+    ]
 
 
-def distil(
-    model: ParsingNetwork,
-    gold: list[Sentence],
-    labelled: Iterable[Sentence],
-    review: Callable[[], str],
-    minutes: float,
-    checkpoint: Path,
-    epochs: int = MOST_EPOCHS,
-) -> None:
-    """Sentences that have vectors teach those too. With nothing labelled, this is fine-tuning, which is gentler."""
-    corpus = Corpus((sentence for part in (gold, labelled) for sentence in part), model)
-    usable, tuning = epoch(corpus, len(gold)), len(corpus.sizes) == len(gold)
-    size = BATCH // 4 if tuning else BATCH
-    stream = endless_batches(corpus.sizes[usable], size, np.random.default_rng())
+def distil(model: ParsingNetwork, gold: Sequence[Sentence], silver: Iterable[Sentence], stage: Stage) -> None:
+    """Trains the whole student. Sentences that have vectors teach those too.
 
-    def loss() -> Tensor:
-        batch = corpus.take(usable[next(stream)])
-        value, vectors = parse_loss(model, batch)
-        return value + vector_loss(vectors, batch["vectors"])
+    Without silver trees this is fine-tuning, which takes smaller steps.
+    """
+    corpus = Corpus(chain(gold, silver), model)
+    epoch_indices = epoch(corpus, len(gold))
+    has_silver = len(corpus.sizes) > len(gold)
+    rate = DISTILLATION_RATE if has_silver else FINE_TUNING_RATE
+    batch_words = BATCH_WORDS if has_silver else FINE_TUNING_BATCH_WORDS
 
-    budget = Budget.of(minutes, corpus.sizes[usable], size, epochs)
-    fit(model, _optimizers(model, 4e-4 if tuning else 1.5e-3), loss, review, budget, checkpoint)
+    def loss(positions: Array) -> Tensor:
+        batch = corpus.take(epoch_indices[positions])
+        tree_loss, vectors = parse_loss(model, batch)
+        return tree_loss + vector_loss(vectors, batch["vectors"])
+
+    stage.run(model, _optimizers(model, rate), loss, corpus.sizes[epoch_indices], batch_words)
 
 
-def teach_words(
-    model: ParsingNetwork, gold: list[Sentence], review: Callable[[], str], minutes: float, checkpoint: Path
-) -> None:
-    """Only the words are new, and the segmenter alone learns ten times as fast. The parser then gets used to it."""
-    corpus, size = Corpus(gold, model), BATCH // 4
-    stream = endless_batches(corpus.sizes, size, np.random.default_rng(0))
+def teach_words(model: ParsingNetwork, gold: Sequence[Sentence], stage: Stage) -> None:
+    """Teaches a student another standard of words, in two halves of the stage's time.
 
-    def loss() -> Tensor:
-        batch = corpus.take(next(stream))
-        return word_loss(model.segmenter(batch["atoms"])[1], batch)
+    The segmenter learns alone, which is ten times as fast, and then the rest of the network gets used to it.
+    """
+    half = replace(stage, budget=replace(stage.budget, minutes=stage.budget.minutes / 2))
+    if not stage.checkpoint.exists():
+        corpus = Corpus(gold, model)
 
-    if not checkpoint.exists():
-        budget = Budget.of(minutes / 2, corpus.sizes, size, WORD_EPOCHS)
-        fit(model, _optimizers(model, 1e-3), loss, review, budget, checkpoint.with_suffix(".words"))
-    distil(model, gold, (), review, minutes / 2, checkpoint, MENDING_EPOCHS)
+        def loss(indices: Array) -> Tensor:
+            batch = corpus.take(indices)
+            _, boundary_logits = model.segmenter(batch["atoms"])
+            return segmentation_loss(boundary_logits, batch)
+
+        first_half = replace(half, checkpoint=stage.checkpoint.with_suffix(".words"), epochs=SEGMENTER_EPOCHS)
+        first_half.run(model, _optimizers(model, SEGMENTER_RATE), loss, corpus.sizes, FINE_TUNING_BATCH_WORDS)
+    distil(model, gold, (), replace(half, epochs=ADAPTATION_EPOCHS))

@@ -1,4 +1,4 @@
-"""What teachers and student learn from."""
+"""The losses that teachers and students learn from."""
 
 import torch
 import torch.nn.functional as F
@@ -8,35 +8,48 @@ from hypotaxis.parsing.networks.device import Batch
 from hypotaxis.parsing.networks.network import ParsingNetwork
 from hypotaxis.training.parser.corpus import IGNORED_LABEL
 
+# Heads and relations have a weight of 1.
+SEGMENTATION_WEIGHT = 4
+TAG_WEIGHT = 0.5
+LEMMA_WEIGHT = 0.3
 
-def _entropy(logits: Tensor, wanted: Tensor, mask: Tensor) -> Tensor:
-    wanted = wanted.masked_fill(~mask, IGNORED_LABEL).flatten()
-    return F.cross_entropy(logits.flatten(0, 1).float(), wanted, reduction="sum") / mask.sum().clamp(min=1)
+
+def _cross_entropy(logits: Tensor, gold: Tensor, mask: Tensor) -> Tensor:
+    """Returns the mean over the words, given logits [sentences, words, classes]."""
+    targets = gold.masked_fill(~mask, IGNORED_LABEL).flatten()
+    return F.cross_entropy(logits.flatten(0, 1).float(), targets, reduction="sum") / mask.sum().clamp(min=1)
 
 
-def word_loss(logits: Tensor, batch: Batch) -> Tensor:
-    """Of the segmenter's logits that a word begins."""
-    present = batch["atoms"][:, 0] > 0
-    begins = torch.zeros_like(present, dtype=torch.float).index_fill(0, batch["first"][batch["mask"]], 1.0)
-    return F.binary_cross_entropy_with_logits(logits.float()[present], begins[present])
+def segmentation_loss(logits: Tensor, batch: Batch) -> Tensor:
+    """Returns the loss of the segmenter's logits [atoms] that a word begins."""
+    is_atom = batch["atoms"][:, 0] > 0  # the other rows are the gaps between sentences
+    begins_word = torch.zeros_like(is_atom, dtype=torch.float).index_fill(0, batch["first"][batch["mask"]], 1.0)
+    return F.binary_cross_entropy_with_logits(logits.float()[is_atom], begins_word[is_atom])
 
 
 def parse_loss(model: ParsingNetwork, batch: Batch, context: Tensor | None = None) -> tuple[Tensor, Tensor]:
-    """The loss against the batch's words and trees, and the words' alignment vectors."""
-    first, heads, mask = batch["first"], batch["heads"], batch["mask"]
-    states, logits = model.segmenter(batch["atoms"], context)
-    arcs, below, above, vectors, tags, lemmas = model.parser(states, first, batch["last"], batch["keys"], mask)
+    """Returns the loss on the batch's words and trees, and the alignment vectors [sentences, words, width].
+
+    `context` [atoms, width] is what a teacher's encoder adds to each atom.
+    """
+    mask = batch["mask"]
+    states, boundary_logits = model.segmenter(batch["atoms"], context)
+    arc_logits, relation_dependent, relation_head, vectors, tag_logits, lemma_logits = model.parser(
+        states, batch["first"], batch["last"], batch["keys"], mask
+    )
+    (relation_logits,) = model.labeller(relation_dependent, relation_head, batch["heads"])
     loss = (
-        4 * word_loss(logits, batch)
-        + _entropy(arcs, heads, mask)
-        + _entropy(model.labeller(below, above, heads)[0], batch["relations"], mask)
-        + 0.5 * _entropy(tags, batch["tags"], mask)
-        + 0.3 * _entropy(lemmas, batch["lemmas"], mask)
+        SEGMENTATION_WEIGHT * segmentation_loss(boundary_logits, batch)
+        + _cross_entropy(arc_logits, batch["heads"], mask)
+        + _cross_entropy(relation_logits, batch["relations"], mask)
+        + TAG_WEIGHT * _cross_entropy(tag_logits, batch["tags"], mask)
+        + LEMMA_WEIGHT * _cross_entropy(lemma_logits, batch["lemmas"], mask)
     )
     return loss, vectors
 
 
-def vector_loss(vectors: Tensor, wanted: Tensor) -> Tensor:
-    """The mean cosine distance, over the words whose wanted vector is not zero."""
-    given = wanted.any(-1)
-    return (1 - F.cosine_similarity(vectors[given].float(), wanted[given].float())).sum() / given.sum().clamp(min=1)
+def vector_loss(predicted: Tensor, target: Tensor) -> Tensor:
+    """Returns the mean cosine distance, over the words whose target vector is not zero."""
+    has_target = target.any(-1)
+    distances = 1 - F.cosine_similarity(predicted[has_target].float(), target[has_target].float())
+    return distances.sum() / has_target.sum().clamp(min=1)

@@ -1,7 +1,7 @@
 """Converts a treebank to other conventions, and keeps the sentences whose conversion can be trusted."""
 
 from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from operator import itemgetter
 
 from hypotaxis.core.arrays import chunks
 from hypotaxis.core.language import Language
@@ -9,36 +9,49 @@ from hypotaxis.core.sentence import Sentence
 from hypotaxis.core.tree import extents
 from hypotaxis.parsing.parser import Parser
 
-LEAST_AGREEMENT = 0.7
+MIN_AGREEMENT = 0.7
+_CHUNK_WORDS = 10_000
+
+Phrase = tuple[int, int]  # its start and its end, in characters
 
 
-def _phrases(sentence: Sentence) -> set[tuple[int, int]]:
-    """The characters under each word that has dependents. Conventions differ far less on these than on heads."""
-    first, end = extents(sentence.heads)
-    return {
-        (sentence.starts[low], sentence.ends[high - 1]) for low, high in zip(first, end, strict=True) if high - low > 1
-    }
+def _phrases(sentence: Sentence) -> set[Phrase]:
+    """Returns the text under each word that has dependents. Conventions differ far less on that than on heads."""
+    subtrees = zip(*extents(sentence.heads), strict=True)
+    return {(sentence.starts[first], sentence.ends[end - 1]) for first, end in subtrees if end - first > 1}
 
 
-def agreement(given: Sentence, parsed: Sentence) -> float:
-    """The share of the parse's phrases that cross none of the given tree's."""
-    ours, theirs = _phrases(parsed), _phrases(given)
-    sound = [not any(a < c < b < d or c < a < d < b for c, d in theirs) for a, b in ours]
-    return sum(sound) / (len(sound) + 1)
+def _cross(phrase: Phrase, other: Phrase) -> bool:
+    (left_start, left_end), (right_start, right_end) = sorted([phrase, other])
+    return left_start < right_start < left_end < right_end
 
 
-def converted(other: Sequence[Sentence], parser: Parser, most: Mapping[Language, int]) -> list[Sentence]:
-    """The parser's trees, with its own words, for the sentences where they agree best with the given trees.
+def agreement(gold: Sentence, predicted: Sentence) -> float:
+    """Returns the share of the predicted phrases that cross no gold one, smoothed so that a short tree scores less."""
+    gold_phrases = _phrases(gold)
+    compatible = [not any(_cross(phrase, other) for other in gold_phrases) for phrase in _phrases(predicted)]
+    return sum(compatible) / (len(compatible) + 1)
 
-    They stop at `most` words of each language, so that they do not drown the first treebank.
+
+def convert_treebank(treebank: Sequence[Sentence], parser: Parser, max_words: Mapping[Language, int]) -> list[Sentence]:
+    """Returns the parser's words and trees for the sentences where they agree best with the treebank's.
+
+    They stop at `max_words` of each language, so that they do not drown the first treebank.
     """
-    given = [own for own in other if most[own.language]]
-    parsed = (own for chunk in chunks(given, len, 10_000) for own in parser.sentences([one.text for one in chunk]))
-    scored = sorted(
-        ((agreement(old, new), new) for old, new in zip(given, parsed, strict=True)), key=lambda own: -own[0]
-    )
+    usable = [sentence for sentence in treebank if max_words[sentence.language]]
+    scored: list[tuple[float, Sentence]] = []
+    for chunk in chunks(usable, len, _CHUNK_WORDS):
+        parses = parser.sentences([sentence.text for sentence in chunk])
+        scored += [(agreement(gold, predicted), predicted) for gold, predicted in zip(chunk, parses, strict=True)]
+    scored.sort(key=itemgetter(0), reverse=True)
+    trusted = [predicted for score, predicted in scored if score >= MIN_AGREEMENT]
+
     kept = []
-    for language, limit in most.items():
-        own = [new for score, new in scored if score >= LEAST_AGREEMENT and new.language == language]
-        kept += [new for new, size in zip(own, accumulate(map(len, own)), strict=True) if size <= limit]
+    for language, limit in max_words.items():
+        words = 0
+        for sentence in trusted:
+            if sentence.language == language:
+                words += len(sentence)
+                if words <= limit:
+                    kept.append(sentence)
     return kept
