@@ -155,7 +155,7 @@ class Analyzer:
     @property
     def needs_context(self) -> bool:
         """Whether jobs need the cells before them, as the moving windows of some indices do."""
-        return any(counter.families for counter in self.index_counters)
+        return any(counter.needs_context for counter in self.index_counters)
 
     def __call__(self, job: Job) -> list[SegmentRecord]:
         """Parses, links and measures the job's segments, and returns their records."""
@@ -211,8 +211,9 @@ class Analyzer:
         if not counter.families:
             return NO_INDICES
         documents = [row.document for row in job.task.rows]
-        context = self.side_parser(job.context[position])
-        return CountedIndices(counter.indices, counter(columns[position].sides, documents, context))
+        context = self.side_parser(job.context[position]) if counter.needs_context else []
+        column = columns[position]
+        return CountedIndices(counter.indices, counter(column.sides, documents, context, column.words))
 
     def _count_change_indices(self, source: Column, translation: Column, links: Sequence[Array]) -> CountedIndices:
         if not self.change_indices:
