@@ -4,6 +4,16 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+_ENTRY = re.compile(
+    r"""[^\# ]\S* [ ]                  # the Traditional spelling, unless the line is a comment
+        (?P<word> \S+ ) [ ]
+        \[ (?P<pinyin> .*? ) \] [ ]
+        / (?P<senses> .* ) / \s*""",
+    re.VERBOSE,
+)
+_REMARK = re.compile(r"\(.*?\)")
+_PLAIN_ENGLISH = re.compile(r"[A-Za-z][A-Za-z' -]*")
+
 
 class Entry(NamedTuple):
     word: str  # Simplified
@@ -12,12 +22,10 @@ class Entry(NamedTuple):
 
 
 def read_cedict(lines: Iterable[str]) -> Iterator[Entry]:
+    """Yields an entry for each line such as `閥門 阀门 [fa2 men2] /valve/`, and skips all other lines."""
     for line in lines:
-        if entry := re.fullmatch(r"[^# ]\S* (\S+) \[(.*?)\] /(.*)/\s*", line):
-            senses = re.split("[/;,]", re.sub(r"\(.*?\)", "", entry[3]))
-            glosses = (gloss.strip().removeprefix("to ") for gloss in senses)
-            yield Entry(
-                entry[1],
-                re.sub(r"[\d:]", "", entry[2].lower()).split(),
-                [gloss for gloss in glosses if re.fullmatch(r"[A-Za-z][A-Za-z' -]*", gloss)],
-            )
+        if entry := _ENTRY.fullmatch(line):
+            syllables = re.sub(r"[\d:]", "", entry["pinyin"].lower()).split()
+            senses = re.split("[/;,]", _REMARK.sub("", entry["senses"]))
+            glosses = (sense.strip().removeprefix("to ") for sense in senses)
+            yield Entry(entry["word"], syllables, list(filter(_PLAIN_ENGLISH.fullmatch, glosses)))

@@ -17,25 +17,41 @@ from typing import IO, Any
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.limits import ALWAYS_UNPACKED_BYTES, MAX_COMPRESSION_RATIO, MAX_OFFICE_BYTES
 
-_UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}
+_UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open}  # by magic number
+_PACKED_SUFFIXES = ".gz", ".xz"
+_MAGIC_BYTES = 8
+_BLOCK_BYTES = 1 << 20
 
 
 class File(os.PathLike[str]):
+    """A file that is known to be readable. The path `-` is standard input.
+
+    `name` is for messages. `stem` and `suffix` are those of the unpacked file: `a` and `.tsv` for `a.TSV.gz`.
+    """
+
     def __init__(self, path: Path) -> None:
-        piped = str(path) == "-"
-        self.path, self.name = path, "standard input" if piped else str(path)
-        if (shown := self.name.encode(errors="replace").decode()) != self.name:
-            raise InputError(f"The name {shown} is not in this system's encoding, so no result can hold it. Rename it.")
-        inner = Path("input") if piped else Path(path.stem) if path.suffix.lower() in (".gz", ".xz") else path
-        self.stem, self.suffix = inner.stem, inner.suffix.lower()
+        is_stdin = str(path) == "-"
+        self.path = path
+        self.name = "standard input" if is_stdin else str(path)
+        printable_name = self.name.encode(errors="replace").decode()
+        if printable_name != self.name:
+            raise InputError(
+                f"The name {printable_name} is not in this system's encoding, so no result can hold it. Rename it."
+            )
+        unpacked_path = Path("input") if is_stdin else _without_packed_suffix(path)
+        self.stem = unpacked_path.stem
+        self.suffix = unpacked_path.suffix.lower()
         try:
-            if piped or not path.is_file():
-                self._spool(sys.stdin.buffer if piped else path.open("rb"))
+            if is_stdin:
+                self._spool(sys.stdin.buffer)
+            elif not path.is_file():
+                with path.open("rb") as pipe:
+                    self._spool(pipe)
             with self.path.open("rb") as file:
-                start = file.read(8)
+                start = file.read(_MAGIC_BYTES)
         except OSError as error:
             raise InputError(f"Cannot read {self.name}: {error.strerror}. Check the path.") from None
-        self._unpack = next((own for magic, own in _UNPACKERS.items() if start.startswith(magic)), None)
+        self._unpack = next((unpack for magic, unpack in _UNPACKERS.items() if start.startswith(magic)), None)
         if self._unpack:
             self._check_packed()
 
@@ -43,6 +59,7 @@ class File(os.PathLike[str]):
         return str(self.path)
 
     def _spool(self, stream: IO[bytes]) -> None:
+        """Copies what can be read only once into a temporary file, which lasts as long as this object."""
         with tempfile.NamedTemporaryFile(delete=False) as copy:
             self.path = Path(copy.name)
             weakref.finalize(self, self.path.unlink, missing_ok=True)
@@ -52,6 +69,7 @@ class File(os.PathLike[str]):
         return self._unpack(self.path) if self._unpack else self.path.open("rb")
 
     def head(self, size: int) -> bytes:
+        """Returns the first bytes, unpacked."""
         with self.open() as file:
             return file.read(size)
 
@@ -63,19 +81,24 @@ class File(os.PathLike[str]):
             )
 
     def _check_packed(self) -> None:
+        """Unpacks all of it once, so that damage or a huge size is refused before any work is done."""
         try:
             with self.open() as file:
-                while file.read(1 << 20):
+                while file.read(_BLOCK_BYTES):
                     self._check_size(file.tell())
         except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
             raise InputError(f"{self.name} is damaged or cut short ({error}). Get it again.") from None
 
     @contextmanager
     def zipped(self) -> Iterator[zipfile.ZipFile]:
-        """No member gives more bytes than the archive's index states, so the index can be trusted for its size."""
+        """Opens it as a zip archive, and reports any error of the block as damage.
+
+        No member gives more bytes than the archive's index states, so the index can be trusted for its size.
+        """
         try:
             with self.open() as file, zipfile.ZipFile(file) as archive:
-                self._check_size(size := sum(member.file_size for member in archive.infolist()))
+                size = sum(member.file_size for member in archive.infolist())
+                self._check_size(size)
                 if size > MAX_OFFICE_BYTES:
                     raise InputError(
                         f"{self.name} unpacks to more than the limit of {MAX_OFFICE_BYTES >> 20} MB. Save it as TSV."
@@ -85,3 +108,7 @@ class File(os.PathLike[str]):
             raise
         except Exception as error:  # the libraries that read members have no narrower base
             raise InputError(f"{self.name} is damaged ({error}). Open it, and save it again.") from None
+
+
+def _without_packed_suffix(path: Path) -> Path:
+    return Path(path.stem) if path.suffix.lower() in _PACKED_SUFFIXES else path

@@ -1,4 +1,4 @@
-"""Reads a glossary: a table of terms with their translations, a list of terms, or TBX."""
+"""Reads a glossary: a table of terms with their translations, a list of terms, or a termbase."""
 
 import os
 import warnings
@@ -9,161 +9,152 @@ from statistics import median
 
 import regex
 
-from hypotaxis.core.errors import InputError, InputWarning
-from hypotaxis.core.language import HAN, OTHER_LANGUAGE, Language, main_language
+from hypotaxis.core.errors import InputError
+from hypotaxis.core.language import OTHER_LANGUAGE, Language, main_language
 from hypotaxis.core.limits import MAX_TERM_LENGTH
 from hypotaxis.core.segment import cell_text
 from hypotaxis.io.file import File
+from hypotaxis.io.format import TermbaseEntry
 from hypotaxis.io.formats.delimited import is_bilingual
-from hypotaxis.io.formats.tbx import SHUNNED, read_tbx
-from hypotaxis.io.layout.table import ColumnWarning, Table, names_text
-from hypotaxis.io.lines import FileText
-from hypotaxis.io.registry import read_file, xml_root
+from hypotaxis.io.formats.tbx import SHUNNED
+from hypotaxis.io.formats.xlsx import XLSX, read_sheets
+from hypotaxis.io.glossary_entries import COMMENT_START, line_entries, make_entry
+from hypotaxis.io.layout.headers import names_text
+from hypotaxis.io.layout.table import ColumnWarning, Table
+from hypotaxis.io.reader import Reader
+from hypotaxis.io.registry import read_file, read_termbase
 from hypotaxis.parsing.glossary import Glossary
 
 GlossaryInput = Glossary | str | os.PathLike[str] | Mapping[str, str | Sequence[str]] | Iterable[str]
-Entry = dict[Language, list[tuple[str, bool]]]  # its terms, each with whether a translation may use it
-PROSE = 6  # words; a column of more holds definitions or examples
-_ALTERNATIVES = regex.compile(r"[;；|\n]| [:/] ")
-_LISTING = regex.compile(r"[/／、，]|, ")
-_REMARK = regex.compile(r"\((?:e?s)\)|(?:\s[(（]|（|(?<=\p{Han})\()(?!(?:[IVX]+|\d\w*\+?|[A-Z])[)）])[^()（）]*[)）]$")
-_NOTHING = regex.compile(r"(?i)[\s?？/.…_—–－-]*|#?n/a|n\.a\.|tb[cd]|todo|待定|待译|暂无")
-_SHUNNED = regex.compile(
-    rf"(?i)(?:{'|'.join(SHUNNED)}|not recommended|rejected|banned|prohibited|do not use|禁用|禁止使用|弃用|废弃|已废弃)"
-    r"(?: ?term\S*)?\W*"
+MAX_TERM_WORDS = 6  # a column whose cells mostly have more holds definitions or examples
+_QUOTED_CHARACTERS = 40  # of a term, in a message
+
+_FORBIDDEN_STATUS = regex.compile(
+    rf"""(?: {"|".join(SHUNNED)} | not[ ]recommended | rejected | banned | prohibited | do[ ]not[ ]use
+           | 禁用 | 禁止使用 | 弃用 | 废弃 | 已废弃 )
+         (?: [ ]? term \S* )? \W*    # as in deprecatedTerm-admn-sts""",
+    regex.IGNORECASE | regex.VERBOSE,
 )
-_SHORTENED = regex.compile(r"(?i)\babbr|acronym|short form|缩写|缩略|简称")
-_LIST_MARK = regex.compile(r"^(?:\d{1,4}[.)] |[(（]\d{1,4}[)）] |\d{1,4}、)")
 _YES = regex.compile(r"(?i)true|yes|[yx1是]")
-_JOINT = r"\s*(?:=>?|->|[＝→：\t]|: |:(?=\D)|[,，]| [-–—] )\s*"
-_ZH, _EN = r"(?<zh>\S*\p{Han}.*?)", r"(?<en>[^\p{Han}]*?[A-Za-z]{2}[^\p{Han}]*?)"
-_JOINED = regex.compile(rf"{_ZH}{_JOINT}{_EN}|{_EN}{_JOINT}{_ZH}")
-_SPACED = regex.compile(rf"{_ZH}\s+{_EN}|{_EN}\s+{_ZH}|{_ZH}\s*[(（]{_EN}[)）]")
+_ABBREVIATION_HEADER = regex.compile(r"(?i)\babbr|acronym|short form|缩写|缩略|简称")
+_WORD = regex.compile(r"\p{Han}|(?<!\w)\p{L}{2,}\b")
 
 
-def _listed(term: str) -> list[str]:
-    """Words or phrases of one length are alternatives, but not those of `km/h` or `read/write head`."""
-    parts = [own.strip() for own in _LISTING.split(term)]
-    whole = all(regex.search(r"\p{Han}{2}|\p{L}{4}|[a-z]{3}", own) for own in parts)
-    return parts if whole and len({len(own.split()) for own in parts}) == 1 else [term]
-
-
-def _entry(*cells: str | Sequence[str], usable: bool = True) -> Entry:
-    """Of two cells, the one with more Chinese is the Chinese side, even if its term is in Latin letters."""
-    if any(isinstance(cell, str) and regex.search(r"\p{Han}/\p{Han}", cell) for cell in cells):  # 输入/输出
-        cells = tuple(cell.replace(" / ", "/") if isinstance(cell, str) else cell for cell in cells)
-    sides = [_ALTERNATIVES.split(cell) if isinstance(cell, str) else list(cell) for cell in cells]
-    sides = [[_REMARK.sub("", _LIST_MARK.sub("", term.strip())).strip() for term in side] for side in sides]
-    sides = [[term for term in side if not _NOTHING.fullmatch(term)] for side in sides]
-    if len(sides) == 2 and all(sides) and not all(regex.search("[/／]|, | and ", "".join(side)) for side in sides):
-        listing = [regex.search(r", .* and |、.*[和与及]", "".join(side)) for side in sides]
-        sides = sides if any(listing) else [[own for term in side for own in _listed(term)] for side in sides]
-    sides.sort(key=lambda side: -len(HAN.findall("".join(side))))
-    if not all(sides) or len(sides) == 1:
-        sides = [own := [term for side in sides for term in side], []][:: 1 if HAN.search("".join(own)) else -1]
-    return {language: [(term, usable) for term in side] for language, side in zip(OTHER_LANGUAGE, sides, strict=True)}
-
-
-def _list_entries(lines: Sequence[str], name: str) -> Iterator[Entry]:
-    """A line may hold a term and its translation. A space parts them only if most do, since `USB 接口` is one term."""
-    lines = ["\t".join(line.strip().split("\t")[:2]) for line in lines if line.strip() and not line.startswith("# ")]
-    lines = [_LIST_MARK.sub("", line) for line in lines]
-    loose = [
-        line
-        for line in lines
-        if not _JOINED.fullmatch(line) and (found := _SPACED.fullmatch(line)) and regex.search("[a-z]{3}", found["en"])
-    ]
-    spaced = 2 * len(loose) > sum(not _JOINED.fullmatch(line) for line in lines)
-    if loose and not spaced:
-        message = f"{name}: {loose[0]!r} is read as one term. If it holds a translation, put a tab or = before that."
-        warnings.warn(message, InputWarning, stacklevel=2)
-    for line in lines:
-        found = _JOINED.fullmatch(line) or (_SPACED.fullmatch(line) if spaced else None)
-        yield _entry(found["zh"], found["en"]) if found else _entry(line)
-
-
-def _table_entries(table: Table) -> Iterator[Entry]:
-    """The translations are the column headed so, or else the shortest in full; without a header, the nearest."""
-    rows = [cells for _, cells in table.rows]
-    header = dict(enumerate(table.header))
-    rows = [cells for cells in rows[table.skipped :] if not "".join(cells[:1]).startswith("# ")]
-    columns, source = list(zip_longest(*rows, fillvalue="")), table.chosen[0]
-    filled = {at: own for at, column in enumerate(columns) if (own := list(filter(None, column)))}
-
-    def misfit(at: int) -> tuple[float, ...]:
-        own, named = filled[at], names_text(header.get(at, ""))
-        if header:
-            return (
-                bool(_SHORTENED.search(header.get(at, ""))),
-                not named,
-                2 * len(set(own)) <= len(rows),
-                median(map(len, own)),
-            )
-        return median(len(cell.split()) for cell in own) > PROSE, abs(at - source), at < source
-
-    language = main_language(filled.get(source, ()))
-    others = [
-        at
-        for at, own in filled.items()
-        if (at in table.chosen[1:] if header else at != source and main_language(own) != language)
-        and (header or any(regex.search(r"\p{Han}|(?<![\w])\p{L}{2,}\b", cell) for cell in own))
-    ]
-    target, alone = min(others, key=misfit, default=None), []
-    for cells in zip(*columns, strict=True):
-        shunned = any(
-            _SHUNNED.fullmatch(header.get(at, "") if _YES.fullmatch(cell) else cell)
-            for at, cell in enumerate(cells)
-            if at not in (source, target)
-        )
-        if target is not None and cells[target]:
-            yield _entry(cells[source], cells[target], usable=not shunned)
-        else:
-            alone.append(cells[source])
-    yield from _list_entries(alone, table.name)
-
-
-def _file_entries(file: File, encoding: str | None) -> Iterator[Entry]:
-    packed = file.head(4).startswith((b"PK\x03\x04", b"\xd0\xcf"))
-    if not packed and xml_root(text := FileText(file, encoding)) in ("martif", "tbx"):
-        yield from read_tbx(text)
-        return
-    with warnings.catch_warnings(action="ignore", category=ColumnWarning):  # definitions and examples are expected
-        reader = read_file(file, encoding, None, True)
-        tables = [reader.rows] if isinstance(reader.rows, Table) else []
-        if not tables and file.suffix == ".xlsx":
-            from hypotaxis.io.formats.xlsx import read_sheets
-
-            sheets = read_sheets(file).values()
-            tables = [Table(own, file.name) for own in sheets if any(is_bilingual(cells) for _, cells in own)]
-    if tables:
-        yield from (entry for table in tables for entry in _table_entries(table))
-    elif len(reader.names) > 1:
-        yield from (_entry(*map(cell_text, row.cells[:2])) for row in reader.rows)
+def read_glossary(glossary: GlossaryInput | None, encoding: str | None = None) -> Glossary | None:
+    """Reads a file, a mapping from terms to their translations, or a list of terms. A string is a file's path."""
+    if glossary is None or isinstance(glossary, Glossary):
+        return glossary
+    if isinstance(glossary, str | os.PathLike):
+        file = File(Path(glossary))
+        return Glossary(_collect_renderings(_file_entries(file, encoding), file.name), Path(glossary).absolute())
+    if isinstance(glossary, Mapping):
+        entries = (make_entry(term, translations) for term, translations in glossary.items())
     else:
-        yield from _list_entries([cell_text(row.cells[0]) for row in reader.rows], file.name)
+        entries = (make_entry(term) for term in glossary)
+    return Glossary(_collect_renderings(entries, "The glossary"), None)
 
 
-def read_glossary(given: GlossaryInput | None, encoding: str | None = None) -> Glossary | None:
-    """A string is a file's path."""
-    if given is None or isinstance(given, Glossary):
-        return given
-    name, path = "The glossary", None
-    if isinstance(given, str | os.PathLike):
-        name, path = (file := File(Path(given))).name, Path(given).absolute()
-        entries: Iterable[Entry] = _file_entries(file, encoding)
-    else:
-        entries = map(_entry, given, given.values()) if isinstance(given, Mapping) else map(_entry, given)
+def _collect_renderings(entries: Iterable[TermbaseEntry], name: str) -> dict[Language, dict[str, list[str]]]:
+    """Returns for each language its terms, each with the translations that may be used."""
     renderings: dict[Language, dict[str, list[str]]] = {"zh": {}, "en": {}}
     for entry in entries:
         for language, terms in entry.items():
+            translations = [term for term, usable in entry[OTHER_LANGUAGE[language]] if usable]
             for term, _ in terms:
-                if len(term) > MAX_TERM_LENGTH:
-                    raise InputError(
-                        f"{name} has a term longer than the limit of {MAX_TERM_LENGTH} characters: {term[:40]}… "
-                        "Give terms, not sentences."
-                    )
-                known = renderings[language].setdefault(term, [])
-                known += [own for own, usable in entry[OTHER_LANGUAGE[language]] if usable and own not in known]
+                _check_length(term, name)
+                listed = renderings[language].setdefault(term, [])
+                listed += [translation for translation in translations if translation not in listed]
     if not any(renderings.values()):
         raise InputError(f"{name} has no term. Give a term a row, with its translation beside it.")
-    return Glossary(renderings, path)
+    return renderings
+
+
+def _check_length(term: str, name: str) -> None:
+    if len(term) > MAX_TERM_LENGTH:
+        raise InputError(
+            f"{name} has a term longer than the limit of {MAX_TERM_LENGTH} characters: {term[:_QUOTED_CHARACTERS]}… "
+            "Give terms, not sentences."
+        )
+
+
+def _file_entries(file: File, encoding: str | None) -> Iterable[TermbaseEntry]:
+    termbase = read_termbase(file, encoding)
+    if termbase is not None:
+        return termbase
+    with warnings.catch_warnings(action="ignore", category=ColumnWarning):  # definitions and examples are expected
+        reader = read_file(file, encoding, None, True)
+        tables = _tables_of(file, reader)
+    if tables:
+        return (entry for table in tables for entry in _table_entries(table))
+    if len(reader.names) > 1:
+        return (make_entry(*map(cell_text, row.cells[:2])) for row in reader.rows)
+    return line_entries((cell_text(row.cells[0]) for row in reader.rows), file.name)
+
+
+def _tables_of(file: File, reader: Reader) -> list[Table]:
+    """Returns a file's tables with all their columns. A reader that joins several sheets keeps only their texts."""
+    if isinstance(reader.rows, Table):
+        return [reader.rows]
+    if file.suffix not in XLSX.suffixes:
+        return []
+    sheets = read_sheets(file).values()
+    return [Table(rows, file.name) for rows in sheets if any(is_bilingual(cells) for _, cells in rows)]
+
+
+def _table_entries(table: Table) -> Iterator[TermbaseEntry]:
+    """Yields the rows that have a translation, and then the others, which are read like the lines of a list."""
+    body = [cells for _, cells in table.rows][table.body_start :]
+    body = [cells for cells in body if not (cells and cells[0].startswith(COMMENT_START))]
+    columns = list(zip_longest(*body, fillvalue=""))
+    filled_cells = {index: list(filter(None, column)) for index, column in enumerate(columns) if any(column)}
+    headers = dict(enumerate(table.header))
+    source = table.text_indices[0]
+    if headers:
+        candidates = {index: cells for index, cells in filled_cells.items() if index in table.text_indices[1:]}
+        target = _target_by_header(candidates, headers, len(body))
+    else:
+        target = _target_by_content(filled_cells, source)
+
+    untranslated = []
+    for cells in zip(*columns, strict=True):
+        if target is None or not cells[target]:
+            untranslated.append(cells[source])
+            continue
+        notes = [(headers.get(index, ""), cell) for index, cell in enumerate(cells) if index not in (source, target)]
+        yield make_entry(cells[source], cells[target], usable=not any(_forbids(*note) for note in notes))
+    yield from line_entries(untranslated, table.name)
+
+
+def _target_by_header(columns: Mapping[int, list[str]], headers: Mapping[int, str], row_count: int) -> int | None:
+    """Returns the column of translations: the one that is headed so, or else the shortest, but no abbreviations."""
+
+    def rank(index: int) -> tuple[bool, bool, bool, float]:
+        header = headers.get(index, "")
+        cells = columns[index]
+        is_abbreviated = bool(_ABBREVIATION_HEADER.search(header))
+        is_repetitive = 2 * len(set(cells)) <= row_count
+        return is_abbreviated, not names_text(header), is_repetitive, median(map(len, cells))
+
+    return min(columns, key=rank, default=None)
+
+
+def _target_by_content(columns: Mapping[int, list[str]], source: int) -> int | None:
+    """Returns the column of translations: the nearest in the other language that is no prose, rather on the right."""
+
+    def rank(index: int) -> tuple[bool, int, bool]:
+        is_prose = median(len(cell.split()) for cell in columns[index]) > MAX_TERM_WORDS
+        return is_prose, abs(index - source), index < source
+
+    source_language = main_language(columns.get(source, ()))
+    candidates = [
+        index
+        for index, cells in columns.items()
+        if main_language(cells) != source_language and any(map(_WORD.search, cells))
+    ]
+    return min(candidates, key=rank, default=None)
+
+
+def _forbids(header: str, cell: str) -> bool:
+    """Tells whether a cell forbids its row's translation: by a status, or by a yes under such a header."""
+    status = header if _YES.fullmatch(cell) else cell
+    return _FORBIDDEN_STATUS.fullmatch(status) is not None

@@ -1,7 +1,7 @@
-"""Texts to classify, with or without their labels."""
+"""Texts to classify or grade, with or without their labels."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -11,114 +11,168 @@ import regex
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.segment import cell_text
 from hypotaxis.io.file import File
+from hypotaxis.io.format import NumberedCells
 from hypotaxis.io.layout.file_pairing import files_in, is_blank
+from hypotaxis.io.layout.table import MAX_HEADER_ROW
 from hypotaxis.io.lines import Text, open_lines
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.registry import read_cells
 
 Labelled = os.PathLike[str] | Mapping[str, Iterable[str]] | Iterable[tuple[str, object]]
+_HeaderPatterns = Mapping[str, regex.Pattern[str]]  # for each field, what may head its column
 _HEADERS = {
     "label": regex.compile(r"(?i)labels?|class|category|topic|level|grade|score|类别|分类|标签|类|等级|级别|难度"),
     "text": regex.compile(r"(?i)text|content|body|sentence|abstract|essay|passage|作文|课文|文本|内容|正文|句子|摘要"),
     "split": regex.compile(r"(?i)split"),
     "id": regex.compile(r"(?i)id|name|student|title|编号|序号|姓名|标题"),
 }
+_QUOTED_CHARACTERS = 100  # of a string, in a message
 
 
 class Item(NamedTuple):
+    """One text, and where it comes from."""
+
     file: str
     line: int | None  # None where a whole file is one text
     id: str
     lines: list[str]
     label: str = ""
-    split: str = ""
-
-
-def _table(file: File, rows: list[tuple[int, list[str]]], labelled: bool | str) -> Iterator[Item]:
-    """By their headers; else the texts are the longest column, and the labels the one with the fewest values."""
-    named = {"label": regex.compile("(?i)" + regex.escape(labelled))} if isinstance(labelled, str) else {}
-    top = next(
-        (
-            at
-            for at, (_, cells) in enumerate(rows[:10])
-            if len(cells) > bool(labelled)
-            and any(own.fullmatch(cell) for own in (_HEADERS | named).values() for cell in cells)
-        ),
-        None,
-    )
-    if top is None and len(rows) > 1 and all(cell.isidentifier() and cell.isascii() for cell in rows[0][1]):
-        top = 0 if all(any(not cell.isidentifier() for cell in cells) for _, cells in rows[1:10]) else None
-    header, body = ([], rows) if top is None else (rows[top][1], rows[top + 1 :])
-    columns = list(zip_longest(*(cells for _, cells in body), fillvalue=""))
-    found = {
-        key: next((at for at, cell in enumerate(header[: len(columns)]) if own.fullmatch(cell)), None)
-        for key, own in (_HEADERS | named).items()
-    }
-    if named and found["label"] is None:
-        raise InputError(f"{file.name} has no column {labelled!r}. Its header is: {', '.join(header) or 'missing'}.")
-    if found["text"] is None:
-        found["text"] = max(range(len(columns)), key=lambda at: sum(map(len, columns[at])), default=None)
-    if labelled and found["label"] is None:
-        others = [at for at, own in enumerate(columns) if at not in found.values() and 1 < len(set(own)) < len(own)]
-        if len(others) != 1:
-            raise InputError(
-                f"Cannot tell which column of {file.name} has the labels. Head it `label`, and the texts `text`."
-            )
-        found["label"] = others[0]
-    for row, (line, _) in enumerate(body):
-        cells = {key: "" if at is None else columns[at][row] for key, at in found.items()}
-        yield Item(file.name, line, cells["id"], [cells["text"]], cells["label"], cells["split"].casefold())
+    split: str = ""  # the part of a data set that it belongs to, such as `train`
 
 
 def read_items(text: Text, encoding: str | None, lines: bool = False, labelled: bool | str = False) -> Iterator[Item]:
-    """A table has a text a row. Any other file is one text or, with `lines`, one a line, as a list is."""
+    """Yields a text for each row of a table or item of a list. Any other file or string is one, unless `lines`.
+
+    With `labelled`, a table must have labels too. A string there is the header of their column.
+    """
     if not isinstance(text, os.PathLike):
-        given = list(open_lines(text, "text"))
-        yield from (
-            [Item("", None, "", given)]
-            if isinstance(text, str) and not lines
-            else (Item("", at, "", [own]) for at, own in enumerate(given, 1))
-        )
+        text_lines = list(open_lines(text, "text"))
+        if isinstance(text, str) and not lines:
+            yield Item("", None, "", text_lines)
+        else:
+            yield from (Item("", number, "", [line]) for number, line in enumerate(text_lines, 1))
     elif Path(text).is_dir():
         for path in files_in(Path(text)):
-            yield from [Item(str(path), None, "", [])] if is_blank(path) else read_items(path, encoding, lines)
-    elif (rows := read_cells(file := File(Path(text)), encoding, bool(labelled))) is not None:
-        yield from _table(file, rows, labelled)
+            if is_blank(path):
+                yield Item(str(path), None, "", [])
+            else:
+                yield from read_items(path, encoding, lines)
     else:
-        found = [
-            (row.line, row.id, cell_text(row.cells[0])) for row in ParallelText(file, encoding=encoding, pairs=False)
-        ]
-        whole = Item(file.name, None, "", [own for _, _, own in found])
-        yield from (Item(file.name, line, key, [own]) for line, key, own in found) if lines else [whole]
+        yield from _read_file(File(Path(text)), encoding, lines, labelled)
 
 
-def read_labelled(given: Labelled, encoding: str | None, column: str | None = None) -> list[Item]:
-    """A table, a folder with a subfolder for each label, a mapping from labels to texts, or (text, label) pairs."""
-    if isinstance(given, str):
-        raise InputError(f"A string is read as text. For a file or folder pass Path({given[:100]!r}).")
-    if isinstance(given, os.PathLike) and (folder := Path(given)).is_dir():
-        paths = files_in(folder)
-        if loose := [path for path in paths if path.parent == folder]:
-            raise InputError(f"{loose[0]} has no label. Put each text in a subfolder that is named for its label.")
-        items = [
-            item._replace(label=path.relative_to(folder).parts[0])
-            for path in paths
-            for item in read_items(path, encoding)
-        ]
-    elif isinstance(given, os.PathLike):
-        items = list(read_items(given, encoding, labelled=column or True))
-    else:
-        pairs = (
-            [(own, label) for label, texts in given.items() for own in texts] if isinstance(given, Mapping) else given
+def _read_file(file: File, encoding: str | None, lines: bool, labelled: bool | str) -> Iterable[Item]:
+    table = read_cells(file, encoding, bool(labelled))
+    if table is not None:
+        return _read_table(file.name, table, labelled)
+    rows = ParallelText(file, encoding=encoding, pairs=False)
+    if lines:
+        return [Item(file.name, row.line, row.id, [cell_text(row.cells[0])]) for row in rows]
+    return [Item(file.name, None, "", [cell_text(row.cells[0]) for row in rows])]
+
+
+def _read_table(name: str, rows: Sequence[NumberedCells], labelled: bool | str) -> Iterator[Item]:
+    """Finds the columns by their headers. Failing those, the texts are the longest, and the labels repeat."""
+    patterns = dict(_HEADERS)
+    if isinstance(labelled, str):
+        patterns["label"] = regex.compile("(?i)" + regex.escape(labelled))
+    header, body = _split_header(rows, patterns, min_width=2 if labelled else 1)
+    columns = list(zip_longest(*(cells for _, cells in body), fillvalue=""))
+    indices = _match_headers(header[: len(columns)], patterns)
+    if isinstance(labelled, str) and "label" not in indices:
+        raise InputError(f"{name} has no column {labelled!r}. Its header is: {', '.join(header) or 'missing'}.")
+    if columns and "text" not in indices:
+        sizes = [sum(map(len, column)) for column in columns]
+        indices["text"] = sizes.index(max(sizes))
+    if labelled and "label" not in indices:
+        indices["label"] = _guess_label_column(name, columns, taken=set(indices.values()))
+
+    for row, (line, _) in enumerate(body):
+        fields = dict.fromkeys(patterns, "") | {field: columns[index][row] for field, index in indices.items()}
+        yield Item(name, line, fields["id"], [fields["text"]], fields["label"], fields["split"].casefold())
+
+
+def _split_header(
+    rows: Sequence[NumberedCells], patterns: _HeaderPatterns, min_width: int
+) -> tuple[list[str], Sequence[NumberedCells]]:
+    """Returns the header, which may be empty, and the rows below it."""
+    first_rows = [cells for _, cells in rows[:MAX_HEADER_ROW]]
+    for index, cells in enumerate(first_rows):
+        if len(cells) >= min_width and _match_headers(cells, patterns):
+            return cells, rows[index + 1 :]
+    if _starts_with_field_names(first_rows):
+        return first_rows[0], rows[1:]
+    return [], rows
+
+
+def _starts_with_field_names(rows: Sequence[list[str]]) -> bool:
+    """Tells whether the first row has one English word in each cell, and no other row has only single words."""
+    if len(rows) < 2 or not all(cell.isidentifier() and cell.isascii() for cell in rows[0]):
+        return False
+    return not any(all(map(str.isidentifier, cells)) for cells in rows[1:])
+
+
+def _match_headers(header: Sequence[str], patterns: _HeaderPatterns) -> dict[str, int]:
+    """Returns the first column of each field that the header names."""
+    indices: dict[str, int] = {}
+    for field, pattern in patterns.items():
+        for index, cell in enumerate(header):
+            if pattern.fullmatch(cell):
+                indices.setdefault(field, index)
+    return indices
+
+
+def _guess_label_column(name: str, columns: Sequence[Sequence[str]], taken: set[int]) -> int:
+    """Returns the only column left that has several values, of which some repeat."""
+    repeating = {index for index, column in enumerate(columns) if 1 < len(set(column)) < len(column)}
+    candidates = repeating - taken
+    if len(candidates) != 1:
+        raise InputError(f"Cannot tell which column of {name} has the labels. Head it `label`, and the texts `text`.")
+    return candidates.pop()
+
+
+def read_labelled(examples: Labelled, encoding: str | None, column: str | None = None) -> list[Item]:
+    """Reads a table, a folder with a subfolder for each label, a mapping from labels to texts, or (text, label) pairs.
+
+    `column` is the header of a table's labels. Labels that differ only in case are spelt as the first of them is.
+    """
+    if isinstance(examples, str):
+        raise InputError(
+            f"A string is read as text. For a file or folder pass Path({examples[:_QUOTED_CHARACTERS]!r})."
         )
-        items = [
-            Item("The texts", at, "", list(open_lines(own, "text")), str(label))
-            for at, (own, label) in enumerate(pairs, 1)
-        ]
+    if isinstance(examples, Mapping):
+        texts = _read_pairs((text, label) for label, group in examples.items() for text in group)
+    elif not isinstance(examples, os.PathLike):
+        texts = _read_pairs(examples)
+    elif Path(examples).is_dir():
+        texts = _read_subfolders(Path(examples), encoding)
+    else:
+        texts = list(read_items(examples, encoding, labelled=column or True))
+
     spellings: dict[str, str] = {}
-    for item in items:
-        if not item.label or not any(map(str.isalnum, "".join(item.lines))):
+    for text in texts:
+        if not text.label or not any(map(str.isalnum, "".join(text.lines))):
             raise InputError(
-                f"{item.file}, row {item.line or 1}: a text and a label are needed. Fill them in, or delete the row."
+                f"{text.file}, row {text.line or 1}: a text and a label are needed. Fill them in, or delete the row."
             )
-    return [item._replace(label=spellings.setdefault(item.label.casefold(), item.label)) for item in items]
+        spellings.setdefault(text.label.casefold(), text.label)
+    return [text._replace(label=spellings[text.label.casefold()]) for text in texts]
+
+
+def _read_pairs(pairs: Iterable[tuple[str, object]]) -> list[Item]:
+    return [
+        Item("The texts", number, "", list(open_lines(text, "text")), str(label))
+        for number, (text, label) in enumerate(pairs, 1)
+    ]
+
+
+def _read_subfolders(folder: Path, encoding: str | None) -> list[Item]:
+    paths = files_in(folder)
+    for path in paths:
+        if path.parent == folder:
+            raise InputError(f"{path} has no label. Put each text in a subfolder that is named for its label.")
+    texts = []
+    for path in paths:
+        label = path.relative_to(folder).parts[0]
+        texts += [text._replace(label=label) for text in read_items(path, encoding)]
+    return texts

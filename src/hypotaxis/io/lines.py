@@ -4,6 +4,7 @@ import codecs
 import io
 import os
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -19,113 +20,149 @@ from hypotaxis.io.file import File
 Text = os.PathLike[str] | str | Iterable[str]  # a file, a text, or its lines
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp950", "cp1252"]
-_WIDE = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE  # in UTF-16 and UTF-32 the mark tells all
-_SAMPLE = 1 << 18
+_WIDE_BOMS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE  # the first also opens UTF-32's
+_BOM = "\ufeff"
+_SAMPLE_BYTES = 1 << 18
+_MAX_LINE_BYTES = 8 * MAX_LINE_LENGTH  # more than any encoding needs
+_MAX_RAW_LINE_LENGTH = MAX_LINE_LENGTH + 3  # with room for a line's end, and to see that a line is too long
+_MAX_CHAOS = 10  # far above charset_normalizer's default, so that messy text is not ruled out
+_MULTIBYTE_PARTS = bytes(range(0x30, 0x100))  # the bytes that can stand within a character, in GB 18030 too
+
 _UNREADABLE = re.compile("[\0\udc80-\udcff]")  # a NUL, or a byte that the encoding does not allow
-_FILE_NAME = re.compile(
-    r"(?i)[^\s。，]{1,255}\.(txt|tsv|csv|conllu?|zh|en|src|tgt|trg|ref|hyp|tmx|\w*xli?f+|docx|xlsx|jsonl|po|srt|vtt|gz|xz)"
-    r"|[\w./~-]{1,255}/"
-)
-_DECLARED = re.compile(rb"""(?i)<\?xml[^>]*encoding=["'](?!utf|gb)([\w-]+)""")  # editors leave these two stale
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _SURELY_UTF8 = re.compile("[\u2000-\uffff]|[A-Za-z][À-ÿ]")  # other encodings' bytes do not spell these by chance
+_XML_ENCODING = re.compile(rb"""(?i)<\?xml[^>]*encoding=["'](?!utf|gb)([\w-]+)""")  # editors leave these two stale
+_FILE_NAME = re.compile(
+    r"""[^\s。，]{1,255} \. (?: txt | tsv | csv | conllu? | zh | en | src | tgt | trg | ref | hyp
+                              | tmx | \w*xli?f+ | docx | xlsx | jsonl | po | srt | vtt | gz | xz )
+      | [\w./~-]{1,255} /    # a folder""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
-class Lines:
+class Lines(ABC):
+    """Lines without their ends and byte order marks."""
+
     name: str  # for messages
     stem: str  # for results
     suffix = ""
 
     def __iter__(self) -> Iterator[str]:
-        for number, line in enumerate(self._raw(), 1):
-            line = line.rstrip("\r\n")
+        for number, raw_line in enumerate(self._raw_lines(), 1):
+            line = raw_line.rstrip("\r\n")
             if len(line) > MAX_LINE_LENGTH:
                 raise InputError(
                     f"{self.name}, line {number}: longer than the limit of {MAX_LINE_LENGTH:,} characters. "
                     "Put each sentence or paragraph on a line of its own."
                 )
-            yield line.removeprefix("\ufeff")
+            yield line.removeprefix(_BOM)
 
-    def _raw(self) -> Iterator[str]:
-        raise NotImplementedError
+    @abstractmethod
+    def _raw_lines(self) -> Iterator[str]: ...
 
 
 class ListedLines(Lines):
-    def __init__(self, lines: Iterable[str], name: str) -> None:
-        self.name, self.stem, self.lines = f"the {name}", name, list(lines)
+    """Lines that come from Python. `role` names them, as in `the source`."""
+
+    def __init__(self, lines: Iterable[str], role: str) -> None:
+        self.name = f"the {role}"
+        self.stem = role
+        self.lines = list(lines)
         for number, line in enumerate(self.lines, 1):
             if not isinstance(line, str):
                 raise InputError(
                     f"{self.name}, line {number}: expected text, not {type(line).__name__}. "
                     "Give each line as one string, and an empty one where it is missing."
                 )
-            if re.search("[\ud800-\udfff]", line):
+            if _SURROGATE.search(line):
                 raise InputError(f"{self.name}, line {number}: holds half a surrogate pair. Decode the text again.")
 
-    def _raw(self) -> Iterator[str]:
+    def _raw_lines(self) -> Iterator[str]:
         return iter(self.lines)
 
 
 class FileText:
-    """A file in its encoding. `start` is its first characters."""
+    """A file in its encoding, which is detected unless it is named. `start` holds its first characters."""
 
     def __init__(self, file: File, encoding: str | None = None) -> None:
-        self.file, self.name, self.stem, self.named = file, file.name, file.stem, encoding
-        head = file.head(_SAMPLE)
-        declared = _DECLARED.match(head)
+        self.file = file
+        self.name = file.name
+        self.stem = file.stem
+        self._named_encoding = encoding
+        head = file.head(_SAMPLE_BYTES)
         try:
-            self.encoding = self._encoding(head, encoding or (declared[1].decode() if declared else None))
-            self.start = io.TextIOWrapper(io.BytesIO(head), self.encoding, "ignore", newline="").read().lstrip("\ufeff")
+            self.encoding = self._choose_encoding(self._sample(head), encoding or _declared_encoding(head))
+            self.start = io.TextIOWrapper(io.BytesIO(head), self.encoding, "ignore", newline="").read().lstrip(_BOM)
         except (LookupError, UnicodeError):
-            named = encoding or "it declares"
             raise InputError(
-                f"Cannot read {self.name} as {named}. Try utf-8, gb18030, big5, utf-16-le or utf-16-be."
+                f"Cannot read {self.name} as {encoding or 'it declares'}. "
+                "Try utf-8, gb18030, big5, utf-16-le or utf-16-be."
             ) from None
 
     def open(self, errors: str = "strict") -> IO[str]:
         newline = "\n" if "\n" in self.start else None  # a stray carriage return must not shift the lines after it
         return io.TextIOWrapper(self.file.open(), self.encoding, errors, newline)
 
-    def _encoding(self, head: bytes, named: str | None) -> str:
-        """The library judges the lines that are not plain ASCII. A named encoding gives way only to sure UTF-8."""
-        with self.file.open() as file:
-            telling = (line for line in iter(partial(file.readline, 8 * MAX_LINE_LENGTH), b"") if not line.isascii())
-            first: list[bytes] = next(chunks(telling, len, _SAMPLE), [])
-            sample = head[:4] if head.startswith(_WIDE) else b"".join(first)
-        if len(sample) >= _SAMPLE:  # it may end within a character
-            sample = sample.rstrip(bytes(range(0x30, 0x100))) or sample
-        found = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-        unicode = next((str(match) for match in found if "utf_8" in match.could_be_from_charset), None)
-        if unicode is not None and (not named or _SURELY_UTF8.search(unicode)):
-            return "utf_8"
-        if named:
-            return named
-        if (best := found.best()) is None:
-            raise self.not_text()
-        alike = [match.encoding for match in found if (match.chaos, match.coherence) == (best.chaos, best.coherence)]
-        if len(alike) > 1:
-            raise InputError(
-                f"{self.name} reads as well in {' as in '.join(alike)}. Name its encoding with --encoding."
-            )
-        return best.encoding
-
     def not_text(self, place: str = "") -> InputError:
-        if self.named:
-            return InputError(f"{self.name}{place}: not text in {self.named}. Mend it there, or try another encoding.")
+        """Returns the error for bytes that cannot be decoded. `place` follows the file's name, as in `, line 3`."""
+        if encoding := self._named_encoding:
+            return InputError(f"{self.name}{place}: not text in {encoding}. Mend it there, or try another encoding.")
         return InputError(
             f"{self.name}{place}: binary data, or text in an encoding that could not be told. "
             "Save it as plain text in UTF-8, or name its encoding with --encoding, which finds a damaged line."
         )
 
+    def _sample(self, head: bytes) -> bytes:
+        """Returns the bytes that tell the encoding: the mark of UTF-16 or UTF-32, or the first lines beyond ASCII."""
+        if head.startswith(_WIDE_BOMS):
+            return head[: len(codecs.BOM_UTF32)]
+        with self.file.open() as file:
+            lines = iter(partial(file.readline, _MAX_LINE_BYTES), b"")
+            telling_lines = (line for line in lines if not line.isascii())
+            first_lines: list[bytes] = next(chunks(telling_lines, len, _SAMPLE_BYTES), [])
+        sample = b"".join(first_lines)
+        if len(sample) >= _SAMPLE_BYTES:  # it may end within a character
+            return sample.rstrip(_MULTIBYTE_PARTS) or sample
+        return sample
+
+    def _choose_encoding(self, sample: bytes, named: str | None) -> str:
+        """Prefers UTF-8 wherever it fits, but a named encoding gives way only to what is surely UTF-8."""
+        matches = charset_normalizer.from_bytes(
+            sample, cp_isolation=_ENCODINGS, threshold=_MAX_CHAOS, preemptive_behaviour=False
+        )
+        as_utf8 = next((str(match) for match in matches if "utf_8" in match.could_be_from_charset), None)
+        if as_utf8 is not None and (not named or _SURELY_UTF8.search(as_utf8)):
+            return "utf_8"
+        if named:
+            return named
+        best = matches.best()
+        if best is None:
+            raise self.not_text()
+        tied = [match.encoding for match in matches if (match.chaos, match.coherence) == (best.chaos, best.coherence)]
+        if len(tied) > 1:
+            raise InputError(f"{self.name} reads as well in {' as in '.join(tied)}. Name its encoding with --encoding.")
+        return best.encoding
+
+
+def _declared_encoding(head: bytes) -> str | None:
+    declaration = _XML_ENCODING.match(head)
+    return declaration[1].decode() if declaration else None
+
 
 class FileLines(Lines):
-    def __init__(self, text: FileText) -> None:
-        self.text, self.name, self.stem, self.suffix = text, text.name, text.stem, text.file.suffix
+    """The lines of a file. A byte that cannot be decoded is reported with its line."""
 
-    def _raw(self) -> Iterator[str]:
+    def __init__(self, text: FileText) -> None:
+        self.text = text
+        self.name = text.name
+        self.stem = text.stem
+        self.suffix = text.file.suffix
+
+    def _raw_lines(self) -> Iterator[str]:
         with self.text.open("surrogateescape") as file:
             number = 0
             try:
-                for number, line in enumerate(iter(partial(file.readline, MAX_LINE_LENGTH + 3), ""), 1):
+                for number, line in enumerate(iter(partial(file.readline, _MAX_RAW_LINE_LENGTH), ""), 1):
                     if _UNREADABLE.search(line):
                         raise self.text.not_text(f", line {number}")
                     yield line
@@ -134,7 +171,10 @@ class FileLines(Lines):
 
 
 def open_lines(text: Text, role: str, encoding: str | None = None) -> Lines:
-    """A string is always text: a program that passes on what its own users type must not thereby open files."""
+    """Opens a file, a string or a list. `role` names the last two in messages.
+
+    A string is always text: a program that passes on what its users type must not thereby open files.
+    """
     if isinstance(text, Lines):
         return text
     if isinstance(text, os.PathLike):

@@ -15,7 +15,9 @@ from hypotaxis.core.errors import InputError
 from hypotaxis.core.segment import Side
 from hypotaxis.io.lines import Text, open_lines
 
-Link = tuple[int, int]
+Link = tuple[int, int]  # a word of the source, and a word of the translation
+_LINK = re.compile(r"(?P<source>\d{1,9})(?P<kind>[-pP?])(?P<target>\d{1,9})")
+_NO_PART_OF_A_LINK = re.compile(r"[^\d\spP?-]")
 
 
 class LinkedPair(NamedTuple):
@@ -26,85 +28,111 @@ class LinkedPair(NamedTuple):
 
 
 def format_links(links: Iterable[Iterable[int]]) -> str:
-    return " ".join(f"{ours}-{theirs}" for ours, theirs in links)
+    return " ".join(f"{source}-{target}" for source, target in links)
+
+
+def format_words(words: Iterable[str]) -> str:
+    """Joins words with spaces. A space within a word becomes an underscore."""
+    return " ".join("_".join(word.split()) for word in words)
 
 
 def read_links(source: list[str], translation: list[str], links: str, place: str) -> LinkedPair:
-    pair = LinkedPair(source, translation, set(), set())
+    """Reads the links between two lists of words. `place` names their line in a message."""
+    pair = LinkedPair(source, translation, sure=set(), possible=set())
     for text in links.split():
-        found = re.fullmatch(r"(\d{1,9})([-pP?])(\d{1,9})", text)
-        if not found or int(found[1]) >= len(source) or int(found[3]) >= len(translation):
+        match = _LINK.fullmatch(text)
+        if not match or int(match["source"]) >= len(source) or int(match["target"]) >= len(translation):
             raise InputError(
                 f"{place}: {text!r} is no link between {len(source)} and {len(translation)} words. "
                 "Write links as 0-0 or 0p0, counting words from 0."
             )
-        pair.possible.add(link := (int(found[1]), int(found[3])))
-        if found[2] == "-":
+        link = int(match["source"]), int(match["target"])
+        pair.possible.add(link)
+        if match["kind"] == "-":
             pair.sure.add(link)
     return pair
 
 
 def read_linked_pairs(lines: Iterable[str], name: str) -> Iterator[LinkedPair]:
-    """Three columns with tabs between: the source's words, the translation's words, and their links."""
+    """Reads three columns with tabs between: the source's words, the translation's words, and their links."""
     for number, line in enumerate(lines, 1):
         if "\t" not in line and not line.strip():
             continue
+        place = f"{name}, line {number}"
         cells = line.split("\t")
         if len(cells) < 2 or any(map(str.strip, cells[3:])):
-            raise InputError(
-                f"{name}, line {number}: expected words, a tab, the translation's words, a tab, and links."
-            )
-        yield read_links(cells[0].split(), cells[1].split(), " ".join(cells[2:]), f"{name}, line {number}")
-
-
-def format_words(words: Iterable[str]) -> str:
-    return " ".join("_".join(word.split()) for word in words)
+            raise InputError(f"{place}: expected words, a tab, the translation's words, a tab, and links.")
+        source, translation, *links = cells
+        yield read_links(source.split(), translation.split(), " ".join(links), place)
 
 
 class LinkLines(NamedTuple):
+    """The lines of a user's links for some segments. They can be read only once the words are known."""
+
     name: str
-    lines: list[tuple[int, str]]
+    lines: list[tuple[int, str]]  # each with its number
 
     def between(self, sources: Sequence[Side], translations: Sequence[Side]) -> list[Array]:
-        """The sure and possible links."""
-        found = []
-        for ours, theirs, (number, line) in zip(sources, translations, self.lines, strict=True):
-            worded = line.count("\t") == 2 or re.search(r"[^\d\spP?-]", line.rpartition("\t")[0])
-            *words, links = [*line.split("\t"), ""][:3] if worded else [line]
-            if words and [own.split() for own in words] != [
-                format_words(side.words).split() for side in (ours, theirs)
-            ]:
+        """Returns each segment's sure and possible links, as [links, 2]."""
+        segments = zip(self.lines, sources, translations, strict=True)
+        return [self._read(number, line, source.words, target.words) for (number, line), source, target in segments]
+
+    def _read(self, number: int, line: str, source: list[str], translation: list[str]) -> Array:
+        place = f"{self.name}, line {number}"
+        links = line
+        if _has_words(line):
+            cells = line.split("\t")
+            expected_words = [format_words(source).split(), format_words(translation).split()]
+            if [cell.split() for cell in cells[:2]] != expected_words:
                 raise InputError(
-                    f"{self.name}, line {number}: these are not the words of segment {number}. Keep the words that "
+                    f"{place}: these are not the words of segment {number}. Keep the words that "
                     "`hypotaxis align --words` wrote, or give the texts with spaces between words and --pretokenized."
                 )
-            pair = read_links(ours.words, theirs.words, links, f"{self.name}, line {number}")
-            found.append(np.array(sorted(pair.possible), np.int64).reshape(-1, 2))
-        return found
+            links = cells[2] if len(cells) > 2 else ""
+        pair = read_links(source, translation, links, place)
+        return np.array(sorted(pair.possible), np.int64).reshape(-1, 2)
+
+
+def _has_words(line: str) -> bool:
+    """Tells whether words stand before a line's links. Links alone may have tabs between them too."""
+    before_last_tab = line.rpartition("\t")[0]
+    return line.count("\t") == 2 or _NO_PART_OF_A_LINK.search(before_last_tab) is not None
 
 
 class GivenLinks:
-    """A user's links, a line a segment, with or without the words that `align --words` puts before them."""
+    """A user's links, a line a segment, with or without the words that `align --words` puts before them.
+
+    `segments` is the number of segments, if that is known before the texts are aligned.
+    """
 
     def __init__(self, text: Text, encoding: str | None, segments: int | None) -> None:
         lines = open_lines(text, "links", encoding)
-        self.name, self.path = lines.name, Path(text).absolute() if isinstance(text, os.PathLike) else None
-        count, filled, whole = 0, 0, hashlib.sha256()
-        for count, line in enumerate(lines, 1):
-            whole.update(f"{line}\n".encode())
-            filled = count if line.strip() else filled
-        if segments is not None and not filled <= segments <= count:
-            raise self._miscounted(f"{count:,} lines for {segments:,} segments")
-        self.digest, self._lines = whole.hexdigest(), enumerate(lines, 1)
-
-    def _miscounted(self, found: str) -> InputError:
-        return InputError(f"{self.name} has {found}. Give a line for each segment, as `hypotaxis align` writes them.")
+        self.name = lines.name
+        self.path = Path(text).absolute() if isinstance(text, os.PathLike) else None
+        sha256 = hashlib.sha256()
+        line_count = 0
+        last_filled = 0
+        for line in lines:
+            sha256.update(f"{line}\n".encode())
+            line_count += 1
+            if line.strip():
+                last_filled = line_count
+        if segments is not None and not last_filled <= segments <= line_count:
+            raise self._count_error(f"{line_count:,} lines for {segments:,} segments")
+        self.digest = sha256.hexdigest()
+        self._unread = enumerate(lines, 1)
 
     def take(self, count: int) -> LinkLines:
-        if len(lines := list(islice(self._lines, count))) < count:
-            raise self._miscounted("fewer lines than there are segments")
+        """Returns the lines of the next segments."""
+        lines = list(islice(self._unread, count))
+        if len(lines) < count:
+            raise self._count_error("fewer lines than there are segments")
         return LinkLines(self.name, lines)
 
     def finish(self) -> None:
-        if any(line.strip() for _, line in self._lines):
-            raise self._miscounted("more lines than there are segments")
+        """Checks that no links are left over."""
+        if any(line.strip() for _, line in self._unread):
+            raise self._count_error("more lines than there are segments")
+
+    def _count_error(self, amount: str) -> InputError:
+        return InputError(f"{self.name} has {amount}. Give a line for each segment, as `hypotaxis align` writes them.")

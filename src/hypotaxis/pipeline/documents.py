@@ -1,4 +1,4 @@
-"""Segments from whole texts that are not aligned."""
+"""Makes segments of whole texts that are not aligned: it joins their lines, parses them, and aligns their sentences."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,82 +11,58 @@ from hypotaxis.alignment.sentences import align_sentences, shared_cuts
 from hypotaxis.core.arrays import Array, chunks, fork
 from hypotaxis.core.segment import Cell, Side
 from hypotaxis.core.sentence import Sentence
-from hypotaxis.io.layout.wrapped import paragraphs, unwrapped, without_page_breaks
-from hypotaxis.io.parallel import ParallelDocument
+from hypotaxis.io.layout.wrapped import join_wrapped
+from hypotaxis.io.parallel_document import ParallelDocument
 from hypotaxis.io.reader import Row
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.pipeline.workers import Workers
 
 Parse = Callable[[Sequence[Cell]], list[Side]]
+_JOINABLE_UNITS = "line", "cue", "paragraph"  # the rows of a table or a translation memory are never wrapped
+_PARAGRAPH_OVERHEAD = 8  # characters that a paragraph counts for in a chunk, beyond its text
+
+
+@dataclass(frozen=True, slots=True)
+class _Paragraph:
+    cell: Cell
+    line_numbers: Sequence[int]  # of the lines that it was joined from
+    line_ends: Sequence[int] = ()  # the letters and digits up to the end of each of them but the last
+
+    def line_of(self, text: str, offset: int) -> int:
+        """Returns the line of a place in its text. Joining changes only spaces and hyphens, so the letters tell."""
+        if not self.line_ends:
+            return self.line_numbers[0]
+        return self.line_numbers[bisect_right(self.line_ends, _count_letters(text[:offset]))]
 
 
 @dataclass(frozen=True)
-class _Paragraphs:
-    """One column of a file. Each of `groups` is the rows that make one of `joined`."""
-
-    rows: Sequence[Row]
-    lines: list[str]
-    groups: list[range]
-    joined: list[Cell]
-
-    @classmethod
-    def of(cls, rows: Sequence[Row], column: int, joining: str | None) -> "_Paragraphs":
-        if joining and isinstance(rows[0].cells[column], str):
-            rows = [rows[at] for at in without_page_breaks([str(row.cells[column]) for row in rows])]
-        cells = [row.cells[column] for row in rows]
-        lines = [cell for cell in cells if isinstance(cell, str)]
-        groups = (
-            list(paragraphs(lines, joining == "cue"))
-            if joining and lines
-            else [range(at, at + 1) for at in range(len(cells))]
-        )
-        joined = [unwrapped(lines[own.start : own.stop]) if len(own) > 1 else cells[own.start] for own in groups]
-        return cls(rows, lines, groups, joined)
-
-
-@dataclass(frozen=True)
-class _Document:
-    """The sentences' offsets count through the whole text, and each has the line on which it starts."""
+class _ParsedText:
+    """One side of a document. Its sentences' offsets count through all of it, and each knows its first line."""
 
     text: str
     sentences: list[Sentence]
 
     @classmethod
-    def of(cls, given: _Paragraphs, parsed: Iterator[Side]) -> "_Document":
-        rows, lines, groups, sides = given.rows, given.lines, given.groups, list(islice(parsed, len(given.groups)))
-        sentences, origin = [], 0
-        for group, side in zip(groups, sides, strict=True):
-            # Joining changes only spaces and hyphens, so the letters before a sentence tell its line.
-            ends = list(accumulate(sum(map(str.isalnum, line)) for line in lines[group.start : group.stop - 1]))
-            for own in side.sentences:
-                at = group.start + (bisect_right(ends, sum(map(str.isalnum, side.text[: own.offset]))) if ends else 0)
-                sentences.append(replace(own, offset=own.offset + origin, line=rows[at].line))
-            origin += len(side.text) + 1
+    def of(cls, paragraphs: Sequence[_Paragraph], parsed: Iterator[Side]) -> "_ParsedText":
+        """Takes a side from `parsed` for each paragraph."""
+        sides = list(islice(parsed, len(paragraphs)))
+        sentences = []
+        origin = 0
+        for paragraph, side in zip(paragraphs, sides, strict=True):
+            for sentence in side.sentences:
+                line = paragraph.line_of(side.text, sentence.offset)
+                sentences.append(replace(sentence, offset=origin + sentence.offset, line=line))
+            origin += len(side.text) + len("\n")
         return cls("\n".join(side.text for side in sides), sentences)
 
     def side(self, start: int, end: int) -> Side:
-        if not (chosen := self.sentences[start:end]):
+        """Returns a range of its sentences, with the text between them."""
+        sentences = self.sentences[start:end]
+        if not sentences:
             return Side("", [])
-        low, high = chosen[0].offset, chosen[-1].offset + len(chosen[-1].text)
-        return Side(self.text[low:high], [replace(own, offset=own.offset - low) for own in chosen])
-
-
-def _columns(part: ParallelDocument, join: bool) -> list[_Paragraphs]:
-    found = []
-    for own in part.inputs:
-        rows, unit = list(own.reader.rows), own.reader.unit
-        joining = unit if join and unit in ("line", "cue", "paragraph") else None
-        found += [_Paragraphs.of(rows, at, joining) for at in range(len(own.names))]
-    return found
-
-
-def _aligned(texts: Sequence[_Document], paths: Sequence[Array], document: str) -> Iterator[tuple[Row, list[Side]]]:
-    """A segment ends wherever every translation has a cut. Its line is the one on which its source starts."""
-    cuts, line = shared_cuts(paths) if paths else np.arange(len(texts[0].sentences) + 1)[:, None], 1
-    for starts, ends in pairwise(cuts.tolist()):
-        sides = list(map(_Document.side, texts, starts, ends))
-        line = sides[0].sentences[0].line if sides[0].sentences else line
-        yield Row(line, [side.text for side in sides], "", document), sides
+        origin = sentences[0].offset
+        text = self.text[origin : sentences[-1].offset + len(sentences[-1].text)]
+        return Side(text, [replace(sentence, offset=sentence.offset - origin) for sentence in sentences])
 
 
 def segments(
@@ -98,27 +74,84 @@ def segments(
     whole: bool,
     advance: Callable[[int], object],
 ) -> Iterator[tuple[Row, list[Side]]]:
-    """The workers parse and align some documents ahead. With `whole`, a text without translations is one segment."""
+    """Yields each segment's row and its parsed sides. The workers parse and align some documents ahead.
 
-    def parsed(pieces: Iterable[list[Cell]]) -> Iterator[Side]:
-        for sides in workers.map(parse, pieces):
+    With `join`, wrapped lines are joined. With `whole`, a text without translations is one segment.
+    `advance` is told the number of characters in each chunk that has been parsed.
+    """
+    to_parse, to_assemble = fork(_read_columns(part, join) for part in parts)
+
+    def parse_paragraphs() -> Iterator[Side]:
+        for sides in workers.map(parse, _chunk_cells(to_parse, model.chunk)):
             advance(sum(len(side.text) for side in sides))
             yield from sides
 
-    ahead, behind = fork(_columns(part, join) for part in parts)
-    sides = parsed(
-        piece
-        for own in ahead
-        for column in own
-        for piece in chunks(column.joined, lambda cell: len(cell) + 8, model.chunk)
-    )
-    documents = ([_Document.of(column, sides) for column in own] for own in behind)
-    translated = sum(len(own.names) for own in parts[0].inputs) > 1
-    sent, waiting = fork(documents) if translated else (iter(()), documents)
-    pairs = ((source.sentences, own.sentences) for source, *translations in sent for own in translations)
+    parsed = parse_paragraphs()
+    documents: Iterator[list[_ParsedText]]
+    documents = ([_ParsedText.of(column, parsed) for column in columns] for columns in to_assemble)
+    to_align: Iterator[list[_ParsedText]] = iter(())
+    has_translations = len(parts[0].samples) > 1
+    if has_translations:  # without any, the search for a pair to align would hold all documents in memory
+        to_align, documents = fork(documents)
+    pairs = ((source.sentences, target.sentences) for source, *targets in to_align for target in targets)
     paths = workers.map(lambda pair: align_sentences(pair[0], pair[1], model.aligner.evidence), pairs)
-    for part, texts in zip(parts, waiting, strict=True):
+
+    for part, texts in zip(parts, documents, strict=True):
+        source, *targets = texts
         if whole:
-            yield Row(1, [texts[0].text], "", part.document), [Side(texts[0].text, texts[0].sentences)]
+            yield Row(1, [source.text], document=part.document), [Side(source.text, source.sentences)]
         else:
-            yield from _aligned(texts, list(islice(paths, len(texts) - 1)), part.document)
+            yield from _cut_into_segments(texts, list(islice(paths, len(targets))), part.document)
+
+
+def _read_columns(part: ParallelDocument, join: bool) -> list[list[_Paragraph]]:
+    """Returns the paragraphs of a document's source, and of each translation."""
+    columns = []
+    for text in part.inputs:
+        rows = list(text.reader.rows)
+        unit = text.reader.unit
+        for column in range(len(text.names)):
+            if join and unit in _JOINABLE_UNITS:
+                columns.append(list(_join_rows(rows, column, cues=unit == "cue")))
+            else:
+                columns.append([_Paragraph(row.cells[column], [row.line]) for row in rows])
+    return columns
+
+
+def _join_rows(rows: Sequence[Row], column: int, cues: bool) -> Iterator[_Paragraph]:
+    """Yields the paragraphs of one column. One that is a single line keeps its text untouched."""
+    lines = [str(row.cells[column]) for row in rows]
+    for text, indices in join_wrapped(lines, cues=cues):
+        yield _Paragraph(
+            cell=text if len(indices) > 1 else lines[indices[0]],
+            line_numbers=[rows[index].line for index in indices],
+            line_ends=list(accumulate(_count_letters(lines[index]) for index in indices[:-1])),
+        )
+
+
+def _count_letters(text: str) -> int:
+    return sum(map(str.isalnum, text))
+
+
+def _chunk_cells(documents: Iterable[list[list[_Paragraph]]], size: int) -> Iterator[list[Cell]]:
+    """Yields the work for the parser. No chunk runs across two columns."""
+    for columns in documents:
+        for paragraphs in columns:
+            cells = [paragraph.cell for paragraph in paragraphs]
+            yield from chunks(cells, lambda cell: len(cell) + _PARAGRAPH_OVERHEAD, size)
+
+
+def _cut_into_segments(
+    texts: Sequence[_ParsedText], paths: Sequence[Array], document: str
+) -> Iterator[tuple[Row, list[Side]]]:
+    """Ends a segment wherever every translation's path has a cut, or with no translation after every sentence.
+
+    A segment's line is the one on which its source starts. One with no source has the line of the segment before.
+    """
+    cuts = shared_cuts(paths) if paths else np.arange(len(texts[0].sentences) + 1)[:, None]  # [cuts, texts]
+    line = 1
+    for starts, ends in pairwise(cuts.tolist()):
+        sides = [text.side(start, end) for text, start, end in zip(texts, starts, ends, strict=True)]
+        if sides[0].sentences:
+            line = sides[0].sentences[0].line
+        yield Row(line, [side.text for side in sides], document=document), sides

@@ -1,79 +1,128 @@
-"""Which files of folders belong together."""
+"""Tells which files of folders belong together."""
 
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import regex
 
 from hypotaxis.core.errors import InputError, InputWarning
+from hypotaxis.core.language import LANGUAGE_CODES, NAMES_IN_CHINESE, Language
 
 RUN_FILE = "_run.json"  # marks a folder of shards
-_SOURCE = r"source|src|original|原文"
-_MARK = regex.compile(
-    rf"(?i)(?:^|[-_. /])(?:{_SOURCE}|target|tgt|trg|translation|zh|cn|zho|chinese|en|eng|english)"
-    r"(?:[-_](?:cn|tw|hk|han[st]|us|gb))?(?=$|[-_. /])|原文|译文|中文|英文"
+MAX_BLANK_BYTES = 99  # a larger file is not read to see whether it is blank
+MAX_FILES_NAMED = 5  # in a warning
+_BLANK_BYTES = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"  # white space and byte order marks, in UTF-8 or UTF-16
+_NUMBER_WIDTH = 20  # digits, to which the numbers in names are padded for sorting
+_UNREAD_CODES = {"chi", "cmn"}  # they name Chinese in a language tag, but not in a file's name
+
+FilesByDocument = Mapping[str, list[Path]]
+
+
+def _codes(language: Language) -> str:
+    return "|".join(code for code in LANGUAGE_CODES[language] if code not in _UNREAD_CODES)
+
+
+_FLAGS = regex.IGNORECASE | regex.VERBOSE
+_SOURCE_WORDS = "source|src|original|原文"
+_CHINESE_NAME = NAMES_IN_CHINESE["zh"][0]
+_ENGLISH_NAME = NAMES_IN_CHINESE["en"][0]
+# What tells a document's two files apart: a role or a language.
+_SIDE_MARK = regex.compile(
+    rf"""(?: ^ | [-_. /] )
+         (?: {_SOURCE_WORDS} | target | tgt | trg | translation | {_codes("zh")} | {_codes("en")} )
+         (?: [-_] (?: cn | tw | hk | han[st] | us | gb ) )?    # a region or a script
+         (?= $ | [-_. /] )
+       | 原文 | 译文 | {_CHINESE_NAME} | {_ENGLISH_NAME}       # these need no separator""",
+    _FLAGS,
 )
+_SOURCE_MARK = regex.compile(rf"(?<![a-z]) (?: {_SOURCE_WORDS} ) (?![a-z])", _FLAGS)
+_CHINESE_MARK = regex.compile(rf"(?<![a-z]) (?: {_codes('zh')} | {_CHINESE_NAME} ) (?![a-z])", _FLAGS)
+_SUFFIXES = regex.compile(r"(?i)(\.[a-z]\w*)?(\.gz|\.xz)?$")
 _CLUTTER = regex.compile(r"(?i)[.~].*|thumbs\.db|desktop\.ini|__MACOSX")
 
 
 def files_in(folder: Path) -> list[Path]:
-    """At any depth, in the order in which a person would number them, less hidden and lock files."""
+    """Returns the files at any depth, less hidden and lock files, with `ch2` before `ch10`."""
     if (folder / RUN_FILE).exists():
         raise InputError(f"{folder} holds a result of `analyze`, not texts. Give it to `report` or `select`.")
-    found = [
+    paths = [
         path
         for path in folder.rglob("*")
         if path.is_file() and not any(map(_CLUTTER.fullmatch, path.relative_to(folder).parts))
     ]
-    if not found:
+    if not paths:
         raise InputError(f"There is no file in {folder}. Check the path.")
-    return sorted(found, key=lambda path: regex.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path).casefold()))
+    return sorted(paths, key=_natural_order)
+
+
+def _natural_order(path: Path) -> str:
+    return regex.sub(r"\d+", lambda digits: digits[0].zfill(_NUMBER_WIDTH), str(path).casefold())
 
 
 def is_blank(path: Path) -> bool:
-    """Among many texts, such a one is a text without words, and no mistake."""
-    return path.stat().st_size < 100 and not path.read_bytes().strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe")
+    """Tells whether a file holds only white space. Among many texts, that is a text without words, and no mistake."""
+    return path.stat().st_size <= MAX_BLANK_BYTES and not path.read_bytes().strip(_BLANK_BYTES)
 
 
-def _key(path: Path, folder: Path) -> str:
-    """The same for `ch1.zh.txt`, `ch1_en.docx` and `ch1.txt.gz`."""
-    name = regex.sub(r"(?i)(\.[a-z]\w*)?(\.gz|\.xz)?$", "", path.relative_to(folder).as_posix(), count=1)
-    return _MARK.sub("", name).strip("-_. /").casefold()
-
-
-def _by_key(folder: Path) -> dict[str, list[Path]]:
-    groups = defaultdict(list)
-    for path in files_in(folder):
-        groups[_key(path, folder)].append(path)
-    return groups
-
-
-def match_files(source: Path, translations: Sequence[Path]) -> list[list[Path | None]]:
-    """For each document, its source and then its translations, or None where one is missing.
+def match_files(source: Path, translations: Sequence[Path]) -> list[tuple[Path, list[Path | None]]]:
+    """Returns each document's source file and its translations, of which a missing one is None.
 
     Alone, a folder may hold both sides of each document, marked by language or role in their names.
     """
-    groups = _by_key(source)
+    sources = _group_by_document(source)
     if not translations:
-        marked = all(_MARK.search(path.relative_to(source).as_posix()) for own in groups.values() for path in own)
-        if not marked or all(len(own) == 1 for own in groups.values()):
-            return [[path] for path in files_in(source)]
-        if odd := [own for own in groups.values() if len(own) != 2]:
-            raise InputError(f"{odd[0][0]} has {len(odd[0]) - 1} counterparts in {source}, not one. Rename or move it.")
-        firsts = [regex.compile(rf"(?i)(?<![a-z])(?:{own})(?![a-z])") for own in (_SOURCE, "zho?|cn|chinese|中文")]
-        return [
-            [*sorted(own, key=lambda path: [not first.search(str(path.relative_to(source))) for first in firsts])]
-            for own in groups.values()
-        ]
-    sides = [groups, *map(_by_key, translations)]
-    for folder, side in zip([source, *translations], sides, strict=True):
-        if extra := [paths[0] for key, paths in side.items() if key not in groups]:
-            raise InputError(f"{extra[0]} has no counterpart in {source}. Give it its source's name, or move it.")
-        if missing := [str(paths[0]) for key, paths in groups.items() if key not in side]:
-            message = f"{folder} has no translation of {', '.join(missing[:5])}. It counts as empty."
-            warnings.warn(message, InputWarning, stacklevel=2)
-        if twins := [paths for paths in side.values() if len(paths) > 1]:
-            raise InputError(f"{twins[0][0]} and {twins[0][1]} have one name. Move one of them out of {folder}.")
-    return [[side.get(key, [None])[0] for side in sides] for key in groups]
+        return _match_within(source, sources)
+    targets = [_group_by_document(folder) for folder in translations]
+    _check_distinct(source, sources)
+    for folder, files in zip(translations, targets, strict=True):
+        _check_counterparts(folder, files, source, sources)
+        _check_distinct(folder, files)
+    return [
+        (paths[0], [files[document][0] if document in files else None for files in targets])
+        for document, paths in sources.items()
+    ]
+
+
+def _group_by_document(folder: Path) -> FilesByDocument:
+    """Groups the files by what is left of their names: `ch1.zh.txt`, `ch1_en.docx` and `ch1.txt.gz` are all `ch1`."""
+    groups = defaultdict(list)
+    for path in files_in(folder):
+        name = _SUFFIXES.sub("", path.relative_to(folder).as_posix(), count=1)
+        groups[_SIDE_MARK.sub("", name).strip("-_. /").casefold()].append(path)
+    return groups
+
+
+def _match_within(folder: Path, groups: FilesByDocument) -> list[tuple[Path, list[Path | None]]]:
+    """Pairs the files of one folder if all their names mark a side, and else takes each for a document."""
+    names = {path: path.relative_to(folder).as_posix() for paths in groups.values() for path in paths}
+    if len(names) == len(groups) or not all(map(_SIDE_MARK.search, names.values())):
+        return [(path, []) for path in files_in(folder)]
+
+    def source_first(path: Path) -> tuple[bool, bool]:
+        return not _SOURCE_MARK.search(names[path]), not _CHINESE_MARK.search(names[path])
+
+    documents: list[tuple[Path, list[Path | None]]] = []
+    for paths in groups.values():
+        if len(paths) != 2:
+            raise InputError(f"{paths[0]} has {len(paths) - 1} counterparts in {folder}, not one. Rename or move it.")
+        source, translation = sorted(paths, key=source_first)
+        documents.append((source, [translation]))
+    return documents
+
+
+def _check_counterparts(folder: Path, files: FilesByDocument, source: Path, sources: FilesByDocument) -> None:
+    """Refuses a translation that has no source, and warns of sources that have no translation."""
+    for document, paths in files.items():
+        if document not in sources:
+            raise InputError(f"{paths[0]} has no counterpart in {source}. Give it its source's name, or move it.")
+    if untranslated := [str(paths[0]) for document, paths in sources.items() if document not in files]:
+        message = f"{folder} has no translation of {', '.join(untranslated[:MAX_FILES_NAMED])}. It counts as empty."
+        warnings.warn(message, InputWarning, stacklevel=3)
+
+
+def _check_distinct(folder: Path, files: FilesByDocument) -> None:
+    for paths in files.values():
+        if len(paths) > 1:
+            raise InputError(f"{paths[0]} and {paths[1]} have one name. Move one of them out of {folder}.")

@@ -45,10 +45,10 @@ def join_wrapped(lines: Sequence[str], *, cues: bool = False, drop_page_numbers:
     """
     indices: Sequence[int] = range(len(lines))
     if drop_page_numbers:
-        indices = without_page_breaks(lines)
+        indices = _without_page_breaks(lines)
         lines = [lines[index] for index in indices]
     return [
-        Paragraph(unwrapped(lines[span.start : span.stop]), indices[span.start : span.stop])
+        Paragraph(_unwrap(lines[span.start : span.stop]), indices[span.start : span.stop])
         for span in paragraphs(lines, cues)
     ]
 
@@ -141,7 +141,7 @@ def _full_width(lines: Sequence[str]) -> float:
     return min(narrowest, wrap_width - MIN_RAGGED_WIDTH)
 
 
-def without_page_breaks(lines: Sequence[str]) -> list[int]:
+def _without_page_breaks(lines: Sequence[str]) -> list[int]:
     """Returns the indices of all lines but page numbers in mid-sentence and the empty lines around those."""
     filled = _filled_indices(lines)
     full_width = _full_width(lines)
@@ -153,7 +153,7 @@ def without_page_breaks(lines: Sequence[str]) -> list[int]:
     return [index for index in range(len(lines)) if index not in dropped]
 
 
-def unwrapped(lines: Sequence[str]) -> str:
+def _unwrap(lines: Sequence[str]) -> str:
     """Joins lines into one, and mends the words that were broken at their ends."""
     return join_lines(_BROKEN_WORD.sub(_mend_word, "\n".join(lines)).split("\n"))
 
