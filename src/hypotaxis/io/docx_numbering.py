@@ -7,94 +7,132 @@ from zipfile import ZipFile
 
 import regex
 
-from hypotaxis.io.markup import Element, attribute, elements, local
+from hypotaxis.io.markup import Element, attribute, iter_elements, local_name
 
-_ROMAN = [("", *own.split()) for own in ("x xx xxx xl l lx lxx lxxx xc", "i ii iii iv v vi vii viii ix")]
-_HAN = "零一二三四五六七八九"
+_ROMAN_TENS = "", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"
+_ROMAN_ONES = "", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"
+_CHINESE_TENS = "", "十", "二十", "三十", "四十", "五十", "六十", "七十", "八十", "九十"
+_CHINESE_ONES = "", "一", "二", "三", "四", "五", "六", "七", "八", "九"
+_MAX_CIRCLED = 20  # Unicode's run from ① ends at ⑳
+_MAX_DIGITS = 9
+_MAX_TEMPLATE_LENGTH = 100
 
 
 class _Level(NamedTuple):
+    """How a list numbers the paragraphs at one depth."""
+
     start: int
-    kind: str
-    text: str  # %1 stands for the first level's number
+    style: str  # such as `decimal`, `lowerRoman` or `bullet`
+    template: str  # as in `%1.%2`, where %1 stands for the first level's number
     legal: bool  # every number in it is in figures
 
 
-def _number(text: str, default: int) -> int:
-    return int(text) if text.isdecimal() and len(text) < 10 else default
+class _List(NamedTuple):
+    levels: dict[int, _Level]  # by depth
+    counters: dict[int, int]  # the last number at each depth; lists that share a definition share these
 
 
-def _spelt(number: int, kind: str) -> str:
-    """In figures, where the kind is another or the number past 99."""
-    (tens, ones), text = divmod(number, 10), f"{number:02}" if kind == "decimalZero" else str(number)
+class _ListReference(NamedTuple):
+    """What a paragraph or a style says of its list. What it does not say is empty."""
+
+    list_id: str = ""
+    depth: str = ""
+
+    @classmethod
+    def of(cls, element: Element) -> "_ListReference":
+        return cls(attribute(element, "{*}pPr/{*}numPr/{*}numId"), attribute(element, "{*}pPr/{*}numPr/{*}ilvl"))
+
+
+def _integer(text: str, default: int) -> int:
+    return int(text) if text.isdecimal() and len(text) <= _MAX_DIGITS else default
+
+
+def _format_number(number: int, style: str) -> str:
+    """Writes 4 as `iv`, `D`, `④` or `四`. Other styles, and numbers past 99, are written in figures."""
+    text = f"{number:02}" if style == "decimalZero" else str(number)
     if not 0 < number < 100:
         return text
-    if kind.endswith("Letter"):
-        text = chr(ord("a") + (number - 1) % 26) * (1 + (number - 1) // 26)
-    elif kind.endswith("Roman"):
-        text = _ROMAN[0][tens] + _ROMAN[1][ones]
-    elif "EnclosedCircle" in kind and number <= 20:
+    tens, ones = divmod(number, 10)
+    if style.endswith("Letter"):  # z is followed by aa, bb and so on
+        rounds, letter = divmod(number - 1, 26)
+        text = chr(ord("a") + letter) * (rounds + 1)
+    elif style.endswith("Roman"):
+        text = _ROMAN_TENS[tens] + _ROMAN_ONES[ones]
+    elif "EnclosedCircle" in style and number <= _MAX_CIRCLED:
         text = chr(ord("①") + number - 1)
-    elif "Counting" in kind:
-        text = _HAN[tens] * (tens > 1) + "十" * (tens > 0) + _HAN[ones] * (ones > 0)
-    return text.upper() if kind.startswith("upper") else text
+    elif "Counting" in style:
+        text = _CHINESE_TENS[tens] + _CHINESE_ONES[ones]
+    return text.upper() if style.startswith("upper") else text
 
 
-def _levels(parent: Element) -> dict[int, _Level]:
+def _depth(element: Element) -> int:
+    return _integer(attribute(element, name="ilvl"), 0)
+
+
+def _read_levels(definition: Element) -> dict[int, _Level]:
     return {
-        _number(attribute(own, name="ilvl"), 0): _Level(
-            _number(attribute(own, "{*}start"), 0),
-            attribute(own, ".//{*}numFmt"),
-            attribute(own, "{*}lvlText")[:100],
-            own.find("{*}isLgl") is not None,
+        _depth(level): _Level(
+            start=_integer(attribute(level, "{*}start"), 0),
+            style=attribute(level, ".//{*}numFmt"),
+            template=attribute(level, "{*}lvlText")[:_MAX_TEMPLATE_LENGTH],
+            legal=level.find("{*}isLgl") is not None,
         )
-        for own in parent.iter("{*}lvl")
+        for level in definition.iter("{*}lvl")
     }
 
 
-def _part(archive: ZipFile, member: str, name: str, *tags: str) -> Iterator[Element]:
+def _member_elements(archive: ZipFile, member: str, name: str, *tags: str) -> Iterator[Element]:
     if member in archive.namelist():
         with io.TextIOWrapper(archive.open(member), "utf-8") as text:
-            yield from elements(text, name, tags)
+            yield from iter_elements(text, name, tags)
 
 
 class Numbering:
-    """Lists that share a definition count on from each other, unless one of them states where it starts."""
+    """A document's lists. Those that share a definition count on from each other, unless one states its start."""
 
     def __init__(self, archive: ZipFile, name: str) -> None:
-        defined, self.lists = dict[str, dict[int, _Level]](), dict[str, tuple[dict[int, _Level], dict[int, int]]]()
-        counts, self.restarts = dict[str, dict[int, int]](), dict[tuple[str, int], int]()
-        for own in _part(archive, "word/numbering.xml", name, "abstractNum", "num"):
-            if local(own) == "abstractNum":
-                defined[attribute(own, name="abstractNumId")] = _levels(own)
+        self._lists: dict[str, _List] = {}
+        self._restarts: dict[tuple[str, int], int] = {}  # by list and depth, the number that comes next
+        self._styles: dict[str, _ListReference] = {}
+        self._read_lists(archive, name)
+        if self._lists:
+            for style in _member_elements(archive, "word/styles.xml", name, "style"):
+                self._styles[attribute(style, name="styleId")] = _ListReference.of(style)
+
+    def _read_lists(self, archive: ZipFile, name: str) -> None:
+        definitions: dict[str, dict[int, _Level]] = {}
+        counters: dict[str, dict[int, int]] = {}
+        for element in _member_elements(archive, "word/numbering.xml", name, "abstractNum", "num"):
+            if local_name(element) == "abstractNum":
+                definitions[attribute(element, name="abstractNumId")] = _read_levels(element)
                 continue
-            key, shared = attribute(own, name="numId"), attribute(own, "{*}abstractNumId")
-            self.lists[key] = defined.get(shared, {}) | _levels(own), counts.setdefault(shared, {})
-            for override in own.iterfind("{*}lvlOverride[{*}startOverride]"):
-                depth = _number(attribute(override, name="ilvl"), 0)
-                self.restarts[key, depth] = _number(attribute(override, "{*}startOverride"), 1)
-        self.styles = {
-            attribute(own, name="styleId"): self._stated(own)
-            for own in (_part(archive, "word/styles.xml", name, "style") if self.lists else ())
-        }
+            list_id = attribute(element, name="numId")
+            definition_id = attribute(element, "{*}abstractNumId")
+            levels = definitions.get(definition_id, {}) | _read_levels(element)
+            self._lists[list_id] = _List(levels, counters.setdefault(definition_id, {}))
+            for override in element.iterfind("{*}lvlOverride[{*}startOverride]"):
+                self._restarts[list_id, _depth(override)] = _integer(attribute(override, "{*}startOverride"), 1)
 
-    @staticmethod
-    def _stated(element: Element) -> tuple[str, str]:
-        return attribute(element, "{*}pPr/{*}numPr/{*}numId"), attribute(element, "{*}pPr/{*}numPr/{*}ilvl")
-
-    def label(self, paragraph: Element) -> str:
-        """Each paragraph is asked once, in order. A bullet is no text."""
-        own, styled = self._stated(paragraph), self.styles.get(attribute(paragraph, "{*}pPr/{*}pStyle"), ("", ""))
-        key, depth = own[0] or styled[0], _number(own[1] or styled[1], 0)
-        levels, counts = self.lists.get(key, ({}, {}))
-        if depth not in levels or levels[depth].kind in ("bullet", "none"):
+    def next_label(self, paragraph: Element) -> str:
+        """Counts a paragraph and returns its number, which is empty for a bullet. Call it once for each, in order."""
+        direct = _ListReference.of(paragraph)
+        styled = self._styles.get(attribute(paragraph, "{*}pPr/{*}pStyle"), _ListReference())
+        list_id = direct.list_id or styled.list_id
+        depth = _integer(direct.depth or styled.depth, 0)
+        levels, counters = self._lists.get(list_id, _List({}, {}))
+        level = levels.get(depth)
+        if level is None or level.style in ("bullet", "none"):
             return ""
-        counts[depth] = self.restarts.pop((key, depth), counts.get(depth, levels[depth].start - 1) + 1)
-        for deeper in [at for at in counts if at > depth]:
-            del counts[deeper]
+        following = counters.get(depth, level.start - 1) + 1
+        counters[depth] = self._restarts.pop((list_id, depth), following)
+        for deeper in [other for other in counters if other > depth]:
+            del counters[deeper]
 
-        def spelt(found: regex.Match[str]) -> str:
-            level = levels.get(at := int(found[1]) - 1)
-            return _spelt(counts.get(at, level.start), "" if levels[depth].legal else level.kind) if level else ""
+        def fill(placeholder: regex.Match[str]) -> str:
+            cited_depth = int(placeholder[1]) - 1
+            cited = levels.get(cited_depth)
+            if cited is None:
+                return ""
+            return _format_number(counters.get(cited_depth, cited.start), "decimal" if level.legal else cited.style)
 
-        return regex.sub(r"%(\d)", spelt, levels[depth].text)
+        return regex.sub(r"%(\d)", fill, level.template)

@@ -25,6 +25,7 @@ from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 from hypotaxis.core.language import Language
 from hypotaxis.io.file import File
+from hypotaxis.io.formats.delimited import Cells
 from hypotaxis.io.lines import FileLines, FileText
 from hypotaxis.io.reader import Reader
 
@@ -32,7 +33,6 @@ T = TypeVar("T")
 Add = Callable[[T], object]  # writes one thing
 Writing = AbstractContextManager[Add[T]]  # the file is complete when the block ends
 RowDict = Mapping[str, Any]  # a row's cells by column
-NumberedCells = tuple[int, list[str]]  # the number of a line or row, and its cells
 TermbaseEntry = dict[Language, list[tuple[str, bool]]]  # one concept's terms, each with whether it may be used
 
 
@@ -131,7 +131,7 @@ class Format:
 
     # How it is read.
     read: Callable[[InputFile], Reader] | None = None  # segments, with any translations
-    read_cells: Callable[[InputFile], list[NumberedCells]] | None = None  # a table as it stands, header and all
+    read_cells: Callable[[InputFile], list[Cells]] | None = None  # a table as it stands, header and all
     read_terms: Callable[[InputFile], Iterable[TermbaseEntry]] | None = None
     refusal: str = ""  # without `read`, the message that follows "FILE is"
 

@@ -11,32 +11,50 @@ from lxml import etree
 from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.limits import MAX_XML_DEPTH, MAX_XML_TAGS
 
-Element = Any
+Element = Any  # lxml's, which has no type stubs
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-FORBIDDEN = regex.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # in XML, even as references
+XML_DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
 
-_FORBIDDEN_OR_REFERRED = regex.compile(
-    rf"{FORBIDDEN.pattern}|(?i:&#x0*(?:[0-8bcef]|1[\da-f]);|&#0*(?:[0-8]|1[124-9]|2\d|3[01]);)"
+_CHUNK_SIZE = 1 << 16  # characters
+_MAX_REFERENCE_LENGTH = 9  # how far from a chunk's end a character reference that it cuts is looked for
+_FORBIDDEN = regex.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # in XML, even as references
+_FORBIDDEN_OR_REFERENCE = regex.compile(
+    rf"""
+    {_FORBIDDEN.pattern}
+    | (?i:
+        &\#x0* (?: [0-8bcef] | 1[\da-f] ) ;              # the same control characters, in hexadecimal
+      | &\#0* (?: [0-8] | 1[124-9] | 2\d | 3[01] ) ;     # and in decimal
+    )
+    """,
+    regex.VERBOSE,
 )
-_CODES = [f"{{*}}{name}" for name in ("bpt", "ept", "it", "ph", "ut", "x", "sub")]  # what they hold is not text
-_TOO_DEEP = etree.XPath(f"boolean(ancestor::*[{MAX_XML_DEPTH}] | {'*/' * (MAX_XML_DEPTH - 1)}*)")
-_GAP = "\ufdd0"  # where a tag stood that may have parted two words
-_PAIRED = regex.compile(
-    r"(?is)<(a|b|i|u|em|strong|span|code|kbd|font|sub|sup|small|p|li|g)\b[^<>]{0,500}>(?=.{0,2000}?</\1>)"
+_IS_TOO_DEEP = etree.XPath(f"boolean(ancestor::*[{MAX_XML_DEPTH}] | {'*/' * (MAX_XML_DEPTH - 1)}*)")
+
+# The inline elements of TMX and XLIFF that hold the original's formatting codes, and no text.
+_CODE_TAGS = [f"{{*}}{name}" for name in ("bpt", "ept", "it", "ph", "ut", "x", "sub")]
+_GAP = "\ufdd0"  # a noncharacter, put where a tag stood that may have parted two words
+_GAP_BETWEEN_WORDS = regex.compile(rf"(?<=[\p{{Latin}}\d.,;:!?]){_GAP}+(?=[\p{{Latin}}\d])")
+_CLOSED_HTML_TAG = regex.compile(
+    r"""
+    < (a|b|i|u|em|strong|span|code|kbd|font|sub|sup|small|p|li|g) \b [^<>]{0,500} >
+    (?= .{0,2000}? </\1> )
+    """,
+    regex.VERBOSE | regex.IGNORECASE | regex.DOTALL,
 )
-_NUMBERED = regex.compile(r"</?(?!h\d)[a-z]{1,2}\d{1,3}/?>")  # OmegaT's
-_BREAK = regex.compile(r"(?i)<br\d* ?/?>")
-_PARTING = regex.compile(rf"(?<=[\p{{Latin}}\d.,;:!?]){_GAP}+(?=[\p{{Latin}}\d])")
+_HTML_BLOCK_TAGS = "p", "li"
+_NUMBERED_TAG = regex.compile(r"</?(?!h\d)[a-z]{1,2}\d{1,3}/?>")  # OmegaT's, such as <s0>
+_LINE_BREAK_TAG = regex.compile(r"(?i)<br\d* ?/?>")
 
 
-def elements(text: IO[str], name: str, tags: Iterable[str]) -> Iterator[Element]:
-    """Each element with one of these names, whole and with its ancestors. What came before it is freed.
+def iter_elements(text: IO[str], name: str, tags: Iterable[str]) -> Iterator[Element]:
+    """Yields each element that has one of these tags, whole and with its ancestors. What came before it is freed.
 
     No file or address that the document names is read, and the library caps how far entities may expand.
     Control characters, which translation tools write though XML forbids them, become spaces.
     """
+    qualified_tags = [f"{{*}}{tag}" for tag in tags]
     parser = etree.XMLPullParser(
-        tag=[f"{{*}}{tag}" for tag in tags],
+        tag=qualified_tags,
         encoding="utf-8",
         resolve_entities="internal",
         no_network=True,
@@ -44,32 +62,38 @@ def elements(text: IO[str], name: str, tags: Iterable[str]) -> Iterator[Element]
         remove_comments=True,
         remove_pis=True,
     )
-    held, opened, started = "", 0, False
+    carried = ""  # the end of the last chunk, where a reference may go on in the next
+    tags_in_unit = 0
     try:
-        for chunk in iter(partial(text.read, 1 << 16), ""):
-            chunk = held + chunk if started else chunk.lstrip("\ufeff \t\r\n")
-            cut = at if (at := chunk.rfind("&", -9)) >= 0 else len(chunk)  # a reference may go on in the next chunk
-            held, opened, started = chunk[cut:], opened + chunk.count("<"), True
-            if opened > MAX_XML_TAGS:
+        for number, chunk in enumerate(iter(partial(text.read, _CHUNK_SIZE), "")):
+            chunk = carried + chunk if number else chunk.lstrip("\ufeff \t\r\n")
+            tags_in_unit += chunk.count("<")
+            if tags_in_unit > MAX_XML_TAGS:
                 raise InputError(
                     f"{name} has more than the limit of {MAX_XML_TAGS:,} tags in one unit. Export it again."
                 )
-            parser.feed(_FORBIDDEN_OR_REFERRED.sub(" ", chunk[:cut]).encode())
+            chunk, carried = _cut_before_reference(chunk)
+            parser.feed(_FORBIDDEN_OR_REFERENCE.sub(" ", chunk).encode())
             for _, element in parser.read_events():
-                if _TOO_DEEP(element):
+                if _IS_TOO_DEEP(element):
                     raise _too_deep(name)
                 yield element
-                opened = 0
-                if next(element.iterancestors(*(f"{{*}}{tag}" for tag in tags)), None) is None:
+                tags_in_unit = 0
+                if not has_ancestor(element, *qualified_tags):
                     _free(element)
-        parser.feed(held.encode())
+        parser.feed(carried.encode())
         parser.close()
     except etree.XMLSyntaxError as error:
-        if "depth in document" in error.msg:  # the library's own limit, which is higher
+        if "depth in document" in error.msg:  # the library's limit, which is higher than MAX_XML_DEPTH
             raise _too_deep(name) from None
         raise InputError(f"{name} is not well-formed XML: {error.msg}. Mend that, or export it again.") from None
     except UnicodeError:
         raise InputError(f"{name} mixes encodings. Export it again in UTF-8, or give --encoding.") from None
+
+
+def _cut_before_reference(chunk: str) -> tuple[str, str]:
+    cut = chunk.rfind("&", -_MAX_REFERENCE_LENGTH)
+    return (chunk, "") if cut < 0 else (chunk[:cut], chunk[cut:])
 
 
 def _too_deep(name: str) -> InputError:
@@ -77,50 +101,79 @@ def _too_deep(name: str) -> InputError:
 
 
 def _free(element: Element) -> None:
+    """Empties the element, and deletes all that stands before it in the document."""
     element.clear()
-    for own in element, *element.iterancestors():
-        while own.getprevious() is not None:
-            del own.getparent()[0]
+    for node in element, *element.iterancestors():
+        while node.getprevious() is not None:
+            del node.getparent()[0]
 
 
-def local(element: Element) -> str:
-    """Its name without the namespace."""
-    return str(element.tag.rpartition("}")[2])
+def has_ancestor(element: Element, *tags: str) -> bool:
+    return next(element.iterancestors(*tags), None) is not None
+
+
+def without_namespace(name: str) -> str:
+    return name.rpartition("}")[2]
+
+
+def local_name(element: Element) -> str:
+    """The element's tag without its namespace."""
+    return without_namespace(element.tag)
 
 
 def attribute(parent: Element, path: str = ".", name: str = "val") -> str:
-    """Of the first element on a path, in any namespace; or empty."""
-    found = parent.find(path)
-    return "" if found is None else next((own for key, own in found.items() if key.rpartition("}")[2] == name), "")
+    """An attribute, in any namespace, of the first element on a path. It is empty if either is missing."""
+    element = parent.find(path)
+    if element is None:
+        return ""
+    return next((text for key, text in element.items() if without_namespace(key) == name), "")
 
 
 def without_tags(text: str) -> str:
-    """Less the HTML and the numbered tags that tools leave in text. One that is never closed is text, and stays."""
+    """Takes out the HTML and the numbered tags that tools leave in text. A tag that is never closed is text.
+
+    `The <b>door</b><br>opened.` becomes `The door opened.`
+    """
     if "<" in text:
-        for tag in {found[1].lower() for found in _PAIRED.finditer(text)}:
-            text = regex.sub(rf"(?i)</?{tag}\b[^<>]{{0,500}}>", _GAP * (tag in ("p", "li")), text)
-        text = _NUMBERED.sub("", _BREAK.sub(_GAP, text))
-    return (_PARTING.sub(" ", text).replace(_GAP, "") if _GAP in text else text).strip()
+        for tag in {match[1].lower() for match in _CLOSED_HTML_TAG.finditer(text)}:
+            replacement = _GAP if tag in _HTML_BLOCK_TAGS else ""
+            text = regex.sub(rf"(?i)</?{tag}\b[^<>]{{0,500}}>", replacement, text)
+        text = _LINE_BREAK_TAG.sub(_GAP, text)
+        text = _NUMBERED_TAG.sub("", text)
+    if _GAP in text:
+        text = _GAP_BETWEEN_WORDS.sub(" ", text).replace(_GAP, "")
+    return text.strip()
+
+
+def _strip_codes(element: Element) -> None:
+    """Removes formatting codes and Trados's tracked deletions. A placeholder leaves a gap."""
+    for inline in list(element.iterdescendants("{*}ph", "{*}x", "{*}cp", "{*}mrk")):
+        if local_name(inline) != "mrk":
+            inline.tail = _GAP + (inline.tail or "")
+        elif inline.get("mtype") == "x-sdl-deleted":
+            inline.tag = "x"
+    etree.strip_elements(element, *_CODE_TAGS, with_tail=False)
 
 
 def inline_text(element: Element | None) -> str:
-    """The text of a segment in TMX or XLIFF, on one line."""
+    """The text of a segment in TMX or XLIFF, on one line. The element loses its codes."""
     if element is None:
         return ""
     if len(element):
-        for own in list(element.iterdescendants("{*}ph", "{*}x", "{*}cp", "{*}mrk")):
-            if local(own) != "mrk":
-                own.tail = _GAP + (own.tail or "")
-            elif own.get("mtype") == "x-sdl-deleted":
-                own.tag = "x"
-        etree.strip_elements(element, *_CODES, with_tail=False)
-    return without_tags(_GAP.join(filter(None, map(str.strip, "".join(element.itertext()).split("\n")))))
+        _strip_codes(element)
+    lines = map(str.strip, "".join(element.itertext()).split("\n"))
+    return without_tags(_GAP.join(filter(None, lines)))
 
 
-def storable(text: str, place: str) -> str:
-    """The text as XML can hold it."""
-    if not FORBIDDEN.search(text):
+def xml_safe(text: str, place: str) -> str:
+    """The text with a space, and a warning that names the `place`, for each character that XML cannot hold."""
+    if not _FORBIDDEN.search(text):
         return text
     message = f"XML cannot hold a control character in {place}. A space is written for it."
     warnings.warn(message, InputWarning, stacklevel=2)
-    return FORBIDDEN.sub(" ", text)
+    return _FORBIDDEN.sub(" ", text)
+
+
+def xml_line(element: Element) -> bytes:
+    """The element in UTF-8, with a line break after it."""
+    return etree.tostring(element, encoding="utf-8", with_tail=False) + b"\n"

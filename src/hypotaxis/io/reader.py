@@ -1,19 +1,21 @@
-"""What every reader gives: rows that hold a source and its translations."""
+"""What every format's reader gives: rows that hold a source and its translations."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from hypotaxis.core.errors import InputError
-from hypotaxis.core.language import Language
+from hypotaxis.core.language import language_of_code
 from hypotaxis.core.segment import Cell
 
-_CODES: dict[str, Language] = dict.fromkeys(["zh", "zho", "chi", "cmn", "cn", "chinese"], "zh")
-_CODES |= dict.fromkeys(["en", "eng", "english"], "en")
+# From a row's `line` to the note that its copy gets: empty for no note, and None to leave the row out.
+CopyChoice = Callable[[int], str | None]
 
 
 class Row(NamedTuple):
+    """One segment as a file gives it. The first of its cells is the source."""
+
     line: int  # or the number of the row, cue or paragraph, in a file that has no lines
     cells: list[Cell]
     id: str = ""
@@ -22,35 +24,52 @@ class Row(NamedTuple):
     label: str = ""  # an automatic number, which is shown before the text but is no part of it
 
     def labelled(self, text: str) -> str:
+        """The text with the row's automatic number before it, if it has one."""
         return f"{self.label} {text}" if self.label else text
 
 
 @dataclass(frozen=True)
 class Reader:
-    """`rows` can be read more than once. With one name, there is only a source."""
+    """The rows of one file.
+
+    Attributes:
+        names: The name of each column. With one name, there is only a source.
+        rows: They can be iterated more than once.
+        unit: What messages call a row, such as `line` or `cue`.
+        references: The names of the translations that the file calls references.
+        tagged: Whether the file may hold inline tags and notes besides its text.
+        copy: Writes the chosen rows to a file of the same format, with their tags and notes.
+        copy_suffixes: The suffixes of the files that `copy` writes.
+    """
 
     names: list[str]
     rows: Iterable[Row]
-    unit: str = "row"  # for messages
-    references: frozenset[str] = field(default_factory=frozenset)  # names of translations that the file calls so
-    tagged: bool = False  # the file may hold more than its text
-    copy: Callable[[BinaryIO, Callable[[int], str | None]], None] | None = None  # the units whose line gets a reason
-    copy_suffixes: tuple[str, ...] = ()  # of the outputs that `copy` can write
+    unit: str = "row"
+    references: frozenset[str] = frozenset()
+    tagged: bool = False
+    copy: Callable[[BinaryIO, CopyChoice], None] | None = None
+    copy_suffixes: tuple[str, ...] = ()
 
     def can_copy_to(self, path: Path) -> bool:
-        """Whether the output is in the input's format, and `copy` can write units there whole, with tags and notes."""
         return path.suffix.lower() in self.copy_suffixes
 
     def source_alone(self, name: str = "") -> "Reader":
+        """A reader of the first column, under a new name if there is one."""
         return Reader([name or self.names[0]], self.only([0]).rows, self.unit)
 
     def only(self, columns: list[int]) -> "Reader":
-        rows = Reiterable(lambda: (row._replace(cells=[row.cells[at] for at in columns]) for row in self.rows))
-        return Reader([self.names[at] for at in columns], rows, self.unit, self.references, self.tagged)
+        """A reader of these columns."""
+
+        def rows() -> Iterator[Row]:
+            for row in self.rows:
+                yield row._replace(cells=[row.cells[column] for column in columns])
+
+        names = [self.names[column] for column in columns]
+        return Reader(names, Reiterable(rows), self.unit, self.references, self.tagged)
 
 
 class Reiterable:
-    """The rows of a generator function, afresh each time."""
+    """The rows of a generator function, which is called afresh for each pass."""
 
     def __init__(self, rows: Callable[[], Iterator[Row]]) -> None:
         self._rows = rows
@@ -59,10 +78,9 @@ class Reiterable:
         return self._rows()
 
 
-def language_of(code: str) -> Language | None:
-    """From a code such as `zh-CN`, `zh_Hans` or `EN`."""
-    return _CODES.get(code.strip().lower().replace("_", "-").partition("-")[0])
-
-
 def other_languages(name: str, codes: Iterable[str]) -> InputError:
+    """The error for a file whose language codes are not those of Chinese and English."""
     return InputError(f"{name} holds the languages {', '.join(codes)}. Give a file of Chinese with English.")
+
+
+language_of = language_of_code

@@ -12,9 +12,9 @@ import regex
 import hypotaxis.io.formats
 from hypotaxis.core.errors import InputError
 from hypotaxis.io.file import File
-from hypotaxis.io.format import Content, Format, InputFile, NumberedCells, TermbaseEntry
+from hypotaxis.io.format import Content, Format, InputFile, TermbaseEntry
 from hypotaxis.io.formats import conllu, plain_text
-from hypotaxis.io.formats.delimited import SAMPLE_ROWS
+from hypotaxis.io.formats.delimited import SAMPLE_ROWS, Cells
 from hypotaxis.io.lines import FileText, Lines
 from hypotaxis.io.reader import Reader
 from hypotaxis.io.tables import delimited_cells, read_delimited
@@ -153,7 +153,7 @@ def read_lines(lines: Lines, columns: Sequence[str | int] | None, pairs: bool) -
     return read_delimited(lines, columns, pairs)
 
 
-def read_cells(file: File, encoding: str | None, expected: bool) -> list[NumberedCells] | None:
+def read_cells(file: File, encoding: str | None, expected: bool) -> list[Cells] | None:
     """The rows of a table as they stand, or None if this is no table. Plain text is one if that is `expected`."""
     input_file = InputFile(file, encoding)
     if _is_zip(file):

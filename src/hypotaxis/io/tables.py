@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.language import Language, main_language
 from hypotaxis.io.file import File
-from hypotaxis.io.format import InputFile, NumberedCells
-from hypotaxis.io.formats.delimited import SUFFIXES, find_table, is_bilingual
+from hypotaxis.io.format import InputFile
+from hypotaxis.io.formats.delimited import Cells, find_table, is_bilingual
 from hypotaxis.io.layout.table import Columns, Table
 from hypotaxis.io.lines import FileLines, Lines
 from hypotaxis.io.reader import Reader, Reiterable, Row
 
-NamedTables = dict[str, list[NumberedCells]]
+NamedTables = dict[str, list[Cells]]
 
 
 def read_table(table: Table, stem: str) -> Reader:
@@ -20,13 +20,13 @@ def read_table(table: Table, stem: str) -> Reader:
     return Reader(table.names if table.width > 1 else [stem], table, references=table.references)
 
 
-def read_delimited(lines: Lines, columns: Columns | None, pairs: bool) -> Reader:
+def read_delimited(lines: Lines, columns: Columns | None, pairs: bool, expected: bool = False) -> Reader:
     """Reads lines as a table if they are one, and else as a segment a line.
 
-    Lines that come from Python are a table only if `columns` are named.
+    A table is `expected` where the file's suffix says so. Lines from Python are one only if `columns` are named.
     """
     if pairs and (columns or isinstance(lines, FileLines)):
-        rows = find_table(lines, expected=bool(columns) or lines.suffix in SUFFIXES)
+        rows = find_table(lines, expected or bool(columns))
         if rows:
             return read_table(Table(rows, lines.name, columns, rows.sample()), lines.stem)
 
@@ -37,10 +37,11 @@ def read_delimited(lines: Lines, columns: Columns | None, pairs: bool) -> Reader
 
 
 def read_delimited_file(file: InputFile) -> Reader:
-    return read_delimited(file.lines, file.columns, file.pairs)
+    """Reads a text file whose suffix says that it is a table."""
+    return read_delimited(file.lines, file.columns, file.pairs, expected=True)
 
 
-def delimited_cells(file: InputFile) -> list[NumberedCells]:
+def delimited_cells(file: InputFile) -> list[Cells]:
     """The rows of a text file that is known to be a table."""
     return list(find_table(file.lines, expected=True) or ())
 

@@ -13,70 +13,93 @@ from hypotaxis.core.language import HAN
 from hypotaxis.core.limits import MAX_COLUMNS, MAX_LINE_LENGTH
 from hypotaxis.io.lines import Lines
 
-Cells = tuple[int, list[str]]  # its line's number, and its cells
-SUFFIXES = ".tsv", ".tab", ".csv"
-SAMPLE_ROWS = 500
+Cells = tuple[int, list[str]]  # the number of a line or row, and its cells
+SAMPLE_ROWS = 500  # from which a layout or a language is guessed
 
+_CORPUS_SEPARATORS = "\t", " ||| "  # which hardly occur in prose
+_PUNCTUATION_SEPARATORS = ",;|"
 _ENGLISH = regex.compile(r"[A-Za-z]{2}")
-_GUARD = regex.compile(r"^'(?=\s*[-=+@])")  # which keeps a spreadsheet from running text
-_TAB_FIELD = r'(?:"((?:[^"]++|"")*+)"|([^"\t\n]*+))'
-_QUOTED_ROW = regex.compile(rf"{_TAB_FIELD}(?:\t{_TAB_FIELD})*+")
+_LETTER = regex.compile(r"\p{L}")
+_HEADER_WORD = regex.compile(r"[\w.]{0,20}\w", regex.ASCII)
+_FORMULA_GUARD = regex.compile(r"^'(?=\s*[-=+@])")  # the apostrophe that keeps a spreadsheet from running text
+_NEEDS_QUOTES = regex.compile(r'["\n,;\t]')
+_TSV_FIELD = r"""(?: " (?<quoted> (?: [^"]++ | "" )*+ ) " | (?<bare> [^"\t\n]*+ ) )"""
+_SPREADSHEET_ROW = regex.compile(rf"{_TSV_FIELD} (?: \t {_TSV_FIELD} )*+", regex.VERBOSE)
 
 
-def _is_quoted(lines: Iterable[str]) -> bool:
-    """Whether a spreadsheet could have written every quotation mark of a TSV. Corpora leave the text's marks bare."""
-    pending, needed, needless, bare, joined = "", False, False, False, False
-    widths = set()
+def _is_quoted_tsv(lines: Iterable[str]) -> bool:
+    """Whether a spreadsheet could have written every quotation mark of a TSV. Corpora leave the text's marks bare.
+
+    A spreadsheet quotes either just the cells that need it, or all cells of text.
+    """
+    row_text = ""  # the lines of a row, as long as a quoted cell is open
+    tab_counts = set()
+    has_quotes = has_needless_quotes = has_bare_text = has_joined_lines = False
     for line in lines:
-        pending += line
-        widths.add(line.count("\t") if line else None)
-        if pending.count('"') % 2:
-            if len(pending) > MAX_LINE_LENGTH:
+        row_text += line
+        if line:
+            tab_counts.add(line.count("\t"))
+        if row_text.count('"') % 2:
+            if len(row_text) > MAX_LINE_LENGTH:
                 return False
-            pending, joined = pending + "\n", True
-        elif match := _QUOTED_ROW.fullmatch(pending):
-            reasons = [bool(regex.search(r'["\n,;\t]', cell)) for cell in match.captures(1) + match.captures(3)]
-            needed, needless = needed or any(reasons), needless or not all(reasons)
-            bare = bare or any(regex.search(r"\p{L}", cell) for cell in match.captures(2) + match.captures(4))
-            pending = ""
-            if needless and bare:
-                return False
-        else:
+            row_text += "\n"
+            has_joined_lines = True
+            continue
+        row = _SPREADSHEET_ROW.fullmatch(row_text)
+        if row is None:
             return False
-    whole_rows = len(widths - {None}) == 1  # then a mark that closes on a later line is the text's own
-    return not pending and (needed or needless) and not (joined and whole_rows)
+        row_text = ""
+        quoted_cells = row.captures("quoted")
+        has_quotes |= bool(quoted_cells)
+        has_needless_quotes |= not all(map(_NEEDS_QUOTES.search, quoted_cells))
+        has_bare_text = has_bare_text or any(map(_LETTER.search, row.captures("bare")))
+        if has_needless_quotes and has_bare_text:
+            return False
+    if has_joined_lines and len(tab_counts) == 1:  # each line is a whole row, so those marks belong to the text
+        return False
+    return has_quotes and not row_text
 
 
 class Delimited:
-    """The rows that are not empty."""
+    """The rows of a table in text that are not empty, each with the number of its first line."""
 
     def __init__(self, lines: Lines, separator: str) -> None:
-        self.lines, self.separator = lines, separator
-        self.quoted = separator in ",;" or (separator == "\t" and _is_quoted(lines))
+        self.lines = lines
+        self.separator = separator
+        self.quoted = separator in ",;" or (separator == "\t" and _is_quoted_tsv(lines))
+
+    def _quoted_rows(self) -> Iterator[Cells]:
+        ended_lines = (f"{line}\n" for line in self.lines)
+        reader = csv.reader(ended_lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+        number = 1
+        try:
+            for cells in reader:
+                yield number, cells
+                number = reader.line_num + 1
+        except csv.Error as error:
+            limit = f" within the limit of {MAX_LINE_LENGTH:,} characters" if "field limit" in str(error) else ""
+            raise InputError(
+                f"{self.lines.name}, line {number}: a cell opens with a quotation mark and does not end with one"
+                f"{limit}. Put the whole cell in quotation marks and double those inside it, or save the table as TSV."
+            ) from None
+
+    def _unquoted_rows(self) -> Iterator[Cells]:
+        return enumerate((line.split(self.separator) for line in self.lines), 1)
 
     def __iter__(self) -> Iterator[Cells]:
-        ended = (f"{line}\n" for line in self.lines)
-        reader = (
-            csv.reader(ended, delimiter=self.separator, skipinitialspace=True, strict=True) if self.quoted else None
-        )
-        last, guarded = 0, self.separator == ","
-        try:
-            for number, cells in enumerate(reader or (line.split(self.separator) for line in self.lines), 1):
-                if any(map(str.strip, cells[MAX_COLUMNS:])):
-                    raise InputError(
-                        f"{self.lines.name}, line {last + 1}: more than the limit of {MAX_COLUMNS:,} columns. "
-                        "Keep only the texts."
-                    )
-                if any(map(str.strip, cells := cells[:MAX_COLUMNS])):
-                    yield last + 1, [_GUARD.sub("", cell.strip()) if guarded else cell.strip() for cell in cells]
-                last = reader.line_num if reader else number
-        except csv.Error as error:
-            within = f" within the limit of {MAX_LINE_LENGTH:,} characters" * ("field limit" in str(error))
-            raise InputError(
-                f"{self.lines.name}, line {last + 1}: a cell opens with a quotation mark and does not end with one"
-                f"{within}. "
-                "Put the whole cell in quotation marks and double those inside it, or save the table as TSV."
-            ) from None
+        rows = self._quoted_rows() if self.quoted else self._unquoted_rows()
+        for number, raw_cells in rows:
+            if any(map(str.strip, raw_cells[MAX_COLUMNS:])):
+                raise InputError(
+                    f"{self.lines.name}, line {number}: more than the limit of {MAX_COLUMNS:,} columns. "
+                    "Keep only the texts."
+                )
+            cells = list(map(str.strip, raw_cells[:MAX_COLUMNS]))
+            if not any(cells):
+                continue
+            if self.separator == ",":
+                cells = [_FORMULA_GUARD.sub("", cell) for cell in cells]
+            yield number, cells
 
     def sample(self) -> list[Cells]:
         """The first rows, as far as they can be read."""
@@ -87,36 +110,57 @@ class Delimited:
 
 
 def is_bilingual(cells: Sequence[str]) -> bool:
+    """Whether one cell has Chinese, and another has English and no Chinese."""
     return any(map(HAN.search, cells)) and any(_ENGLISH.search(cell) and not HAN.search(cell) for cell in cells)
 
 
+def _is_mostly_bilingual(rows: Sequence[Cells]) -> bool:
+    return 2 * sum(is_bilingual(cells) for _, cells in rows) > len(rows)
+
+
 def _evenness(rows: Sequence[Cells]) -> float:
-    widths = Counter(len(cells) for _, cells in rows)
-    return max((count for width, count in widths.items() if width > 1), default=0) / max(len(rows), 1)
+    """The share of the rows that have the commonest width above one."""
+    widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
+    return max(widths.values(), default=0) / max(len(rows), 1)
 
 
-def _is_header(rows: Sequence[Cells]) -> bool:
+def _has_header(rows: Sequence[Cells]) -> bool:
     """Whether the first of several rows has one word in each cell."""
-    return len(rows) > 2 and all(regex.fullmatch(r"[\w.]{0,20}\w", cell, flags=regex.ASCII) for cell in rows[0][1])
+    return len(rows) > 2 and all(map(_HEADER_WORD.fullmatch, rows[0][1]))
+
+
+def _separates_cells(mark: str, rows: Sequence[Cells], first_lines: list[str]) -> bool:
+    """Whether a punctuation mark parts the cells of what is known to be a table, or is only part of its one column."""
+    paired = _is_mostly_bilingual(rows)
+    evenness = _evenness(rows)
+    headed = _has_header(rows)
+    is_prose = not paired and all(line.count(mark) == line.count(f"{mark} ") for line in first_lines)
+    if is_prose and not (evenness == 1 and headed):
+        return False
+    return evenness > 0.5 or not rows or (paired and headed)
+
+
+def _is_table(table: Delimited, first_lines: list[str], expected: bool) -> bool:
+    rows = table.sample()
+    if table.separator in _CORPUS_SEPARATORS:
+        return expected or _is_mostly_bilingual(rows)
+    if expected:
+        return _separates_cells(table.separator, rows, first_lines)
+    return _is_mostly_bilingual(rows) and _evenness(rows) == 1 and len(rows) > 1
 
 
 def find_table(lines: Lines, expected: bool) -> Delimited | None:
-    """Plain text may hold tabs and commas, so where no table is expected, most rows must have both languages."""
-    start = list(islice(lines, SAMPLE_ROWS))
-    commas = sorted(",;|", key=lambda own: not (start and own in start[0]))  # a decimal comma is not in the header
-    for separator in "\t", " ||| ", *commas:
-        if 2 * sum(separator in line for line in start) < sum(map(bool, start)):
-            continue
-        rows = (table := Delimited(lines, separator)).sample()
-        paired, even = 2 * sum(is_bilingual(cells) for _, cells in rows) > len(rows), _evenness(rows)
-        if separator in ("\t", " ||| "):
-            found = expected or paired
-        elif expected:
-            prose = not paired and all(line.count(separator) == line.count(f"{separator} ") for line in start)
-            headed = _is_header(rows)
-            found = (even > 0.5 or not rows or (paired and headed)) and (not prose or (even == 1 and headed))
-        else:
-            found = paired and even == 1 and len(rows) > 1
-        if found:
-            return table
+    """The lines as a table, with the first separator that fits, or None if they are plain text.
+
+    Plain text may hold tabs and commas too, so where no table is `expected`, most rows must have both languages.
+    """
+    first_lines = list(islice(lines, SAMPLE_ROWS))
+    filled_count = sum(map(bool, first_lines))
+    header = first_lines[0] if first_lines else ""
+    marks = sorted(_PUNCTUATION_SEPARATORS, key=lambda mark: mark not in header)  # a decimal comma is in no header
+    for separator in *_CORPUS_SEPARATORS, *marks:
+        if 2 * sum(separator in line for line in first_lines) >= filled_count:
+            table = Delimited(lines, separator)
+            if _is_table(table, first_lines, expected):
+                return table
     return Delimited(lines, "\t") if expected else None

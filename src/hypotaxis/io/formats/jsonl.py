@@ -10,7 +10,8 @@ import regex
 
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.limits import MAX_JSON_DEPTH, MAX_JSON_KEYS
-from hypotaxis.io.format import Add, Format, InputFile, NumberedCells, RowDict, RowLayout, write_utf8
+from hypotaxis.io.format import Add, Format, InputFile, RowDict, RowLayout, write_utf8
+from hypotaxis.io.formats.delimited import Cells
 from hypotaxis.io.layout.table import Table
 from hypotaxis.io.lines import Lines
 from hypotaxis.io.reader import Reader
@@ -85,7 +86,7 @@ class _JsonRows:
             for path, key in zip(self.paths, last_keys, strict=True)
         ]
 
-    def __iter__(self) -> Iterator[NumberedCells]:
+    def __iter__(self) -> Iterator[Cells]:
         yield 0, self._header()
         for number, leaves in self._objects():
             yield number, [leaves.get(path, "") for path in self.paths]

@@ -4,9 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from hypotaxis.io.format import Add, DraftHeader, DraftUnit, Format, write_utf8
+from hypotaxis.io.format import Add, DraftHeader, DraftUnit, Format, InputFile, write_utf8
 from hypotaxis.io.formats.tsv import TSV
-from hypotaxis.io.tables import read_delimited_file
+from hypotaxis.io.reader import Reader
+from hypotaxis.io.tables import read_delimited
+
+
+def _read(file: InputFile) -> Reader:
+    """It may be a table all the same, since corpora keep theirs under any name."""
+    return read_delimited(file.lines, file.columns, file.pairs)
 
 
 @contextmanager
@@ -22,7 +28,7 @@ def _write_drafts(file: BinaryIO, header: DraftHeader) -> Iterator[Add[DraftUnit
 PLAIN_TEXT = Format(
     "plain text",
     (".txt",),
-    read=read_delimited_file,  # corpora keep their tables under any name
+    read=_read,
     write_text=write_utf8,
     write_rows=TSV.write_rows,
     write_drafts=_write_drafts,

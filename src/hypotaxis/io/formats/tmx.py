@@ -1,146 +1,213 @@
-"""TMX, the format of translation memories."""
+"""TMX, the format of translation memories. A unit (`tu`) holds a variant (`tuv`) for each of its texts."""
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import partial
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from lxml import etree
 
 from hypotaxis.core.errors import InputWarning
-from hypotaxis.core.language import OTHER_LANGUAGE, Language, main_language
+from hypotaxis.core.language import OTHER_LANGUAGE, Language, language_of_code, main_language
 from hypotaxis.core.version import __version__
-from hypotaxis.io.format import Format
+from hypotaxis.io.format import Add, Format, InputFile, ParallelUnit
 from hypotaxis.io.formats.delimited import SAMPLE_ROWS
 from hypotaxis.io.lines import FileText
-from hypotaxis.io.markup import XML_LANG, Element, elements, inline_text, local, storable
-from hypotaxis.io.reader import Reader, Reiterable, Row, language_of, other_languages
+from hypotaxis.io.markup import (
+    XML_DECLARATION,
+    XML_LANG,
+    Element,
+    inline_text,
+    iter_elements,
+    local_name,
+    xml_line,
+    xml_safe,
+)
+from hypotaxis.io.reader import CopyChoice, Reader, Reiterable, Row, other_languages
 
-_NAME = "x-name"  # a property that tells several translations of one language apart
-_REFERENCE = "x-reference"  # one that names a translation as a reference
+_NAME_PROPERTY = "x-name"  # tells several translations in one language apart
+_REFERENCE_PROPERTY = "x-reference"  # names a translation that is a reference
+_CLOSING = b"</body>\n</tmx>\n"
 
 
-def _variants(unit: Element) -> Iterator[tuple[str, str, Element]]:
-    """Each one's language code, a name that no other in the unit has, and its segment."""
+class _Variant(NamedTuple):
+    code: str  # of its language
+    name: str  # which no other variant of the unit has
+    segment: Element
+
+
+def _properties(element: Element, kind: str) -> list[str]:
+    return [prop.text for prop in element.iterchildren("{*}prop") if prop.get("type") == kind and prop.text]
+
+
+def _variants(unit: Element) -> Iterator[_Variant]:
     seen: Counter[str] = Counter()
     for variant in unit.iterchildren("{*}tuv"):
         code = variant.get(XML_LANG) or variant.get("lang", "")
-        named = [own.text for own in variant.iterchildren("{*}prop") if own.get("type") == _NAME and own.text]
-        seen[name := named[0] if named else code.lower()] += 1
-        yield code, name if seen[name] == 1 else f"{name} {seen[name]}", variant.find("{*}seg")
+        names = _properties(variant, _NAME_PROPERTY)
+        name = names[0] if names else code.lower()
+        seen[name] += 1
+        yield _Variant(code, name if seen[name] == 1 else f"{name} {seen[name]}", variant.find("{*}seg"))
 
 
-def _copy(text: FileText, file: BinaryIO, reason: Callable[[int], str | None]) -> None:
-    """Writes whole the units whose number has a reason, and adds the reason unless it is empty."""
-    number = 0
-    with text.open() as opened:
-        for element in elements(opened, text.name, ["header", "tu"]):
-            if not file.tell():
-                root = etree.Element("tmx", version=element.getroottree().getroot().get("version", "1.4"))
-                file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n%b>\n' % etree.tostring(root).removesuffix(b"/>"))
-                file.write(etree.tostring(element, encoding="utf-8") * (local(element) == "header") + b"<body>\n")
-            if local(element) == "tu" and (found := reason(number := number + 1)) is not None:
-                if found:
-                    element.insert(0, note := etree.Element("prop", type="x-reasons"))
-                    note.text = found
-                file.write(etree.tostring(element, encoding="utf-8", with_tail=False) + b"\n")
-    file.write(b"</body>\n</tmx>\n")
+@dataclass
+class _Survey:
+    """What a first pass through a memory tells of its texts."""
+
+    codes: dict[str, str] = field(default_factory=dict)  # each variant's language code, by its name
+    source_code: str = ""  # as the file declares it
+    repeated: set[Language | None] = field(default_factory=set)  # languages of which some unit has several variants
+    references: set[str] = field(default_factory=set)
+
+    def add(self, element: Element) -> None:
+        """Takes in the header or a unit."""
+        if not language_of_code(self.source_code):  # the header may say *all*, and leave it to the units
+            self.source_code = element.get("srclang", "")
+        codes = {variant.name: variant.code for variant in _variants(element)}
+        variant_counts = Counter(map(language_of_code, codes.values()))
+        self.repeated.update(language for language, count in variant_counts.items() if count > 1)
+        self.codes |= codes
+        self.references.update(_properties(element, _REFERENCE_PROPERTY))
+
+    def source_language(self, file_name: str) -> Language | None:
+        """The declared language, or else the first. Other languages are refused, unless it has both of the two."""
+        languages = list(dict.fromkeys(map(language_of_code, self.codes.values())))
+        known = [language for language in languages if language]
+        if len(known) < 2 and None in languages:
+            raise other_languages(file_name, dict.fromkeys(code.lower() or "(none)" for code in self.codes.values()))
+        declared = language_of_code(self.source_code)
+        return declared if declared in known else next(iter(known), None)
+
+    def source_column(self, source: Language | None) -> list[str]:
+        """The names of the source's variants, with the declared one first."""
+        names = [name for name, code in self.codes.items() if language_of_code(code) == source]
+        return sorted(names, key=lambda name: self.codes[name].lower() != self.source_code.lower())
+
+    def translation_columns(self, source: Language | None) -> list[list[str]]:
+        """Variants such as en-US and en-GB are one text, unless they have names or some unit has both."""
+        names = [name for name, code in self.codes.items() if language_of_code(code) not in (source, None)]
+        are_named = any(name != self.codes[name].lower() for name in names)
+        if are_named or self.repeated - {source, None}:
+            return [[name] for name in names]
+        return [names] if names else []
 
 
-def read_tmx(text: FileText) -> Reader:
-    """The source is in the header's language. Variants such as en-US and en-GB are one text, unless a unit has both."""
-    codes: dict[str, str] = {}  # by name
-    declared, together, references = "", set(), set[str]()
+def _elements(text: FileText, *tags: str) -> Iterator[Element]:
     with text.open() as file:
-        for element in elements(file, text.name, ["header", "tu"]):
-            declared = declared if language_of(declared) else element.get("srclang", "")  # the header may say *all*
-            variants = {name: code for code, name, _ in _variants(element)}
-            together |= {own for own, count in Counter(map(language_of, variants.values())).items() if count > 1}
-            codes |= variants
-            references.update(own.text for own in element.iterchildren("{*}prop") if own.get("type") == _REFERENCE)
-    languages = list(dict.fromkeys(filter(None, map(language_of, codes.values()))))
-    if len(languages) < 2 and not all(map(language_of, codes.values())):
-        raise other_languages(text.name, dict.fromkeys(code.lower() or "(none)" for code in codes.values()))
-    source = own if (own := language_of(declared)) in languages else next(iter(languages), None)
-    ours = [name for name, code in codes.items() if language_of(code) == source]
-    ours.sort(key=lambda name: codes[name].lower() != declared.lower())
-    theirs = [name for name, code in codes.items() if language_of(code) not in (source, None)]
-    named = any(name != codes[name].lower() for name in theirs)
-    columns = [
-        ours,
-        *([[name] for name in theirs] if named or together - {source, None} else [theirs] if theirs else []),
-    ]
-    if source in together:
-        message = f"{text.name} has several variants of its source: {', '.join(ours)}. The first of these is read."
+        yield from iter_elements(file, text.name, tags)
+
+
+def _rows(text: FileText, columns: list[list[str]]) -> Iterator[Row]:
+    """A column is a list of names of variants, and takes the first that the unit has."""
+    for number, unit in enumerate(_elements(text, "tu"), 1):
+        texts = {variant.name: inline_text(variant.segment) for variant in _variants(unit)}
+        cells = [next((texts[name] for name in column if name in texts), "") for column in columns]
+        yield Row(number, [*cells], unit.get("tuid", ""))
+
+
+def _read(file: InputFile) -> Reader:
+    text = file.text
+    survey = _Survey()
+    for element in _elements(text, "header", "tu"):
+        survey.add(element)
+    source = survey.source_language(text.name)
+    columns = [survey.source_column(source), *survey.translation_columns(source)]
+    if source in survey.repeated:
+        variants = ", ".join(columns[0])
+        message = f"{text.name} has several variants of its source: {variants}. The first of these is read."
         warnings.warn(message, InputWarning, stacklevel=2)
-
-    def rows() -> Iterator[Row]:
-        with text.open() as file:
-            for number, unit in enumerate(elements(file, text.name, ["tu"]), 1):
-                found = {name: inline_text(segment) for _, name, segment in _variants(unit)}
-                cells = [next((found[name] for name in column if name in found), "") for column in columns]
-                yield Row(number, [*cells], unit.get("tuid", ""))
-
     return Reader(
-        [next(iter(column), text.stem) for column in columns],
-        Reiterable(rows),
-        "unit",
-        frozenset(references),
-        True,
-        partial(_copy, text),
-        TMX.suffixes,
+        names=[column[0] if column else text.stem for column in columns],
+        rows=Reiterable(partial(_rows, text, columns)),
+        unit="unit",
+        references=frozenset(survey.references),
+        tagged=True,
+        copy=partial(_copy, text),
+        copy_suffixes=TMX.suffixes,
     )
 
 
-Unit = tuple[str, Sequence[tuple[str, str]], Sequence[tuple[str, str]]]  # an id, each side's name and text, and notes
+def _copied_opening(first: Element) -> bytes:
+    """All before the units, from the first element that was read. That is the header, unless there is none."""
+    root = etree.Element("tmx", version=first.getroottree().getroot().get("version", "1.4"))
+    start_tag = etree.tostring(root).removesuffix(b"/>") + b">\n"
+    header = etree.tostring(first, encoding="utf-8") if local_name(first) == "header" else b""
+    return XML_DECLARATION + start_tag + header + b"<body>\n"
 
 
-def _unit(number: int, unit: Unit, source: Language) -> bytes:
-    (key, sides, notes), place = unit, f"pair {number:,}"
-    element = etree.Element("tu", tuid=storable(key or str(number), place))
+def _copy(text: FileText, file: BinaryIO, choose: CopyChoice) -> None:
+    """Writes the chosen units whole. A unit's note becomes its first property."""
+    unit_number = 0
+    for position, element in enumerate(_elements(text, "header", "tu")):
+        if position == 0:
+            file.write(_copied_opening(element))
+        if local_name(element) != "tu":
+            continue
+        unit_number += 1
+        note = choose(unit_number)
+        if note is None:
+            continue
+        if note:
+            reasons = etree.Element("prop", type="x-reasons")
+            reasons.text = note
+            element.insert(0, reasons)
+        file.write(xml_line(element))
+    file.write(_CLOSING)
+
+
+def _opening(source: Language) -> bytes:
+    tool = {"creationtool": "hypotaxis", "creationtoolversion": __version__, "o-tmf": "hypotaxis"}
+    header = etree.Element("header", tool, segtype="sentence", adminlang="en", srclang=source, datatype="plaintext")
+    return XML_DECLARATION + b'<tmx version="1.4">\n' + xml_line(header) + b"<body>\n"
+
+
+def _unit_line(number: int, unit: ParallelUnit, source: Language) -> bytes:
+    """Empty sides are left out, and so is a unit that has no others."""
+    unit_id, sides, notes = unit
+    place = f"pair {number:,}"
+    element = etree.Element("tu", tuid=xml_safe(unit_id or str(number), place))
     for kind, note in notes:
         if note:
-            etree.SubElement(element, "prop", type=f"x-{kind}").text = storable(note, place)
-    for at, (name, text) in enumerate(sides):
-        if text.strip():
-            variant = etree.SubElement(element, "tuv", {XML_LANG: OTHER_LANGUAGE[source] if at else source})
-            if at and len(sides) > 2:
-                etree.SubElement(variant, "prop", type=_NAME).text = storable(name, place)
-            etree.SubElement(variant, "seg").text = storable(text, place)
-    return etree.tostring(element, encoding="utf-8") + b"\n" if element.find("tuv") is not None else b""
+            etree.SubElement(element, "prop", type=f"x-{kind}").text = xml_safe(note, place)
+    for position, (name, text) in enumerate(sides):
+        if not text.strip():
+            continue
+        is_translation = position > 0
+        variant = etree.SubElement(element, "tuv", {XML_LANG: OTHER_LANGUAGE[source] if is_translation else source})
+        if is_translation and len(sides) > 2:
+            etree.SubElement(variant, "prop", type=_NAME_PROPERTY).text = xml_safe(name, place)
+        etree.SubElement(variant, "seg").text = xml_safe(text, place)
+    return b"" if element.find("tuv") is None else xml_line(element)
 
 
 @contextmanager
-def writing_tmx(file: BinaryIO) -> Iterator[Callable[[Unit], None]]:
-    """A function that adds a unit. Empty sides are left out. The first units tell the direction."""
-    waiting: list[Unit] = []
-    source, count = None, 0
+def writing_tmx(file: BinaryIO) -> Iterator[Add[ParallelUnit]]:
+    """The header states the source's language, so the first units wait until they have told it."""
+    pending: list[ParallelUnit] = []
+    source: Language | None = None
+    written_count = 0
 
     def flush() -> None:
-        nonlocal source, count
+        nonlocal source, written_count
         if source is None:
-            source = main_language(sides[0][1] for _, sides, _ in waiting)
-            tool = {"creationtool": "hypotaxis", "creationtoolversion": __version__, "o-tmf": "hypotaxis"}
-            header = etree.Element(
-                "header", tool, segtype="sentence", adminlang="en", srclang=source, datatype="plaintext"
-            )
-            file.write(
-                b'<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n%b\n<body>\n' % etree.tostring(header)
-            )
-        file.writelines(_unit(number, unit, source) for number, unit in enumerate(waiting, count + 1))
-        count += len(waiting)
-        waiting.clear()
+            source = main_language(sides[0][1] for _, sides, _ in pending)
+            file.write(_opening(source))
+        for unit in pending:
+            written_count += 1
+            file.write(_unit_line(written_count, unit, source))
+        pending.clear()
 
-    def add(unit: Unit) -> None:
-        waiting.append(unit)
-        if len(waiting) == SAMPLE_ROWS:
+    def add(unit: ParallelUnit) -> None:
+        pending.append(unit)
+        if len(pending) == SAMPLE_ROWS:
             flush()
 
     yield add
     flush()
-    file.write(b"</body>\n</tmx>\n")
+    file.write(_CLOSING)
 
 
-TMX = Format("TMX", (".tmx",), xml_roots=("tmx",), read=lambda file: read_tmx(file.text), write_parallel=writing_tmx)
+TMX = Format("TMX", (".tmx",), xml_roots=("tmx",), read=_read, write_parallel=writing_tmx)

@@ -2,51 +2,79 @@
 
 import warnings
 from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
 
 from hypotaxis.core.errors import InputWarning
-from hypotaxis.io.format import Format
+from hypotaxis.core.language import language_of_code
+from hypotaxis.io.format import Format, InputFile
 from hypotaxis.io.lines import FileText
-from hypotaxis.io.markup import Element, elements, local
-from hypotaxis.io.reader import Reader, Reiterable, Row, language_of, other_languages
+from hypotaxis.io.markup import Element, iter_elements, local_name
+from hypotaxis.io.reader import Reader, Reiterable, Row, other_languages
+
+_REFERENCE_PREFIX = "reference-"
 
 
-def _documents(text: FileText) -> Iterator[tuple[str, dict[str, str], dict[str, dict[str, str]]]]:
-    """Each one's id, its source's segments by id, and the same for each translation by name."""
+class _Document(NamedTuple):
+    id: str
+    source: dict[str, str]  # its segments by id
+    translations: dict[str, dict[str, str]]  # the same, by the translation's name
 
-    def segments(side: Element) -> dict[str, str]:
-        found = enumerate(side.iter("{*}seg"), 1)
-        return {own.get("id", str(number)): " ".join("".join(own.itertext()).split()) for number, own in found}
 
-    def name(side: Element) -> str:
-        return f"reference-{side.get('translator', 'A')}" if local(side) == "ref" else side.get("system", "system")
+def _segments(side: Element) -> dict[str, str]:
+    return {
+        segment.get("id", str(number)): " ".join("".join(segment.itertext()).split())
+        for number, segment in enumerate(side.iter("{*}seg"), 1)
+    }
 
+
+def _translation_name(side: Element) -> str:
+    if local_name(side) == "ref":
+        return _REFERENCE_PREFIX + side.get("translator", "A")
+    return side.get("system", "system")
+
+
+def _documents(text: FileText) -> Iterator[_Document]:
     with text.open() as file:
-        for document in elements(file, text.name, ["doc"]):
-            source, sides = document.find("{*}src"), list(document.iterchildren("{*}ref", "{*}hyp"))
-            codes = [own.get("lang") or own.get("language") for own in (source, *sides) if own is not None]
-            if any(code and not language_of(code) for code in codes):
-                raise other_languages(text.name, dict.fromkeys(filter(None, codes)))
+        for document in iter_elements(file, text.name, ["doc"]):
+            source = document.find("{*}src")
+            translations = list(document.iterchildren("{*}ref", "{*}hyp"))
+            sides = translations if source is None else [source, *translations]
+            codes = list(filter(None, (side.get("lang") or side.get("language") for side in sides)))
+            if not all(map(language_of_code, codes)):
+                raise other_languages(text.name, dict.fromkeys(codes))
             if source is not None:
-                yield document.get("id", ""), segments(source), {name(side): segments(side) for side in sides}
+                by_name = {_translation_name(side): _segments(side) for side in translations}
+                yield _Document(document.get("id", ""), _segments(source), by_name)
 
 
-def read_wmt(text: FileText) -> Reader:
+def _rows(text: FileText, names: list[str]) -> Iterator[Row]:
+    number = 0
+    for document in _documents(text):
+        if names and not document.translations:
+            continue
+        for segment_id, source in document.source.items():
+            number += 1
+            translations = [document.translations.get(name, {}).get(segment_id, "") for name in names]
+            yield Row(number, [source, *translations], segment_id, document.id)
+
+
+def _read(file: InputFile) -> Reader:
     """Where some documents are translated, the others, such as a test suite's, are left out."""
-    sizes = [(len(source), list(sides)) for _, source, sides in _documents(text)]
-    names = list(dict.fromkeys(name for _, own in sizes for name in own))
-    if names and (bare := sum(size for size, own in sizes if not own)):
-        message = f"{text.name}: {bare:,} segments are left out, since their documents have no translation."
+    names: list[str] = []
+    untranslated_count = 0
+    for document in _documents(file.text):
+        names += [name for name in document.translations if name not in names]
+        if not document.translations:
+            untranslated_count += len(document.source)
+    if names and untranslated_count:
+        message = (
+            f"{file.text.name}: {untranslated_count:,} segments are left out, "
+            "since their documents have no translation."
+        )
         warnings.warn(message, InputWarning, stacklevel=2)
-
-    def rows() -> Iterator[Row]:
-        number = 0
-        for document, source, sides in _documents(text):
-            for key, segment in source.items() if sides or not names else ():
-                cells = [segment, *(sides.get(name, {}).get(key, "") for name in names)]
-                yield Row(number := number + 1, [*cells], key, document)
-
-    references = frozenset(name for name in names if name.startswith("reference-"))
-    return Reader(["source", *names], Reiterable(rows), "segment", references)
+    references = frozenset(name for name in names if name.startswith(_REFERENCE_PREFIX))
+    return Reader(["source", *names], Reiterable(partial(_rows, file.text, names)), "segment", references)
 
 
-WMT_XML = Format("WMT XML", xml_roots=("dataset",), read=lambda file: read_wmt(file.text))
+WMT_XML = Format("WMT XML", xml_roots=("dataset",), read=_read)

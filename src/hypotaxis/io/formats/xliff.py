@@ -1,119 +1,195 @@
-"""XLIFF 1.2 and 2, with Trados's SDLXLIFF and memoQ's variant."""
+"""XLIFF. Versions 1.2 and 2 are read, with Trados's SDLXLIFF and memoQ's variant, and 1.2 is written."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
+from functools import partial
 from pathlib import PureWindowsPath
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from lxml import etree
 
-from hypotaxis.io.format import Add, DraftHeader, DraftUnit, Format
+from hypotaxis.core.language import language_of_code
+from hypotaxis.io.format import Add, DraftHeader, DraftUnit, Format, InputFile
 from hypotaxis.io.lines import FileText
-from hypotaxis.io.markup import Element, elements, inline_text, local, storable
-from hypotaxis.io.reader import Reader, Reiterable, Row, language_of, other_languages
+from hypotaxis.io.markup import (
+    XML_DECLARATION,
+    Element,
+    inline_text,
+    iter_elements,
+    local_name,
+    without_namespace,
+    xml_line,
+    xml_safe,
+)
+from hypotaxis.io.reader import Reader, Reiterable, Row, other_languages
 
-_LANGUAGES = ("source-language", "srcLang"), ("target-language", "trgLang")
-_APPROVED = {"final", "signed-off", "reviewed", "ApprovedTranslation", "ApprovedSignOff", "Proofread"}
-_DONE = {"translated", "Translated", "ManuallyConfirmed"}
-_STATES = {"": "needs-review-translation", "translated": "translated"}
-_KEPT = {"locked": {"translate": "no"}, "approved": {"approved": "yes"}}
+# The states that the standard, Trados and memoQ give a segment.
+_STATE_ATTRIBUTES = "state", "conf", "status"
+_APPROVED_STATES = {"final", "signed-off", "reviewed", "ApprovedTranslation", "ApprovedSignOff", "Proofread"}
+_TRANSLATED_STATES = {"translated", "Translated", "ManuallyConfirmed"}
+# What is written for each reason why a segment is settled.
+_TARGET_STATES = {"": "needs-review-translation", "translated": "translated", "approved": "final", "locked": "final"}
+_UNIT_ATTRIBUTES = {"locked": {"translate": "no"}, "approved": {"approved": "yes"}}
 
 
-def _marked(parent: Element | None) -> dict[str, Element]:
-    marks = () if parent is None else parent.iter("{*}mrk")
-    return {mark.get("mid", ""): mark for mark in marks if mark.get("mtype") == "seg"}
+class _Segment(NamedTuple):
+    id: str
+    source: Element | None
+    target: Element | None
 
 
-def _letters(parts: Iterable[Element | None]) -> int:
-    """To tell whether a target has text outside its marks."""
-    return sum(sum(map(str.isalnum, inline_text(deepcopy(own)))) for own in parts)
+class _FileHeader(NamedTuple):
+    """What the elements above a unit say of it. What they do not say is empty."""
+
+    source_code: str = ""
+    target_code: str = ""
+    original: str = ""  # the name of the file that was translated
+
+    @classmethod
+    def above(cls, unit: Element) -> "_FileHeader":
+        attributes: dict[str, str] = {}
+        for ancestor in unit.iterancestors("{*}file", "{*}xliff"):
+            attributes.update(ancestor.items())
+        return cls(
+            attributes.get("source-language") or attributes.get("srcLang", ""),
+            attributes.get("target-language") or attributes.get("trgLang", ""),
+            PureWindowsPath(attributes.get("original", "")).name,
+        )
 
 
-def _segments(unit: Element) -> Iterator[tuple[str, Element, Element | None]]:
-    """Each one's id, source and target. A unit is one segment unless both its sides are cut alike."""
-    key = unit.get("id", "")
-    if local(unit) == "unit":
-        segments = unit.findall("{*}segment")
-        for number, own in enumerate(segments, 1):
-            inner = f"/{own.get('id', number)}" * (len(segments) > 1)
-            yield key + inner, own.find("{*}source"), own.find("{*}target")
-        return
+def _segment_marks(parent: Element | None) -> dict[str, Element]:
+    if parent is None:
+        return {}
+    return {mark.get("mid", ""): mark for mark in parent.iter("{*}mrk") if mark.get("mtype") == "seg"}
+
+
+def _letter_count(element: Element | None) -> int:
+    return sum(map(str.isalnum, inline_text(deepcopy(element))))
+
+
+def _version_1_segments(unit: Element) -> list[_Segment]:
+    """A unit is one segment, unless marks cut its source and all of its target's text lies in the same marks."""
+    unit_id = unit.get("id", "")
     target = unit.find("{*}target")
-    ours, theirs = _marked(unit.find("{*}seg-source")), _marked(target)
-    if ours and theirs.keys() <= ours.keys() and _letters([target]) == _letters(theirs.values()):
-        yield from ((f"{key}/{mark}", ours[mark], theirs.get(mark)) for mark in ours)
-    else:
-        yield key, unit.find("{*}source"), target
+    source_marks = _segment_marks(unit.find("{*}seg-source"))
+    target_marks = _segment_marks(target)
+    marks_match = source_marks and target_marks.keys() <= source_marks.keys()
+    if marks_match and _letter_count(target) == sum(map(_letter_count, target_marks.values())):
+        return [_Segment(f"{unit_id}/{key}", mark, target_marks.get(key)) for key, mark in source_marks.items()]
+    return [_Segment(unit_id, unit.find("{*}source"), target)]
 
 
-def _settled(unit: Element, source: Element | None, target: Element | None) -> str:
-    """`locked` if it is not to be translated, `approved` if it is reviewed, and `translated` if it is confirmed."""
-    source = unit if source is None else source
-    about = [unit, source.getparent(), *unit.findall("{*}target")]
-    about += [own for own in unit.iterfind("{*}seg-defs/{*}seg") if own.get("id") == source.get("mid")]  # Trados's
-    values = [(key.rpartition("}")[2], value) for own in about for key, value in own.items()]
-    wanted = next(filter(None, (own.get("translate") for own in (unit, *unit.iterancestors()))), "yes")
-    if wanted == "no" or ("locked", "true") in values or ("locked", "locked") in values:
+def _version_2_segments(unit: Element) -> list[_Segment]:
+    unit_id = unit.get("id", "")
+    elements = unit.findall("{*}segment")
+    segments = []
+    for number, element in enumerate(elements, 1):
+        segment_id = f"{unit_id}/{element.get('id', number)}" if len(elements) > 1 else unit_id
+        segments.append(_Segment(segment_id, element.find("{*}source"), element.find("{*}target")))
+    return segments
+
+
+def _segment_attributes(unit: Element, segment: _Segment) -> set[tuple[str, str]]:
+    """The names and values of all attributes that may tell a segment's state."""
+    source = unit if segment.source is None else segment.source
+    trados_definitions = [seg for seg in unit.iterfind("{*}seg-defs/{*}seg") if seg.get("id") == source.get("mid")]
+    elements = [unit, source.getparent(), *unit.findall("{*}target"), *trados_definitions]
+    return {(without_namespace(name), text) for element in elements for name, text in element.items()}
+
+
+def _is_translatable(unit: Element) -> bool:
+    """The nearest element that has a `translate` attribute decides."""
+    answers = (element.get("translate") for element in (unit, *unit.iterancestors()))
+    return next(filter(None, answers), "yes") != "no"
+
+
+def _settled_reason(unit: Element, segment: _Segment) -> str:
+    """`locked` if it is not to be translated, `approved` if it is reviewed, `translated` if confirmed, or empty."""
+    attributes = _segment_attributes(unit, segment)
+    if not _is_translatable(unit) or attributes & {("locked", "true"), ("locked", "locked")}:
         return "locked"
-    states = {value for key, value in values if key in ("state", "conf", "status")}
-    if target is None:
+    if segment.target is None:
         return ""
-    return "approved" if ("approved", "yes") in values or states & _APPROVED else "translated" * bool(states & _DONE)
+    states = {state for name, state in attributes if name in _STATE_ATTRIBUTES}
+    if ("approved", "yes") in attributes or states & _APPROVED_STATES:
+        return "approved"
+    return "translated" if states & _TRANSLATED_STATES else ""
 
 
-def _rows(text: FileText, codes: list[str]) -> Iterator[Row]:
-    """Fills `codes` with the source's and the target's language. Units that hold only tags are passed over."""
-    number = 0
+def _settled(unit: Element, segment: _Segment, source: str, target: str) -> tuple[str, str] | None:
+    """Why no draft may replace the target, and the text to keep. A locked segment with none keeps its source."""
+    reason = _settled_reason(unit, segment)
+    if reason == "locked":
+        return reason, target or source
+    return (reason, target) if reason and target else None
+
+
+def _units(text: FileText) -> Iterator[tuple[_FileHeader, Element]]:
     with text.open() as file:
-        for unit in elements(file, text.name, ["trans-unit", "unit"]):
-            above = {key: value for own in unit.iterancestors("{*}file", "{*}xliff") for key, value in own.items()}
-            codes[:] = [above.get(old) or above.get(new, "") for old, new in _LANGUAGES]
-            if any(code and not language_of(code) for code in codes):
-                raise other_languages(text.name, filter(None, codes))
-            for key, source, target in _segments(unit):
-                if any(cells := [inline_text(source), inline_text(target)]):
-                    why, name = _settled(unit, source, target), PureWindowsPath(above.get("original", "")).name
-                    kept = cells[1] or cells[0] * (why == "locked")
-                    yield Row(number := number + 1, [*cells], key, name, (why, kept) if why and kept else None)
+        for unit in iter_elements(file, text.name, ["trans-unit", "unit"]):
+            header = _FileHeader.above(unit)
+            codes = list(filter(None, (header.source_code, header.target_code)))
+            if not all(map(language_of_code, codes)):
+                raise other_languages(text.name, codes)
+            yield header, unit
 
 
-def read_xliff(text: FileText) -> Reader:
-    """A file with no target yet is a source alone."""
-    codes = ["", ""]
-    translated = any(row.cells[1] for row in _rows(text, codes))
-    reader = Reader(
-        [codes[0] or "source", codes[1] or "target"], Reiterable(lambda: _rows(text, [])), "segment", tagged=True
-    )
-    return reader if translated else reader.source_alone(text.stem)
+def _segments(unit: Element) -> list[_Segment]:
+    return _version_2_segments(unit) if local_name(unit) == "unit" else _version_1_segments(unit)
 
 
-@contextmanager
-def writing_xliff(
-    file: BinaryIO, original: str, source: str, target: str
-) -> Iterator[Callable[[str, str, str, str, str], None]]:
-    """XLIFF 1.2. The function takes a unit's id, source, draft, a note, and why it is settled, if it is."""
-    about = {"original": storable(original, "the file's name"), "source-language": source, "target-language": target}
-    opening = etree.tostring(etree.Element("file", about, datatype="plaintext"), encoding="utf-8").removesuffix(b"/>")
-    file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
-    file.write(b'<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">\n%b>\n<body>\n' % opening)
+def _rows(text: FileText) -> Iterator[Row]:
+    """Segments that hold only tags are passed over."""
+    number = 0
+    for header, unit in _units(text):
+        for segment in _segments(unit):
+            source = inline_text(segment.source)
+            target = inline_text(segment.target)
+            if source or target:
+                number += 1
+                settled = _settled(unit, segment, source, target)
+                yield Row(number, [source, target], segment.id, header.original, settled)
 
-    def write(key: str, ours: str, theirs: str, note: str, settled: str) -> None:
-        unit, place = etree.Element("trans-unit", _KEPT.get(settled, {}), id=storable(key, "an id")), f"segment {key}"
-        etree.SubElement(unit, "source").text = storable(ours, place)
-        etree.SubElement(unit, "target", state=_STATES.get(settled, "final")).text = storable(theirs, place)
-        if note:
-            etree.SubElement(unit, "note").text = storable(note, place)
-        file.write(etree.tostring(unit, encoding="utf-8") + b"\n")
 
-    yield write
-    file.write(b"</body>\n</file>\n</xliff>\n")
+def _read(file: InputFile) -> Reader:
+    """The first unit that has a target names the columns. A file with none is a source alone."""
+    rows = Reiterable(partial(_rows, file.text))
+    for header, unit in _units(file.text):
+        if any(inline_text(segment.target) for segment in _segments(unit)):
+            names = [header.source_code or "source", header.target_code or "target"]
+            return Reader(names, rows, "segment", tagged=True)
+    return Reader(["source", "target"], rows, "segment").source_alone(file.text.stem)
+
+
+def _unit_element(draft: DraftUnit) -> Element:
+    unit = etree.Element("trans-unit", _UNIT_ATTRIBUTES.get(draft.settled, {}), id=xml_safe(draft.id, "an id"))
+    place = f"segment {draft.id}"
+    etree.SubElement(unit, "source").text = xml_safe(draft.source, place)
+    etree.SubElement(unit, "target", state=_TARGET_STATES[draft.settled]).text = xml_safe(draft.target, place)
+    if draft.note:
+        etree.SubElement(unit, "note").text = xml_safe(draft.note, place)
+    return unit
 
 
 @contextmanager
 def _write_drafts(file: BinaryIO, header: DraftHeader) -> Iterator[Add[DraftUnit]]:
-    with writing_xliff(file, *header) as add:
-        yield lambda draft: add(*draft) if draft.source.strip() else None
+    """Writes a unit for each segment that is not empty."""
+
+    def add(draft: DraftUnit) -> None:
+        if draft.source.strip():
+            file.write(xml_line(_unit_element(draft)))
+
+    attributes = {
+        "original": xml_safe(header.original, "the file's name"),
+        "source-language": header.source_language,
+        "target-language": header.target_language,
+    }
+    file_element = etree.tostring(etree.Element("file", attributes, datatype="plaintext"), encoding="utf-8")
+    file.write(XML_DECLARATION + b'<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">\n')
+    file.write(file_element.removesuffix(b"/>") + b">\n<body>\n")
+    yield add
+    file.write(b"</body>\n</file>\n</xliff>\n")
 
 
 XLIFF = Format(
@@ -121,6 +197,6 @@ XLIFF = Format(
     (".xlf", ".xliff"),
     input_suffixes=(".sdlxliff",),
     xml_roots=("xliff",),
-    read=lambda file: read_xliff(file.text),
+    read=_read,
     write_drafts=_write_drafts,
 )

@@ -4,86 +4,59 @@ import tempfile
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.limits import MAX_COLUMNS
 from hypotaxis.io.file import File
-from hypotaxis.io.format import Add, Format, InputFile, NumberedCells, RowDict, RowLayout, SheetRow, join_lists
+from hypotaxis.io.format import Add, Format, InputFile, RowDict, RowLayout, SheetRow, join_lists
+from hypotaxis.io.formats.delimited import Cells
 from hypotaxis.io.reader import Reader
-from hypotaxis.io.tables import read_tables
+from hypotaxis.io.tables import NamedTables, read_tables
 
-MOST_ROWS, LONGEST_CELL = 1_048_576, 32_767  # Excel's limits
+MAX_ROWS = 1_048_576  # Excel's limit
+MAX_CELL_LENGTH = 32_767  # Excel's limit
+_NARROW_WIDTH = 14  # characters
+_WIDE_WIDTH = 60
+_MAX_NARROW_TEXT = 16  # a column whose first cell is longer is wide
 
 
-def read_sheets(file: File) -> dict[str, list[tuple[int, list[str]]]]:
-    """The rows that are not empty, of each sheet that is shown. A formula gives the value that was saved with it."""
-    import openpyxl
+def _sheet_rows(sheet: Any, file_name: str) -> Iterator[Cells]:
+    """The rows that are not empty, without the empty cells at their ends."""
     from openpyxl.utils.escape import unescape
 
-    def text(cell: str) -> str:
-        """An escape stands for a unit of UTF-16, so two may make one character."""
-        return unescape(cell).encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()
+    def cell_texts(row: Iterable[object]) -> list[str]:
+        texts = ["" if cell is None else _join_surrogates(unescape(str(cell))).strip() for cell in row]
+        while texts and not texts[-1]:
+            texts.pop()
+        return texts
 
-    def cells(row: Iterable[object]) -> list[str]:
-        found = ["" if cell is None else text(str(cell)) for cell in row]
-        return found[: max((at + 1 for at, cell in enumerate(found) if cell), default=0)]
+    sheet.reset_dimensions()  # some programs state them wrongly
+    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+        if number > MAX_ROWS or any(row[MAX_COLUMNS:]):
+            raise InputError(
+                f"{file_name}, sheet {sheet.title}, row {number}: a cell lies past the limit of "
+                f"{MAX_COLUMNS:,} columns or {MAX_ROWS:,} rows. Delete it."
+            )
+        if cells := cell_texts(row[:MAX_COLUMNS]):
+            yield number, cells
 
-    sheets: dict[str, list[tuple[int, list[str]]]] = {}
+
+def _join_surrogates(text: str) -> str:
+    """Each of Excel's escapes stands for a unit of UTF-16, so two of them may make one character."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def read_sheets(file: File) -> NamedTables:
+    """The rows of each sheet that is shown and not empty. A formula gives the value that was saved with it."""
+    import openpyxl
+
+    # `zipped` checks the archive's size, and turns the library's errors into a message.
     with file.zipped(), file.open() as opened, warnings.catch_warnings(action="ignore"):
-        for sheet in openpyxl.load_workbook(opened, read_only=True, data_only=True, keep_links=False).worksheets:
-            sheet.reset_dimensions()  # some programs state them wrongly
-            rows = sheets[sheet.title] = []
-            for number, row in enumerate(
-                sheet.iter_rows(values_only=True) if sheet.sheet_state == "visible" else (), 1
-            ):
-                if number > MOST_ROWS or any(row[MAX_COLUMNS:]):
-                    raise InputError(
-                        f"{file.name}, sheet {sheet.title}, row {number}: a cell lies past the limit of "
-                        f"{MAX_COLUMNS:,} columns or {MOST_ROWS:,} rows. Delete it."
-                    )
-                if found := cells(row[:MAX_COLUMNS]):
-                    rows.append((number, found))
+        book = openpyxl.load_workbook(opened, read_only=True, data_only=True, keep_links=False)
+        visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        sheets = {sheet.title: list(_sheet_rows(sheet, file.name)) for sheet in visible}
     return {name: rows for name, rows in sheets.items() if rows}
-
-
-@contextmanager
-def writing_sheets(file: BinaryIO) -> Iterator[Callable[[str, RowDict], None]]:
-    """A function that adds a row to a named sheet. The first row's keys are its header. Text is never a formula."""
-    import xlsxwriter
-
-    counts: dict[str, int] = {}
-
-    def add(name: str, row: RowDict) -> None:
-        if name not in counts:
-            sheet, counts[name] = book.add_worksheet(name), 1
-            for at, (key, value) in enumerate(row.items()):
-                wide = key.endswith(("text", "example")) or (isinstance(value, str) and len(value) > 16)
-                sheet.set_column(at, at, 60 if wide else 14, wrapped if wide else top)
-                sheet.write_string(0, at, key, bold)
-            sheet.freeze_panes(1, 0)
-        sheet, number = book.get_worksheet_by_name(name), counts[name]
-        if number == MOST_ROWS:
-            raise InputError(f"Excel holds at most {MOST_ROWS:,} rows. Write CSV or Parquet instead.")
-        for at, value in enumerate(row.values()):
-            if isinstance(value, str) and value:
-                if len(value) > LONGEST_CELL:
-                    message = f"Row {number + 1} of {name} is cut to Excel's {LONGEST_CELL:,} characters a cell."
-                    warnings.warn(message, InputWarning, stacklevel=2)
-                if value.startswith("<r>") and value.endswith("</r>"):  # the library would take it for its own markup
-                    value += " "
-                sheet.write_string(number, at, value)
-            elif value not in (None, ""):
-                sheet.write(number, at, value)
-        sheet.autofilter(0, 0, number, len(row) - 1)
-        counts[name] += 1
-
-    with tempfile.TemporaryDirectory() as scratch:
-        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        bold = book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
-        top, wrapped = book.add_format({"valign": "top"}), book.add_format({"text_wrap": True, "valign": "top"})
-        yield add
-        book.close()
 
 
 def _read(file: InputFile) -> Reader:
@@ -91,14 +64,68 @@ def _read(file: InputFile) -> Reader:
     return read_tables(file.file, sheets, file.columns) if sheets else Reader([file.file.stem], [])
 
 
-def _read_longest_sheet(file: InputFile) -> list[NumberedCells]:
+def _read_longest_sheet(file: InputFile) -> list[Cells]:
     return max(read_sheets(file.file).values(), key=len, default=[])
+
+
+class _SheetWriter:
+    """Adds rows to the sheets of an XlsxWriter workbook. A sheet's first row gives it its header."""
+
+    def __init__(self, book: Any) -> None:
+        self._book = book
+        self._row_counts: dict[str, int] = {}  # by sheet, with the header
+        self._header_style = book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
+        self._narrow_style = book.add_format({"valign": "top"})
+        self._wide_style = book.add_format({"text_wrap": True, "valign": "top"})
+
+    def _start_sheet(self, name: str, row: RowDict) -> None:
+        sheet = self._book.add_worksheet(name)
+        for column, (header, cell) in enumerate(row.items()):
+            if header.endswith(("text", "example")) or (isinstance(cell, str) and len(cell) > _MAX_NARROW_TEXT):
+                sheet.set_column(column, column, _WIDE_WIDTH, self._wide_style)
+            else:
+                sheet.set_column(column, column, _NARROW_WIDTH, self._narrow_style)
+            sheet.write_string(0, column, header, self._header_style)
+        sheet.freeze_panes(1, 0)
+        self._row_counts[name] = 1
+
+    def add(self, name: str, row: RowDict) -> None:
+        """Text is written as text, and never as a formula."""
+        if name not in self._row_counts:
+            self._start_sheet(name, row)
+        sheet = self._book.get_worksheet_by_name(name)
+        row_index = self._row_counts[name]
+        if row_index == MAX_ROWS:
+            raise InputError(f"Excel holds at most {MAX_ROWS:,} rows. Write CSV or Parquet instead.")
+        for column, cell in enumerate(row.values()):
+            if isinstance(cell, str) and cell:
+                if len(cell) > MAX_CELL_LENGTH:
+                    message = f"Row {row_index + 1} of {name} is cut to Excel's {MAX_CELL_LENGTH:,} characters a cell."
+                    warnings.warn(message, InputWarning, stacklevel=2)
+                if cell.startswith("<r>") and cell.endswith("</r>"):  # the library would take it for rich text
+                    cell += " "
+                sheet.write_string(row_index, column, cell)
+            elif cell not in (None, ""):
+                sheet.write(row_index, column, cell)
+        sheet.autofilter(0, 0, row_index, len(row) - 1)
+        self._row_counts[name] += 1
+
+
+@contextmanager
+def writing_sheets(file: BinaryIO) -> Iterator[Callable[[str, RowDict], None]]:
+    """Gives a function that adds a row to the sheet of a name."""
+    import xlsxwriter
+
+    with tempfile.TemporaryDirectory() as scratch:
+        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        yield _SheetWriter(book).add
+        book.close()
 
 
 @contextmanager
 def _write_sheets(file: BinaryIO) -> Iterator[Add[SheetRow]]:
     with writing_sheets(file) as add:
-        yield lambda sheet_row: add(*sheet_row)
+        yield lambda sheet_row: add(sheet_row.sheet, sheet_row.row)
 
 
 @contextmanager
