@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.atomic import open_output
-from hypotaxis.io.writer import writing_csv
+from hypotaxis.io.formats.csv import writing_csv
 from hypotaxis.recognition.classes import CLASSES
 from hypotaxis.results.statistics import interval
 from study.scores import ALL, GROUPS, Scores, all_scores

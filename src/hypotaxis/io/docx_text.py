@@ -10,8 +10,8 @@ import regex
 
 from hypotaxis.io.docx_numbering import Numbering
 from hypotaxis.io.file import File
-from hypotaxis.io.formats.delimited import Cells
 from hypotaxis.io.markup import Element, attribute, has_ancestor, iter_elements, local_name
+from hypotaxis.io.reader import NumberedCells
 
 BODY = "word/document.xml"
 MAX_SPAN = 63  # Word's limit on columns
@@ -46,7 +46,7 @@ class Document:
     paragraphs: list[tuple[int, str]] = field(default_factory=list)  # in a table or not
     loose_paragraphs: list[str] = field(default_factory=list)  # outside the tables
     labels: dict[int, str] = field(default_factory=dict)  # the automatic numbers of the paragraphs that have one
-    tables: list[list[Cells]] = field(default_factory=list)
+    tables: list[list[NumberedCells]] = field(default_factory=list)
 
     def add_paragraph(self, text: str, label: str, in_table: bool) -> None:
         number = len(self.paragraphs) + 1

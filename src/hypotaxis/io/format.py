@@ -25,9 +25,8 @@ from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 from hypotaxis.core.language import Language
 from hypotaxis.io.file import File
-from hypotaxis.io.formats.delimited import Cells
 from hypotaxis.io.lines import FileLines, FileText
-from hypotaxis.io.reader import Reader
+from hypotaxis.io.reader import NumberedCells, Reader
 
 T = TypeVar("T")
 Add = Callable[[T], object]  # writes one thing
@@ -131,7 +130,7 @@ class Format:
 
     # How it is read.
     read: Callable[[InputFile], Reader] | None = None  # segments, with any translations
-    read_cells: Callable[[InputFile], list[Cells]] | None = None  # a table as it stands, header and all
+    read_cells: Callable[[InputFile], list[NumberedCells]] | None = None  # a table as it stands, header and all
     read_terms: Callable[[InputFile], Iterable[TermbaseEntry]] | None = None
     refusal: str = ""  # without `read`, the message that follows "FILE is"
 

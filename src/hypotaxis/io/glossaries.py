@@ -15,10 +15,10 @@ from hypotaxis.core.limits import MAX_TERM_LENGTH
 from hypotaxis.core.segment import cell_text
 from hypotaxis.io.file import File
 from hypotaxis.io.format import TermbaseEntry
-from hypotaxis.io.formats.delimited import is_bilingual
 from hypotaxis.io.formats.tbx import SHUNNED
 from hypotaxis.io.formats.xlsx import XLSX, read_sheets
 from hypotaxis.io.glossary_entries import COMMENT_START, line_entries, make_entry
+from hypotaxis.io.layout.delimited import is_bilingual
 from hypotaxis.io.layout.headers import names_text
 from hypotaxis.io.layout.table import ColumnWarning, Table
 from hypotaxis.io.reader import Reader

@@ -15,12 +15,11 @@ from hypotaxis.core.normalization import fingerprint
 from hypotaxis.core.segment import Cell, cell_text
 from hypotaxis.io.file import File
 from hypotaxis.io.formats.conllu import format_conllu
-from hypotaxis.io.formats.delimited import SAMPLE_ROWS
 from hypotaxis.io.layout.symptoms import looks_misdecoded
 from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.layout.wrapped import join_wrapped
 from hypotaxis.io.lines import Text, open_lines
-from hypotaxis.io.reader import Row
+from hypotaxis.io.reader import SAMPLE_ROWS, Row
 from hypotaxis.io.registry import read_file, read_lines
 from hypotaxis.parsing.atoms import BLANK
 

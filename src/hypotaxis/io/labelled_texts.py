@@ -11,11 +11,11 @@ import regex
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.segment import cell_text
 from hypotaxis.io.file import File
-from hypotaxis.io.format import NumberedCells
 from hypotaxis.io.layout.file_pairing import files_in, is_blank
 from hypotaxis.io.layout.table import MAX_HEADER_ROW
 from hypotaxis.io.lines import Text, open_lines
 from hypotaxis.io.parallel import ParallelText
+from hypotaxis.io.reader import NumberedCells
 from hypotaxis.io.registry import read_cells
 
 Labelled = os.PathLike[str] | Mapping[str, Iterable[str]] | Iterable[tuple[str, object]]

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.language import LANGUAGE_NAMES, main_language
 from hypotaxis.core.limits import MAX_TEXTS
-from hypotaxis.io.formats.delimited import SAMPLE_ROWS
 from hypotaxis.io.input import Input
 from hypotaxis.io.layout.file_pairing import files_in
 from hypotaxis.io.layout.symptoms import looks_alternating, looks_untokenized
@@ -19,7 +18,7 @@ from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.layout.wrapped import is_wrapped
 from hypotaxis.io.lines import Text
 from hypotaxis.io.parallel_document import DocumentOpener, as_folder
-from hypotaxis.io.reader import Row
+from hypotaxis.io.reader import SAMPLE_ROWS, Row
 
 NamedText = Text | Mapping[str, Text]
 

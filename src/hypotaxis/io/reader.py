@@ -9,6 +9,9 @@ from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import language_of_code
 from hypotaxis.core.segment import Cell
 
+SAMPLE_ROWS = 500  # from which a layout or a language is guessed
+
+NumberedCells = tuple[int, list[str]]  # the number of a table's line or row, and its cells as they stand
 # From a row's `line` to the note that its copy gets: empty for no note, and None to leave the row out.
 CopyChoice = Callable[[int], str | None]
 

@@ -14,9 +14,8 @@ from hypotaxis.core.errors import InputError
 from hypotaxis.io.file import File
 from hypotaxis.io.format import Content, Format, InputFile, TermbaseEntry
 from hypotaxis.io.formats import conllu, plain_text
-from hypotaxis.io.formats.delimited import SAMPLE_ROWS, Cells
 from hypotaxis.io.lines import FileText, Lines
-from hypotaxis.io.reader import Reader
+from hypotaxis.io.reader import SAMPLE_ROWS, NumberedCells, Reader
 from hypotaxis.io.tables import delimited_cells, read_delimited
 
 _ZIP_MAGIC = b"PK\x03\x04"
@@ -153,7 +152,7 @@ def read_lines(lines: Lines, columns: Sequence[str | int] | None, pairs: bool) -
     return read_delimited(lines, columns, pairs)
 
 
-def read_cells(file: File, encoding: str | None, expected: bool) -> list[Cells] | None:
+def read_cells(file: File, encoding: str | None, expected: bool) -> list[NumberedCells] | None:
     """The rows of a table as they stand, or None if this is no table. Plain text is one if that is `expected`."""
     input_file = InputFile(file, encoding)
     if _is_zip(file):

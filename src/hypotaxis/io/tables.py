@@ -7,12 +7,12 @@ from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.language import Language, main_language
 from hypotaxis.io.file import File
 from hypotaxis.io.format import InputFile
-from hypotaxis.io.formats.delimited import Cells, find_table, is_bilingual
-from hypotaxis.io.layout.table import Columns, Table
+from hypotaxis.io.layout.delimited import find_table, is_bilingual
+from hypotaxis.io.layout.table import EXPORTED_SOURCE, Columns, Table
 from hypotaxis.io.lines import FileLines, Lines
-from hypotaxis.io.reader import Reader, Reiterable, Row
+from hypotaxis.io.reader import NumberedCells, Reader, Reiterable, Row
 
-NamedTables = dict[str, list[Cells]]
+NamedTables = dict[str, list[NumberedCells]]
 
 
 def read_table(table: Table, stem: str) -> Reader:
@@ -41,14 +41,14 @@ def read_delimited_file(file: InputFile) -> Reader:
     return read_delimited(file.lines, file.columns, file.pairs, expected=True)
 
 
-def delimited_cells(file: InputFile) -> list[Cells]:
+def delimited_cells(file: InputFile) -> list[NumberedCells]:
     """The rows of a text file that is known to be a table."""
     return list(find_table(file.lines, expected=True) or ())
 
 
 def read_tables(file: File, parts: NamedTables, columns: Columns | None) -> Reader:
     """Reads the sheets or tables that hold both languages, end to end. If none does, it reads the longest."""
-    exported = {name: rows for name, rows in parts.items() if "source.text" in rows[0][1]}  # by `analyze`
+    exported = {name: rows for name, rows in parts.items() if EXPORTED_SOURCE in rows[0][1]}
     parts = exported or parts
     tables = {}
     for name in _choose_parts(file, parts):

@@ -13,7 +13,7 @@ import regex
 
 from hypotaxis.core.errors import InputError
 from hypotaxis.io.file import File
-from hypotaxis.io.format import NumberedCells
+from hypotaxis.io.reader import NumberedCells
 from hypotaxis.io.registry import read_cells
 
 _WORD_HEADER = regex.compile(r"(?i)words?|lemmas?|item|term|词|词语|词汇|单词")

@@ -31,7 +31,6 @@ from hypotaxis.io.format import (
     Writing,
     write_utf8,
 )
-from hypotaxis.io.formats.csv import writing_csv as writing_csv
 from hypotaxis.io.formats.jsonl import json_line
 from hypotaxis.io.formats.plain_text import PLAIN_TEXT
 from hypotaxis.io.registry import all_formats, format_by_suffix, list_alternatives, output_format, output_suffixes
@@ -147,7 +146,6 @@ def writing_rows(
     keys: Sequence[str],
     sides: Sequence[str] = (),
     bare: bool = False,
-    also: Sequence[str] = (),
 ) -> Iterator[Add[RowDict]]:
     """Gives a function that writes the `keys` of a row. Standard output gets TSV.
 

@@ -13,9 +13,8 @@ from hypotaxis.core.limits import MAX_BLANK_SEGMENTS
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.core.tree import is_tree
 from hypotaxis.io.format import Format, InputFile
-from hypotaxis.io.formats.delimited import SAMPLE_ROWS
 from hypotaxis.io.lines import Lines
-from hypotaxis.io.reader import Reader, Reiterable, Row
+from hypotaxis.io.reader import SAMPLE_ROWS, Reader, Reiterable, Row
 
 Comments = dict[str, str]
 _SUFFIXES = ".conllu", ".conll"

@@ -9,18 +9,18 @@ from hypotaxis.core.errors import InputWarning, requiring_extra
 from hypotaxis.core.language import LANGUAGE_NAMES
 from hypotaxis.io.docx_text import BODY, Document, read_document
 from hypotaxis.io.format import Add, DraftHeader, DraftUnit, Format, InputFile
-from hypotaxis.io.formats.delimited import Cells, is_bilingual
 from hypotaxis.io.layout.alternating import read_alternating
-from hypotaxis.io.layout.table import SENTENCE_MARK
+from hypotaxis.io.layout.columns import SENTENCE_MARK
+from hypotaxis.io.layout.delimited import is_bilingual
 from hypotaxis.io.markup import xml_safe
-from hypotaxis.io.reader import Reader, Row
+from hypotaxis.io.reader import NumberedCells, Reader, Row
 from hypotaxis.io.tables import read_tables
 
 # Tables that hold no pairs are read in place of the paragraphs only if they have so many times their text.
 MONOLINGUAL_TABLE_RATIO = 10
 
 
-def _holds_pairs(table: list[Cells]) -> bool:
+def _holds_pairs(table: list[NumberedCells]) -> bool:
     return 2 * sum(is_bilingual(cells) for _, cells in table) >= len(table)
 
 

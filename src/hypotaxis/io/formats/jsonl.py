@@ -11,10 +11,9 @@ import regex
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.limits import MAX_JSON_DEPTH, MAX_JSON_KEYS
 from hypotaxis.io.format import Add, Format, InputFile, RowDict, RowLayout, write_utf8
-from hypotaxis.io.formats.delimited import Cells
 from hypotaxis.io.layout.table import Table
 from hypotaxis.io.lines import Lines
-from hypotaxis.io.reader import Reader
+from hypotaxis.io.reader import NumberedCells, Reader
 from hypotaxis.io.tables import read_table
 
 KeyPath = tuple[str, ...]  # the keys that lead to a nested value; a list's are its positions from 1
@@ -86,7 +85,7 @@ class _JsonRows:
             for path, key in zip(self.paths, last_keys, strict=True)
         ]
 
-    def __iter__(self) -> Iterator[Cells]:
+    def __iter__(self) -> Iterator[NumberedCells]:
         yield 0, self._header()
         for number, leaves in self._objects():
             yield number, [leaves.get(path, "") for path in self.paths]

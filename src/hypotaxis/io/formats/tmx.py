@@ -14,7 +14,6 @@ from hypotaxis.core.errors import InputWarning
 from hypotaxis.core.language import OTHER_LANGUAGE, Language, language_of_code, main_language
 from hypotaxis.core.version import __version__
 from hypotaxis.io.format import Add, Format, InputFile, ParallelUnit
-from hypotaxis.io.formats.delimited import SAMPLE_ROWS
 from hypotaxis.io.lines import FileText
 from hypotaxis.io.markup import (
     XML_DECLARATION,
@@ -26,7 +25,7 @@ from hypotaxis.io.markup import (
     xml_line,
     xml_safe,
 )
-from hypotaxis.io.reader import CopyChoice, Reader, Reiterable, Row, other_languages
+from hypotaxis.io.reader import SAMPLE_ROWS, CopyChoice, Reader, Reiterable, Row, other_languages
 
 _NAME_PROPERTY = "x-name"  # tells several translations in one language apart
 _REFERENCE_PROPERTY = "x-reference"  # names a translation that is a reference

@@ -10,8 +10,7 @@ from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.limits import MAX_COLUMNS
 from hypotaxis.io.file import File
 from hypotaxis.io.format import Add, Format, InputFile, RowDict, RowLayout, SheetRow, join_lists
-from hypotaxis.io.formats.delimited import Cells
-from hypotaxis.io.reader import Reader
+from hypotaxis.io.reader import NumberedCells, Reader
 from hypotaxis.io.tables import NamedTables, read_tables
 
 MAX_ROWS = 1_048_576  # Excel's limit
@@ -21,7 +20,7 @@ _WIDE_WIDTH = 60
 _MAX_NARROW_TEXT = 16  # a column whose first cell is longer is wide
 
 
-def _sheet_rows(sheet: Any, file_name: str) -> Iterator[Cells]:
+def _sheet_rows(sheet: Any, file_name: str) -> Iterator[NumberedCells]:
     """The rows that are not empty, without the empty cells at their ends."""
     from openpyxl.utils.escape import unescape
 
@@ -64,7 +63,7 @@ def _read(file: InputFile) -> Reader:
     return read_tables(file.file, sheets, file.columns) if sheets else Reader([file.file.stem], [])
 
 
-def _read_longest_sheet(file: InputFile) -> list[Cells]:
+def _read_longest_sheet(file: InputFile) -> list[NumberedCells]:
     return max(read_sheets(file.file).values(), key=len, default=[])
 
 

@@ -10,12 +10,10 @@ import regex
 
 from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.language import HAN
-from hypotaxis.io.format import NumberedCells
-from hypotaxis.io.formats.delimited import SAMPLE_ROWS, is_bilingual
 from hypotaxis.io.layout import headers
-from hypotaxis.io.layout.columns import SENTENCE_MARK as SENTENCE_MARK
-from hypotaxis.io.layout.columns import Column, choose_columns
-from hypotaxis.io.reader import Row
+from hypotaxis.io.layout.columns import SENTENCE_MARK, Column, choose_columns
+from hypotaxis.io.layout.delimited import is_bilingual
+from hypotaxis.io.reader import SAMPLE_ROWS, NumberedCells, Row
 
 Columns = Sequence[str | int]  # the source's and its translations', by name or by number from 1
 MAX_HEADER_ROW = 10  # a title may stand above it

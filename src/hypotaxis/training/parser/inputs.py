@@ -15,11 +15,11 @@ from hypotaxis.core.segment import cell_text
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.io.cedict import Entry, read_cedict
 from hypotaxis.io.formats.conllu import format_conllu, is_conllu
-from hypotaxis.io.formats.delimited import SAMPLE_ROWS
 from hypotaxis.io.gold import read_gold_links, read_treebank
 from hypotaxis.io.lines import Lines, Text, open_lines
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.pharaoh import LinkedPair
+from hypotaxis.io.reader import SAMPLE_ROWS
 from hypotaxis.parsing.atoms import Spans
 from hypotaxis.parsing.sentence_boundaries import sentence_spans
 from hypotaxis.pipeline.loading import Model

@@ -12,9 +12,7 @@ from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import HAN
 from hypotaxis.core.limits import MAX_COLUMNS, MAX_LINE_LENGTH
 from hypotaxis.io.lines import Lines
-
-Cells = tuple[int, list[str]]  # the number of a line or row, and its cells
-SAMPLE_ROWS = 500  # from which a layout or a language is guessed
+from hypotaxis.io.reader import SAMPLE_ROWS, NumberedCells
 
 _CORPUS_SEPARATORS = "\t", " ||| "  # which hardly occur in prose
 _PUNCTUATION_SEPARATORS = ",;|"
@@ -68,7 +66,7 @@ class Delimited:
         self.separator = separator
         self.quoted = separator in ",;" or (separator == "\t" and _is_quoted_tsv(lines))
 
-    def _quoted_rows(self) -> Iterator[Cells]:
+    def _quoted_rows(self) -> Iterator[NumberedCells]:
         ended_lines = (f"{line}\n" for line in self.lines)
         reader = csv.reader(ended_lines, delimiter=self.separator, skipinitialspace=True, strict=True)
         number = 1
@@ -83,10 +81,10 @@ class Delimited:
                 f"{limit}. Put the whole cell in quotation marks and double those inside it, or save the table as TSV."
             ) from None
 
-    def _unquoted_rows(self) -> Iterator[Cells]:
+    def _unquoted_rows(self) -> Iterator[NumberedCells]:
         return enumerate((line.split(self.separator) for line in self.lines), 1)
 
-    def __iter__(self) -> Iterator[Cells]:
+    def __iter__(self) -> Iterator[NumberedCells]:
         rows = self._quoted_rows() if self.quoted else self._unquoted_rows()
         for number, raw_cells in rows:
             if any(map(str.strip, raw_cells[MAX_COLUMNS:])):
@@ -101,9 +99,9 @@ class Delimited:
                 cells = [_FORMULA_GUARD.sub("", cell) for cell in cells]
             yield number, cells
 
-    def sample(self) -> list[Cells]:
+    def sample(self) -> list[NumberedCells]:
         """The first rows, as far as they can be read."""
-        rows: list[Cells] = []
+        rows: list[NumberedCells] = []
         with suppress(InputError):
             rows.extend(islice(self, SAMPLE_ROWS))
         return rows
@@ -114,22 +112,22 @@ def is_bilingual(cells: Sequence[str]) -> bool:
     return any(map(HAN.search, cells)) and any(_ENGLISH.search(cell) and not HAN.search(cell) for cell in cells)
 
 
-def _is_mostly_bilingual(rows: Sequence[Cells]) -> bool:
+def _is_mostly_bilingual(rows: Sequence[NumberedCells]) -> bool:
     return 2 * sum(is_bilingual(cells) for _, cells in rows) > len(rows)
 
 
-def _evenness(rows: Sequence[Cells]) -> float:
+def _evenness(rows: Sequence[NumberedCells]) -> float:
     """The share of the rows that have the commonest width above one."""
     widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
     return max(widths.values(), default=0) / max(len(rows), 1)
 
 
-def _has_header(rows: Sequence[Cells]) -> bool:
+def _has_header(rows: Sequence[NumberedCells]) -> bool:
     """Whether the first of several rows has one word in each cell."""
     return len(rows) > 2 and all(map(_HEADER_WORD.fullmatch, rows[0][1]))
 
 
-def _separates_cells(mark: str, rows: Sequence[Cells], first_lines: list[str]) -> bool:
+def _separates_cells(mark: str, rows: Sequence[NumberedCells], first_lines: list[str]) -> bool:
     """Whether a punctuation mark parts the cells of what is known to be a table, or is only part of its one column."""
     paired = _is_mostly_bilingual(rows)
     evenness = _evenness(rows)
