@@ -15,7 +15,8 @@ from translator_parent import unpacked
 import hypotaxis
 
 SIZES = 10, 2_000
-ZH, EN = Path("zh.txt"), Path("en.txt")
+ZH = Path("zh.txt")
+EN = Path("en.txt")
 CALLS = [  # in an order in which each finds what it reads
     ("parse", [EN], {"output": "en.conllu"}),
     ("align", [ZH, EN], {"words": True, "output": "links.tsv"}),
@@ -46,14 +47,30 @@ def seconds(work) -> str:
 
 
 def prepare(data: Data, folder: Path, size: int) -> None:
-    """`translate` gets a tenth of the lines. The texts to learn from are a tenth too, and at least 30."""
+    """Writes the inputs. `translate` gets a tenth of the lines, and so does training, but at least 30."""
     folder.mkdir(parents=True, exist_ok=True)
     chinese, english = data.columns("test/wmt18")
-    levels = (json.dumps({"text": own, "label": str(1 + (len(own) > 130))}) for own in english[: max(size // 10, 30)])
-    words = {word.lower() for line in english[:300] for word in line.split() if len(word) > 8 and word.isalpha()}
-    files = {ZH: chinese[:size], EN: english[:size], "few.txt": chinese[: max(size // 10, 10)]}
-    for name, lines in (files | {"levels.jsonl": levels, "list.txt": words}).items():
+    training_texts = english[: max(size // 10, 30)]
+    levelled = [json.dumps({"text": text, "label": "2" if len(text) > 130 else "1"}) for text in training_texts]
+    terms = {word.lower() for line in english[:300] for word in line.split() if len(word) > 8 and word.isalpha()}
+    files = {
+        ZH: chinese[:size],
+        EN: english[:size],
+        "few.txt": chinese[: max(size // 10, 10)],
+        "levels.jsonl": levelled,
+        "list.txt": terms,
+    }
+    for name, lines in files.items():
         (folder / name).write_text("\n".join(lines), "utf-8")
+
+
+def command_line(name: str, paths: list[Path], options: dict) -> list:
+    command = [*COMMAND, *name.split(), *paths]
+    for option, setting in options.items():
+        command.append(f"--{option}")
+        if setting is not True:
+            command.append(setting)
+    return command
 
 
 def main(data: Data, work: Path, only: list[str]) -> None:
@@ -63,20 +80,24 @@ def main(data: Data, work: Path, only: list[str]) -> None:
     if not (work / "classifier").exists():
         hypotaxis.train_classifier(work / "2000/levels.jsonl", output=work / "classifier")
     row("Seconds", *(f"{way}, {size:,}" for size in SIZES for way in ("command", "Python")))
-    for name, given, options in (own for own in CALLS if own[0] in only):
-        flags = [text for key, own in options.items() for text in (f"--{key}", own) if text is not True]
-        command = [*COMMAND, *name.split(), *given, *flags]
-        call, cells = partial(getattr(hypotaxis, name.replace(" ", "_")), *given, **options), []
+    for name, paths, options in CALLS:
+        if name not in only:
+            continue
+        run_command = partial(subprocess.run, command_line(name, paths, options), check=True, capture_output=True)
+        call_function = partial(getattr(hypotaxis, name.replace(" ", "_")), *paths, **options)
+        cells = []
         for size in SIZES:
             os.chdir(work / str(size))
-            cells.append(seconds(partial(subprocess.run, command, check=True, capture_output=True)))
-            cells.append([seconds(call) for _ in range(2 if size == SIZES[0] else 1)][-1])
+            cells.append(seconds(run_command))
+            if size == SIZES[0]:
+                seconds(call_function)  # which loads it
+            cells.append(seconds(call_function))
         row(f"`{name}`", *cells)
 
 
 if __name__ == "__main__":
-    parser = arguments(__doc__, *(own[0] for own in CALLS))
+    parser = arguments(__doc__, *(name for name, _, _ in CALLS))
     parser.add_argument("work", type=Path)
-    given = parser.parse_args()
+    args = parser.parse_args()
     warnings.simplefilter("ignore")
-    main(Data(given.data.folder.absolute()), given.work.absolute(), given.only)
+    main(Data(args.data.folder.absolute()), args.work.absolute(), args.only)

@@ -4,46 +4,59 @@ import spacy
 from apted import APTED, Config
 from simalign import SentenceAligner
 
+ROOT = -1  # the position of the node above all sentences
+
 
 def pipeline(name: str):
-    """Parses a list of lines."""
+    """Returns a function that parses a list of lines with a spaCy pipeline."""
     nlp = spacy.load(name, exclude=["ner"])
     return lambda lines: list(nlp.pipe(lines))
 
 
 class Node:
-    def __init__(self, label, children=()):
-        self.label, self.children = label, list(children)
+    """`position` and `relation` are those of a word."""
+
+    def __init__(self, position, relation, children=()):
+        self.position = position
+        self.relation = relation
+        self.children = list(children)
 
 
 class Costs(Config):
     def __init__(self, links):
         self.links = links
 
-    def rename(self, one, other):
-        return int(one.label[1] != other.label[1]) if (one.label[0], other.label[0]) in self.links else 2
+    def rename(self, source, target):
+        if (source.position, target.position) not in self.links:
+            return 2  # a deletion and an insertion
+        return int(source.relation != target.relation)
+
+
+def _subtree(head) -> Node:
+    children = []
+    for token in *head.lefts, head, *head.rights:
+        if not token.is_punct:
+            children.append(Node(head.i, head.dep_) if token == head else _subtree(token))
+    return Node(head.i, head.dep_, children)
 
 
 def _tree(document) -> Node:
-    """The tree that the reconstruction cost is defined on: no punctuation, and each word a leaf of its own node."""
-
-    def node(token):
-        label, below = (token.i, token.dep_), [*token.lefts, token, *token.rights]
-        return Node(label, (Node(label) if own == token else node(own) for own in below if not own.is_punct))
-
-    return Node((-1, ""), (node(sentence.root) for sentence in document.sents))
+    """Builds the tree of the reconstruction cost: it has no punctuation, and each word is a leaf under its node."""
+    return Node(ROOT, "", (_subtree(sentence.root) for sentence in document.sents))
 
 
 def stack():
-    """spaCy's small pipelines, SimAlign on mBERT with its cheapest matching, and APTED."""
-    parsers = pipeline("zh_core_web_sm"), pipeline("en_core_web_sm")
+    """Chains spaCy's small pipelines, SimAlign on mBERT with its cheapest matching, and APTED."""
+    parse_chinese = pipeline("zh_core_web_sm")
+    parse_english = pipeline("en_core_web_sm")
     aligner = SentenceAligner("google-bert/bert-base-multilingual-cased", matching_methods="a")
 
     def analyze(chinese, english):
         distances = []
-        for pair in zip(parsers[0](chinese), parsers[1](english), strict=True):
-            links = aligner.get_word_aligns(*([token.text for token in side] for side in pair))["inter"]
-            distances.append(APTED(*map(_tree, pair), Costs({*links, (-1, -1)})).compute_edit_distance())
+        for source, target in zip(parse_chinese(chinese), parse_english(english), strict=True):
+            links = aligner.get_word_aligns([token.text for token in source], [token.text for token in target])
+            costs = Costs({*links["inter"], (ROOT, ROOT)})
+            distances.append(APTED(_tree(source), _tree(target), costs).compute_edit_distance())
         return distances
 
     return analyze

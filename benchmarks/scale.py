@@ -14,34 +14,52 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, count, islice
 from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
 import psutil
 import pyarrow.parquet
 from data import COMMAND, Data, arguments, row
 
-from hypotaxis.pipeline.cluster import on_loopback
+from hypotaxis.pipeline.cluster import local_cluster
 from hypotaxis.results.shards import shards_in
+
+KILLS = 20
+
+
+class Sample(NamedTuple):
+    """What a command has used so far: all its processes, and the first one alone."""
+
+    seconds: float
+    megabytes: float
+    cpu_seconds: float
+    main_megabytes: float
+    main_cpu_seconds: float
 
 
 def news(data: Data, path: Path, size: int) -> Path:
-    """The WMT test sets and News Commentary, shuffled anew each time that they run out. No result is cached."""
-    names = [f"test/{own.name.removesuffix('.tsv.xz')}" for own in sorted(data.folder.glob("test/wmt*.tsv.xz"))]
-    pairs = [pair for name in (*names, "pairs/news-commentary") for pair in zip(*data.columns(name), strict=True)]
-    rounds = (random.Random(at).sample(pairs, len(pairs)) for at in count())
+    """Writes the WMT test sets and News Commentary, shuffled anew each time that they run out. No result is cached."""
+    test_sets = [f"test/{file.name.removesuffix('.tsv.xz')}" for file in sorted(data.folder.glob("test/wmt*.tsv.xz"))]
+    pairs = [pair for name in (*test_sets, "pairs/news-commentary") for pair in zip(*data.columns(name), strict=True)]
+    rounds = (random.Random(seed).sample(pairs, len(pairs)) for seed in count())
     with path.open("w", encoding="utf-8") as file:
-        file.writelines(f"{a}\t{b}\n" for a, b in islice(chain.from_iterable(rounds), size))
+        file.writelines(f"{chinese}\t{english}\n" for chinese, english in islice(chain.from_iterable(rounds), size))
     return path
 
 
-def start(*given: object, environment: Mapping[str, str] = {}) -> subprocess.Popen:
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    return subprocess.Popen([*COMMAND, *map(str, given)], env=os.environ | environment, start_new_session=True, **quiet)
+def start(*command: object, environment: Mapping[str, str] = {}) -> subprocess.Popen:
+    return subprocess.Popen(
+        [*COMMAND, *map(str, command)],
+        env=os.environ | environment,
+        start_new_session=True,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
 
 
-def timed(*processes: subprocess.Popen) -> float:
+def wait_for(*processes: subprocess.Popen) -> float:
+    """Returns the seconds until all have ended well."""
     began = time.perf_counter()
-    if any(own.wait() for own in processes):
+    if any(process.wait() for process in processes):
         sys.exit(f"Failed: {processes[0].args}")
     return time.perf_counter() - began
 
@@ -51,85 +69,113 @@ def fresh(path: Path) -> Path:
     return path
 
 
-def watched(process: subprocess.Popen) -> Iterator[tuple[float, float, float, float, float]]:
-    """Every second: the time, the MB and the CPU seconds of all processes, and the same of the first."""
-    began, main, spent = time.perf_counter(), psutil.Process(process.pid), {}
+def watch(process: subprocess.Popen) -> Iterator[Sample]:
+    """Yields a sample every second until the command ends."""
+    began = time.perf_counter()
+    main = psutil.Process(process.pid)
+    cpu_seconds = {}  # by pid, so that a worker that has ended still counts
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
-            sizes = [own.memory_info().rss / 1e6 for own in (main, *main.children())]
-            spent |= {own.pid: sum(own.cpu_times()[:2]) for own in (main, *main.children())}
-            yield time.perf_counter() - began, sum(sizes), sum(spent.values()), sizes[0], spent[main.pid]
+            family = [main, *main.children()]
+            megabytes = [member.memory_info().rss / 1e6 for member in family]
+            cpu_seconds |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
+            elapsed = time.perf_counter() - began
+            yield Sample(elapsed, sum(megabytes), sum(cpu_seconds.values()), megabytes[0], cpu_seconds[main.pid])
         time.sleep(1)
-    timed(process)
+    wait_for(process)
+
+
+def peaks_by_fifth(samples: list[Sample]) -> tuple[list[int], list[int]]:
+    """Returns the peak MB in each fifth of the CPU time, of all processes and of the first."""
+    peaks = [0] * 5
+    main_peaks = [0] * 5
+    for sample in samples:
+        fifth = min(int(5 * sample.cpu_seconds // samples[-1].cpu_seconds), 4)
+        peaks[fifth] = max(peaks[fifth], int(sample.megabytes))
+        main_peaks[fifth] = max(main_peaks[fifth], int(sample.main_megabytes))
+    return peaks, main_peaks
 
 
 def million(data: Data, work: Path, size: int = 1_000_000) -> None:
-    """Then the page and a selection, from its shards. Memory is the peak in each fifth of the work."""
-    folder, pairs = fresh(work / "million"), news(data, work / "million.tsv", size)
+    """Analyses a million pairs, and then makes the page and a selection from the shards."""
+    folder = fresh(work / "million")
+    pairs = news(data, work / "million.tsv", size)
     row("Command", "Seconds", "CPU seconds", "Pairs a CPU second", "MB", "The first process: CPU seconds", "MB")
-    for given in (
+    for command in (
         ["analyze", pairs, "-o", folder],
         ["report", folder, "-o", work / "million.html"],
         ["select", folder, "--where", "cross-lingual and coverage < 0.5", "-o", work / "selected.parquet"],
     ):
-        seen = np.array(list(watched(start(*given))))
-        took, _, spent, _, first = seen[-1].tolist()
-        fifths = np.minimum(5 * seen[:, 2] // spent, 4)
-        peaks = np.array([seen[fifths == at].max(0, initial=0) for at in range(5)], int).T.tolist()
-        row(given[0], took, spent, size / spent, peaks[1], first, peaks[3])
+        samples = list(watch(start(*command)))
+        last = samples[-1]
+        peaks, main_peaks = peaks_by_fifth(samples)
+        rate = size / last.cpu_seconds
+        row(command[0], last.seconds, last.cpu_seconds, rate, peaks, last.main_cpu_seconds, main_peaks)
     shards = shards_in(folder).values()
-    row("Shards", len(shards), f"{sum(own.stat().st_size for own in shards) / 1e6:,.0f} MB")
+    row("Shards", len(shards), f"{sum(shard.stat().st_size for shard in shards) / 1e6:,.0f} MB")
 
 
 def jobs(data: Data, work: Path, size: int = 40_000) -> None:
     """Start-up is included. The two processes each take half of the pairs."""
-    pairs, out = news(data, work / "jobs.tsv", size), work / "jobs"
-    halves = [work / f"half-{at}.tsv" for at in range(2)]
-    for at, half in enumerate(halves):
-        half.write_bytes(b"".join(pairs.read_bytes().splitlines(True)[at::2]))
-    took = {f"--jobs {own}": timed(start("analyze", pairs, "-o", fresh(out), "--jobs", own)) for own in (1, 2)}
-    took["two processes"] = timed(*(start("analyze", own, "-o", fresh(own.with_suffix("")), "-j", 1) for own in halves))
-    for name, own in took.items():
-        row(name, own, size / own, f"{took['--jobs 1'] / own:.2f}")
+    pairs = news(data, work / "jobs.tsv", size)
+    lines = pairs.read_bytes().splitlines(keepends=True)
+    halves = [work / "half-0.tsv", work / "half-1.tsv"]
+    for first_line, half in enumerate(halves):
+        half.write_bytes(b"".join(lines[first_line::2]))
+    timings = {}
+    for job_count in 1, 2:
+        process = start("analyze", pairs, "-o", fresh(work / "jobs"), "--jobs", job_count)
+        timings[f"--jobs {job_count}"] = wait_for(process)
+    processes = [start("analyze", half, "-o", fresh(half.with_suffix("")), "-j", 1) for half in halves]
+    timings["two processes"] = wait_for(*processes)
+    for name, seconds in timings.items():
+        row(name, seconds, size / seconds, f"{timings['--jobs 1'] / seconds:.2f}")
 
 
 def ray(data: Data, work: Path, size: int = 40_000) -> None:
-    """On two nodes of one core each. Start-up is included, but not that of the cluster."""
-    given = ["analyze", news(data, work / "ray.tsv", size), "-o", out := work / "ray"]
-    fresh(out)
-    alone, wanted = timed(start(*given, "--jobs", 2)), pyarrow.parquet.read_table(out)
-    with on_loopback([1, 1]) as (environment, _):
-        fresh(out)
-        took = timed(start(*given, "--ray", environment=environment))
-    row(
-        "--jobs 2", alone, "--ray", took, f"{took / alone:.2f}", "equal rows", wanted == pyarrow.parquet.read_table(out)
-    )
+    """Uses two nodes of one core each. Start-up is included, but not that of the cluster."""
+    folder = fresh(work / "ray")
+    command = ["analyze", news(data, work / "ray.tsv", size), "-o", folder]
+    local_seconds = wait_for(start(*command, "--jobs", 2))
+    expected = pyarrow.parquet.read_table(folder)
+    with local_cluster([1, 1]) as cluster:
+        fresh(folder)
+        ray_seconds = wait_for(start(*command, "--ray", environment=cluster.environment))
+    equal = expected == pyarrow.parquet.read_table(folder)
+    row("--jobs 2", local_seconds, "--ray", ray_seconds, f"{ray_seconds / local_seconds:.2f}", "equal rows", equal)
 
 
 def kills(data: Data, work: Path, size: int = 6_000) -> None:
-    """SIGKILL, to the first process or to all, at a moment drawn evenly from the time of an unbroken run."""
-    given, chance = ["analyze", news(data, work / "kills.tsv", size), "-o", out := work / "kills"], random.Random(0)
-    fresh(out)
-    took, wanted, kept, same = timed(start(*given)), pyarrow.parquet.read_table(out), [], 0
-    while len(kept) < 20:
-        fresh(out)
-        process = start(*given)
-        time.sleep(chance.uniform(0, took))
+    """Sends SIGKILL, to the first process or to all, at a moment drawn evenly from the time of an unbroken run."""
+    folder = fresh(work / "kills")
+    command = ["analyze", news(data, work / "kills.tsv", size), "-o", folder]
+    unbroken_seconds = wait_for(start(*command))
+    expected = pyarrow.parquet.read_table(folder)
+    generator = random.Random(0)
+    rows_kept = []
+    same_results = 0
+    while len(rows_kept) < KILLS:
+        fresh(folder)
+        process = start(*command)
+        time.sleep(generator.uniform(0, unbroken_seconds))
         if process.poll() is None:
-            chance.choice([os.kill, os.killpg])(process.pid, signal.SIGKILL)
+            kill = generator.choice([os.kill, os.killpg])
+            kill(process.pid, signal.SIGKILL)
             process.wait()
-            kept.append(sum(pyarrow.parquet.read_metadata(own).num_rows for own in shards_in(out).values()))
-            timed(start(*given))
-            same += pyarrow.parquet.read_table(out) == wanted
-    row("Kills", len(kept), "resumed to the same rows", same, "rows kept at each", sorted(kept))
+            rows_kept.append(sum(pyarrow.parquet.read_metadata(shard).num_rows for shard in shards_in(folder).values()))
+            wait_for(start(*command))
+            if pyarrow.parquet.read_table(folder) == expected:
+                same_results += 1
+    row("Kills", len(rows_kept), "resumed to the same rows", same_results, "rows kept at each", sorted(rows_kept))
 
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (jobs, ray, kills, million)}
     parser = arguments(__doc__, *parts)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--pairs", type=int, help="in place of each part's own number")
-    given = parser.parse_args()
-    given.work.mkdir(parents=True, exist_ok=True)
-    for part in given.only:
-        parts[part](given.data, given.work, *filter(None, [given.pairs]))
+    parser.add_argument("--pairs", type=int, help="in place of the number that each part has")
+    args = parser.parse_args()
+    args.work.mkdir(parents=True, exist_ok=True)
+    size_option = {"size": args.pairs} if args.pairs else {}
+    for part in args.only:
+        parts[part](args.data, args.work, **size_option)

@@ -4,7 +4,8 @@ import os
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,21 +13,22 @@ from tempfile import TemporaryDirectory
 from data import Data, arguments, row
 
 import hypotaxis
-from hypotaxis.core.language import LANGUAGE_NAMES
-from hypotaxis.core.words import Words
+from hypotaxis.io.format import ParallelUnit
 from hypotaxis.io.formats.jsonl import json_line
-from hypotaxis.io.formats.tmx import writing_tmx
+from hypotaxis.io.formats.tmx import TMX
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.pipeline.analyzer import Analyzer, jobs_of
-from hypotaxis.pipeline.describe import add_classes, add_translation, describe_sources
+from hypotaxis.pipeline.describe import Column, describe_source, describe_translation
 from hypotaxis.pipeline.loading import load_model
 from hypotaxis.pipeline.stream import SideParser, Stream
 from hypotaxis.recognition.recognizer import recognize
 from hypotaxis.results.batch import Batch
 from hypotaxis.results.result import gather
 
-TIMED, WARMING = "test/wmt21-zhen", "test/wmt17"
+TIMED = "test/wmt21-zhen"
+WARMING = "test/wmt17"
 ROUNDS = 3
+CHUNK_LINES = 400
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -35,96 +37,115 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def race(data: Data, title: str, ours: Callable, theirs: Callable, sides: list[int], size: int, warm: int) -> None:
-    """Both are loaded and warmed on other text. They take turns, each round on lines that neither has seen."""
-    warming, timed = ([data.columns(name)[at] for at in sides] for name in (WARMING, TIMED))
-    ours(*(lines[:warm] for lines in warming))
-    theirs(*(lines[: min(warm, size) // 4] for lines in warming))
-    step = max(len(timed[0]) // size, ROUNDS)
-    parts = [[lines[start::step][:size] for lines in timed] for start in range(ROUNDS)]
-    took = [[seconds(partial(work, *part)) for work in (ours, theirs)] for part in parts]
-    count, totals = sum(len(part[0]) for part in parts), [sum(own) for own in zip(*took, strict=True)]
-    ratios = [b / a for a, b in took]
-    row(
-        title, count, *(count / own for own in totals), totals[1] / totals[0], f"{min(ratios):.1f} to {max(ratios):.1f}"
-    )
+def race(data: Data, title: str, tool: Callable, peer: Callable, sides: list[int], size: int, warm: int) -> None:
+    """Loads and warms both on other text. Then they take turns, each round on `size` lines that neither has seen."""
+    warming_columns = [data.columns(WARMING)[side] for side in sides]
+    timed_columns = [data.columns(TIMED)[side] for side in sides]
+    tool(*(lines[:warm] for lines in warming_columns))
+    peer(*(lines[: min(warm, size) // 4] for lines in warming_columns))
+    step = max(len(timed_columns[0]) // size, ROUNDS)
+    line_count = 0
+    tool_seconds = []
+    peer_seconds = []
+    for start in range(ROUNDS):
+        columns = [lines[start::step][:size] for lines in timed_columns]
+        line_count += len(columns[0])
+        tool_seconds.append(seconds(partial(tool, *columns)))
+        peer_seconds.append(seconds(partial(peer, *columns)))
+    ratios = [peer_time / tool_time for tool_time, peer_time in zip(tool_seconds, peer_seconds, strict=True)]
+    rates = line_count / sum(tool_seconds), line_count / sum(peer_seconds)
+    row(title, line_count, *rates, sum(peer_seconds) / sum(tool_seconds), f"{min(ratios):.1f} to {max(ratios):.1f}")
 
 
 def parse(data: Data) -> None:
     from peers import pipeline
 
-    for at, name in enumerate(["zh_core_web_sm", "en_core_web_sm"]):
-        race(data, f"parse; {name}", hypotaxis.parse, pipeline(name), [at], 640, 2_000)
+    for side, name in enumerate(["zh_core_web_sm", "en_core_web_sm"]):
+        race(data, f"parse; {name}", hypotaxis.parse, pipeline(name), [side], size=640, warm=2_000)
 
 
 def accurate(data: Data) -> None:
     from peers import pipeline
 
-    ours = partial(hypotaxis.parse, model="accurate")
-    race(data, "parse, accurate; en_core_web_trf", ours, pipeline("en_core_web_trf"), [1], 64, 64)
+    tool = partial(hypotaxis.parse, model="accurate")
+    race(data, "parse, accurate; en_core_web_trf", tool, pipeline("en_core_web_trf"), [1], size=64, warm=64)
 
 
 def analyze(data: Data) -> None:
     from peers import stack
 
-    race(data, "analyze; spaCy + SimAlign + APTED", hypotaxis.analyze, stack(), [0, 1], 50, 600)
+    race(data, "analyze; spaCy + SimAlign + APTED", hypotaxis.analyze, stack(), [0, 1], size=50, warm=600)
 
 
 def stages(data: Data) -> None:
-    """Each stage of `analyze` over the same chunks, in milliseconds a line and as a share of parsing."""
-    model, took = load_model(), Counter()
+    """Times each stage of `analyze` over the same chunks, in milliseconds a line and as a share of parsing."""
+    model = load_model()
+    stage_seconds = Counter()
 
-    def timed(stage: str, work: Callable, *given: object, **options: object):
-        began, result = time.perf_counter(), work(*given, **options)
-        took[stage] += time.perf_counter() - began
-        return result
+    @contextmanager
+    def timing(stage: str) -> Iterator[None]:
+        began = time.perf_counter()
+        yield
+        stage_seconds[stage] += time.perf_counter() - began
 
     hypotaxis.analyze(*data.columns(WARMING), keep=False)
-    lines = data.columns(TIMED)
-    for start in range(0, len(lines[0]), 400):
-        sides = [
-            timed(f"parsing {name}", model.parser.sides, own[start : start + 400])
-            for name, own in zip(LANGUAGE_NAMES, lines, strict=True)
-        ]
-        words = timed("links and measures", Words.of, sides[0])
-        records = timed("links and measures", describe_sources, "zh", sides[0], words)
-        links = timed("links and measures", model.aligner.links, *sides)
-        timed("links and measures", add_translation, records, words, "en", sides[1], Words.of(sides[1]), links)
-        timed("recognition zh", add_classes, records, words, model.recognizer)
-        timed("recognition en", recognize, Words.of(sides[1]), model.recognizer)
-        timed("writing", "".join, map(json_line, records))
-    for stage, own in took.items():
-        parsing = took[f"parsing {stage[-2:]}"] or took["parsing zh"] + took["parsing en"]
-        row(stage, f"{1000 * own / len(lines[0]):.2f} ms", f"{100 * own / parsing:.0f}%")
+    chinese, english = data.columns(TIMED)
+    for start in range(0, len(chinese), CHUNK_LINES):
+        with timing("parsing zh"):
+            source = Column("zh", model.parser.sides(chinese[start : start + CHUNK_LINES]))
+        with timing("parsing en"):
+            translation = Column("en", model.parser.sides(english[start : start + CHUNK_LINES]))
+        with timing("links and measures"):
+            source_records = describe_source(source)
+            links = model.aligner.links(source.sides, translation.sides)
+            translation_records = describe_translation(source, translation, links)
+        with timing("recognition zh"):
+            recognize(source.words, model.recognizer)
+        with timing("recognition en"):
+            recognize(translation.words, model.recognizer)
+        with timing("writing"):
+            "".join(map(json_line, [*source_records, *translation_records]))
+    parsing_both = stage_seconds["parsing zh"] + stage_seconds["parsing en"]
+    for stage, spent in stage_seconds.items():
+        language = stage.split()[-1]
+        parsing = stage_seconds[f"parsing {language}"] or parsing_both
+        row(stage, f"{1000 * spent / len(chinese):.2f} ms", f"{100 * spent / parsing:.0f}%")
+
+
+def overhead_of(memory: Path, page: Path) -> tuple[float, list[float]]:
+    """Returns the seconds of analysis proper, and those of reading, pooling and the page."""
+    reading = seconds(lambda: list(ParallelText(memory)))
+    began = time.perf_counter()
+    stream = Stream(ParallelText(memory), SideParser(load_model()))
+    records = list(map(Analyzer.of(stream), jobs_of(stream)))
+    analysis = time.perf_counter() - began - reading
+    pooling = seconds(partial(gather, map(Batch, records), [], None, False))
+    pooling_and_page = seconds(partial(gather, map(Batch, records), [], page, False))
+    return analysis, [reading, pooling, pooling_and_page - pooling]
 
 
 def overhead(data: Data) -> None:
-    """Reading a TMX file, the statistics and the page, as shares of the rest of `analyze`. All are warmed."""
+    """Times reading a TMX file, the statistics and the page, as shares of the rest of `analyze`. All are warmed."""
+    names, *rows = (line.split("\t") for line in data.lines("mt/wmt22-zhen-systems.tsv"))
     with TemporaryDirectory() as scratch:
-        hypotaxis.analyze(*data.columns(WARMING), keep=False, output=Path(scratch, "report.html"))
-    header, *rows = (line.split("\t") for line in data.lines("mt/wmt22-zhen-systems.tsv"))
-    for count, size in (1, 200), (1, len(rows)), (4, 600):
-        with TemporaryDirectory() as scratch:
-            with (path := Path(scratch, "memory.tmx")).open("wb") as file, writing_tmx(file) as add:
+        memory = Path(scratch, "memory.tmx")
+        page = Path(scratch, "report.html")
+        hypotaxis.analyze(*data.columns(WARMING), keep=False, output=page)
+        for translations, size in (1, 200), (1, len(rows)), (4, 600):
+            with memory.open("wb") as file, TMX.write_parallel(file) as add_unit:
                 for cells in rows[-size:]:
-                    add(("", list(zip(header, cells, strict=True))[: count + 1], {}))
-            reading = seconds(lambda path=path: list(ParallelText(path)))
-            began, records = (
-                time.perf_counter(),
-                list(map(Analyzer.of(stream := Stream(ParallelText(path), SideParser(load_model()))), jobs_of(stream))),
-            )
-            rest = time.perf_counter() - began - reading
-            pooling = seconds(partial(gather, map(Batch, records), [], None, False))
-            page = seconds(partial(gather, map(Batch, records), [], Path(scratch, "report.html"), False)) - pooling
-        shares = (f"{100 * own / rest:.1f}%" for own in (reading, pooling, page, reading + pooling + page))
-        row(f"{size:,} segments, {count} translations", f"{rest:.1f} s", *shares)
+                    sides = list(zip(names, cells, strict=True))
+                    add_unit(ParallelUnit("", sides[: translations + 1]))
+            analysis, overheads = overhead_of(memory, page)
+            shares = [f"{100 * spent / analysis:.1f}%" for spent in (*overheads, sum(overheads))]
+            row(f"{size:,} segments, {translations} translations", f"{analysis:.1f} s", *shares)
 
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (parse, accurate, analyze, stages, overhead)}
-    given = arguments(__doc__, *parts).parse_args()
+    args = arguments(__doc__, *parts).parse_args()
     if len(os.sched_getaffinity(0)) != 1:
         sys.exit("Run this on one core: taskset -c 0 python benchmarks/speed.py DATA")
     row("Work; peer", "Lines", "Ours a second", "The peer's", "Ratio", "By round")
-    for part in given.only:
-        parts[part](given.data)
+    for part in args.only:
+        parts[part](args.data)

@@ -9,17 +9,16 @@ from pathlib import Path
 import numpy as np
 from indices import lines
 
-from hypotaxis.api.grade import GRADERS, parsed
 from hypotaxis.core.segment import Side
 from hypotaxis.core.words import Words
 from hypotaxis.io.labelled_texts import Item
 from hypotaxis.metrics.indices.lexical import CEFR, HSK, hsk_levels, vocabulary
 from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.pipeline.loading import load_model
-from hypotaxis.tasks.grading.grader import Grader
-from hypotaxis.tasks.grading.grades import gradable
+from hypotaxis.tasks.grading.grader import GRADERS, Grader
 from hypotaxis.tasks.grading.profile import Profiles
 from hypotaxis.tasks.grading.scale import Scale
+from hypotaxis.tasks.grading.texts import keep_gradable, parse_in_batches
 
 OPEN = {"pairs/tatoeba.tsv": 5_000, "mono/zh-dialogue.txt": 1_000, "mono/zh-voa.txt": 1_500}
 OPEN |= {"mono/zh-wiki-commonvoice.txt": 1_000, "mono/zh-gov-reports.txt": 500}
@@ -28,7 +27,8 @@ KNOWN = 0.85  # of a sentence's words, that a reader at its level knows
 
 
 def sides_of(texts: list[str]) -> list[Side]:
-    return [side for own in parsed([Item("", 0, "", [text]) for text in texts], load_model()) for side in gradable(own)]
+    batches = parse_in_batches([Item("", 0, "", [text]) for text in texts], load_model())
+    return [side for batch in batches for side in keep_gradable(batch)]
 
 
 def fitted(sides: list[Side], values: np.ndarray, levels: list[str]) -> Grader:

@@ -4,13 +4,13 @@ from functools import cache
 
 from corpora import NEWS, TESTS, news, sides
 
-from hypotaxis.api.label import label_sides
 from hypotaxis.core.words import Words
 from hypotaxis.evaluation.recognition import ParsedCorpus
 from hypotaxis.parsing.sentence_boundaries import sentence_spans
 from hypotaxis.pipeline.loading import load_model
 from hypotaxis.recognition.classes import CLASSES
 from hypotaxis.recognition.corpus import Labelled, read_corpus, train_dev_split
+from hypotaxis.tasks.labelling import label_sides
 from hypotaxis.tasks.translation.chunking import units_of
 from hypotaxis.training.recognizer.examples import Examples
 from study.head import Trees

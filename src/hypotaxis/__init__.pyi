@@ -4,7 +4,6 @@ from .api.align import Alignment as Alignment
 from .api.align import align as align
 from .api.analyze import analyze as analyze
 from .api.classify import classify as classify
-from .api.classify import similarity as similarity
 from .api.clean import clean as clean
 from .api.evaluate_align import evaluate_align as evaluate_align
 from .api.evaluate_parse import evaluate_parse as evaluate_parse
@@ -13,7 +12,8 @@ from .api.grade import grade as grade
 from .api.label import label as label
 from .api.parse import parse as parse
 from .api.report import report as report
-from .api.report import select as select
+from .api.select import select as select
+from .api.similarity import similarity as similarity
 from .api.split import split as split
 from .api.terms import terms as terms
 from .api.train_classifier import train_classifier as train_classifier

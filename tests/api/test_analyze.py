@@ -17,7 +17,7 @@ def texts(examples):
     return [examples / name for name in ("zh.txt", "literal.txt", "free.txt")]
 
 
-def jsonl(path):
+def read_jsonl(path):
     return [json.loads(line) for line in Path(path).read_text("utf-8").splitlines()]
 
 
@@ -38,15 +38,17 @@ def test_the_true_translation_costs_less_than_another_sentence(texts):
 
 def test_the_summary_pools_counts(texts):
     result = hypotaxis.analyze(*texts)
-    counts = [segment["translations"][1]["counts"] for segment in result.segments]
-    pooled = sum(own["kept_arcs"] for own in counts) / sum(own["group_arcs"] for own in counts)
+    segment_counts = [segment["translations"][1]["counts"] for segment in result.segments]
+    kept_arcs = sum(counts["kept_arcs"] for counts in segment_counts)
+    pooled = kept_arcs / sum(counts["group_arcs"] for counts in segment_counts)
     assert result.summary["translations"][1]["change"]["consistency"] == pooled
     assert result.summary["translations"][1]["change"]["sentence_ratio"] == 10 / 9
     assert f"{pooled:.3f}" in str(result)
 
 
 def test_chunks_change_nothing(texts, monkeypatch):
-    whole, seen = hypotaxis.analyze(*texts), []
+    whole = hypotaxis.analyze(*texts)
+    seen = []
     monkeypatch.setattr(Model, "chunk", 1)
     assert hypotaxis.analyze(*texts, progress=lambda *state: seen.append(state)) == whole
     assert seen == [(done, 8) for done in range(9)]
@@ -54,7 +56,8 @@ def test_chunks_change_nothing(texts, monkeypatch):
 
 def test_sentences_slice_the_untouched_text():
     source = hypotaxis.analyze([" 門開了。　燈滅了。 "]).segments[0]["source"]
-    assert [source["text"][own["start"] : own["end"]] for own in source["sentences"]] == ["門開了。", "燈滅了。"]
+    sliced = [source["text"][sentence["start"] : sentence["end"]] for sentence in source["sentences"]]
+    assert sliced == ["門開了。", "燈滅了。"]
 
 
 def test_odd_segments_are_flagged_and_kept():
@@ -93,11 +96,11 @@ def test_the_three_formats_hold_the_same_values(texts, write, monkeypatch):
     monkeypatch.setattr(Model, "chunk", 1)
     monkeypatch.setattr(writers, "ROW_GROUP", 3)
     result = hypotaxis.analyze(*texts, output=["r.jsonl", "r.CSV", "r.parquet"])
-    assert jsonl("r.jsonl") == result.segments
-    table = pyarrow.parquet.read_table("r.parquet")
-    assert table.drop_columns("record") == (table := result.table())
+    assert read_jsonl("r.jsonl") == result.segments
+    table = result.table()
+    assert pyarrow.parquet.read_table("r.parquet").drop_columns("record") == table
     assert table["free.crossing"].to_pylist() == [
-        own["translations"][1]["change"]["crossing"] for own in result.segments
+        segment["translations"][1]["change"]["crossing"] for segment in result.segments
     ]
     with Path("r.CSV").open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.DictReader(file)) == [
@@ -118,7 +121,7 @@ def test_text_stays_text_in_every_file(write):
     result.save(["r.csv", "r.jsonl"])
     with Path("r.csv").open(encoding="utf-8-sig", newline="") as file:
         assert [row["'+x.text"] for row in csv.DictReader(file)] == ["'=SUM(A1:A9)", "' @home", lines[2]]
-    assert [own["translations"][0]["text"] for own in jsonl("r.jsonl")] == lines
+    assert [record["translations"][0]["text"] for record in read_jsonl("r.jsonl")] == lines
 
 
 def test_a_result_is_not_saved_over_its_input(write):

@@ -19,8 +19,8 @@ def test_every_pair_is_kept_or_dropped_with_its_reason(run):
     assert done.err.startswith("kept: 2; dropped: 4; duplicate: 1")
     assert Path("out.tsv").read_text("utf-8") == KEPT
     with Path("out.dropped.tsv").open(encoding="utf-8") as file:
-        found = [(row["line"], row["reasons"], row["source"]) for row in csv.DictReader(file, delimiter="\t")]
-    assert found == [
+        dropped = [(row["line"], row["reasons"], row["source"]) for row in csv.DictReader(file, delimiter="\t")]
+    assert dropped == [
         ("2", "duplicate", "門開了！"),
         ("3", "numbers", "涂层厚0.35毫米。"),
         ("4", "empty", ""),
@@ -30,19 +30,19 @@ def test_every_pair_is_kept_or_dropped_with_its_reason(run):
 
 def test_without_a_file_the_dropped_go_to_standard_error(run):
     done = run("clean", "zh.txt", "en.txt")
-    assert (done.out, "3\t\tnumbers\t涂层" in done.err) == (KEPT, True)
+    assert done.out == KEPT
+    assert "3\t\tnumbers\t涂层" in done.err
     assert run("clean", "zh.txt", "en.txt", "--allow", "numbers,duplicate").out.count("\n") == 4
 
 
 @pytest.mark.parametrize("kind", ["tmx", "xlsx", "csv", "jsonl"])
 def test_a_cleaned_corpus_reads_back_clean(run, kind):
     run("clean", "zh.txt", "en.txt", "-o", f"out.{kind}")
-    assert [line.split("\t")[:2] for line in run("clean", f"out.{kind}").out.splitlines()] == [
-        own.split("\t") for own in KEPT.splitlines()
-    ]
+    lines = run("clean", f"out.{kind}").out.splitlines()
+    assert [line.split("\t")[:2] for line in lines] == [line.split("\t") for line in KEPT.splitlines()]
 
 
-def test_mistakes(run):
+def test_unknown_reasons_and_clashing_files_are_refused(run):
     assert "no reason 'number'" in run("clean", "zh.txt", "en.txt", "--allow", "number").err
     assert "both the kept" in run("clean", "zh.txt", "en.txt", "-o", "a.tsv", "--dropped", "a.tsv").err
     assert "one of the input files" in run("clean", "zh.txt", "en.txt", "--dropped", "zh.txt").err
@@ -51,7 +51,8 @@ def test_mistakes(run):
 def test_signs_tell_pairs_apart_and_a_reversed_pair_is_dropped(run, write):
     pairs = "低于-5度\tbelow -5 degrees\n低于5度\tbelow 5 degrees\n用C++写\twrite in C++\n用C#写\twrite in C#\n"
     done = run("clean", write("a.tsv", pairs + "I like music.\t我喜欢音乐。\n"))
-    assert (done.out, "reversed: 1" in done.err) == (pairs, True)
+    assert done.out == pairs
+    assert "reversed: 1" in done.err
 
 
 def test_a_memory_keeps_its_units_whole(run, write):

@@ -18,9 +18,9 @@ def test_bad_and_repeated_pairs_are_dropped_and_counted(write):
         ("灯灭了。", "灯灭了。"),
         ("政府提高了税率。", "Under warm blankets, my old cat always sleeps soundly."),
     ]
-    tally = hypotaxis.label(*zip(*pairs, strict=True), output="c.jsonl")
+    counts = hypotaxis.label(*zip(*pairs, strict=True), output="c.jsonl")
     dropped = {f"dropped, {why}": 1 for why in ("repeated", "empty", "untranslated", "poorly linked")}
-    assert tally == dropped | {"train": 1, "dev": 0, "test": 0, "ordinary": 1, "complex": 0, "cross-lingual": 0}
+    assert counts == dropped | {"train": 1, "dev": 0, "test": 0, "ordinary": 1, "complex": 0, "cross-lingual": 0}
     assert [row["text"] for row in read_corpus([Path("c.jsonl")])] == ["学生喜欢音乐。"]
 
 
@@ -28,14 +28,13 @@ def test_a_document_stays_in_one_split_and_spans_come_back_on_the_words(run, wri
     ids = write("ids.txt", "a\nb\nc\nd\ne\nf\na\ne\n")
     run("label", examples / "zh.txt", examples / "literal.txt", "--both", "--document-ids", ids, "-o", "c.jsonl")
     rows = read_corpus([Path("c.jsonl")])
-    assert {(row["document"], row["split"]) for row in rows} == {
-        *((own, "train") for own in "abcd"), ("e", "dev"), ("f", "test")
-    }  # fmt: skip
+    expected_splits = {"a": "train", "b": "train", "c": "train", "d": "train", "e": "dev", "f": "test"}
+    assert {(row["document"], row["split"]) for row in rows} == set(expected_splits.items())
     assert {row["language"] for row in rows} == {"zh", "en"}
     assert "model-labelled" in rows[0]["signature"]
-    given = ParsedCorpus.of(load_model(), rows)
-    assert (given.tags[:, :3] == construction_tags(given.words)[:, :3]).all()
-    assert given.tags[:, 3].any()
+    corpus = ParsedCorpus.of(load_model(), rows)
+    assert (corpus.tags[:, :3] == construction_tags(corpus.words)[:, :3]).all()
+    assert corpus.tags[:, 3].any()
     scores = json.loads(run("evaluate", "recognizer", "c.jsonl", "--json").out)
     assert (scores["zh"]["sentences"], scores["en"]["sentences"]) == (1, 1)
     done = run("evaluate", "recognizer", "c.jsonl", "--beam", 2)
@@ -43,7 +42,7 @@ def test_a_document_stays_in_one_split_and_spans_come_back_on_the_words(run, wri
     assert "right by definition" in done.err
 
 
-def test_the_rule_is_right_on_the_parsers_own_trees(run, examples):
+def test_the_rule_is_right_on_the_trees_that_the_parser_wrote(run, examples):
     run("parse", examples / "zh.txt", "-o", "zh.conllu")
     assert hypotaxis.evaluate_recognizer(Path("zh.conllu"))["rule_f1"] == 100
     assert "By the network" in run("evaluate", "recognizer", "zh.conllu").out

@@ -26,9 +26,10 @@ def test_analyze_prints_a_summary_and_writes_a_line_a_segment(run):
 
 
 def test_json_is_the_python_summary(run):
-    found = json.loads(run("analyze", "en.txt", "zh.txt", "--json").out)
-    assert found == hypotaxis.analyze(Path("en.txt"), Path("zh.txt")).summary
-    assert (found["source"]["language"], found["translations"][0]["change"]["sentence_ratio"]) == ("en", 3 / 2)
+    summary = json.loads(run("analyze", "en.txt", "zh.txt", "--json").out)
+    assert summary == hypotaxis.analyze(Path("en.txt"), Path("zh.txt")).summary
+    assert summary["source"]["language"] == "en"
+    assert summary["translations"][0]["change"]["sentence_ratio"] == 3 / 2
 
 
 def test_records_alone_go_down_a_pipe(run):
@@ -38,9 +39,9 @@ def test_records_alone_go_down_a_pipe(run):
 
 def test_the_official_scorer_accepts_what_parse_writes(run, write):
     write("odd.txt", "He  can't\xa0go\x0b# now\u2028_ 😀.\n他说：“好。”\n。\n")
-    found = udeval.load_conllu(io.StringIO(run("parse", "odd.txt").out), "parsed", {})
-    assert udeval.evaluate(found, found)["LAS"].f1 == 1
-    assert "".join(found.characters) == "Hecan'tgo#now_😀.他说：“好。”。"
+    treebank = udeval.load_conllu(io.StringIO(run("parse", "odd.txt").out), "parsed", {})
+    assert udeval.evaluate(treebank, treebank)["LAS"].f1 == 1
+    assert "".join(treebank.characters) == "Hecan'tgo#now_😀.他说：“好。”。"
 
 
 def test_with_lines_a_line_is_one_sentence(run):
@@ -85,7 +86,7 @@ MISTAKES = [
     ("parse long.txt -o r.conllu", "long.txt, line 2: longer than the limit"),
     ("analyze zh.txt -o r.csv -o missing/r.jsonl", "Cannot write missing/r.jsonl"),
     ("analyze zh.txt -o zh.txt/r.csv", "Cannot write"),
-    ("analyze zh.txt -o r.doc", ".tmx, .tsv, .jsonl, .csv, .parquet"),
+    ("analyze zh.txt -o r.doc", ".jsonl, .parquet"),
     ("parse zh.txt -o folder", "it is a folder"),
     ("parse zh.txt -o ./zh.txt", "one of the input files"),
     ("parse en.txt --encoding klingon", "as klingon"),
@@ -116,6 +117,11 @@ def test_the_main_job_needs_no_heavy_library():
         "import sys, pathlib, hypotaxis; hypotaxis.analyze(pathlib.Path('zh.txt'), pathlib.Path('en.txt'));"
         "print({'torch', 'transformers', 'scipy', 'numba', 'pyarrow', 'onnx'} & set(sys.modules))"
     )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_help_imports_no_numerical_library():
+    script = "import sys, hypotaxis.cli.main; print({'numpy', 'onnxruntime', 'lxml'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 

@@ -6,9 +6,9 @@ GOLD = "学生 喜欢 音乐 。\tstudents like music .\t0-0 1-1 2-2 3p3\n"
 
 
 def test_the_example_worked_by_hand():
-    found = hypotaxis.evaluate_align(GOLD, system="0-0 3-3 1-2 2-1\n")
-    assert (found["precision"], found["recall"]) == pytest.approx((50, 100 / 3))
-    assert found["error_rate"] == pytest.approx(100 * (1 - (2 + 1) / (4 + 3)))
+    scores = hypotaxis.evaluate_align(GOLD, system="0-0 3-3 1-2 2-1\n")
+    assert (scores["precision"], scores["recall"]) == pytest.approx((50, 100 / 3))
+    assert scores["error_rate"] == pytest.approx(100 * (1 - (2 + 1) / (4 + 3)))
 
 
 def test_the_command_scores_the_model(run, write):

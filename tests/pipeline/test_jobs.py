@@ -13,7 +13,7 @@ import pytest
 
 import hypotaxis
 from hypotaxis.core.arrays import fork
-from hypotaxis.parsing import graphs as stored
+from hypotaxis.parsing import graphs
 from hypotaxis.pipeline import workers
 from hypotaxis.pipeline.loading import Model, load_model
 from hypotaxis.pipeline.workers import Workers
@@ -38,14 +38,21 @@ COMMANDS = [
 def texts(write, examples):
     for path in examples.glob("*.*"):
         write(path.name, path.read_bytes())
-        write(f"texts/{path.name}", path.read_bytes()) if path.name in PAIR else None
+        if path.name in PAIR:
+            write(f"texts/{path.name}", path.read_bytes())
 
 
 @pytest.fixture
 def sent(monkeypatch):
     """The number of jobs of each call that left this process."""
-    calls, real = [], workers._in_processes
-    monkeypatch.setattr(workers, "_in_processes", lambda *given: calls.append(given[2]) or real(*given))
+    calls = []
+    run_in_processes = workers._run_in_processes
+
+    def record_call(work, tasks, jobs):
+        calls.append(jobs)
+        return run_in_processes(work, tasks, jobs)
+
+    monkeypatch.setattr(workers, "_run_in_processes", record_call)
     return calls
 
 
@@ -65,18 +72,24 @@ def test_two_jobs_on_small_chunks_give_what_one_gives_on_the_whole(run, texts, m
 
 def test_python_gets_the_same_objects(examples, monkeypatch, sent):
     monkeypatch.setattr(Model, "chunk", 40)
-    given = [examples / name for name in PAIR]
-    assert hypotaxis.analyze(*given, jobs=2) == hypotaxis.analyze(*given, jobs=1)
-    one, two = ([(s.line, s.words, s.heads.tolist()) for s in hypotaxis.parse(given[0], jobs=n)] for n in (1, 2))
-    assert (one, len(sent)) == (two, 2)
+    paths = [examples / name for name in PAIR]
+
+    def trees(jobs):
+        sentences = hypotaxis.parse(paths[0], jobs=jobs)
+        return [(sentence.line, sentence.words, sentence.heads.tolist()) for sentence in sentences]
+
+    assert hypotaxis.analyze(*paths, jobs=2) == hypotaxis.analyze(*paths, jobs=1)
+    assert trees(jobs=2) == trees(jobs=1)
+    assert len(sent) == 2
 
 
 @pytest.mark.filterwarnings("ignore:Few of these words")
 def test_a_folder_that_can_only_parse_serves_the_workers(write, examples, monkeypatch, sent):
     monkeypatch.setattr(Model, "chunk", 40)
     lines = (examples / "literal.txt").read_text("utf-8").splitlines()
-    hypotaxis.train_classifier({"early": lines[:4], "late": lines[4:]}, output="own", jobs=2)
-    assert [own["label"] for own in hypotaxis.classify(lines, classifier="own", jobs=2)] == ["early"] * 4 + ["late"] * 4
+    hypotaxis.train_classifier({"early": lines[:4], "late": lines[4:]}, output="classifier", jobs=2)
+    rows = hypotaxis.classify(lines, classifier="classifier", jobs=2)
+    assert [row["label"] for row in rows] == ["early"] * 4 + ["late"] * 4
     assert sent == [2, 2]
 
 
@@ -87,10 +100,17 @@ def test_a_small_input_starts_no_process(examples, sent):
 
 def test_results_come_in_order_and_few_tasks_are_drawn_ahead():
     drawn = []
-    results = Workers(2).map(lambda task: (task, os.getpid()), (drawn.append(at) or at for at in range(40)))
-    for at, (task, process) in enumerate(results):
-        assert (task, process == os.getpid()) == (at, False)
-        assert len(drawn) <= at + 5
+
+    def tasks():
+        for number in range(40):
+            drawn.append(number)
+            yield number
+
+    results = Workers(2).map(lambda task: (task, os.getpid()), tasks())
+    for number, (task, pid) in enumerate(results):
+        assert task == number
+        assert pid != os.getpid()
+        assert len(drawn) <= number + 5
 
 
 def test_a_workers_warning_and_error_reach_the_user():
@@ -119,10 +139,10 @@ def test_a_script_needs_no_main_guard(write):
 
 
 def test_a_worker_with_another_model_is_refused():
-    reload, (name, gpu, signature) = load_model().__reduce__()
-    assert reload(name, gpu, signature) is load_model()
+    reload, (name, gpu, identity) = load_model().__reduce__()
+    assert reload(name, gpu, identity) is load_model()
     with pytest.raises(hypotaxis.InputError, match="every node"):
-        reload(name, gpu, signature.replace("version:", "version:9"))
+        reload(name, gpu, identity.replace("version:", "version:9"))
 
 
 def test_both_forks_get_all_items():
@@ -134,22 +154,22 @@ def test_wrong_jobs_are_refused(run, texts):
     assert "--jobs as 1 or more" in run("parse", "zh.txt", "--jobs", "0").err
 
 
-@pytest.mark.skipif(stored.GPU in onnxruntime.get_available_providers(), reason="there is a GPU")
+@pytest.mark.skipif(graphs.GPU in onnxruntime.get_available_providers(), reason="there is a GPU")
 @pytest.mark.filterwarnings("ignore:Specified provider")
 def test_a_gpu_that_is_missing_is_an_error_and_no_fallback(run, texts):
     assert "onnxruntime-gpu" in run("parse", "zh.txt", "--gpu").err
     with pytest.raises(hypotaxis.InputError, match="could not use a GPU"):
-        stored.open_graph(load_model().folder / "linker.onnx", gpu=True)
+        graphs.open_graph(load_model().folder / "linker.onnx", gpu=True)
 
 
-def test_a_worker_of_the_users_own_pool_works_alone(monkeypatch):
+def test_a_worker_of_the_users_pool_works_alone(monkeypatch):
     monkeypatch.setitem(multiprocessing.current_process()._config, "daemon", True)
     assert set(Workers(2).map(lambda _: os.getpid(), range(9))) == {os.getpid()}
 
 
 def test_onnxruntime_keeps_no_telemetry(tmp_path):
     """With it on, its identifier and its queue of events appear in the home folder."""
-    environment = {key: own for key, own in os.environ.items() if not key.startswith(("ORT_", "XDG_", "CI"))}
+    environment = {key: text for key, text in os.environ.items() if not key.startswith(("ORT_", "XDG_", "CI"))}
     command = [sys.executable, "-m", "hypotaxis", "parse", "-"]
     subprocess.run(command, input=b"It rains.", env=environment | {"HOME": str(tmp_path)}, check=True)
     assert not list(tmp_path.rglob("*"))

@@ -10,25 +10,26 @@ from pathlib import Path
 import pytest
 
 import hypotaxis
-from hypotaxis.pipeline.cluster import on_loopback
+from hypotaxis.pipeline.cluster import local_cluster
 
 SCRIPT = """
 import hypotaxis.pipeline.cluster, hypotaxis.pipeline.loading
 from hypotaxis.cli.main import main
-hypotaxis.pipeline.loading.Model.chunk, hypotaxis.pipeline.cluster.WINDOW = 2_000, 8
+hypotaxis.pipeline.loading.Model.chunk = 2_000
+hypotaxis.pipeline.cluster.TASKS_PER_CORE = 8
 main()
 """
 
 
 @pytest.fixture(scope="module")
 def cluster():
-    with on_loopback([1, 1]) as found:
-        yield found
+    with local_cluster([1, 1]) as running:
+        yield running
 
 
 def busy_workers(node):
-    found = subprocess.run(["pgrep", "-P", str(node), "-f", "^ray::Map"], capture_output=True, text=True)
-    return list(map(int, found.stdout.split()))
+    listing = subprocess.run(["pgrep", "-P", str(node), "-f", "^ray::Map"], capture_output=True, text=True)
+    return list(map(int, listing.stdout.split()))
 
 
 def start(environment, *arguments):
@@ -40,15 +41,17 @@ def start(environment, *arguments):
 
 def test_a_mistake_that_a_worker_finds_is_one_message(cluster, write, examples):
     hypotaxis.analyze(examples / "zh.txt", output="r.jsonl")
-    process = start(cluster[0], "select", "r.jsonl", "--where", "dept > 2")
-    said = process.communicate(timeout=200)[1]
-    assert (process.returncode, "Perhaps depth" in said, "Traceback" in said) == (2, True, False)
+    process = start(cluster.environment, "select", "r.jsonl", "--where", "dept > 2")
+    _, message = process.communicate(timeout=200)
+    assert process.returncode == 2
+    assert "Perhaps depth" in message
+    assert "Traceback" not in message
 
 
 def test_no_row_is_lost_or_doubled_when_a_worker_and_then_its_node_are_killed(cluster, write, examples):
-    environment, (_, node) = cluster
+    node = cluster.node_pids[1]
     texts = [write(name, (examples / name).read_bytes() * 150) for name in ("zh.txt", "free.txt")]
-    process = start(environment, "analyze", *texts, "-o", "out")
+    process = start(cluster.environment, "analyze", *texts, "-o", "out")
     while not (busy := busy_workers(node)):
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.02)
@@ -56,5 +59,6 @@ def test_no_row_is_lost_or_doubled_when_a_worker_and_then_its_node_are_killed(cl
     time.sleep(0.5)
     os.kill(node, signal.SIGKILL)
     assert process.poll() is None
-    assert process.communicate(timeout=300) and process.returncode == 0
+    process.communicate(timeout=300)
+    assert process.returncode == 0
     assert hypotaxis.report(Path("out")) == hypotaxis.analyze(*texts, jobs=1)

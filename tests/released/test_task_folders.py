@@ -4,20 +4,9 @@ The archive holds them as commit c66495c wrote them, and the figures here are th
 classifier stand on a tiny random parser that takes every word for a noun, so nothing depends on the shipped one.
 """
 
-import tarfile
-from pathlib import Path
-
 import pytest
 
 import hypotaxis
-
-
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("released")
-    with tarfile.open(Path(__file__).with_name("task_folders.tar.xz")) as archive:
-        archive.extractall(folder, filter="data")
-    return folder
 
 
 @pytest.mark.filterwarnings("ignore:Many words are unknown")

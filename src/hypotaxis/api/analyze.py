@@ -1,15 +1,16 @@
-"""analyze: the structure of a source, and what each translation did to it."""
+"""`analyze`: the structure of a source, and what each translation did to it."""
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
+from hypotaxis.api.arguments import as_text_list
 from hypotaxis.core.atomic import Outputs, remove_drafts
 from hypotaxis.core.errors import InputError
-from hypotaxis.core.normalization import digest
+from hypotaxis.core.hashing import digest
 from hypotaxis.core.options import RunOptions
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.layout.table import Columns
@@ -17,62 +18,43 @@ from hypotaxis.io.lines import Text
 from hypotaxis.io.parallel import NamedText, ParallelText
 from hypotaxis.io.pharaoh import GivenLinks
 from hypotaxis.io.word_ratings import read_norms
-from hypotaxis.pipeline.analyzer import Analyzer, Job, jobs_of
-from hypotaxis.pipeline.describe import add_inconsistent
+from hypotaxis.pipeline.analyzer import Analyzer
 from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser, Stream
-from hypotaxis.results.batch import Batch
+from hypotaxis.results.analysis_run import analyze_in_batches
 from hypotaxis.results.result import Analysis, gather
-from hypotaxis.results.shards import Shards, sharding
-from hypotaxis.results.stored import StoredChunk, read_file
+from hypotaxis.results.shards import sharding
 from hypotaxis.results.writers import folder_and_files, forms_for
 
 log = logging.getLogger(__name__)
-LONG_RUN = 200_000  # segments
+LONG_RUN = 200_000  # segments, from which the user is told that a run can be made resumable
 
 
-def as_text_list(given: NamedText | Sequence[NamedText] | None) -> list[NamedText]:
-    """One text or a list of texts. A list of strings is one text's lines."""
-    if given is None or isinstance(given, str | os.PathLike | Mapping):
-        return [] if given is None else [given]
-    items = list(given)
-    return [items] if items and all(isinstance(item, str) for item in items) else items  # type: ignore[list-item]
+def _open_links(links: Text | Sequence[Text] | None, texts: ParallelText, encoding: str | None) -> list[GivenLinks]:
+    segment_count = None if texts.documents else texts.count
+    link_files = [GivenLinks(text, encoding, segment_count) for text in as_text_list(links)]
+    translation_count = len(texts.names) - 1
+    if len(link_files) > translation_count:
+        raise InputError(
+            f"There are {len(link_files)} files of links for {translation_count} translations. Give one for each."
+        )
+    return link_files
 
 
-def _left(jobs: Iterable[Job], stored: Mapping[int, Path]) -> Iterator[tuple[int, Job | StoredChunk]]:
-    """What a shard holds is read back, for the totals and the other outputs, in place of its jobs."""
-    done = 0
-    for job in jobs:
-        for saved in read_file(stored[done]) if job.task.done == done and done in stored else ():
-            yield done, saved
-            done += len(saved.lines)
-        if job.task.done >= done:
-            yield done, job
-            done += len(job.task.rows)
+def _is_folder_of_texts(texts: ParallelText) -> bool:
+    """Whether the input is a folder with no translations, whose sentences were not asked for one by one."""
+    return len(texts.names) == 1 and not texts.documents and bool(texts.parts[0].document)
 
 
-def _batches(
-    stream: Stream, analyzer: Analyzer, links: Sequence[GivenLinks], needed: set[str], shards: Shards | None
-) -> Iterator[Batch]:
-    """A glossary's flag `inconsistent` depends on all segments before, so then the other forms are made here."""
-    in_turn, usual = bool(stream.reading.glossary), dict[tuple[str, str], tuple[bytes, bool]]()
-    fresh = {"records"} if in_turn else needed | ({"table"} if shards else set())
-
-    def work(job: Job | StoredChunk) -> Batch:
-        if isinstance(job, StoredChunk):
-            return Batch(job.records(), fresh if in_turn else needed, stored=True)
-        return Batch(analyzer(job), fresh)
-
-    for batch in stream.run(
-        work, _left(jobs_of(stream, links, analyzer.needs_context), shards.stored if shards else {})
-    ):
-        if in_turn:
-            add_inconsistent(batch.records, usual)
-        if shards:
-            shards.write(batch)
-        yield batch
-    if shards:
-        shards.finish()
+def _describe_run(stream: Stream, signature: str, link_files: Sequence[GivenLinks]) -> dict[str, Any]:
+    """Returns what a folder of shards records, to tell whether a later call is the same run."""
+    texts = stream.texts
+    return {
+        "signature": signature,
+        "names": [texts.names, texts.references],
+        "files": ", ".join(file.name for file in texts.parts[0].inputs),
+        "input": digest([texts.digest, stream.side_parser.model.chunk, *(file.digest for file in link_files)]),
+    }
 
 
 def analyze(
@@ -94,41 +76,56 @@ def analyze(
 ) -> Analysis:
     """Measures the structure of a source, and what each translation did to it.
 
-    Each text is a string, a list of lines or the `Path` of a file or folder. A mapping gives translations their names.
-    A line is a segment, unless `documents` has the sentences of whole texts aligned. A `reference` adds BLEU and chrF.
-    `links` replace the model's, for the first translation or for each in turn. A `glossary` is checked
-    against each translation. `output` is one or more files, and at most one folder, for Parquet shards from which a
-    call that was stopped goes on.
-    `measures` names sets of indices or single ones, and `norms` is a table of ratings for words. With either, each
-    file of a folder that has no translations is one segment, unless `documents` makes each sentence one.
-    Without `keep`, only the summary is returned, and memory stays flat.
+    Args:
+        source: A string, a list of lines, or the `Path` of a file or folder. A line is a segment. A file may hold
+            the translations too.
+        *translations: Texts with a line for every line of the source. A mapping gives them names.
+        reference: One or more human translations, against which the others get BLEU and chrF.
+        documents: The texts are not aligned: align their sentences.
+        links: Word links in Pharaoh format that replace the model's, for the first translation or for each in turn.
+        measures: Sets of established indices, or single ones, such as `l2sca` or `DC/C`. With these or `norms`, each
+            file of a folder that has no translations is one segment, unless `documents` makes each sentence one.
+        norms: A table of ratings for words.
+        lines: Each line is exactly one sentence.
+        pretokenized: Each line is one sentence, with spaces between its words.
+        glossary: Terms and their translations, against which each translation is checked.
+        columns: A table's source and translations, by name or by number from 1.
+        output: One or more files, each in the format that its suffix names, and at most one folder. The folder gets
+            Parquet shards, from which a call that was stopped goes on.
+        keep: Return the segments too. Without it, only the summary is returned, and memory stays flat.
+        progress: Called with the number of segments done and their total.
+        **options: `model`, `encoding`, `jobs`, `ray` and `gpu`. See `Options`.
+
+    Returns:
+        A summary of all segments, and a record for each.
     """
     model, workers, encoding = start_run(analyze, options)
-    texts = ParallelText(
-        source, translations, as_text_list(reference), encoding=encoding, columns=columns, documents=documents
-    )
-    given = [GivenLinks(own, encoding, None if documents else texts.count) for own in as_text_list(links)]
-    if len(given) >= len(texts.names):
-        raise InputError(
-            f"There are {len(given)} files of links for {len(texts.names) - 1} translations. Give one for each."
-        )
-    alone = bool(measures or norms) and len(texts.names) == 1 and not documents
+    references = as_text_list(reference)
+    texts = ParallelText(source, translations, references, encoding=encoding, columns=columns, documents=documents)
+    link_files = _open_links(links, texts, encoding)
     if not (lines or pretokenized):
         texts.check_alternating()
         texts.join_if_wrapped()
-    reading = SideParser(model, read_glossary(glossary, encoding), lines, pretokenized)
-    stream = Stream(texts, reading, workers, progress, whole=alone and bool(texts.parts[0].document))
-    analyzer = Analyzer.of(
-        stream, True, bool(given), measures, None if norms is None else read_norms(Path(norms), encoding)
-    )
-    paths = stream.paths + [Path(own) for own in (norms, *(own.path for own in given)) if own]
+    side_parser = SideParser(model, read_glossary(glossary, encoding), lines, pretokenized)
+    whole_files = bool(measures or norms) and _is_folder_of_texts(texts)
+    stream = Stream(texts, side_parser, workers, progress, whole_files)
+    ratings = None if norms is None else read_norms(Path(norms), encoding)
+    analyzer = Analyzer.of(stream, classes=True, links=bool(link_files), measures=measures, norms=ratings)
+
+    input_paths = stream.paths
+    if norms:
+        input_paths.append(Path(norms))
+    input_paths += [Path(file.path) for file in link_files if file.path]
     folder, files = folder_and_files(output)
-    if not folder and texts.count >= LONG_RUN:
-        log.info("This is a long run. With a folder among its outputs, as in -o result/, it could go on after a stop.")
-    run = {"signature": analyzer.signature, "names": [texts.names, texts.references]}
-    run["files"] = ", ".join(own.name for own in texts.parts[0].inputs)
-    run["input"] = digest([texts.digest, model.chunk, *(own.digest for own in given)])
-    with sharding(folder, run) if folder else nullcontext() as shards:
-        for own in files if shards else ():
-            remove_drafts(own)
-        return gather(_batches(stream, analyzer, given, forms_for(files, keep), shards), paths, files, keep)
+    with ExitStack() as stack:
+        shards = None
+        if folder:
+            shards = stack.enter_context(sharding(folder, _describe_run(stream, analyzer.signature, link_files)))
+            for file in files:
+                remove_drafts(file)
+        elif texts.count >= LONG_RUN:
+            log.info(
+                "This is a long run. With a folder among its outputs, as in -o result/, it could go on after a stop."
+            )
+        batches = analyze_in_batches(stream, analyzer, link_files, forms_for(files, keep), shards)
+        return gather(batches, input_paths, files, keep)

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Unpack
 
-from hypotaxis.api.similarity import similarity as similarity
 from hypotaxis.core.atomic import Output, Outputs
 from hypotaxis.core.options import FixedModelOptions, Options
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
@@ -35,8 +34,8 @@ def classify(
         lines: Whether each line of a string or a file is a text.
         glossary: Terms that the parser keeps whole, besides those that it was given in training.
         output: One or more tables to write.
-        progress: A function that is told how many texts are done, and how many there are.
-        **options: `encoding`, `jobs` and `ray`.
+        progress: Called with the number of texts done and their total.
+        **options: `encoding`, `jobs` and `ray`. See `Options`.
 
     Returns:
         A dict for each text, with its `file`, `line` and `id`, its `label`, and its `margin` over the `runner_up`.

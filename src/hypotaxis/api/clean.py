@@ -1,45 +1,37 @@
-"""clean: keeps the sound pairs of a corpus, and says why it dropped the others."""
+"""`clean`: keeps the sound pairs of a corpus, and says why it dropped the others."""
 
 import warnings
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Unpack
 
-from hypotaxis.core.atomic import Output, Outputs, open_output, output_paths
+from hypotaxis.core.atomic import Output, Outputs, output_paths
 from hypotaxis.core.errors import InputError, InputWarning
-from hypotaxis.core.normalization import fingerprint
+from hypotaxis.core.options import RunOptions
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text
 from hypotaxis.io.parallel import ParallelText
-from hypotaxis.io.writer import MESSAGES, writing_rows
-from hypotaxis.metrics.quality.flags import FLAGS
-from hypotaxis.pipeline.analyzer import map_records
-from hypotaxis.pipeline.describe import Record
-from hypotaxis.pipeline.loading import ModelName, load_model
+from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser, Stream
-from hypotaxis.pipeline.workers import Workers
-
-_HARMLESS = "no_reference", "no_edit_distance", "inconsistent"
-REASONS = [*(flag for flag in FLAGS if flag not in _HARMLESS), "reversed", "duplicate"]
+from hypotaxis.tasks.cleaning import REASONS, clean_corpus, verbatim_outputs
 
 
-def _judged(stream: Stream) -> Iterator[tuple[Record, list[str]]]:
-    """Each pair as a row, and the reasons to drop it."""
-    languages, seen = stream.texts.languages, dict[bytes, int]()
+def _allowed_reasons(allow: str | Sequence[str]) -> set[str]:
+    names = allow.split(",") if isinstance(allow, str) else allow
+    allowed = {name.strip() for name in names} - {""}
+    unknown = allowed - set(REASONS)
+    if unknown:
+        raise InputError(f"There is no reason {min(unknown)!r}. Use {', '.join(REASONS)}.")
+    return allowed
 
-    def work(record: Record) -> tuple[Record, list[str], bytes]:
-        source, (side,) = record["source"], record["translations"]
-        reasons = [flag for flag in side["flags"] if flag in REASONS]
-        reasons += ["empty"] * (not source["counts"]["words"] + side["counts"]["words"])
-        reasons += ["reversed"] * ([side["language"], source["language"]] == languages != languages[::-1])
-        row = {"line": record["line"], "id": record["id"], "source": source["text"], "translation": side["text"]}
-        return row, reasons, fingerprint(source["text"], side["text"])
 
-    for row, reasons, key in map_records(stream, work):
-        repeats = seen.get(key)
-        seen.setdefault(key, row["line"])
-        yield row | {"repeats": repeats}, reasons + ["duplicate"] * (repeats is not None)
+def _default_dropped_paths(kept_paths: Sequence[Path]) -> list[Path]:
+    """Returns `NAME.dropped.EXT` beside the first output that is an ordinary file, if there is one."""
+    for path in kept_paths:
+        if str(path) != "-" and (path.is_file() or not path.exists()):
+            return [path.with_suffix(f".dropped{path.suffix or '.tsv'}")]
+    return []
 
 
 def clean(
@@ -51,57 +43,37 @@ def clean(
     allow: str | Sequence[str] = (),
     documents: bool = False,
     glossary: GlossaryInput | None = None,
-    model: ModelName = "fast",
-    encoding: str | None = None,
     columns: Columns | None = None,
-    jobs: int | None = None,
-    ray: bool = False,
-    gpu: bool = False,
     progress: Progress | None = None,
+    **options: Unpack[RunOptions],
 ) -> dict[str, int]:
-    """Writes the pairs that have no flag and repeat no earlier pair, and counts `kept`, `dropped` and each reason.
+    """Writes the pairs of a corpus that have no flag and repeat no earlier pair, and the others with their reasons.
 
-    The others go to `dropped` with their reasons: by default, `NAME.dropped.EXT` beside the output.
-    `allow` names reasons for which nothing is dropped.
+    Args:
+        source: A string, a list of lines, or the `Path` of a file or folder. A line is a segment.
+        translation: A text with a line for every line of the source. Without it, `source` holds both sides.
+        output: One or more files for the kept pairs, each in the format that its suffix names.
+        dropped: A file for the others. By default it is `NAME.dropped.EXT` beside the output.
+        allow: Reasons for which nothing is dropped: flags, `reversed` or `duplicate`. A string has commas between.
+        documents: The texts are not aligned: align their sentences first.
+        glossary: Terms and their translations. A pair that renders a term otherwise is dropped.
+        columns: A table's source and translation, by name or by number from 1.
+        progress: Called with the number of segments done and their total.
+        **options: `model`, `encoding`, `jobs`, `ray` and `gpu`. See `Options`.
+
+    Returns:
+        The numbers of pairs `kept` and `dropped`, and of those dropped for each reason.
     """
-    workers = Workers(jobs, ray, gpu)
-    allowed = {own.strip() for own in (allow.split(",") if isinstance(allow, str) else allow)} - {""}
-    if allowed - set(REASONS):
-        raise InputError(f"There is no reason {min(allowed - set(REASONS))!r}. Use {', '.join(REASONS)}.")
-    loaded, texts, outputs = (
-        load_model(model, gpu),
-        ParallelText.of_two(source, translation, encoding, columns, documents),
-        output_paths(output),
-    )
-    files = [path for path in outputs if str(path) != "-" and (path.is_file() or not path.exists())]
-    aside = output_paths(dropped) or [path.with_suffix(f".dropped{path.suffix or '.tsv'}") for path in files[:1]]
-    if len(output_paths([*outputs, *aside])) < len(outputs) + len(aside):
-        raise InputError(f"{aside[0]} is named for both the kept pairs and the dropped. Name two files.")
-    stream, sides = (
-        Stream(texts, SideParser(loaded, read_glossary(glossary, encoding)), workers, progress),
-        ["source", "translation"],
-    )
-    memory = texts.parts[0].inputs[0].reader.copy if len(texts.paths) == 1 and not documents else None
-    copies = [path for path in (*outputs, *aside) if memory and path.suffix.lower() == ".tmx"]
-    if texts.parts[0].inputs[0].reader.tagged and not set(outputs) <= set(copies):
+    model, workers, encoding = start_run(clean, options)
+    allowed = _allowed_reasons(allow)
+    texts = ParallelText.of_two(source, translation, encoding, columns, documents)
+    kept_paths = output_paths(output)
+    dropped_paths = output_paths(dropped) or _default_dropped_paths(kept_paths)
+    all_paths = [*kept_paths, *dropped_paths]
+    if len(output_paths(all_paths)) < len(all_paths):
+        raise InputError(f"{dropped_paths[0]} is named for both the kept pairs and the dropped. Name two files.")
+    stream = Stream(texts, SideParser(model, read_glossary(glossary, encoding)), workers, progress)
+    if texts.parts[0].inputs[0].reader.tagged and verbatim_outputs(texts, kept_paths) != kept_paths:
         message = f"Only the text of {texts.name} is written, without its inline tags and notes. TMX to TMX keeps them."
         warnings.warn(message, InputWarning, stacklevel=2)
-    tally, why = Counter(kept=0, dropped=0), dict[int, str]()
-    with ExitStack() as stack:
-        keep = stack.enter_context(
-            writing_rows([own for own in outputs if own not in copies], stream.paths, ["id", *sides], sides, bare=True)
-        )
-        keys = ["line", "id", "reasons", *sides, "repeats"]
-        drop = stack.enter_context(
-            writing_rows([own for own in aside or [MESSAGES] if own not in copies], stream.paths, keys, sides)
-        )
-        opened = {path: stack.enter_context(open_output(path, stream.paths)) for path in copies}
-        for row, reasons in _judged(stream):
-            reasons = [own for own in reasons if own not in allowed]
-            tally.update(["dropped", *reasons] if reasons else ["kept"])
-            (drop if reasons else keep)(row | {"reasons": " ".join(reasons)})
-            why |= {row["line"]: " ".join(reasons)} if reasons and copies else {}
-        for path, file in opened.items():
-            assert memory
-            memory(file, why.get if path in aside else lambda number: None if number in why else "")
-    return dict(tally)
+    return clean_corpus(stream, allowed, kept_paths, dropped_paths)

@@ -11,13 +11,10 @@ from hypotaxis.io.writer import group_outputs, writing_page, writing_records, wr
 from hypotaxis.pipeline.stream import Progress
 from hypotaxis.pipeline.workers import Workers
 from hypotaxis.tasks.grading.assessment import grade_texts, warn_of_doubtful
-from hypotaxis.tasks.grading.grader import GRADERS as GRADERS
 from hypotaxis.tasks.grading.grader import load_graders
 from hypotaxis.tasks.grading.grades import GRADE_COLUMNS, Grade, as_row
 from hypotaxis.tasks.grading.texts import parse_in_batches
 from hypotaxis.tasks.texts import paths_of, read_texts
-
-parsed = parse_in_batches
 
 
 def grade(
@@ -38,8 +35,8 @@ def grade(
         grader: A folder from `train_grader`. By default the levels are CEFR's for English and HSK's for Chinese.
         lines: Whether each line of a string or a file is a text.
         output: One or more files to write: pages, records or tables.
-        progress: A function that is told how many texts are done, and how many there are.
-        **options: `encoding`, `jobs` and `ray`.
+        progress: Called with the number of texts done and their total.
+        **options: `encoding`, `jobs` and `ray`. See `Options`.
 
     Returns:
         A dict for each text. It has its `file`, `line`, `id`, `language` and `words`; its `level`, and its `score` in

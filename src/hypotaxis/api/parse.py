@@ -1,28 +1,59 @@
-"""parse: sentences, words, tags, lemmas and trees."""
+"""`parse`: sentences, words, tags, lemmas and trees."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import chain
+from pathlib import Path
+from typing import NamedTuple, Unpack
 
-from hypotaxis.core.arrays import chunks
-from hypotaxis.core.atomic import Outputs, output_paths, writing_text
+from hypotaxis.core.atomic import Outputs
 from hypotaxis.core.errors import InputError
-from hypotaxis.core.language import HAN
-from hypotaxis.core.segment import cell_text
+from hypotaxis.core.options import RunOptions
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.io.formats.conllu import format_comments, format_conllu
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.lines import Text
 from hypotaxis.io.parallel import ParallelText
-from hypotaxis.parsing.domain import Domain
-from hypotaxis.pipeline.loading import Model, ModelName, load_model
+from hypotaxis.io.writer import writing_text
+from hypotaxis.pipeline.adaptation import learn_domain
+from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser, Stream, Task
-from hypotaxis.pipeline.workers import Workers
 
 
-def learn_domain(model: Model, workers: Workers, *texts: ParallelText) -> Domain:
-    lines = (cell_text(row.cells[0]) for own in texts for row in own)
-    chinese = chunks(filter(HAN.search, lines), len, model.chunk)
-    return Domain.learn(chain.from_iterable(workers.map(lambda own: model.parser.engine("zh").words(own), chinese)))
+class _Parsed(NamedTuple):
+    """A worker sends back only the forms of a sentence that the caller needs."""
+
+    sentence: Sentence | None
+    conllu: str
+
+
+def _parse_task(side_parser: SideParser, keep: bool, as_conllu: bool, task: Task) -> list[_Parsed]:
+    parsed = []
+    sides = side_parser(task.columns[0])
+    for line, (row, side) in enumerate(zip(task.rows, sides, strict=True), task.done + 1):
+        place = {"line": str(line), "document": row.document, "id": row.id}
+        comments = {key: text for key, text in place.items() if text}
+        for sentence in side.sentences:
+            kept = replace(sentence, line=line) if keep else None
+            conllu = format_conllu(sentence, comments) if as_conllu else ""
+            parsed.append(_Parsed(kept, conllu))
+    return parsed
+
+
+def _collect(stream: Stream, outputs: Outputs, input_paths: list[Path], keep: bool) -> list[Sentence]:
+    """Parses the stream, writes its sentences as they come, and returns them if they are to be kept."""
+    sentences = []
+    with writing_text(outputs, input_paths, "CoNLL-U") as write:
+        file_comments = {"signature": stream.signature(), "lines": str(stream.texts.count)} if write else {}
+        work = partial(_parse_task, stream.side_parser, keep, write is not None)
+        results = stream.run(work, ((task.done, task) for task in stream.tasks()))
+        for number, (sentence, conllu) in enumerate(chain.from_iterable(results), 1):
+            if sentence:
+                sentences.append(sentence)
+            if write:
+                write(format_comments(file_comments | {"sent_id": str(number)}) + conllu)
+                file_comments = {}
+    return sentences
 
 
 def parse(
@@ -32,51 +63,41 @@ def parse(
     pretokenized: bool = False,
     adapt: bool | Text = False,
     glossary: GlossaryInput | None = None,
-    model: ModelName = "fast",
-    encoding: str | None = None,
     output: Outputs = None,
     keep: bool = True,
-    jobs: int | None = None,
-    ray: bool = False,
-    gpu: bool = False,
     progress: Progress | None = None,
+    **options: Unpack[RunOptions],
 ) -> list[Sentence]:
     """Finds the sentences of a text, and their words, tags, lemmas and trees.
 
-    `text` is a string, a list of lines or a `Path`. With `lines`, each line is exactly one sentence; with
-    `pretokenized`, it is one sentence whose words have spaces between. With `adapt`, the Chinese
-    words of its field are first learned from it, and from any further raw text given there. `output` is a file
-    for CoNLL-U. Without `keep`, nothing is returned, and memory stays flat.
+    Args:
+        text: Chinese or English, as a string, a list of lines or a `Path`.
+        lines: Each line is exactly one sentence.
+        pretokenized: Each line is one sentence, with spaces between its words.
+        adapt: First learn the Chinese words of the text's field from it. Given more raw text, learn from that too.
+        glossary: Terms that guide how words are segmented.
+        output: One or more files for CoNLL-U.
+        keep: Return the sentences. Without it, the list is empty, and memory stays flat.
+        progress: Called with the number of lines done and their total.
+        **options: `model`, `encoding`, `jobs`, `ray` and `gpu`. See `Options`.
+
+    Returns:
+        The sentences in order, each with the number of its line.
     """
-    workers = Workers(jobs, ray, gpu)
-    loaded, texts, kept = load_model(model, gpu), ParallelText(text, encoding=encoding, pairs=False), list[Sentence]()
+    model, workers, encoding = start_run(parse, options)
+    texts = ParallelText(text, encoding=encoding, pairs=False)
     if texts.trees != "parsed":
         raise InputError(f"{texts.name} is CoNLL-U, so it is parsed already. Give it to analyze.")
     if not (lines or pretokenized):
         texts.check_wrapped()
-    raw = texts if isinstance(adapt, bool) else ParallelText(adapt, encoding=encoding, pairs=False)
-    domain = None if adapt is False or pretokenized else learn_domain(loaded, workers, *dict.fromkeys([texts, raw]))
-    reading, written = (
-        SideParser(loaded, read_glossary(glossary, encoding), lines, pretokenized, False, domain),
-        output_paths(output),
+    field_texts = [texts]
+    if not isinstance(adapt, bool):
+        field_texts.append(ParallelText(adapt, encoding=encoding, pairs=False))
+    domain = None
+    if adapt is not False and not pretokenized:
+        domain = learn_domain(model, workers, field_texts)
+    side_parser = SideParser(
+        model, read_glossary(glossary, encoding), lines, pretokenized, vectors=False, domain=domain
     )
-    stream = Stream(texts, reading, workers, progress)
-
-    def work(task: Task) -> list[tuple[Sentence | None, str]]:
-        found = []
-        for line, (row, side) in enumerate(zip(task.rows, reading(task.columns[0]), strict=True), task.done + 1):
-            given = {key: str(own) for key, own in (("line", line), ("document", row.document), ("id", row.id)) if own}
-            found += [
-                (replace(own, line=line) if keep else None, format_conllu(own, given) if written else "")
-                for own in side.sentences
-            ]
-        return found
-
-    with writing_text(written, stream.paths + raw.paths, "CoNLL-U") as write:
-        head = {"signature": stream.signature(), "lines": str(texts.count)} if write else {}
-        parts = stream.run(work, ((task.done, task) for task in stream.tasks()))
-        for count, (sentence, conllu) in enumerate(chain.from_iterable(parts), 1):
-            kept += [sentence] if sentence else []
-            if write:
-                write(format_comments((head if count == 1 else {}) | {"sent_id": str(count)}) + conllu)
-    return kept
+    stream = Stream(texts, side_parser, workers, progress)
+    return _collect(stream, output, stream.paths + field_texts[-1].paths, keep)

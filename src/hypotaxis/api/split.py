@@ -8,13 +8,14 @@ from typing import Any
 from hypotaxis.core.atomic import Outputs, open_output, output_paths
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import join_lines
+from hypotaxis.core.options import ModelName
 from hypotaxis.core.segment import Side
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.lines import Text
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.reader import Row
 from hypotaxis.io.writer import writing_rows
-from hypotaxis.pipeline.loading import ModelName, load_model
+from hypotaxis.pipeline.loading import load_model
 from hypotaxis.pipeline.stream import Progress, SideParser, Stream
 from hypotaxis.pipeline.workers import Workers
 from hypotaxis.recognition.units.split import LONGEST, SHORTEST, Split, split_sentences

@@ -49,8 +49,8 @@ def terms(
         glossary: Terms that the parser keeps whole, and that are listed wherever they occur.
         columns: A table's columns of the source and the translation, by name or by number from 1.
         output: One or more files to write, each a table or a termbase.
-        progress: A function that is told how many segments are done, and how many there are.
-        **options: `model`, `encoding`, `jobs`, `ray` and `gpu`.
+        progress: Called with the number of segments done and their total.
+        **options: `model`, `encoding`, `jobs`, `ray` and `gpu`. See `Options`.
 
     Returns:
         The terms, the likeliest first, down to where the list's expected F1 is highest.

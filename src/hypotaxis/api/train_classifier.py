@@ -36,8 +36,8 @@ def train_classifier(
         concepts: WordNet's folder, thesauri in the format of Cilin, or both. An installed WordNet is used unless one
             is given. It warns if they know few of the words.
         glossary: Terms that the parser keeps whole, here and in `classify`.
-        progress: A function that is told how many texts are parsed, and how many there are.
-        **options: `model`, `encoding` and `jobs`.
+        progress: Called with the number of texts parsed and their total.
+        **options: `model`, `encoding` and `jobs`. See `Options`.
 
     Returns:
         The folder `output`, which `classify` takes as its `classifier`.

@@ -36,8 +36,8 @@ def train_grader(
         levels: The levels' names from the easiest up, as a list or with commas between. Numbers, the names of CEFR and
             HSK, and words such as *elementary* need none.
         column: The header of a table's column of levels.
-        progress: A function that is told how many texts are parsed, and how many there are.
-        **options: `model`, `encoding` and `jobs`.
+        progress: Called with the number of texts parsed and their total.
+        **options: `model`, `encoding` and `jobs`. See `Options`.
 
     Returns:
         The folder `output`, which `grade` takes as its `grader`.

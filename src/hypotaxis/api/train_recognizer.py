@@ -8,9 +8,10 @@ from pathlib import Path
 
 from hypotaxis.core.atomic import Output
 from hypotaxis.core.errors import InputError, requiring_extra
+from hypotaxis.core.options import ModelName
 from hypotaxis.evaluation.recognition import ParsedCorpus
 from hypotaxis.io.lines import Text
-from hypotaxis.pipeline.loading import ModelName, load_model
+from hypotaxis.pipeline.loading import load_model
 from hypotaxis.pipeline.workers import Workers
 from hypotaxis.recognition.corpus import read_corpus, train_dev_split
 from hypotaxis.recognition.designs import DEFAULT_ARCHITECTURE, TrainingPlan

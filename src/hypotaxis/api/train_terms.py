@@ -31,8 +31,8 @@ def train_terms(
         *texts: The texts that the terms come from. Each is a string, a list of lines, or the `Path` of a file or
             folder.
         output: A new or empty folder. It also keeps the list, whose terms are then always found.
-        progress: A function that is told how many segments are done, and how many there are.
-        **options: `model`, `encoding` and `jobs`.
+        progress: Called with the number of segments done and their total.
+        **options: `model`, `encoding` and `jobs`. See `Options`.
 
     Returns:
         The folder `output`, which `terms` takes as its `extractor`.

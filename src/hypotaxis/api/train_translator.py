@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from hypotaxis.alignment.sentences import align_sentences
-from hypotaxis.api.analyze import as_text_list
+from hypotaxis.api.arguments import as_text_list
 from hypotaxis.core.arrays import chunks
 from hypotaxis.core.atomic import Output
 from hypotaxis.core.errors import InputError, requiring_extra
@@ -20,13 +20,14 @@ from hypotaxis.core.language import (
     join_lines,
     weighted_length,
 )
+from hypotaxis.core.options import ModelName
 from hypotaxis.core.segment import cell_text
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.parsing.sentence_boundaries import sentence_spans
-from hypotaxis.pipeline.loading import Model, ModelName, load_model
+from hypotaxis.pipeline.loading import Model, load_model
 from hypotaxis.pipeline.workers import Workers
 from hypotaxis.tasks.translation.chunking import SEMICOLON, units_of
 from hypotaxis.tasks.translation.model_folder import find_folder, read_manifest, stamp

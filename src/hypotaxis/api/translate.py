@@ -7,12 +7,13 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from hypotaxis.api.analyze import as_text_list
+from hypotaxis.api.arguments import as_text_list
 from hypotaxis.core.arrays import chunks
 from hypotaxis.core.atomic import Outputs, open_output, output_paths
 from hypotaxis.core.cores import limit_threads
 from hypotaxis.core.errors import InputError, InputWarning, requiring_extra
 from hypotaxis.core.language import LANGUAGE_NAMES, OTHER_LANGUAGE, Language
+from hypotaxis.core.options import ModelName
 from hypotaxis.core.segment import cell_text
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.layout.table import Columns
@@ -20,7 +21,7 @@ from hypotaxis.io.lines import Text
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.reader import language_of
 from hypotaxis.parsing.domain import with_vocabulary
-from hypotaxis.pipeline.loading import ModelName, load_model
+from hypotaxis.pipeline.loading import load_model
 from hypotaxis.pipeline.stream import Progress
 from hypotaxis.tasks.translation.drafting import NOTES, Draft, Drafter, memory_key
 from hypotaxis.tasks.translation.loading import open_translator

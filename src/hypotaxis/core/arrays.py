@@ -55,6 +55,11 @@ def l2_normalize(vectors: Array) -> Array:
     return vectors / np.maximum(norms, _MIN_NORM)[..., None]
 
 
+def sigmoid(logits: Array) -> Array:
+    """Is SciPy's `expit`, without the time that SciPy takes to load. Written with tanh, it cannot overflow."""
+    return (1 + np.tanh(logits / 2)) / 2
+
+
 def chunks(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
     """Yields consecutive items, in lists that close once their sizes reach the limit."""
     chunk: list[T] = []

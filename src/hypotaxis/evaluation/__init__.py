@@ -1,1 +1,1 @@
-"""Scores of trees and links against gold annotation."""
+"""Scores of trees, links and the recogniser against gold annotation."""

@@ -142,7 +142,7 @@ class Analyzer:
             settings["indices"] = digest([keys, norms, tables_digest()])
 
         return cls(
-            side_parser=stream.reading,
+            side_parser=stream.side_parser,
             signature=stream.signature(**settings),
             names=texts.names,
             references=texts.references,

@@ -1,18 +1,20 @@
-"""Finds a model and loads its parts when they are first needed.
+"""Finds a model's folder, and loads its parts when they are first needed.
 
-A model's folder holds model.json, which names a network for each language, the lexicon and, where the networks'
-own vectors are not used for links, an encoder for those. Beside it stand the linker and any recogniser.
+model.json            the manifest, without which the folder is no model
+student/, zh/, en/    parsing networks, under the names that the manifest gives them
+lexicon.safetensors   the bilingual lexicon, unless the manifest names another
+linker.onnx           the network that links words
+recognizer/           the recogniser, if there is one
 """
 
-import hashlib
 import json
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired, TypedDict, cast
 
 import numpy as np
 
@@ -20,89 +22,93 @@ from hypotaxis.alignment.aligner import Aligner
 from hypotaxis.alignment.evidence import Evidence
 from hypotaxis.alignment.lexicon import Lexicon
 from hypotaxis.core.arrays import Array
-from hypotaxis.core.atomic import atomic_folder
 from hypotaxis.core.errors import InputError, requiring_extra
 from hypotaxis.core.language import LANGUAGE_NAMES, Language
-from hypotaxis.core.options import ModelName as ModelName
+from hypotaxis.core.options import ModelName
 from hypotaxis.core.shipped import SHIPPED
 from hypotaxis.core.version import __version__
 from hypotaxis.core.words import Words
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.engine import Engine
-from hypotaxis.parsing.graphs import CONFIG, WEIGHTS, check_gpu, load_encoder, load_engine, open_graph, read_config
+from hypotaxis.parsing.graphs import check_gpu, load_encoder, load_engine, open_graph, read_config
 from hypotaxis.parsing.parser import Parser
+from hypotaxis.pipeline.model_cache import converted_encoder, converted_network, digest_files
 from hypotaxis.recognition.features import hashed_forms
 from hypotaxis.recognition.recognizer import Recognizer, Settings
 
-MANIFEST, LINKER, LEXICON = "model.json", "linker.onnx", "lexicon.safetensors"
-RECOGNIZER, NETWORK = "recognizer", "network.onnx"
+SHIPPED_MODELS = "fast", "accurate"
+MANIFEST = "model.json"
+LINKER = "linker.onnx"
+LEXICON = "lexicon.safetensors"
+RECOGNIZER = "recognizer"
+NETWORK = "network.onnx"  # in the recogniser's folder
+
+# Characters to parse at a time: about a second's work, or a few.
+_CHUNK_SIZE = 30_000
+_CHUNK_SIZE_WITH_ENCODER = 3_000
 
 
-def _digest(paths: list[Path], text: str = "") -> str:
-    whole = hashlib.sha256(text.encode())
-    for path in paths:
-        with path.open("rb") as file:
-            whole.update(hashlib.file_digest(file, "sha256").digest())
-    return whole.hexdigest()[:12]
+class AligningEncoder(TypedDict):
+    """The pretrained encoder whose vectors link words. The keys are the fields of an `EncoderConfig`."""
+
+    name: str
+    layers: int
+    frozen: int
+    uncased: NotRequired[bool]
+    rank: NotRequired[int]
 
 
-def cached(key: str, fill: Callable[[Path], None]) -> Path:
-    """A folder in the Hugging Face cache, which is filled the first time."""
-    from filelock import FileLock
-    from huggingface_hub import cached_assets_path
+class Manifest(TypedDict):
+    """What model.json holds. Paths are relative to its folder."""
 
-    folder = cached_assets_path("hypotaxis", __version__) / key
-    if not folder.exists():
-        with FileLock(folder.with_suffix(".lock")):  # of several workers, one fills it
-            if not folder.exists():
-                with atomic_folder(folder) as draft:
-                    fill(draft)
-    return folder
+    format: int
+    networks: dict[Language, str]  # one network may serve both languages
+    lexicon: str
+    aligning: AligningEncoder | None  # None if words are linked by the parsing networks' vectors
 
 
-def _converted(key: str, convert: Callable[[Any, Path], None]) -> Path:
-    def fill(draft: Path) -> None:
-        from hypotaxis.parsing.networks import convert as conversions
-
-        convert(conversions, draft)
-
-    with requiring_extra("accurate"):
-        return cached(key, fill)
+def _visible_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
 
 
-def load_recognizer(folder: Path, config: dict[str, Any]) -> Recognizer:
-    """It reads the parser's vectors, those of an encoder that stands beside it, or else hashes of the words."""
-    graph, design = open_graph(folder / NETWORK), config["design"]
-    taken = [given.name for given in graph.get_inputs()]
+def load_recognizer(folder: Path, config: Mapping[str, Any]) -> Recognizer:
+    """Opens a recogniser. It reads the vectors of an encoder beside it, hashes of the words or the parser's vectors."""
+    graph = open_graph(folder / NETWORK)
+    input_names = [graph_input.name for graph_input in graph.get_inputs()]
+    design = config["design"]
     with requiring_extra("accurate"):
         encoder = load_encoder(folder) if design.get("encoder") else None
 
-    def read(words: Words) -> Array:
+    def run_network(inputs: dict[str, Array]) -> list[Array]:
+        return graph.run(None, {name: inputs[name] for name in input_names})
+
+    def represent_words(words: Words) -> Array:
         if encoder and len(words):
             return encoder.vectors(words.sentences)[words.index >= 0]
-        return hashed_forms(words) if "vectors" in design["without"] else words.vectors
+        if "vectors" in design["without"]:
+            return hashed_forms(words)
+        return words.vectors
 
-    return Recognizer(
-        lambda given: graph.run(None, {name: given[name] for name in taken}),
-        np.array(config["transitions"]),
-        read,
-        Settings(**config["settings"]),
-    )
+    return Recognizer(run_network, np.array(config["transitions"]), represent_words, Settings(**config["settings"]))
 
 
 @dataclass(frozen=True)
 class Model:
+    """A parser, an aligner and perhaps a recogniser, from one folder."""
+
     name: str
     folder: Path
-    manifest: dict[str, Any]
+    manifest: Manifest
     gpu: bool = False
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A worker loads its own, on its own machine."""
-        return _reloaded, (self.name if self.folder.parent == SHIPPED else self.folder, self.gpu, self.identity)
+    def __reduce__(self) -> tuple[object, ...]:
+        """No weights are pickled: a worker loads the model on its machine, and checks that it is the same."""
+        name = self.name if self.folder.parent == SHIPPED else self.folder
+        return _load_in_worker, (name, self.gpu, self.identity)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
+        """Turns whatever goes wrong with the folder's files into an `InputError`."""
         try:
             yield
         except (InputError, MemoryError):
@@ -111,6 +117,7 @@ class Model:
             raise InputError(f"Cannot load the model in {self.folder}: {error}") from error
 
     def network(self, language: Language) -> Path:
+        """Returns the folder of the network that parses a language."""
         return self.folder / str(self.manifest["networks"][language])
 
     @property
@@ -119,67 +126,51 @@ class Model:
 
     @property
     def chunk(self) -> int:
-        """Characters to take at a time: about a second's work, or a few."""
-        return 3_000 if self.manifest["aligning"] else 30_000
+        """The number of characters to parse at a time."""
+        return _CHUNK_SIZE_WITH_ENCODER if self.manifest["aligning"] else _CHUNK_SIZE
 
     @cached_property
     def parser_digest(self) -> str:
-        """Of all that decides the words, trees and vectors."""
+        """A hash of all that decides the words, trees and vectors."""
         with self.reading():
             networks = dict.fromkeys([self.network("zh"), self.network("en")])
-            parts = [path for folder in networks for path in sorted(folder.iterdir()) if path.name[0] != "."]
-            return _digest(parts, json.dumps(self.manifest["aligning"]))
+            files = [path for network in networks for path in _visible_files(network)]
+            return digest_files(files, json.dumps(self.manifest["aligning"]))
 
     @cached_property
     def digest(self) -> str:
+        """A hash of the whole model."""
         with self.reading():
-            own = sorted((self.folder / RECOGNIZER).glob("[!.]*"))
-            return _digest([self.folder / LINKER, self.lexicon, *own], self.parser_digest)
+            recognizer_files = sorted((self.folder / RECOGNIZER).glob("[!.]*"))
+            return digest_files([self.folder / LINKER, self.lexicon, *recognizer_files], self.parser_digest)
 
     @property
     def identity(self) -> str:
-        """A grader's or a classifier's model can only parse."""
-        return f"version:{__version__}|model:{self.digest if (self.folder / LINKER).exists() else self.parser_digest}"
+        """What every worker must agree on. The model in a grader's or a classifier's folder has only a parser."""
+        digest = self.digest if (self.folder / LINKER).exists() else self.parser_digest
+        return f"version:{__version__}|model:{digest}"
 
     def signature(self, **settings: str) -> str:
-        """All that a result depends on."""
-        pairs = {
-            "model": f"{self.name}@{self.digest}",
-            **settings,
-            **({"device": "gpu"} if self.gpu else {}),
-            "version": __version__,
-        }
-        return "|".join(f"{key}:{value}" for key, value in pairs.items())
-
-    def _engine(self, folder: Path) -> Engine:
-        with self.reading():
-            if not read_config(folder)["encoder"] and not self.gpu:
-                return load_engine(folder)
-            key = _digest([folder / CONFIG, folder / WEIGHTS], "gpu" * self.gpu)
-            return load_engine(
-                _converted(key, lambda conversions, draft: conversions.network(folder, draft, self.gpu)), self.gpu
-            )
-
-    def _aligning(self) -> Encoder:
-        shape = self.manifest["aligning"]
-        key = _digest([], json.dumps(shape) + "gpu" * self.gpu)
-        with self.reading():
-            return load_encoder(
-                _converted(key, lambda conversions, draft: conversions.encoder(shape, draft, self.gpu)), self.gpu
-            )
+        """Returns all that a result depends on, as in `model:fast@1a2b3c4d5e6f|split:lines|version:0.1.0`."""
+        parts = {"model": f"{self.name}@{self.digest}", **settings}
+        if self.gpu:
+            parts["device"] = "gpu"
+        parts["version"] = __version__
+        return "|".join(f"{key}:{setting}" for key, setting in parts.items())
 
     @cached_property
     def parser(self) -> Parser:
-        engine = cache(self._engine)
-        return Parser(
-            lambda own: engine(self.network(own)), cache(self._aligning) if self.manifest["aligning"] else None
-        )
+        """The parser, which loads a language's network when it first meets that language."""
+        load_network = cache(self._load_engine)
+        load_aligning_encoder = cache(self._load_aligning_encoder) if self.manifest["aligning"] else None
+        return Parser(lambda language: load_network(self.network(language)), load_aligning_encoder)
 
     @cached_property
     def aligner(self) -> Aligner:
         with self.reading():
-            graph = open_graph(self.folder / LINKER)
-            return Aligner(Evidence(Lexicon.load(self.lexicon)), lambda given: graph.run(None, given)[0][-1])
+            linker = open_graph(self.folder / LINKER)
+            evidence = Evidence(Lexicon.load(self.lexicon))
+            return Aligner(evidence, lambda inputs: linker.run(None, inputs)[0][-1])
 
     @cached_property
     def recognizer(self) -> Recognizer | None:
@@ -194,35 +185,59 @@ class Model:
                 )
             return load_recognizer(folder, config)
 
+    def _load_engine(self, folder: Path) -> Engine:
+        with self.reading():
+            if read_config(folder)["encoder"] or self.gpu:
+                folder = converted_network(folder, exact=self.gpu)
+            return load_engine(folder, self.gpu)
 
-_KEPT: dict[tuple[Path, bool], tuple[int, Model]] = {}
+    def _load_aligning_encoder(self) -> Encoder:
+        config = self.manifest["aligning"]
+        assert config
+        with self.reading():
+            return load_encoder(converted_encoder(config, exact=self.gpu), self.gpu)
+
+
+def _read_manifest(folder: Path) -> Manifest:
+    manifest = read_config(folder, MANIFEST)
+    if not Manifest.__required_keys__ <= manifest.keys():
+        raise InputError(f"{folder.absolute() / MANIFEST} is incomplete. Train the model again.")
+    return cast(Manifest, manifest)
+
+
+_LOADED: dict[tuple[Path, bool], tuple[int, Model]] = {}  # by folder and device, with the time of the manifest
 
 
 def load_model(model: ModelName = "fast", gpu: bool = False) -> Model:
-    """`fast`, `accurate` or a folder. A model stays loaded until its folder is written again."""
-    shipped = model in ("fast", "accurate")
-    given = SHIPPED / model if shipped else Path(model)
-    folder, manifest = given.absolute(), read_config(given, MANIFEST)
-    if not {"networks", "lexicon", "aligning"} <= manifest.keys():
-        raise InputError(f"{folder / MANIFEST} is incomplete. Train the model again.")
-    written = (folder / MANIFEST).stat().st_mtime_ns
+    """Opens `fast`, `accurate` or a folder. A model stays loaded until its manifest is written again."""
+    is_shipped = model in SHIPPED_MODELS
+    folder = SHIPPED / model if is_shipped else Path(model)
+    manifest = _read_manifest(folder)
+    folder = folder.absolute()
+    modified = (folder / MANIFEST).stat().st_mtime_ns
     if gpu:
         check_gpu()
-    if _KEPT.get(key := (folder, gpu), (None,))[0] != written:
-        _KEPT[key] = written, Model(str(model) if shipped else folder.resolve().name, folder, manifest, gpu)
-    return _KEPT[key][1]
+    if (folder, gpu) in _LOADED:
+        modified_when_loaded, loaded = _LOADED[folder, gpu]
+        if modified_when_loaded == modified:
+            return loaded
+    name = str(model) if is_shipped else folder.resolve().name
+    loaded = Model(name, folder, manifest, gpu)
+    _LOADED[folder, gpu] = modified, loaded
+    return loaded
 
 
-def _reloaded(model: ModelName, gpu: bool, identity: str) -> Model:
-    if (found := load_model(model, gpu)).identity != identity:
-        raise InputError(f"A worker has {found.identity}, not {identity}. Give every node the same of both.")
-    return found
+def _load_in_worker(name: ModelName, gpu: bool, expected_identity: str) -> Model:
+    model = load_model(name, gpu)
+    if model.identity != expected_identity:
+        raise InputError(f"A worker has {model.identity}, not {expected_identity}. Give every node the same of both.")
+    return model
 
 
 def copy_parser(model: Model, folder: Path) -> None:
-    """A model that can only parse, for a folder that must outlive an upgrade."""
+    """Writes a model that can only parse, for a grader or classifier that must outlive an upgrade."""
     networks = {language: model.network(language) for language in LANGUAGE_NAMES}
     for network in set(networks.values()):
         shutil.copytree(network, folder / network.name, copy_function=shutil.copyfile, dirs_exist_ok=True)
-    manifest = model.manifest | {"networks": {language: own.name for language, own in networks.items()}}
+    manifest = model.manifest | {"networks": {language: network.name for language, network in networks.items()}}
     (folder / MANIFEST).write_text(json.dumps(manifest))

@@ -1,4 +1,4 @@
-"""Does the same work on many tasks, in this process, in several or on Ray, and gives the results in order."""
+"""Does the same work on many tasks, in this process, in several or on Ray, and yields the results in order."""
 
 import gc
 import multiprocessing
@@ -12,90 +12,113 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import chain, islice
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from hypotaxis.core.cores import GC_THRESHOLD, available_cores, check_jobs, limit_threads
 from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.options import Options
 
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
 T = TypeVar("T")
 R = TypeVar("R")
-FEWEST_TASKS = 4  # fewer are done before a process has started
-AHEAD = 2  # tasks in hand for each job, which bounds the memory
+
+MIN_PARALLEL_TASKS = 4  # fewer are done before a process has started
+TASKS_AHEAD = 2  # submitted for each job but not yet collected, which bounds the memory
 IDLE_SECONDS = 60  # that processes wait for another call
-MOST_ON_GPU = 4  # jobs by default, since each has its own copy of the model there
-_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
-_ENVIRONMENT["LOKY_MAX_MEMORY_LEAK_SIZE"] = "1e12"  # a model that loads late is no leak
-_POOLS: list[Any] = []  # the one in use
+MAX_DEFAULT_GPU_JOBS = 4  # since each job has a copy of the model on the GPU
+_PARENT_POLL_SECONDS = 0.5
+_WORKER_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e12",  # a model that loads late is no leak
+}
+_pool: Any = None  # loky's executor, once one has started
 
 
 class Outcome(NamedTuple):
+    """What a worker sends back: a task's result, and whatever the user must be told."""
+
     result: Any
     error: InputError | None
-    warned: list[str]
+    warnings: list[str]
 
 
 @lru_cache(4)
-def _unpacked(work: bytes) -> Callable[[Any], Any]:
-    """Once, so that what it builds, such as a glossary's index, serves all its tasks."""
-    return pickle.loads(work)
+def _unpickle_work(pickled_work: bytes) -> Callable[[Any], Any]:
+    """Unpickles a function once, so that what it builds, such as a glossary's index, serves all its tasks."""
+    return pickle.loads(pickled_work)
 
 
-def perform(work: bytes, task: Any) -> Outcome:
-    """In a worker. What a user must hear travels back with the result."""
+def run_task(pickled_work: bytes, task: object) -> Outcome:
+    """Runs one task in a worker."""
+    result = None
+    error = None
     with warnings.catch_warnings(record=True, action="always", category=InputWarning) as caught, limit_threads(1):
         try:
-            result, error = _unpacked(work)(task), None
+            result = _unpickle_work(pickled_work)(task)
         except InputError as raised:
-            result, error = None, raised
-    return Outcome(result, error, [str(own.message) for own in caught or () if own.category is InputWarning])
+            error = raised
+    messages = [str(warning.message) for warning in caught or () if warning.category is InputWarning]
+    return Outcome(result, error, messages)
 
 
-def _follow(parent: int) -> None:
-    """Ctrl-C is the parent's to handle, and no worker outlives a parent that was killed."""
+def _exit_when_orphaned(parent_pid: int) -> None:
+    while os.getppid() == parent_pid:
+        time.sleep(_PARENT_POLL_SECONDS)
+    os._exit(1)
 
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
 
+def _initialize_worker(parent_pid: int) -> None:
+    """Leaves Ctrl-C to the parent, and sees to it that the worker does not outlive a parent that was killed."""
     gc.set_threshold(GC_THRESHOLD)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=_exit_when_orphaned, args=(parent_pid,), daemon=True).start()
 
 
-def _in_processes(work: bytes, tasks: Iterator[Any], jobs: int) -> Iterator[Outcome]:
-    """By loky: unlike multiprocessing, it does not run the user's script again in each process."""
+def _run_in_processes(pickled_work: bytes, tasks: Iterator[object], jobs: int) -> Iterator[Outcome]:
+    """Uses loky, which unlike multiprocessing does not run the user's script again in each process."""
     import loky
 
+    global _pool
     pool = loky.get_reusable_executor(
-        jobs, timeout=IDLE_SECONDS, initializer=_follow, initargs=(os.getpid(),), env=_ENVIRONMENT
+        jobs, timeout=IDLE_SECONDS, initializer=_initialize_worker, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
     )
-    waiting, _POOLS[:] = deque[Any](), [pool]
+    _pool = pool
+    pending: deque[Future[Outcome]] = deque()
     try:
         for task in tasks:
-            waiting.append(pool.submit(perform, work, task))
-            if len(waiting) > AHEAD * jobs:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
+            pending.append(pool.submit(run_task, pickled_work, task))
+            if len(pending) > TASKS_AHEAD * jobs:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
     except loky.BrokenProcessPool:
         raise InputError("A worker was killed, most likely for lack of memory. Try fewer --jobs.") from None
     finally:
-        for future in waiting:
+        for future in pending:
             future.cancel()
 
 
 def stop_workers() -> None:
-    """At once, for a program that is ending. Left alone, they would first finish their tasks."""
-    while _POOLS:
-        _POOLS.pop().shutdown(kill_workers=True)
+    """Kills the worker processes of a program that is ending. Left alone, they would first finish their tasks."""
+    global _pool
+    if _pool is not None:
+        _pool.shutdown(kill_workers=True)
+        _pool = None
 
 
 class Workers:
+    """Where the tasks of one call run. A small input stays in this process, whatever `jobs` says."""
+
     def __init__(self, jobs: int | None = 1, ray: bool = False, gpu: bool = False) -> None:
-        self.asked, self.ray, self.gpu = check_jobs(jobs), ray, gpu
-        self.started, self.warned = ray, set[str]()
+        self.asked = check_jobs(jobs)  # None stands for all cores
+        self._ray = ray
+        self._gpu = gpu
+        self._parallel = ray  # once workers have started, all later tasks go to them
+        self._warnings_shown: set[str] = set()
 
     @classmethod
     def of(cls, options: Options) -> Self:
@@ -103,40 +126,51 @@ class Workers:
 
     @property
     def jobs(self) -> int:
-        if multiprocessing.current_process().daemon:  # a worker of the user's own pool may start no process
+        """The number of processes to start on this machine."""
+        if multiprocessing.current_process().daemon:  # a worker of the user's pool may start no process
             return 1
-        return min(available_cores(), MOST_ON_GPU) if self.gpu and not self.asked else available_cores(self.asked)
+        if self._gpu and not self.asked:
+            return min(available_cores(), MAX_DEFAULT_GPU_JOBS)
+        return available_cores(self.asked)
 
     def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
-        """Lazily. Elsewhere than here, `work` and all that it holds is pickled, and so are tasks and results."""
+        """Yields `work(task)` for each task, lazily and in order.
+
+        To reach another process, `work` and all that it holds is pickled, and so are tasks and results.
+        """
         tasks = iter(tasks)
-        if self.asked != 1 and not self.started:
-            first = list(islice(tasks, FEWEST_TASKS))
-            tasks, self.started = chain(first, tasks), self.started or (len(first) == FEWEST_TASKS and self.jobs > 1)
-        if self.started:
-            yield from self._elsewhere(work, tasks)
+        if self.asked != 1 and not self._parallel:
+            first_tasks = list(islice(tasks, MIN_PARALLEL_TASKS))  # drawing them may itself start the workers
+            tasks = chain(first_tasks, tasks)
+            if len(first_tasks) == MIN_PARALLEL_TASKS and self.jobs > 1:
+                self._parallel = True
+        if self._parallel:
+            yield from map(self._unwrap, self._run_in_parallel(work, tasks))
             return
         for task in tasks:
             with limit_threads(self.asked):
                 result = work(task)
             yield result
 
-    def _elsewhere(self, work: Callable[[T], R], tasks: Iterator[T]) -> Iterator[R]:
+    def _run_in_parallel(self, work: Callable[[T], object], tasks: Iterator[T]) -> Iterator[Outcome]:
         import cloudpickle
 
-        if self.ray:
-            from hypotaxis.pipeline.cluster import on_ray
+        pickled_work = cloudpickle.dumps(work)
+        if self._ray:
+            from hypotaxis.pipeline.cluster import run_on_ray
 
-            outcomes = on_ray(partial(perform, cloudpickle.dumps(work)), tasks, self.asked, self.gpu)
-        else:
-            outcomes = _in_processes(cloudpickle.dumps(work), tasks, self.jobs)
-        for result, error, warned in outcomes:
-            for message in (own for own in warned if own not in self.warned):
-                self.warned.add(message)
+            return run_on_ray(partial(run_task, pickled_work), tasks, self.asked, self._gpu)
+        return _run_in_processes(pickled_work, tasks, self.jobs)
+
+    def _unwrap(self, outcome: Outcome) -> Any:
+        """Returns a worker's result, after repeating its new warnings here and raising its error."""
+        for message in outcome.warnings:
+            if message not in self._warnings_shown:
+                self._warnings_shown.add(message)
                 warnings.warn(message, InputWarning, stacklevel=2)
-            if error:
-                raise error
-            yield result
+        if outcome.error:
+            raise outcome.error
+        return outcome.result
 
 
 IN_PROCESS = Workers(1)

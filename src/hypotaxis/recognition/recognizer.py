@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array, batches_by_length, row_indices, row_offsets
+from hypotaxis.core.arrays import Array, batches_by_length, row_indices, row_offsets, sigmoid
 from hypotaxis.core.records import Recognition
 from hypotaxis.core.words import Words
 from hypotaxis.recognition.classes import CLASSES, SHIFTED_SHARE, describe, mean_by_sentence
@@ -59,7 +59,7 @@ class Recognizer:
         logits = np.empty(len(words))
         for batch in batches_by_length(piece_sizes, BATCH_WORDS):
             tag_scores[batch], logits[batch] = self.run({name: rows[batch] for name, rows in inputs.items()})
-        return tag_scores, (1 + np.tanh(logits / 2)) / 2  # the sigmoid, in a form that cannot overflow
+        return tag_scores, sigmoid(logits)
 
     def decode(self, layer: int, scores: Array, sizes: Array, glue: Array, outer: Array | None = None) -> Array:
         """Returns the best tags of one layer, nested in the `outer` layer's if there is one.

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from hypotaxis.core.errors import InputError
@@ -32,3 +34,21 @@ def claim_folder(folder: Path, settings: Sequence[object]) -> None:
         stamp.write_text(run_digest)
     except OSError as error:
         raise InputError(f"Cannot write {folder}: {error.strerror}. Choose a folder that you can write to.") from None
+
+
+@contextmanager
+def short_run(folder: Path) -> Iterator[None]:
+    """Claims the folder for a run that keeps no checkpoints.
+
+    A run that fails before it has written anything leaves the folder empty. One that fails later keeps its claim, so
+    that the same command may write over its files.
+    """
+    claim_folder(folder, [])
+    work = folder / WORK_FOLDER
+    try:
+        yield
+    except BaseException:
+        if list(folder.iterdir()) == [work]:
+            shutil.rmtree(work)
+        raise
+    shutil.rmtree(work)

@@ -130,6 +130,7 @@ def test_scores_of_easiness_are_turned_round(run, write):
 def test_a_corpus_that_cannot_be_learned_is_refused(texts, message, tmp_path):
     with pytest.raises(hypotaxis.InputError, match=message):
         hypotaxis.train_grader(texts, output=tmp_path / "made")
+    assert not list(tmp_path.glob("made/*"))
 
 
 def test_headers_names_empty_files_and_misspellings(write):

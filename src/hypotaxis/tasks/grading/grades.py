@@ -8,7 +8,6 @@ from rich.text import Text
 
 from hypotaxis.core.display import format_number, printable, terminal_table
 from hypotaxis.core.language import Language
-from hypotaxis.tasks.grading.texts import keep_gradable as gradable  # noqa: F401
 from hypotaxis.tasks.texts import Origin
 
 MAX_EXPLAINED = 3  # texts; of more, the terminal shows only the table

@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array
+from hypotaxis.core.arrays import Array, sigmoid
 from hypotaxis.tasks.grading.features import Features
 from hypotaxis.tasks.grading.ridge import cross_validated_ridge
 from hypotaxis.tasks.grading.scale import Scale
-from hypotaxis.tasks.sigmoid import sigmoid
 
 
 class _Setting(NamedTuple):

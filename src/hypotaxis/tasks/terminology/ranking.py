@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array
-from hypotaxis.tasks.sigmoid import sigmoid
+from hypotaxis.core.arrays import Array, sigmoid
 from hypotaxis.tasks.terminology.evidence import Evidence
 
 # A logistic regression for each kind of candidate. A feature that it does not name has no weight.

@@ -9,7 +9,8 @@ from hypotaxis.core.cores import available_cores
 from hypotaxis.core.errors import InputError, requiring_extra
 from hypotaxis.core.language import LANGUAGE_NAMES, Language
 from hypotaxis.parsing.glossary import Glossary
-from hypotaxis.pipeline.loading import Model, cached
+from hypotaxis.pipeline.loading import Model
+from hypotaxis.pipeline.model_cache import cached
 from hypotaxis.tasks.translation.backend import MANIFEST, Backend
 from hypotaxis.tasks.translation.model_folder import find_folder, read_manifest, stamp
 

@@ -1,7 +1,6 @@
 """From labelled texts to a classifier's folder."""
 
 import logging
-import shutil
 import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -19,7 +18,7 @@ from hypotaxis.tasks.classification.features import Bag, parse_into_bags
 from hypotaxis.tasks.classification.hierarchy import Hierarchy
 from hypotaxis.tasks.classification.stored import CurvePoint, StoredClassifier
 from hypotaxis.training.classifier.curve import learning_curve
-from hypotaxis.training.runs import WORK_FOLDER, claim_folder
+from hypotaxis.training.runs import short_run
 
 log = logging.getLogger(__name__)
 CURVE_PAGE = "learning-curve.html"
@@ -40,24 +39,23 @@ def build_classifier(
 ) -> None:
     """Writes a folder with a classifier that has learned from all training texts, and with its learning curve."""
     _check_labels(training)
-    claim_folder(folder, [])
-    texts = training + test
-    bags = list(parse_into_bags(texts, model, terms, workers, progress))
-    labels = [text.label for text in texts]
-    _warn_of_low_coverage(bags, hierarchy)
+    with short_run(folder):
+        texts = training + test
+        bags = list(parse_into_bags(texts, model, terms, workers, progress))
+        labels = [text.label for text in texts]
+        _warn_of_low_coverage(bags, hierarchy)
 
-    if test:
-        test_rows = list(range(len(training), len(texts)))
-    else:
-        by_label = sorted(range(len(texts)), key=labels.__getitem__)
-        test_rows = by_label[HOLD_OUT_EVERY - 1 :: HOLD_OUT_EVERY]
-    curve = learning_curve(bags, labels, test_rows, hierarchy)
-    if curve:
-        _report_curve(curve, len(test_rows), folder)
+        if test:
+            test_rows = list(range(len(training), len(texts)))
+        else:
+            by_label = sorted(range(len(texts)), key=labels.__getitem__)
+            test_rows = by_label[HOLD_OUT_EVERY - 1 :: HOLD_OUT_EVERY]
+        curve = learning_curve(bags, labels, test_rows, hierarchy)
+        if curve:
+            _report_curve(curve, len(test_rows), folder)
 
-    classifier = Classifier.fit(bags[: len(training)], labels[: len(training)], hierarchy)
-    StoredClassifier(classifier, model, terms).save(folder, curve)
-    shutil.rmtree(folder / WORK_FOLDER)
+        classifier = Classifier.fit(bags[: len(training)], labels[: len(training)], hierarchy)
+        StoredClassifier(classifier, model, terms).save(folder, curve)
 
 
 def _check_labels(training: Sequence[Item]) -> None:

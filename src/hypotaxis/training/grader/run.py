@@ -1,7 +1,6 @@
 """From levelled texts to a grader's folder."""
 
 import logging
-import shutil
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -26,7 +25,7 @@ from hypotaxis.tasks.manifests import PARSER_FOLDER
 from hypotaxis.training.grader.comparison import MIN_TELLING_TEXTS, compare_models
 from hypotaxis.training.grader.report import write_study
 from hypotaxis.training.grader.study import study_corpus
-from hypotaxis.training.runs import WORK_FOLDER, claim_folder
+from hypotaxis.training.runs import short_run
 
 log = logging.getLogger(__name__)
 MIN_TEXTS = 20
@@ -56,31 +55,30 @@ def build_grader(
     scale = Scale.of(labels, order)
     training_rows = np.arange(len(training))
     _check_sizes(scale, scale.scores(labels)[training_rows])
-    claim_folder(folder, [])
-    profiles = _profile(texts, parse_in_batches(texts, model, workers, progress))
-    if not order and _rises_with_ease(profiles[training_rows], scale.scores(labels)[training_rows]):
-        log.info("The higher values belong to the easier texts, so scores are their negatives: higher is harder.")
-        scale = scale.reverse()
-    gold = scale.scores(labels)
+    with short_run(folder):
+        profiles = _profile(texts, parse_in_batches(texts, model, workers, progress))
+        if not order and _rises_with_ease(profiles[training_rows], scale.scores(labels)[training_rows]):
+            log.info("The higher values belong to the easier texts, so scores are their negatives: higher is harder.")
+            scale = scale.reverse()
+        gold = scale.scores(labels)
 
-    def fit(rows: Array) -> Grader:
-        return Grader.fit(profiles[rows], gold[rows], scale, model.parser_digest)
+        def fit(rows: Array) -> Grader:
+            return Grader.fit(profiles[rows], gold[rows], scale, model.parser_digest)
 
-    grader = fit(training_rows)
-    if test:
-        seen = training_rows
-        held_out = np.arange(len(training), len(texts))
-        tested_grader = grader
-    else:
-        seen, held_out = _hold_out(profiles, gold, scale)
-        tested_grader = fit(seen)
-    comparisons = compare_models(tested_grader, profiles[seen], gold[seen], profiles[held_out], gold[held_out])
-    _log_agreement(comparisons[0], len(held_out))
+        grader = fit(training_rows)
+        if test:
+            seen = training_rows
+            held_out = np.arange(len(training), len(texts))
+            tested_grader = grader
+        else:
+            seen, held_out = _hold_out(profiles, gold, scale)
+            tested_grader = fit(seen)
+        comparisons = compare_models(tested_grader, profiles[seen], gold[seen], profiles[held_out], gold[held_out])
+        _log_agreement(comparisons[0], len(held_out))
 
-    write_study(folder, study_corpus(profiles, gold, scale, comparisons), texts, profiles, len(held_out))
-    copy_parser(model, folder / PARSER_FOLDER)
-    grader.save(folder, comparison=comparisons)
-    shutil.rmtree(folder / WORK_FOLDER)
+        write_study(folder, study_corpus(profiles, gold, scale, comparisons), texts, profiles, len(held_out))
+        copy_parser(model, folder / PARSER_FOLDER)
+        grader.save(folder, comparison=comparisons)
 
 
 def _check_sizes(scale: Scale, gold: Array) -> None:

@@ -71,7 +71,9 @@ def labelling_parser(teachers: Model) -> Parser:
 
     @cache
     def aligning_encoder() -> PretrainedEncoder:
-        return PretrainedEncoder(EncoderConfig(**teachers.manifest["aligning"])).to(DEVICE).eval()
+        config = teachers.manifest["aligning"]
+        assert config
+        return PretrainedEncoder(EncoderConfig(**config)).to(DEVICE).eval()
 
     return Parser(engine, lambda: as_encoder(aligning_encoder()))
 

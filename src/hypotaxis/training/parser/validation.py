@@ -45,7 +45,8 @@ class Validator:
             gold = even_sample(in_language(language, self.development_set), MAX_VALIDATED_SENTENCES)
             if gold:
                 predicted = self.model.engine().parse([sentence.text for sentence in gold])
-                scores[language] = attachment_scores(zip(gold, predicted, strict=True))["scores"]
+                f1_scores = attachment_scores(zip(gold, predicted, strict=True))["scores"]
+                scores[language] = {name: f1 for name, f1 in f1_scores.items() if f1 is not None}
         return scores
 
     def __call__(self) -> str:

@@ -1,7 +1,6 @@
 """Learns from a list of the terms in some texts which candidates are terms."""
 
 import logging
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from hypotaxis.tasks.terminology.corpus import extractions_by_language
 from hypotaxis.tasks.terminology.evidence import Evidence
 from hypotaxis.tasks.terminology.extractor import Extractor
 from hypotaxis.tasks.terminology.ranking import BIAS, DEFAULT_WEIGHTS, Weights, candidate_kinds
-from hypotaxis.training.runs import WORK_FOLDER, claim_folder
+from hypotaxis.training.runs import short_run
 
 log = logging.getLogger(__name__)
 MIN_LISTED_CANDIDATES = 20  # in a language, for its weights to be learned
@@ -27,8 +26,7 @@ PRIOR_STRENGTH = 5  # the penalty on the squared distance from the default weigh
 
 def train_extractor(terms: Sequence[str], streams: Sequence[Stream], model: Model, folder: Path) -> None:
     """Writes a folder with the list, and with weights for each language in which the texts have enough of its terms."""
-    claim_folder(folder, [])
-    try:
+    with short_run(folder):
         weights: dict[Language, Weights] = {}
         for extraction in extractions_by_language(streams, Extractor()):
             is_term = extraction.spelt_as(terms)
@@ -41,8 +39,6 @@ def train_extractor(terms: Sequence[str], streams: Sequence[Stream], model: Mode
                 "Give the texts that they come from."
             )
         Extractor(weights, terms).save(folder, model.signature())
-    finally:
-        shutil.rmtree(folder / WORK_FOLDER)
 
 
 def fit_weights(evidence: Evidence, is_term: Array) -> Weights:
