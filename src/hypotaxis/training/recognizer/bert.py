@@ -3,6 +3,7 @@
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -16,54 +17,87 @@ from hypotaxis.parsing.networks.device import mixed_precision
 from hypotaxis.parsing.networks.export import export_encoder
 from hypotaxis.parsing.networks.layers import Block
 from hypotaxis.parsing.networks.pretrained import PretrainedEncoder, encoder_config
-from hypotaxis.training.recognizer.examples import Batch, Examples, padded, tensor
-from hypotaxis.training.recognizer.tagger import Design, Tagger
+from hypotaxis.training.recognizer.examples import Batch, Examples, padded_indices, to_tensor
+from hypotaxis.training.recognizer.tagger import Tagger, TaggerConfig
 
-DEPTH, ADAPTED = 6, 1  # of the encoder's layers, those that are used, and the highest of them
-DAMPING = 0.1  # an adapter needs smaller steps than the layers that start from nothing
+MAX_ENCODER_LAYERS = 6  # higher ones are dropped
+ADAPTED_LAYERS = 1  # the highest of those that are kept; the others are frozen
+ADAPTER_RANK = 8
+ADAPTER_RATE_FACTOR = 0.1  # an adapter needs smaller steps than the layers that start from nothing
+HEADS = 4
+CHUNK_TOKENS = 50_000  # that go through the frozen layers at once
+
+
+class FrozenStates(NamedTuple):
+    """What the frozen layers make of a corpus. It does not change in training, so it is computed once."""
+
+    states: Array  # [pieces, encoder width]
+    sentence_offsets: Array  # [sentences + 1], into the pieces
+    word_pieces: Array  # [words, 2], each word's first and last piece within its sentence
+
+
+def _load_encoder(name: str) -> PretrainedEncoder:
+    full_config = encoder_config(name)
+    layers = min(full_config.layers, MAX_ENCODER_LAYERS)
+    frozen_layers = max(layers - ADAPTED_LAYERS, 0)
+    return PretrainedEncoder(replace(full_config, layers=layers, frozen=frozen_layers, rank=ADAPTER_RANK))
 
 
 class SyntaxBert(Tagger):
-    def __init__(self, design: Design) -> None:
-        shape = encoder_config(str(design.encoder))
-        depth = min(shape.layers, DEPTH)
-        pretrained = PretrainedEncoder(replace(shape, layers=depth, frozen=max(depth - ADAPTED, 0), rank=8))
-        super().__init__(replace(design, vector_width=pretrained.embeddings.word_embeddings.embedding_dim), design.wide)
+    def __init__(self, config: TaggerConfig) -> None:
+        pretrained = _load_encoder(str(config.encoder))
+        encoder_width = pretrained.embeddings.word_embeddings.embedding_dim
+        super().__init__(replace(config, vector_width=encoder_width), config.state_width)
         self.pretrained = pretrained
-        self.block, self.norm = Block(design.wide, 4, design.dropout), nn.LayerNorm(design.wide)
+        self.block = Block(config.state_width, HEADS, config.dropout)
+        self.norm = nn.LayerNorm(config.state_width)
 
-    def encode(self, x: Tensor, guides: Tensor, tree: Tensor) -> Tensor:
-        return self.norm(self.block(x, x.new_zeros(()), None))
+    def encode(self, embedded: Tensor, guides: Tensor, tree: Tensor) -> Tensor:
+        no_bias = embedded.new_zeros(())
+        return self.norm(self.block(embedded, no_bias, None))
 
-    def groups(self) -> list[tuple[list[nn.Parameter], float]]:
-        adapter = [own for own in self.pretrained.parameters() if own.requires_grad]
-        return [([own for name, own in self.trained().items() if not name.startswith("pre")], 1), (adapter, DAMPING)]
+    def parameter_groups(self) -> list[tuple[list[nn.Parameter], float]]:
+        new_weights = [weight for name, weight in self.trained().items() if not name.startswith("pretrained.")]
+        adapter_weights = [weight for weight in self.pretrained.parameters() if weight.requires_grad]
+        return [(new_weights, 1), (adapter_weights, ADAPTER_RATE_FACTOR)]
 
     @torch.no_grad()
-    def _frozen(self, pieces: Array) -> Array:
+    def _run_frozen_layers(self, pieces: Array) -> Array:
         with mixed_precision():
-            return self.pretrained.lower(tensor(pieces)).half().cpu().numpy()
+            return self.pretrained.lower(to_tensor(pieces)).half().cpu().numpy()
 
-    def _read(self, examples: Examples) -> tuple[Array, Array, Array]:
-        """The frozen layers' states of all pieces, where each sentence's begin, and each word's first and last."""
-        encoder, states, sizes, covers = Encoder(self.pretrained.tokenizer, self._frozen), [], [], []
-        for part in chunks(examples.sentences, len, 50_000):
-            atoms = find_atoms([own.text for own in part], spans_of(part))
-            (pieces, cover), (first, last) = tokenize(encoder.tokenizer, atoms), word_edges(atoms.begins > 0)
+    def _frozen_states(self, examples: Examples) -> FrozenStates:
+        encoder = Encoder(self.pretrained.tokenizer, self._run_frozen_layers)
+        states = []
+        piece_counts = []
+        token_pieces = []
+        for sentences in chunks(examples.sentences, len, CHUNK_TOKENS):
+            atoms = find_atoms([sentence.text for sentence in sentences], spans_of(sentences))
+            pieces, atom_pieces = tokenize(encoder.tokenizer, atoms)
+            first_atoms, last_atoms = word_edges(atoms.begins > 0)
             states.append(encoder.read(atoms)[0])
-            sizes.append(lengths(pieces))
-            covers.append(np.column_stack([cover[first, 0], cover[last, 1]]))
-        return np.concatenate(states), row_offsets(np.concatenate(sizes)), np.concatenate(covers)[examples.kept]
+            piece_counts.append(lengths(pieces))
+            token_pieces.append(np.column_stack([atom_pieces[first_atoms, 0], atom_pieces[last_atoms, 1]]))
+        return FrozenStates(
+            states=np.concatenate(states),
+            sentence_offsets=row_offsets(np.concatenate(piece_counts)),
+            word_pieces=np.concatenate(token_pieces)[examples.is_word],
+        )
 
-    def batch(self, examples: Examples, chosen: Array) -> Batch:
-        """A word's vector is what `Encoder.word_vectors` will give."""
-        states, edges, covers = examples.derived(self.design.encoder, lambda: self._read(examples))
-        at, mask = padded(edges[chosen], edges[chosen + 1] - edges[chosen])
-        first, last = covers[examples.places(chosen)[0]].transpose(2, 0, 1)[..., None]
-        within = (first <= np.arange(at.shape[1])) & (np.arange(at.shape[1]) <= last)
+    def batch(self, examples: Examples, sentence_ids: Array) -> Batch:
+        """A word's vector is the normalised sum of its pieces' states, as `Encoder.word_vectors` will give it."""
+        frozen = examples.cached(self.config.encoder, lambda: self._frozen_states(examples))
+        starts = frozen.sentence_offsets[sentence_ids]
+        piece_indices, piece_mask = padded_indices(starts, frozen.sentence_offsets[sentence_ids + 1] - starts)
         with mixed_precision():
-            pieces = self.pretrained.upper(tensor(states[at]), tensor(mask))
-        return examples.batch(chosen) | {"words": F.normalize(tensor(within).float() @ pieces.float(), dim=-1)}
+            piece_states = self.pretrained.upper(to_tensor(frozen.states[piece_indices]), to_tensor(piece_mask))
 
-    def save_reader(self, folder: Path) -> None:
+        word_indices, _ = examples.word_indices(sentence_ids)
+        word_pieces = frozen.word_pieces[word_indices]  # [sentences, words, 2]
+        positions = np.arange(piece_indices.shape[1])
+        in_word = (word_pieces[..., :1] <= positions) & (positions <= word_pieces[..., 1:])
+        word_vectors = F.normalize(to_tensor(in_word).float() @ piece_states.float(), dim=-1)
+        return examples.batch(sentence_ids) | {"words": word_vectors}
+
+    def save_word_encoder(self, folder: Path) -> None:
         export_encoder(deepcopy(self.pretrained), folder)

@@ -1,31 +1,58 @@
-"""The likelihood of a linear-chain CRF under hard constraints."""
+"""The likelihood of a linear-chain CRF under hard constraints. Each layer of tags is a separate chain.
+
+The functions share these arguments:
+    scores: [layers, sentences, words, tags], very low where a tag is banned.
+    transitions: [layers, 2, tags, tags], very low where a transition is banned. The first of the two matrices leads to
+        a free word, and the second to one that is glued to the word before.
+    glued: [layers, sentences, words].
+
+A sentence starts as if after an O, which is tag 0.
+"""
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from hypotaxis.parsing.networks.layers import MASKED
 
+MIN_TOTAL = 1e-300  # keeps the logarithm finite where no path is left
+
 
 def log_partition(scores: Tensor, transitions: Tensor, glued: Tensor) -> Tensor:
-    """`scores` is [layers, sentences, words, tags] and `transitions` is [layers, free or glued, tags, tags], both
-    very low where banned. `glued` is [layers, sentences, words]. A sentence starts as if after an O.
+    """Returns the log of the sum over all paths, [layers, sentences].
+
+    This is the forward algorithm with scaling (Rabiner 1989): it multiplies probabilities and normalises them at each
+    word, so that a step is one matrix product.
     """
-    peak, steps = scores.detach().amax(-1, keepdim=True), transitions.double().exp()
-    odds, totals = (scores - peak).double().exp().unbind(2), []
-    both = torch.cat(steps.unbind(1), -1)
-    paths = torch.zeros_like(odds[0]).index_fill(-1, scores.new_zeros(1, dtype=torch.long), 1)
-    for own, glue in zip(odds, glued[..., None].unbind(2), strict=True):
-        free, held = (paths @ both).chunk(2, -1)
-        paths = torch.where(glue, held, free) * own
-        totals.append(paths.sum(-1, keepdim=True).clamp(min=1e-300))
-        paths = paths / totals[-1]
-    return torch.cat(totals, -1).log().sum(-1).float() + peak.sum((2, 3))
+    max_scores = scores.detach().amax(-1, keepdim=True)
+    transition_weights = transitions.double().exp()
+    emissions = (scores - max_scores).double().exp().unbind(2)
+    free_and_glued = torch.cat(transition_weights.unbind(1), -1)
+    alpha = torch.zeros_like(emissions[0])
+    alpha[..., 0] = 1
+    totals = []
+    for emission, is_glued in zip(emissions, glued[..., None].unbind(2), strict=True):
+        if_free, if_glued = (alpha @ free_and_glued).chunk(2, -1)
+        alpha = torch.where(is_glued, if_glued, if_free) * emission
+        total = alpha.sum(-1, keepdim=True).clamp(min=MIN_TOTAL)
+        totals.append(total)
+        alpha = alpha / total
+    return torch.cat(totals, -1).log().sum(-1).float() + max_scores.sum((2, 3))
+
+
+def previous_tags(tags: Tensor) -> Tensor:
+    """Returns the tag before each word, which for the first word is O."""
+    return F.pad(tags, (1, -1))
 
 
 def path_score(scores: Tensor, transitions: Tensor, glued: Tensor, tags: Tensor) -> Tensor:
-    before, layer = torch.nn.functional.pad(tags, (1, -1)), torch.arange(len(tags), device=tags.device)[:, None, None]
-    return (scores.gather(-1, tags[..., None])[..., 0] + transitions[layer, glued.long(), before, tags]).sum(-1)
+    """Returns the score [layers, sentences] of the path `tags`, which is [layers, sentences, words]."""
+    layers = torch.arange(len(tags), device=tags.device)[:, None, None]
+    emission_scores = scores.gather(-1, tags[..., None])[..., 0]
+    transition_scores = transitions[layers, glued.long(), previous_tags(tags), tags]
+    return (emission_scores + transition_scores).sum(-1)
 
 
-def banning(values: Tensor, allowed: Tensor) -> Tensor:
-    return values.masked_fill(~allowed, MASKED)
+def banning(scores: Tensor, allowed: Tensor) -> Tensor:
+    """Returns the scores, made very low wherever they are not allowed."""
+    return scores.masked_fill(~allowed, MASKED)

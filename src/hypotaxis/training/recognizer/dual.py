@@ -1,7 +1,7 @@
 """Dual-Syntax-Encoder: a second encoder reads the translation, in training only.
 
-A contrastive loss draws a sentence towards its own translation, and away from the others in its batch. The second
-encoder sees only syntax: with word vectors, meaning alone would tell the pairs.
+A contrastive loss draws a sentence towards its translation, and away from the others in its batch. The second encoder
+sees only syntax: with word vectors, meaning alone would tell the pairs.
 """
 
 import torch
@@ -10,32 +10,46 @@ from torch import Tensor, nn
 
 from hypotaxis.core.arrays import Array, chunks
 from hypotaxis.evaluation.recognition import parsed_words
-from hypotaxis.training.recognizer.examples import Examples, tensor
-from hypotaxis.training.recognizer.tagger import Design, Features
+from hypotaxis.training.recognizer.examples import CHUNKS_PER_PART, Examples, to_tensor
+from hypotaxis.training.recognizer.tagger import FeatureEmbedding, TaggerConfig
 from hypotaxis.training.recognizer.transformer import SyntaxTransformer, TreeAttention
 
-SHARPNESS = 10
-LONGEST = 60  # words of a translation that are read
+INVERSE_TEMPERATURE = 10  # of the softmax over cosines
+MAX_TARGET_WORDS = 60  # the rest of a translation is not read
 
 
-def _translations(examples: Examples) -> Examples:
-    model, texts = examples.model, [row["translation"] for row in examples.rows]
-    return Examples.joined(model, [], ((parsed_words(model, own), {}) for own in chunks(texts, len, 10 * model.chunk)))
+def _parse_translations(examples: Examples) -> Examples:
+    model = examples.model
+    parts = chunks([row["translation"] for row in examples.rows], len, CHUNKS_PER_PART * model.chunk)
+    return Examples.from_words(model, [], ((parsed_words(model, texts), {}) for texts in parts))
 
 
 class DualSyntaxEncoder(SyntaxTransformer):
-    def __init__(self, design: Design) -> None:
-        super().__init__(design)
-        self.their_features, self.theirs = Features(design.wide), TreeAttention(design)
-        self.ours_pooled, self.theirs_pooled = (nn.Linear(design.wide, design.units) for _ in range(2))
+    def __init__(self, config: TaggerConfig) -> None:
+        super().__init__(config)
+        # These four names are keys in stored checkpoints.
+        self.their_features = FeatureEmbedding(config.state_width)  # embeds the target
+        self.theirs = TreeAttention(config)  # encodes the target
+        self.ours_pooled = nn.Linear(config.state_width, config.units)  # projects the source's mean state
+        self.theirs_pooled = nn.Linear(config.state_width, config.units)  # projects the target's
 
-    def further_loss(self, states: Tensor, examples: Examples, chosen: Array) -> Tensor:
-        others = examples.derived("translations", lambda: _translations(examples))
-        at, present = (own[:, :LONGEST] for own in others.places(chosen))
-        features, tree = (tensor(others.columns[key].take(at, 0, mode="clip")) for key in ("features", "tree"))
-        mask = tensor(present)
-        theirs = (self.theirs(self.their_features(features), tree * mask[..., None], mask) * mask[..., None]).sum(1)
-        theirs = self.theirs_pooled(theirs / mask.sum(1, keepdim=True).clamp(min=1))
-        alike = SHARPNESS * F.normalize(self.ours_pooled(states.mean(1))) @ F.normalize(theirs).T
-        own = torch.arange(len(chosen), device=alike.device)
-        return (F.cross_entropy(alike, own, reduction="sum") + F.cross_entropy(alike.T, own, reduction="sum")) / 2
+    def _target_vectors(self, examples: Examples, sentence_ids: Array) -> Tensor:
+        """Returns [sentences, units]. Unlike the sources of a batch, their translations differ in length."""
+        targets = examples.cached("translations", lambda: _parse_translations(examples))
+        indices, is_word = targets.word_indices(sentence_ids)
+        indices = indices[:, :MAX_TARGET_WORDS]
+        mask = to_tensor(is_word[:, :MAX_TARGET_WORDS])
+        features = to_tensor(targets.columns["features"].take(indices, 0, mode="clip"))
+        tree = to_tensor(targets.columns["tree"].take(indices, 0, mode="clip"))
+        states = self.theirs(self.their_features(features), tree * mask[..., None], mask)
+        mean_states = (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True).clamp(min=1)
+        return self.theirs_pooled(mean_states)
+
+    def extra_loss(self, states: Tensor, examples: Examples, sentence_ids: Array) -> Tensor:
+        target_vectors = self._target_vectors(examples, sentence_ids)
+        source_vectors = self.ours_pooled(states.mean(1))
+        logits = INVERSE_TEMPERATURE * F.normalize(source_vectors) @ F.normalize(target_vectors).T
+        gold = torch.arange(len(sentence_ids), device=logits.device)
+        source_loss = F.cross_entropy(logits, gold, reduction="sum")
+        target_loss = F.cross_entropy(logits.T, gold, reduction="sum")
+        return (source_loss + target_loss) / 2

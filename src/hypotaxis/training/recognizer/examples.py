@@ -1,8 +1,10 @@
 """Labelled sentences as the columns that a network learns from."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import torch
@@ -21,73 +23,100 @@ from hypotaxis.recognition.features import glued, hashed_forms, structural_featu
 from hypotaxis.recognition.recognizer import LONGEST_PIECE
 
 T = TypeVar("T")
-Batch = dict[str, Tensor]
-_STORED = {"f": np.float16, "i": np.int16, "b": bool}
-_USED = {"f": torch.float32, "i": torch.int64, "b": torch.bool}
+Batch = dict[str, Tensor]  # each column as [sentences, words, ...]
+
+# A corpus is parsed in parts of so many of the model's chunks, and each part is narrowed before the next is parsed.
+CHUNKS_PER_PART = 10
+
+# By NumPy's kind of number: a whole corpus is held in narrow types, and only a batch in those that torch computes in.
+_STORAGE_TYPES = {"f": np.float16, "i": np.int16, "b": bool}
+_TENSOR_TYPES = {"f": torch.float32, "i": torch.int64, "b": torch.bool}
 
 
-def tensor(values: Array) -> Tensor:
-    return torch.from_numpy(values).to(DEVICE, _USED[values.dtype.kind])
+def to_tensor(array: Array) -> Tensor:
+    return torch.from_numpy(array).to(DEVICE, _TENSOR_TYPES[array.dtype.kind])
 
 
-def padded(starts: Array, sizes: Array) -> tuple[Array, Array]:
-    """The places of rows of unlike sizes, filled up with their first; and which of them are no filling."""
-    mask = np.arange(sizes.max(initial=1)) < sizes[:, None]
-    return starts[:, None] + mask * np.arange(mask.shape[1]), mask
+def padded_indices(starts: Array, sizes: Array) -> tuple[Array, Array]:
+    """Returns the indices of ranges of unlike sizes as one matrix, and a mask that is False at the padding.
+
+    A range is padded with its first index: starts [0, 3] and sizes [3, 2] give [[0, 1, 2], [3, 4, 3]].
+    """
+    positions = np.arange(sizes.max(initial=1))
+    mask = positions < sizes[:, None]
+    return starts[:, None] + np.where(mask, positions, 0), mask
+
+
+def _columns(words: Words, labels: dict[str, Array]) -> dict[str, Array]:
+    columns = {
+        **structural_features(words, construction_tags(words)),
+        **labels,
+        "vectors": words.vectors,
+        "forms": hashed_forms(words),
+        "glued": glued(words),
+    }
+    return {name: column.astype(_STORAGE_TYPES[column.dtype.kind]) for name, column in columns.items()}
 
 
 @dataclass(frozen=True)
 class Examples:
-    """`columns` has a row a word. `kept` tells, of all the sentences' tokens, which are words."""
+    """A parsed corpus, from which batches are drawn."""
 
     model: Model
     rows: Sequence[Labelled]
-    columns: dict[str, Array]
-    sizes: Array
+    columns: dict[str, Array]  # the inputs and the labels, with a row for each word
+    sizes: Array  # the number of words in each sentence
     sentences: list[Sentence]
-    kept: Array
-    _derived: dict[Hashable, Any] = field(default_factory=dict)
+    is_word: Array  # for each token of the sentences; punctuation is no word
+    _cache: dict[Hashable, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, model: Model, rows: Sequence[Labelled], workers: Workers = IN_PROCESS) -> "Examples":
-        parts = (
-            ParsedCorpus.of(model, own, workers) for own in chunks(rows, lambda row: len(row["text"]), 10 * model.chunk)
-        )
-        return cls.joined(model, rows, ((own.words, {"tags": own.tags}) for own in parts))
+    def of(cls, model: Model, rows: Sequence[Labelled], workers: Workers = IN_PROCESS) -> Self:
+        """Parses the rows, and puts their labels on the model's words."""
+        parts = chunks(rows, lambda row: len(row["text"]), CHUNKS_PER_PART * model.chunk)
+        corpora = (ParsedCorpus.of(model, part, workers) for part in parts)
+        return cls.from_words(model, rows, ((corpus.words, {"tags": corpus.tags}) for corpus in corpora))
 
     @classmethod
-    def joined(
+    def from_words(
         cls, model: Model, rows: Sequence[Labelled], parts: Iterable[tuple[Words, dict[str, Array]]]
-    ) -> "Examples":
-        """Each part is parsed words and their labels."""
-        columns, sizes, sentences, kept = [], [], [], []
+    ) -> Self:
+        """Joins parts that are parsed already. Each is some words and their columns of labels."""
+        tables = []
+        sizes = []
+        sentences = []
+        is_word = []
         for words, labels in parts:
-            own = structural_features(words, construction_tags(words)) | labels
-            own |= {"vectors": words.vectors, "forms": hashed_forms(words), "glued": glued(words)}
-            columns.append({key: values.astype(_STORED[values.dtype.kind]) for key, values in own.items()})
+            tables.append(_columns(words, labels))
             sizes.append(words.sizes)
-            kept.append(words.index >= 0)
             sentences += [replace(sentence, vectors=None) for sentence in words.sentences]
-        whole = {key: np.concatenate([own[key] for own in columns]) for key in columns[0]}
-        return cls(model, rows, whole, np.concatenate(sizes), sentences, np.concatenate(kept))
+            is_word.append(words.index >= 0)
+        columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+        return cls(model, rows, columns, np.concatenate(sizes), sentences, np.concatenate(is_word))
 
-    def derived(self, key: Hashable, make: Callable[[], T]) -> T:
-        """What one architecture needs besides, made once for all networks that learn from these."""
-        if key not in self._derived:
-            self._derived[key] = make()
-        return self._derived[key]
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Returns an input that only one architecture needs, computed once for all networks that learn from these."""
+        if key not in self._cache:
+            self._cache[key] = compute()
+        return self._cache[key]
 
-    def epoch(self, batch: int, random: np.random.Generator) -> list[Array]:
-        """Batches of sentences of one length."""
-        found = []
-        for size in np.unique(self.sizes[(self.sizes > 0) & (self.sizes <= LONGEST_PIECE)]):
-            chosen = random.permutation(np.flatnonzero(self.sizes == size))
-            found += np.array_split(chosen, -(-len(chosen) // batch))
-        return [found[at] for at in random.permutation(len(found))]
+    def epoch(self, batch_size: int, random: np.random.Generator) -> list[Array]:
+        """Returns the sentences' indices in shuffled batches. Those of a batch are equally long, so none is padded."""
+        batches = []
+        usable = (self.sizes > 0) & (self.sizes <= LONGEST_PIECE)
+        for size in np.unique(self.sizes[usable]):
+            sentence_ids = random.permutation(np.flatnonzero(self.sizes == size))
+            batches += np.array_split(sentence_ids, math.ceil(len(sentence_ids) / batch_size))
+        return [batches[index] for index in random.permutation(len(batches))]
 
-    def places(self, chosen: Array) -> tuple[Array, Array]:
-        return padded(self.derived("starts", lambda: row_offsets(self.sizes))[chosen], self.sizes[chosen])
+    @cached_property
+    def _sentence_starts(self) -> Array:
+        return row_offsets(self.sizes)
 
-    def batch(self, chosen: Array) -> Batch:
-        at, _ = self.places(chosen)
-        return {key: tensor(rows[at]) for key, rows in self.columns.items()}
+    def word_indices(self, sentence_ids: Array) -> tuple[Array, Array]:
+        """Returns the rows of `columns` that hold these sentences, and their mask, both [sentences, words]."""
+        return padded_indices(self._sentence_starts[sentence_ids], self.sizes[sentence_ids])
+
+    def batch(self, sentence_ids: Array) -> Batch:
+        indices, _ = self.word_indices(sentence_ids)
+        return {name: to_tensor(column[indices]) for name, column in self.columns.items()}

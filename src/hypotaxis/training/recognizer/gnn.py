@@ -4,32 +4,39 @@ import torch
 from torch import Tensor, nn
 
 from hypotaxis.parsing.networks.layers import shift
-from hypotaxis.training.recognizer.tagger import Design, Tagger, heads_of
+from hypotaxis.training.recognizer.tagger import Tagger, TaggerConfig, head_matrix
 
-DEPTH = 3
-KINDS = 5  # of neighbours: the word itself, its head, its dependents, the word before and the word after
+CONVOLUTIONS = 3
+NEIGHBOUR_KINDS = 5  # the word itself, its head, its dependents, and the words on its two sides
 
 
-class Convolution(nn.Module):
-    def __init__(self, design: Design) -> None:
+class GraphConvolution(nn.Module):
+    def __init__(self, config: TaggerConfig) -> None:
         super().__init__()
-        self.norm, self.drop = nn.LayerNorm(design.wide), nn.Dropout(design.dropout)
-        self.gates, self.mix = nn.Linear(design.wide, 2), nn.Linear(KINDS * design.wide, design.wide)
+        self.norm = nn.LayerNorm(config.state_width)
+        self.dropout = nn.Dropout(config.dropout)
+        self.gates = nn.Linear(config.state_width, 2)  # how much passes down and up the arc above a word
+        self.mix = nn.Linear(NEIGHBOUR_KINDS * config.state_width, config.state_width)
 
-    def forward(self, x: Tensor, above: Tensor) -> Tensor:
-        own = self.norm(x)
-        down, up = self.gates(own).sigmoid().split(1, -1)  # how much passes along a word's arc, each way
-        heard = [own, down * (above @ own), above.transpose(1, 2) @ (up * own), shift(own, -1, 1), shift(own, 1, 1)]
-        return x + self.drop(self.mix(torch.cat(heard, -1)).relu())
+    def forward(self, states: Tensor, heads: Tensor) -> Tensor:
+        """`states` is [sentences, words, state_width], and `heads` is the tree's `head_matrix`."""
+        normalized = self.norm(states)
+        down_gate, up_gate = self.gates(normalized).sigmoid().split(1, -1)
+        from_head = down_gate * (heads @ normalized)
+        from_dependents = heads.transpose(1, 2) @ (up_gate * normalized)
+        messages = [normalized, from_head, from_dependents, shift(normalized, -1, 1), shift(normalized, 1, 1)]
+        return states + self.dropout(self.mix(torch.cat(messages, -1)).relu())
 
 
 class SyntaxGnn(Tagger):
-    def __init__(self, design: Design) -> None:
-        super().__init__(design, design.wide)
-        self.layers, self.norm = nn.ModuleList(Convolution(design) for _ in range(DEPTH)), nn.LayerNorm(design.wide)
+    def __init__(self, config: TaggerConfig) -> None:
+        super().__init__(config, config.state_width)
+        self.layers = nn.ModuleList(GraphConvolution(config) for _ in range(CONVOLUTIONS))
+        self.norm = nn.LayerNorm(config.state_width)
 
-    def encode(self, x: Tensor, guides: Tensor, tree: Tensor) -> Tensor:
-        above = heads_of(tree)
+    def encode(self, embedded: Tensor, guides: Tensor, tree: Tensor) -> Tensor:
+        heads = head_matrix(tree)
+        states = embedded
         for layer in self.layers:
-            x = layer(x, above)
-        return self.norm(x)
+            states = layer(states, heads)
+        return self.norm(states)

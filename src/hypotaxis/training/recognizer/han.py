@@ -7,30 +7,34 @@ import torch
 from torch import Tensor, nn
 
 from hypotaxis.parsing.networks.layers import MASKED
-from hypotaxis.training.recognizer.tagger import Design, Tagger, pointing
+from hypotaxis.training.recognizer.tagger import Tagger, TaggerConfig, same_clause_matrix
 
 
-class Level(nn.Module):
-    """A BiLSTM, and for each word the weighted mean of its states over the word's members."""
+class PoolingLevel(nn.Module):
+    """A BiLSTM, and attention that pools its states over groups of words."""
 
-    def __init__(self, width: int, design: Design) -> None:
+    def __init__(self, input_width: int, config: TaggerConfig) -> None:
         super().__init__()
-        self.lstm = nn.LSTM(width, design.units, batch_first=True, bidirectional=True)
-        self.weigh = nn.Sequential(nn.Linear(design.wide, design.units), nn.Tanh(), nn.Linear(design.units, 1))
+        self.lstm = nn.LSTM(input_width, config.units, batch_first=True, bidirectional=True)
+        self.weigh = nn.Sequential(nn.Linear(config.state_width, config.units), nn.Tanh(), nn.Linear(config.units, 1))
 
-    def forward(self, x: Tensor, members: Tensor) -> tuple[Tensor, Tensor]:
-        states = self.lstm(x)[0]
-        return states, (self.weigh(states).transpose(1, 2) + (1 - members) * MASKED).softmax(-1) @ states
+    def forward(self, inputs: Tensor, members: Tensor) -> tuple[Tensor, Tensor]:
+        """Returns a state for each word and one for each group. `members` is [sentences, groups, words]."""
+        states, _ = self.lstm(inputs)
+        scores = self.weigh(states).transpose(1, 2) + (1 - members) * MASKED
+        return states, scores.softmax(-1) @ states
 
 
 class HanSyntax(Tagger):
-    def __init__(self, design: Design) -> None:
-        super().__init__(design, design.width)
-        self.lower, self.upper = Level(design.width, design), Level(design.wide, design)
-        self.mix = nn.Linear(4 * design.wide, design.wide)
+    def __init__(self, config: TaggerConfig) -> None:
+        super().__init__(config, config.width)
+        self.lower = PoolingLevel(config.width, config)
+        self.upper = PoolingLevel(config.state_width, config)
+        self.mix = nn.Linear(4 * config.state_width, config.state_width)
 
-    def encode(self, x: Tensor, guides: Tensor, tree: Tensor) -> Tensor:
-        top = pointing(tree[..., 1])
-        words, clause = self.lower(x, top @ top.transpose(1, 2))
-        clauses, sentence = self.upper(self.drop(clause), (tree[:, None, :, 1] == 0).float())
-        return words + self.mix(torch.cat([words, clause, clauses, sentence.expand_as(words)], -1)).relu()
+    def encode(self, embedded: Tensor, guides: Tensor, tree: Tensor) -> Tensor:
+        word_states, clause_vectors = self.lower(embedded, same_clause_matrix(tree))
+        is_clause_head = (tree[:, None, :, 1] == 0).float()  # [sentences, 1, words]
+        clause_states, sentence_vector = self.upper(self.dropout(clause_vectors), is_clause_head)
+        levels = [word_states, clause_vectors, clause_states, sentence_vector.expand_as(word_states)]
+        return word_states + self.mix(torch.cat(levels, -1)).relu()

@@ -1,4 +1,13 @@
-"""What all architectures share: the input, the output and the CRF. A batch's sentences are equally long."""
+"""What all architectures share: the input, the output and the CRF.
+
+The sentences of a batch are equally long. Every network takes the four `INPUTS`, which recognition/features.py makes:
+    words: [sentences, words, vector_width], or hashed forms [sentences, words] for a network without vectors.
+    features: [sentences, words, FEATURES], each a code.
+    guides: [sentences, words, GUIDES], what draws attention to a word.
+    tree: [sentences, words, 2], the offsets from a word to its head and to the head of its clause.
+
+The names of modules and parameters are the keys of stored checkpoints, so they must not change.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,134 +21,190 @@ from hypotaxis.core.arrays import Array
 from hypotaxis.recognition.decoding import allowed_transitions, inside
 from hypotaxis.recognition.features import FEATURES, FORMS
 from hypotaxis.recognition.spans import DEPTHS, KINDS, LAYERS, TAGS
-from hypotaxis.training.recognizer.crf import banning, log_partition, path_score
+from hypotaxis.training.recognizer.crf import banning, log_partition, path_score, previous_tags
 from hypotaxis.training.recognizer.examples import Batch, Examples
 
 INPUTS = "words", "features", "guides", "tree"
-MASKED = 0.1  # share of words whose tag, or relation, is hidden for an auxiliary task
-_OF_RELATION = [name == "relation" or name.endswith("phrase") or name.startswith("constr") for name in FEATURES]
+GUIDES = 3
+EMBEDDING_STD = 0.1  # at the start of training
+VECTOR_SCALE = 4  # of the projected word vectors, beside the features' embeddings
+TRANSITION_SCALE = 4  # the CRF's transitions are so many times their parameters, and so learn that much faster
+
+# The auxiliary tasks hide a word's part of speech or its relation, which are the first two features, and predict it.
+AUXILIARY_FEATURES = "tag", "relation"
+AUXILIARY_WEIGHT = 0.3
+MASK_RATE = 0.1  # the share of words that each task hides
+_REVEALS_RELATION = [name == "relation" or name.endswith("phrase") or name.startswith("constr") for name in FEATURES]
 
 
 @dataclass(frozen=True)
-class Design:
+class TaggerConfig:
+    """A recogniser's folder stores these fields under "design"."""
+
     width: int  # of the input to an LSTM
-    units: int  # in each of its directions; every encoder's states are twice as wide
+    units: int  # in each direction of an LSTM
     dropout: float
     vector_width: int
-    without: frozenset[str] = frozenset()
+    without: frozenset[str] = frozenset()  # the parts that are switched off
     architecture: str = "optimized"
-    encoder: str | None = None  # the pretrained one
+    encoder: str | None = None  # the name of a pretrained encoder
 
     @property
-    def wide(self) -> int:
+    def state_width(self) -> int:
+        """Every architecture's states are as wide as those of a BiLSTM."""
         return 2 * self.units
 
+    def has(self, part: str) -> bool:
+        return part not in self.without
 
-def table(rows: int, width: int) -> nn.Embedding:
-    return nn.Embedding.from_pretrained(torch.randn(rows, width) * 0.1, freeze=False)
+
+def _embedding(rows: int, width: int) -> nn.Embedding:
+    return nn.Embedding.from_pretrained(torch.randn(rows, width) * EMBEDDING_STD, freeze=False)
 
 
-class Features(nn.Module):
-    """The sum of a vector for each of a word's features."""
+class FeatureEmbedding(nn.Module):
+    """The sum of a vector for each of a word's features. All features share one table."""
 
-    origins: Tensor
+    first_rows: Tensor
 
     def __init__(self, width: int) -> None:
         super().__init__()
         sizes = list(FEATURES.values())
-        self.table = table(sum(sizes), width)
-        self.register_buffer("origins", torch.tensor(np.cumsum([0, *sizes[:-1]])), persistent=False)
+        self.table = _embedding(sum(sizes), width)
+        self.register_buffer("first_rows", torch.tensor(np.cumsum([0, *sizes[:-1]])), persistent=False)
 
     def forward(self, features: Tensor) -> Tensor:
-        return self.table(features.permute(2, 0, 1) + self.origins[:, None, None]).sum(0)
+        rows = features.permute(2, 0, 1) + self.first_rows[:, None, None]  # [FEATURES, sentences, words]
+        return self.table(rows).sum(0)
 
 
-def pointing(reach: Tensor) -> Tensor:
-    """[sentences, words, words]: 1 where the second word stands so far from the first."""
-    place = torch.arange(reach.shape[1], device=reach.device)
-    return ((place + reach)[..., None] == place).float()
+def _offset_matrix(offsets: Tensor) -> Tensor:
+    positions = torch.arange(offsets.shape[1], device=offsets.device)
+    return ((positions + offsets)[..., None] == positions).float()
 
 
-def heads_of(tree: Tensor) -> Tensor:
-    """[sentences, words, words]: 1 where the second word is the first one's head."""
-    return pointing(tree[..., 0]) * (tree[..., :1] != 0).float()
+def head_matrix(tree: Tensor) -> Tensor:
+    """Returns [sentences, words, words], which is 1 where the second word is the first one's head."""
+    return _offset_matrix(tree[..., 0]) * (tree[..., :1] != 0).float()
+
+
+def same_clause_matrix(tree: Tensor) -> Tensor:
+    """Returns [sentences, words, words], which is 1 where both words are in one clause."""
+    clause_heads = _offset_matrix(tree[..., 1])
+    return clause_heads @ clause_heads.transpose(1, 2)
 
 
 class Tagger(nn.Module):
-    moves: Tensor
+    """Embeds the words, and scores their tags from the states that a subclass's `encode` gives."""
 
-    def __init__(self, design: Design, width: int) -> None:
-        """`width` is that of the encoder's input."""
+    allowed_transitions: Tensor  # [free or glued, TAGS, TAGS]
+
+    def __init__(self, config: TaggerConfig, input_width: int) -> None:
         super().__init__()
-        self.design, self.hashed = design, "vectors" in design.without
-        self.words = table(FORMS, width) if self.hashed else nn.Linear(design.vector_width, width)
-        self.features = None if "features" in design.without else Features(width)
-        self.out, self.drop = nn.Linear(design.wide, LAYERS * TAGS + 1), nn.Dropout(design.dropout)
-        self.auxiliary = nn.ModuleList(nn.Linear(design.wide, FEATURES[name]) for name in ("tag", "relation"))
+        self.config = config
+        self.reads_forms = not config.has("vectors")
+        if self.reads_forms:
+            self.words: nn.Module = _embedding(FORMS, input_width)
+        else:
+            self.words = nn.Linear(config.vector_width, input_width)
+        self.features = FeatureEmbedding(input_width) if config.has("features") else None
+        self.out = nn.Linear(config.state_width, 1 + LAYERS * TAGS)
+        self.dropout = nn.Dropout(config.dropout)
+        self.auxiliary = nn.ModuleList(nn.Linear(config.state_width, FEATURES[name]) for name in AUXILIARY_FEATURES)
         self.transitions = nn.Parameter(torch.zeros(LAYERS, TAGS, TAGS))
-        self.register_buffer(
-            "moves", torch.from_numpy(allowed_transitions(TAGS) | ("constraints" in design.without)), persistent=False
-        )
+        allowed = allowed_transitions(TAGS)
+        if not config.has("constraints"):
+            allowed = np.ones_like(allowed)
+        self.register_buffer("allowed_transitions", torch.tensor(allowed), persistent=False)
 
-    def encode(self, x: Tensor, guides: Tensor, tree: Tensor) -> Tensor:
-        """[sentences, words, design.wide]"""
+    def encode(self, embedded: Tensor, guides: Tensor, tree: Tensor) -> Tensor:
+        """Turns [sentences, words, input_width] into [sentences, words, state_width]."""
         raise NotImplementedError
 
-    def batch(self, examples: Examples, chosen: Array) -> Batch:
-        batch = examples.batch(chosen)
-        return batch | {"words": batch["forms" if self.hashed else "vectors"]}
+    def batch(self, examples: Examples, sentence_ids: Array) -> Batch:
+        """Returns the `INPUTS` and the labels of these sentences."""
+        batch = examples.batch(sentence_ids)
+        return batch | {"words": batch["forms" if self.reads_forms else "vectors"]}
 
-    def further_loss(self, states: Tensor, examples: Examples, chosen: Array) -> Tensor | float:
-        """What an architecture learns besides."""
+    def extra_loss(self, states: Tensor, examples: Examples, sentence_ids: Array) -> Tensor | float:
+        """Returns the loss of whatever an architecture learns besides the labels."""
         return 0.0
 
-    def save_reader(self, folder: Path) -> None:
-        """Writes what turns text into its `words`, where that is not the parser."""
+    def save_word_encoder(self, folder: Path) -> None:
+        """Writes what turns text into the input `words`, where that is not the parser."""
 
     def trained(self) -> dict[str, nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
-    def groups(self) -> list[tuple[list[nn.Parameter], float]]:
-        """The weights, with their shares of the learning rate."""
+    def parameter_groups(self) -> list[tuple[list[nn.Parameter], float]]:
+        """Returns the weights in groups, each with its factor on the learning rate."""
         return [(list(self.parameters()), 1)]
 
     def states(self, words: Tensor, features: Tensor, guides: Tensor, tree: Tensor) -> Tensor:
-        x = self.words(words) * (1 if self.hashed else 4)
-        x = x if self.features is None else x + self.features(features)
-        return self.drop(self.encode(self.drop(x), guides, tree))
+        """Returns [sentences, words, state_width]."""
+        embedded = self.words(words)
+        if not self.reads_forms:
+            embedded = embedded * VECTOR_SCALE
+        if self.features is not None:
+            embedded = embedded + self.features(features)
+        return self.dropout(self.encode(self.dropout(embedded), guides, tree))
 
-    def _outputs(self, states: Tensor) -> tuple[Tensor, Tensor]:
+    def _scores(self, states: Tensor) -> tuple[Tensor, Tensor]:
         scores = self.out(states)
-        return scores[..., 1:].reshape(states.shape[0], -1, LAYERS, TAGS), scores[..., 0]
+        tag_scores = scores[..., 1:].reshape(states.shape[0], -1, LAYERS, TAGS)
+        return tag_scores, scores[..., 0]
 
     def forward(self, words: Tensor, features: Tensor, guides: Tensor, tree: Tensor) -> tuple[Tensor, Tensor]:
-        """Tag scores [sentences, words, LAYERS, TAGS], and the logit that each word is shifted."""
-        return self._outputs(self.states(words, features, guides, tree))
+        """Returns tag scores [sentences, words, LAYERS, TAGS], and the logits [sentences, words] of being shifted."""
+        return self._scores(self.states(words, features, guides, tree))
 
-    def loss(self, examples: Examples, chosen: Array) -> Tensor:
-        """Summed over the words. Outside training, it is that of the labels alone."""
-        batch = self.batch(examples, chosen)
-        features, tags, glued = batch["features"], batch["tags"], batch["glued"]
-        auxiliary = self.training and "auxiliary" not in self.design.without
-        masks = torch.rand(2, *glued.shape, device=glued.device) < MASKED * auxiliary
-        shown = features.masked_fill(masks[1, ..., None] & features.new_tensor(_OF_RELATION).bool(), 0)
-        shown[..., 0] *= ~masks[0]
-        states = self.states(batch["words"], shown, batch["guides"], batch["tree"])
-        scores, shifted = self._outputs(states)
-        loss = self._crf_loss(scores.permute(2, 0, 1, 3), tags.permute(2, 0, 1), glued)
-        loss = loss + F.binary_cross_entropy_with_logits(shifted, (tags[..., DEPTHS] > 0).float(), reduction="sum")
-        for at, (head, mask) in enumerate(zip(self.auxiliary, masks, strict=True) if auxiliary else ()):
-            loss = loss + 0.3 * F.cross_entropy(head(states[mask]), features[..., at][mask], reduction="sum")
-        return loss + (self.further_loss(states, examples, chosen) if self.training else 0)
+    def loss(self, examples: Examples, sentence_ids: Array) -> Tensor:
+        """Returns the loss, summed over the words. Outside training, it is that of the labels alone."""
+        batch = self.batch(examples, sentence_ids)
+        features = batch["features"]
+        tags = batch["tags"]
+        learns_auxiliary = self.training and self.config.has("auxiliary")
+        visible_features, masks = _hide_features(features, MASK_RATE if learns_auxiliary else 0)
+        states = self.states(batch["words"], visible_features, batch["guides"], batch["tree"])
+        tag_scores, shift_logits = self._scores(states)
+
+        loss = self._crf_loss(tag_scores.permute(2, 0, 1, 3), tags.permute(2, 0, 1), batch["glued"])
+        is_shifted = (tags[..., DEPTHS] > 0).float()
+        loss = loss + F.binary_cross_entropy_with_logits(shift_logits, is_shifted, reduction="sum")
+        if learns_auxiliary:
+            for column, (classifier, mask) in enumerate(zip(self.auxiliary, masks, strict=True)):
+                gold = features[..., column][mask]
+                loss = loss + AUXILIARY_WEIGHT * F.cross_entropy(classifier(states[mask]), gold, reduction="sum")
+        if self.training:
+            loss = loss + self.extra_loss(states, examples, sentence_ids)
+        return loss
 
     def _crf_loss(self, scores: Tensor, tags: Tensor, glued: Tensor) -> Tensor:
-        """Each layer of constructions is conditioned on the true layer above it."""
-        allowed = np.arange(TAGS) < np.array([1 + 2 * len(kinds) for kinds in KINDS])[:, None, None, None]
+        """Takes the shapes of crf.py. Each layer of constructions is conditioned on the gold layer above it."""
+        tags_in_layer = np.array([1 + 2 * len(kinds) for kinds in KINDS])  # O, and a B and an I for each kind
+        allowed = np.arange(TAGS) < tags_in_layer[:, None, None, None]
         allowed = np.broadcast_to(allowed, scores.shape).copy()
-        if "constraints" not in self.design.without:
+        if self.config.has("constraints"):
             allowed[1:DEPTHS] &= inside(tags[: DEPTHS - 1].cpu().numpy(), TAGS)
-        # The labels may come from another tree than the input's; a constraint that they break is lifted.
-        scores = banning(scores, torch.from_numpy(allowed).to(scores.device).scatter(-1, tags[..., None], True))
-        glued = glued & self.moves[1, F.pad(tags, (1, -1)), tags]
-        transitions = banning(4 * self.transitions[:, None].expand(-1, 2, -1, -1), self.moves)
+
+        # The labels may come from another tree than the input's, so a constraint that they break is lifted.
+        allowed_or_gold = torch.from_numpy(allowed).to(scores.device).scatter(-1, tags[..., None], True)
+        glued = glued & self.allowed_transitions[1, previous_tags(tags), tags]
+
+        scores = banning(scores, allowed_or_gold)
+        transitions = TRANSITION_SCALE * self.transitions[:, None].expand(-1, 2, -1, -1)
+        transitions = banning(transitions, self.allowed_transitions)
         return (log_partition(scores, transitions, glued) - path_score(scores, transitions, glued, tags)).sum()
+
+
+def _hide_features(features: Tensor, rate: float) -> tuple[Tensor, Tensor]:
+    """Returns the features with some set to 0, and where each auxiliary task's are hidden: [tasks, sentences, words].
+
+    With a word's relation go all the features that would give it away.
+    """
+    masks = torch.rand(len(AUXILIARY_FEATURES), *features.shape[:2], device=features.device) < rate
+    tag_mask, relation_mask = masks
+    reveals_relation = features.new_tensor(_REVEALS_RELATION).bool()
+    visible = features.masked_fill(relation_mask[..., None] & reveals_relation, 0)
+    visible[..., 0] *= ~tag_mask
+    return visible, masks

@@ -5,41 +5,57 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from hypotaxis.parsing.networks.layers import MASKED, Block
-from hypotaxis.training.recognizer.tagger import Design, Tagger, heads_of, pointing
+from hypotaxis.training.recognizer.tagger import Tagger, TaggerConfig, head_matrix, same_clause_matrix
 
-DEPTH, HEADS, REACH = 2, 4, 16
+BLOCKS = 2
+HEADS = 4
+KINSHIPS = 6
+MAX_DISTANCE = 16  # words that are further apart share a bias
+BIAS_SCALE = 4  # the biases are so many times their parameters, and so learn that much faster
 
 
 def kinship(tree: Tensor) -> Tensor:
-    """[sentences, words, words, 6]: whether the second is the first one's head, dependent, sibling, grandparent or
-    grandchild, or is in its clause.
+    """Returns [sentences, words, words, KINSHIPS], which tells what the second word is to the first.
+
+    It may be its head, dependent, sibling, grandparent or grandchild, and it may be in its clause.
     """
-    above, clause = heads_of(tree), pointing(tree[..., 1])
-    below = above.transpose(1, 2)
-    return torch.stack([above, below, above @ below, above @ above, below @ below, clause @ clause.transpose(1, 2)], -1)
+    heads = head_matrix(tree)
+    dependents = heads.transpose(1, 2)
+    siblings = heads @ dependents
+    grandparents = heads @ heads
+    grandchildren = dependents @ dependents
+    return torch.stack([heads, dependents, siblings, grandparents, grandchildren, same_clause_matrix(tree)], -1)
 
 
 class TreeAttention(nn.Module):
-    def __init__(self, design: Design) -> None:
-        super().__init__()
-        self.blocks = nn.ModuleList(Block(design.wide, HEADS, design.dropout) for _ in range(DEPTH))
-        self.distances = nn.Parameter(-torch.arange(-REACH, REACH + 1.0).abs()[:, None].repeat(1, DEPTH * HEADS) / 32)
-        self.kin, self.norm = nn.Parameter(torch.rand(6, DEPTH * HEADS) / 2), nn.LayerNorm(design.wide)
+    """Transformer blocks in which each head learns a bias for each distance and for each kinship."""
 
-    def forward(self, x: Tensor, tree: Tensor, mask: Tensor | None = None) -> Tensor:
-        place = torch.arange(x.shape[1], device=x.device)
-        biases = F.embedding((place - place[:, None]).clamp(-REACH, REACH) + REACH, self.distances)
-        biases = 4 * (biases + kinship(tree) @ self.kin).permute(0, 3, 1, 2)
-        biases = biases if mask is None else biases + ~mask[:, None, None] * MASKED
+    def __init__(self, config: TaggerConfig) -> None:
+        super().__init__()
+        self.blocks = nn.ModuleList(Block(config.state_width, HEADS, config.dropout) for _ in range(BLOCKS))
+        # At first, every head prefers near words and kin.
+        distances = torch.arange(-MAX_DISTANCE, MAX_DISTANCE + 1.0).abs()
+        self.distances = nn.Parameter(-distances[:, None].repeat(1, BLOCKS * HEADS) / (2 * MAX_DISTANCE))
+        self.kin = nn.Parameter(torch.rand(KINSHIPS, BLOCKS * HEADS) / 2)
+        self.norm = nn.LayerNorm(config.state_width)
+
+    def forward(self, states: Tensor, tree: Tensor, mask: Tensor | None = None) -> Tensor:
+        """`states` is [sentences, words, state_width]. `mask` is [sentences, words], and False at padding."""
+        positions = torch.arange(states.shape[1], device=states.device)
+        offsets = (positions - positions[:, None]).clamp(-MAX_DISTANCE, MAX_DISTANCE)
+        biases = F.embedding(offsets + MAX_DISTANCE, self.distances) + kinship(tree) @ self.kin
+        biases = BIAS_SCALE * biases.permute(0, 3, 1, 2)  # [sentences, BLOCKS * HEADS, words, words]
+        if mask is not None:
+            biases = biases + ~mask[:, None, None] * MASKED
         for block, bias in zip(self.blocks, biases.split(HEADS, 1), strict=True):
-            x = block(x, bias, mask)
-        return self.norm(x)
+            states = block(states, bias, mask)
+        return self.norm(states)
 
 
 class SyntaxTransformer(Tagger):
-    def __init__(self, design: Design) -> None:
-        super().__init__(design, design.wide)
-        self.attention = TreeAttention(design)
+    def __init__(self, config: TaggerConfig) -> None:
+        super().__init__(config, config.state_width)
+        self.attention = TreeAttention(config)
 
-    def encode(self, x: Tensor, guides: Tensor, tree: Tensor) -> Tensor:
-        return self.attention(x, tree)
+    def encode(self, embedded: Tensor, guides: Tensor, tree: Tensor) -> Tensor:
+        return self.attention(embedded, tree)
