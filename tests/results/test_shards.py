@@ -16,36 +16,62 @@ from hypotaxis.pipeline.analyzer import Analyzer
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.results import shards, stored
 
-TEXTS = Path("zh.txt"), Path("free.txt")
+SOURCE = Path("zh.txt")
+TRANSLATION = Path("free.txt")
+FOLDER = Path("out")
+SEGMENTS = 16
+
+# The command line with the limits of `small_shards`, and a pause after each shard in which a signal can arrive.
+SLOW_MAIN = """
+import time
+from hypotaxis.cli.main import main
+from hypotaxis.pipeline.loading import Model
+from hypotaxis.results import shards
+
+flush = shards.Shards.flush
+
+def flush_and_pause(self):
+    flush(self)
+    time.sleep(0.3)
+
+Model.chunk = 100
+shards.MAX_SHARD_ROWS = 3
+shards.Shards.flush = flush_and_pause
+main()
+"""
+SLOW_COMMAND = [sys.executable, "-c", SLOW_MAIN, "analyze", SOURCE, TRANSLATION, "-o", FOLDER]
 
 
 @pytest.fixture(autouse=True)
-def small(write, examples, monkeypatch):
-    for path in TEXTS:
+def small_shards(write, examples, monkeypatch):
+    """Makes several jobs and several shards of a few lines."""
+    for path in SOURCE, TRANSLATION:
         write(path, (examples / path).read_bytes() * 2)
     monkeypatch.setattr(Model, "chunk", 100)
-    monkeypatch.setattr(shards, "MOST_ROWS", 3)
+    monkeypatch.setattr(shards, "MAX_SHARD_ROWS", 3)
 
 
 @pytest.fixture
-def made(monkeypatch):
-    """The segments that are analysed, and not read back."""
-    numbers, real = [], Analyzer.__call__
+def analysed(monkeypatch):
+    """Collects the numbers of the segments that are analysed, and not read back."""
+    numbers = []
+    analyze_job = Analyzer.__call__
 
-    def call(self, job):
-        numbers.extend(range(job.task.done + 1, job.task.done + len(job.task.rows) + 1))
-        return real(self, job)
+    def note_and_analyze(self, job):
+        records = analyze_job(self, job)
+        numbers.extend(record["segment"] for record in records)
+        return records
 
-    monkeypatch.setattr(Analyzer, "__call__", call)
+    monkeypatch.setattr(Analyzer, "__call__", note_and_analyze)
     return numbers
 
 
-def analyze(**options):
-    return hypotaxis.analyze(*TEXTS, **{"output": "out", "jobs": 1} | options)
+def analyze(output=FOLDER, **options):
+    return hypotaxis.analyze(SOURCE, TRANSLATION, output=output, jobs=1, **options)
 
 
 def stop_at(segment):
-    def progress(done, _):
+    def progress(done, total):
         if done >= segment:
             raise KeyboardInterrupt
 
@@ -53,116 +79,128 @@ def stop_at(segment):
 
 
 @pytest.mark.parametrize("stop", [0, 5, 13])
-@pytest.mark.parametrize("kind", ["plain", "in turn", "documents"])
-def test_a_stopped_run_goes_on_to_the_same_rows_and_does_none_twice(examples, made, stop, kind):
+@pytest.mark.parametrize("kind", ["lines", "with history", "documents"])
+def test_a_stopped_run_goes_on_to_the_same_rows_and_does_none_twice(examples, analysed, stop, kind):
     options = {
-        "in turn": {"glossary": examples / "glossary.csv", "measures": "lexical"},
+        "lines": {},
+        "with history": {"glossary": examples / "glossary.csv", "measures": "lexical"},
         "documents": {"documents": True},
-    }.get(kind, {})
-    whole = analyze(output="whole.jsonl", **options)
-    made.clear()
+    }[kind]
+    unbroken = analyze("unbroken.jsonl", **options)
     with pytest.raises(KeyboardInterrupt):
         analyze(progress=stop_at(stop), **options)
-    kept = pyarrow.parquet.read_table("out").num_rows if shards.shards_in(Path("out")) else 0
-    assert kept >= stop or kind == "documents"
-    made.clear()
-    assert analyze(output=["out", "again.jsonl"], **options) == whole == hypotaxis.report("out")
-    assert made == list(range(kept + 1, len(whole.segments) + 1))
-    assert Path("again.jsonl").read_bytes() == Path("whole.jsonl").read_bytes()
-    assert list(map(json.loads, pyarrow.parquet.read_table("out")["record"].to_pylist())) == whole.segments
+    saved = pyarrow.parquet.read_table(FOLDER).num_rows if shards.shards_in(FOLDER) else 0
+    assert saved >= stop or kind == "documents"
+
+    analysed.clear()
+    assert analyze([FOLDER, "resumed.jsonl"], **options) == unbroken
+    assert analysed == list(range(saved + 1, len(unbroken.segments) + 1))
+    assert hypotaxis.report(FOLDER) == unbroken
+    assert Path("resumed.jsonl").read_bytes() == Path("unbroken.jsonl").read_bytes()
+    stored_lines = pyarrow.parquet.read_table(FOLDER)["record"].to_pylist()
+    assert [json.loads(line) for line in stored_lines] == unbroken.segments
 
 
-def test_a_lost_or_damaged_shard_is_noticed_and_made_again_alone(made):
-    whole, (_, (before, second), (after, _), *_) = analyze(), shards.shards_in(Path("out")).items()
+def test_a_lost_or_damaged_shard_is_noticed_and_made_again_alone(analysed):
+    unbroken = analyze()
+    paths = shards.shards_in(FOLDER)
+    _, before_second, before_third, *_ = paths
+    second = paths[before_second]
     second.write_bytes(second.read_bytes()[:-20])
     with pytest.raises(hypotaxis.InputError, match=f"{second.name} is damaged"):
         analyze()
+
     second.unlink()
-    with pytest.raises(hypotaxis.InputError, match=f"lacks the shard from segment {before + 1} on"):
-        hypotaxis.report("out")
-    made.clear()
-    assert (analyze(), made) == (whole, list(range(before + 1, after + 1)))
+    with pytest.raises(hypotaxis.InputError, match=f"lacks the shard from segment {before_second + 1} on"):
+        hypotaxis.report(FOLDER)
+
+    analysed.clear()
+    assert analyze() == unbroken
+    assert analysed == list(range(before_second + 1, before_third + 1))
 
 
 def test_changed_input_or_settings_are_refused_and_nothing_is_lost(write):
-    whole, text = analyze(), TEXTS[1].read_text("utf-8")
+    first_result = analyze()
+    text = TRANSLATION.read_text("utf-8")
     with pytest.raises(hypotaxis.InputError, match="settings"):
         analyze(lines=True)
-    write(TEXTS[1], text.replace("spring", "summer"))
+    write(TRANSLATION, text.replace("spring", "summer"))
     with pytest.raises(hypotaxis.InputError, match="other input"):
         analyze()
-    write(TEXTS[1], text.replace("\n", "\r\n"), "utf-16")
-    assert analyze() == whole
+    write(TRANSLATION, text.replace("\n", "\r\n"), "utf-16")
+    assert analyze() == first_result
 
 
-def test_a_folder_of_something_else_or_of_a_running_job_is_refused(write):
-    write("notes/a.txt", "mine")
+def test_a_folder_of_something_else_is_refused(write):
+    note = write("notes/a.txt", "mine")
     with pytest.raises(hypotaxis.InputError, match="something else"):
-        analyze(output="notes")
-    assert os.listdir("notes") == ["a.txt"]  # noqa: PTH208
+        analyze("notes")
+    assert list(note.parent.iterdir()) == [note]
+
+
+def test_the_folder_of_a_running_job_is_refused():
     analyze()
-    with FileLock("out/_lock"), pytest.raises(hypotaxis.InputError, match="Another run"):
+    with FileLock(FOLDER / shards.LOCK_FILE), pytest.raises(hypotaxis.InputError, match="Another run"):
         analyze()
 
 
 def test_an_input_that_shrinks_in_mid_run_is_an_error(write):
-    write(TEXTS[0], ("雨停了。" + " " * 5_000 + "\n") * 16)
+    write(SOURCE, ("雨停了。" + " " * 5_000 + "\n") * SEGMENTS)  # more than one read's buffer holds
     with pytest.raises(hypotaxis.InputError, match="ended after"):
-        analyze(progress=lambda *_: write(TEXTS[0], ""))
+        analyze(progress=lambda *_: write(SOURCE, ""))
 
 
 def test_select_and_report_work_from_shards_with_several_jobs(run, monkeypatch):
-    whole = analyze(output=["out", "whole.html"])
-    monkeypatch.setattr(stored, "CHUNK", 1)
-    assert hypotaxis.select("out", "words > 14", jobs=2) == hypotaxis.select(whole, "words > 14")
-    assert run("report", "out", "-o", "again.html", "--jobs", 2).code == 0
-    assert Path("again.html").read_bytes() == Path("whole.html").read_bytes()
+    result = analyze([FOLDER, "first.html"])
+    monkeypatch.setattr(stored, "CHUNK_CHARACTERS", 1)
+    assert hypotaxis.select(FOLDER, "words > 14", jobs=2) == hypotaxis.select(result, "words > 14")
+    assert run("report", FOLDER, "-o", "again.html", "--jobs", 2).code == 0
+    assert Path("again.html").read_bytes() == Path("first.html").read_bytes()
 
 
 def test_a_last_slash_means_a_folder_and_nothing_else_goes_into_it(run, write):
-    write(".r.jsonl.123.part", "left by a kill")
-    assert run("analyze", *TEXTS, "-o", "run.v1/", "-o", "r.jsonl", "-j", 1).code == 0
-    assert (pyarrow.parquet.read_table("run.v1").num_rows, list(Path().glob(".*.part"))) == (16, [])
+    draft = write(".r.jsonl.123.part", "left by a kill")
+    assert run("analyze", SOURCE, TRANSLATION, "-o", "run.v1/", "-o", "r.jsonl", "-j", 1).code == 0
+    assert pyarrow.parquet.read_table("run.v1").num_rows == SEGMENTS
+    assert not draft.exists()
     assert "take it for a shard" in run("select", "run.v1", "--where", "flags", "-o", "run.v1/a.parquet").err
-    assert "take it for a shard" in run("analyze", *TEXTS, "-o", "new/", "-o", "new/a.html").err
+    assert "take it for a shard" in run("analyze", SOURCE, TRANSLATION, "-o", "new/", "-o", "new/a.html").err
 
 
 def test_an_unfinished_run_says_so():
     with pytest.raises(KeyboardInterrupt):
         analyze(progress=stop_at(5))
     with pytest.warns(hypotaxis.InputWarning, match="not finished"):
-        assert 5 <= hypotaxis.report("out", output="r.html").summary["segments"] < 16
+        assert 5 <= hypotaxis.report(FOLDER, output="r.html").summary["segments"] < SEGMENTS
     assert "a run that is not finished" in Path("r.html").read_text("utf-8")
 
 
-SCRIPT = """
-import time, hypotaxis.pipeline.loading, hypotaxis.results.shards as shards
-from hypotaxis.cli.main import main
-hypotaxis.pipeline.loading.Model.chunk, shards.MOST_ROWS, flush = 100, 3, shards.Shards.flush
-shards.Shards.flush = lambda self: (flush(self), time.sleep(0.3))
-main()
-"""
-COMMAND = [sys.executable, "-c", SCRIPT, "analyze", *map(str, TEXTS), "-o", "out", "--jobs"]
-
-
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
-def test_a_real_signal_loses_no_row_and_leaves_no_worker(number):
-    process = subprocess.Popen([*COMMAND, "2"], stderr=subprocess.PIPE, start_new_session=True, text=True)
-    while not shards.shards_in(Path("out")):
+@pytest.mark.parametrize("signal_number", [signal.SIGKILL, signal.SIGINT])
+def test_a_real_signal_loses_no_row_and_leaves_no_worker(signal_number):
+    command = [*SLOW_COMMAND, "--jobs", "2"]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True, text=True)
+    while not shards.shards_in(FOLDER):
         assert process.poll() is None
         time.sleep(0.02)
-    (os.kill if number == signal.SIGKILL else os.killpg)(process.pid, number)
-    said = process.communicate(timeout=60)[1]  # the workers share the pipe, so this waits for them too
-    assert process.returncode and "Traceback" not in said
-    assert ("goes on from out" in said) == (number == signal.SIGINT)
+    if signal_number == signal.SIGINT:
+        os.killpg(process.pid, signal_number)  # Ctrl-C reaches the workers too
+    else:
+        process.send_signal(signal_number)
+    _, stderr = process.communicate(timeout=60)  # the workers share the pipe, so this waits for them too
+    assert process.returncode != 0
+    assert "Traceback" not in stderr
+    assert ("goes on from out" in stderr) == (signal_number == signal.SIGINT)
     assert analyze() == analyze(output=None)
-    assert not list(Path("out").glob(".*"))
+    assert not list(FOLDER.glob(".*"))
 
 
 def test_a_full_disk_is_a_clear_error_and_the_run_goes_on():
-    def limit():
+    def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (9_000, 9_000))
 
-    ended = subprocess.run([*COMMAND, "1"], capture_output=True, text=True, preexec_fn=limit)
-    assert (ended.returncode, "File too large. The same command goes on from out" in ended.stderr) == (2, True)
+    finished = subprocess.run(
+        [*SLOW_COMMAND, "--jobs", "1"], capture_output=True, text=True, preexec_fn=limit_file_size
+    )
+    assert finished.returncode == 2
+    assert "File too large. The same command goes on from out" in finished.stderr
     assert analyze() == analyze(output=None)

@@ -1,1 +1,1 @@
-"""A result as a whole: gathered, written, read back and searched."""
+"""A result as a whole: pooled into a summary, shown, stored, read back and searched."""

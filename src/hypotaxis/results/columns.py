@@ -1,40 +1,69 @@
-"""Records as a flat table, a row a segment."""
+"""Records as a flat table, with a row for each segment."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from hypotaxis.pipeline.describe import Record
+from hypotaxis.core.records import SegmentRecord
 from hypotaxis.results.strata import constructions_of
 
-
-def _cells(side: Record) -> dict[str, Any]:
-    cells = {key: side[key] for key in ("text", "language", "class", "risk") if key in side}
-    cells |= side["measures"] | side.get("change", {}) | side.get("quality", {})
-    return cells | ({"flags": " ".join(side["flags"])} if "flags" in side else {})
-
-
-def flatten(record: Record, counts: bool = True) -> dict[str, Any]:
-    """What a person reads comes first; the counts, which pool any set of rows, come last."""
-    sides = [("source", record["source"]), *((side["name"], side) for side in record["translations"])]
-    row = {key: record[key] for key in ("line", "segment", "id", "document")}
-    for name, side in sides:
-        row |= {f"{name}.{key}": value for key, value in _cells(side).items()}
-        row |= {"source.constructions": " ".join(constructions_of(record))} if name == "source" else {}
-    for name, side in sides if counts else ():
-        row |= {f"{name}.counts.{key}": count for key, count in side["counts"].items()}
-    return row | {"signature": record["signature"], "format": record["format"]}
-
-
-def to_arrow(records: Sequence[Record]) -> Any:
-    """A column's type comes from its name, since it may hold nothing but nulls."""
+if TYPE_CHECKING:
     import pyarrow
 
-    rows = list(map(flatten, records))
+Cell = str | int | float | None
 
-    def kind(column: str, value: object) -> Any:
-        if isinstance(value, str) or column.endswith((".language", ".class")):
-            return pyarrow.string()
-        return pyarrow.int64() if isinstance(value, int) else pyarrow.float64()
 
-    fields = [(key, kind(key, value)) for row in rows[:1] for key, value in row.items()]
-    return pyarrow.Table.from_pylist(rows, pyarrow.schema(fields))
+def _prefixed(prefix: str, cells: Mapping[str, Cell]) -> dict[str, Cell]:
+    return {f"{prefix}.{key}": cell for key, cell in cells.items()}
+
+
+def flatten(record: SegmentRecord, counts: bool = True) -> dict[str, Cell]:
+    """Returns a segment's row, with columns such as `source.depth`.
+
+    What a person reads comes first. The counts, by which any set of rows can be pooled, come last.
+    """
+    source = record["source"]
+    row: dict[str, Cell] = {
+        "line": record["line"],
+        "segment": record["segment"],
+        "id": record["id"],
+        "document": record["document"],
+        "source.text": source["text"],
+        "source.language": source["language"],
+        "source.class": source["class"],
+        "source.risk": source["risk"],
+        **_prefixed("source", source["measures"]),
+        "source.constructions": " ".join(constructions_of(record)),
+    }
+    for translation in record["translations"]:
+        cells: dict[str, Cell] = {
+            "text": translation["text"],
+            "language": translation["language"],
+            **translation["measures"],
+            **translation["change"],
+            **translation["quality"],
+            "flags": " ".join(translation["flags"]),
+        }
+        row |= _prefixed(translation["name"], cells)
+    if counts:
+        row |= _prefixed("source.counts", source["counts"])
+        for translation in record["translations"]:
+            row |= _prefixed(f"{translation['name']}.counts", translation["counts"])
+    row["signature"] = record["signature"]
+    row["format"] = record["format"]
+    return row
+
+
+def _arrow_type(column: str, first_cell: Cell) -> str:
+    """A column may hold nothing but nulls. It is then one of text if its name says so, and else a measure's."""
+    if isinstance(first_cell, str) or column.endswith((".language", ".class")):
+        return "string"
+    return "int64" if isinstance(first_cell, int) else "float64"
+
+
+def to_arrow(records: Sequence[SegmentRecord]) -> "pyarrow.Table":
+    import pyarrow
+
+    rows = [flatten(record) for record in records]
+    first_row = rows[0] if rows else {}
+    schema = pyarrow.schema([(column, _arrow_type(column, cell)) for column, cell in first_row.items()])
+    return pyarrow.Table.from_pylist(rows, schema)

@@ -1,91 +1,159 @@
 """Each text's intervals, and each two translations compared on each measure."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
 from hypotaxis.core.arrays import Array
-from hypotaxis.metrics.indicators.change import CHANGE
-from hypotaxis.metrics.indicators.complexity import COMPLEXITY
-from hypotaxis.metrics.indices.catalogue import index_of
-from hypotaxis.metrics.measure import PooledMeasure
-from hypotaxis.metrics.quality.integrity import INTEGRITY
-from hypotaxis.metrics.quality.scores import SCORES
-from hypotaxis.pipeline.describe import Record
-from hypotaxis.results.statistics import LEAST_UNITS, holm, interval, paired_test, pseudo_values, resampled
+from hypotaxis.metrics.catalogue import declaration_of, measure_of
+from hypotaxis.results.statistics import (
+    MIN_UNITS,
+    NEGLIGIBLE,
+    PairedTest,
+    bootstrap_sums,
+    holm,
+    interval,
+    paired_test,
+    pseudo_values,
+)
+from hypotaxis.results.summary import (
+    Comparison,
+    Interval,
+    Intervals,
+    MeasuredSide,
+    Significance,
+    Summary,
+    keys_of,
+    value_of,
+)
 
-PARTS: dict[str, Sequence[PooledMeasure]] = {"measures": COMPLEXITY, "change": CHANGE, "quality": (*SCORES, INTEGRITY)}
-MEASURES = {measure.key: measure for part in PARTS.values() for measure in part}
-LEVEL = 0.05
-_OF_LENGTH = "sentence_length", "sentence_ratio"
-_UNTESTED = "source_coverage", "translation_coverage"
-
-
-def value_of(side: Record, key: str) -> float | None:
-    """A measure of a segment's side or a summary's, whichever part holds it."""
-    return next((side[part][key] for part in PARTS if key in side.get(part, ())), None)
-
-
-def measure_of(key: str) -> PooledMeasure:
-    return MEASURES.get(key) or index_of(key)
-
-
-def keys_of(*sides: Record) -> list[str]:
-    """The measures that every result has, and then the indices that these sides have."""
-    return list(dict.fromkeys([*MEASURES, *(key for side in sides for part in PARTS for key in side.get(part, ()))]))
+LEVEL = 0.05  # of significance
+COVARIATE = "sentence_length"  # the measure that a test at equal length holds constant
+CONSTANT_EFFECT = 9  # a difference that never varies has no effect size, and is ranked as a very large one
 
 
-def compare(sides: Sequence[Record], columns: Sequence[Mapping[str, int]], units: Array, block: int) -> list[Record]:
-    """Adds `intervals` to the summary's sides. `columns` says where in `units` each side's counts stand."""
-    keys = [[key for key in keys_of(side) if value_of(side, key) is not None] for side in sides]
-    if len(units) < LEAST_UNITS:
-        for side, own in zip(sides, keys, strict=True):
-            side["intervals"] = dict.fromkeys(own)
+class ResampledSide:
+    """One text's counts by unit and by bootstrap sample, from which its uncertainty follows."""
+
+    def __init__(self, side: MeasuredSide, columns: Mapping[str, int], units: Array, sample_sums: Array) -> None:
+        self.name: str = side["name"]
+        self.keys = [key for key in keys_of(side) if value_of(side, key) is not None]
+        self.has_enough_units = len(units) >= MIN_UNITS
+        self._columns = columns
+        self._units = units
+        self._sample_sums = sample_sums
+        self._samples: dict[str, Array] = {}
+        self._pseudo_values: dict[str, Array] = {}
+
+    def _columns_of(self, key: str) -> list[int]:
+        return [self._columns[name] for name in measure_of(key).counts]
+
+    def samples(self, key: str) -> Array:
+        """Returns a measure's value in each bootstrap sample."""
+        if key not in self._samples:
+            self._samples[key] = measure_of(key).of(self._sample_sums[:, self._columns_of(key)])
+        return self._samples[key]
+
+    def pseudo_values(self, key: str) -> Array:
+        """Returns each unit's share in a measure's pooled value."""
+        if key not in self._pseudo_values:
+            self._pseudo_values[key] = pseudo_values(measure_of(key), self._units[:, self._columns_of(key)])
+        return self._pseudo_values[key]
+
+    def intervals(self) -> Intervals:
+        if not self.has_enough_units:
+            return dict.fromkeys(self.keys)
+        return {key: interval(self.samples(key)) for key in self.keys}
+
+
+def resample(sides: Sequence[MeasuredSide], columns: Sequence[Mapping[str, int]], units: Array) -> list[ResampledSide]:
+    """Draws the same samples for all sides. `columns` says where each side's counts stand in [units, counts]."""
+    sample_sums = bootstrap_sums(units)
+    return [
+        ResampledSide(side, side_columns, units, sample_sums) for side, side_columns in zip(sides, columns, strict=True)
+    ]
+
+
+class _RawComparison(NamedTuple):
+    """A comparison before the correction, which needs all the others."""
+
+    measure: str
+    a: str
+    b: str
+    interval: Interval | None
+    effect: float | None
+    test: PairedTest
+    test_at_equal_length: PairedTest | None
+
+
+def _unit_differences(a: ResampledSide, b: ResampledSide, key: str) -> Array | None:
+    """Returns a less b in each unit, or None if either lacks the measure."""
+    if key not in a.keys or key not in b.keys:
+        return None
+    differences = a.pseudo_values(key) - b.pseudo_values(key)
+    return None if np.isnan(differences).any() else differences
+
+
+def _compare_pair(a: ResampledSide, b: ResampledSide, block_size: int) -> Iterator[_RawComparison]:
+    length_differences = _unit_differences(a, b, COVARIATE)
+    for key in a.keys:
+        declaration = declaration_of(key)
+        differences = _unit_differences(a, b, key) if declaration.tested else None
+        if differences is None:
+            continue
+        test = paired_test(differences)
+        test_at_equal_length = None
+        if length_differences is not None and not declaration.of_length:
+            test_at_equal_length = paired_test(differences, length_differences)
+        segment_spread = float(differences.std(ddof=1)) * block_size**0.5  # a block's mean varies less
+        yield _RawComparison(
+            measure=key,
+            a=a.name,
+            b=b.name,
+            interval=interval(a.samples(key) - b.samples(key)),
+            effect=test.difference / segment_spread if segment_spread > NEGLIGIBLE else None,
+            test=test,
+            test_at_equal_length=test_at_equal_length,
+        )
+
+
+def _correct(tests: Sequence[PairedTest | None]) -> list[Significance | None]:
+    """Applies Holm's correction to those tests that were made."""
+    adjusted = iter(holm([test.p for test in tests if test]))
+    return [
+        Significance(difference=test.difference, p=test.p, adjusted_p=next(adjusted)) if test else None
+        for test in tests
+    ]
+
+
+def compare(translations: Sequence[ResampledSide], block_size: int) -> list[Comparison]:
+    """Tests each two translations on each measure that both have. A unit holds `block_size` segments."""
+    if not all(translation.has_enough_units for translation in translations):
         return []
-    sums = resampled(units)
-
-    def counts(rows: Array, side: int, key: str) -> Array:
-        return rows[:, [columns[side][name] for name in measure_of(key).counts]]
-
-    samples = cache(lambda side, key: measure_of(key).of(counts(sums, side, key)))
-    shares = cache(lambda side, key: pseudo_values(measure_of(key), counts(units, side, key)))
-    for at, side in enumerate(sides):
-        side["intervals"] = {key: interval(samples(at, key)) for key in keys[at]}
-    found: list[Record] = []
-    for a, b in combinations(range(1, len(sides)), 2):
-        for key in (key for key in keys[a] if key in keys[b] and key not in _UNTESTED):
-            differences = shares(a, key) - shares(b, key)
-            if np.isnan(differences).any():
-                continue
-            test, spread = paired_test(differences), float(differences.std(ddof=1)) * block**0.5
-            lengths = (
-                shares(a, "sentence_length") - shares(b, "sentence_length")
-                if all("sentence_length" in keys[at] for at in (a, b))
-                else None
-            )
-            controlled = lengths is not None and not np.isnan(lengths).any() and key not in _OF_LENGTH
-            found.append(
-                {
-                    "measure": key,
-                    "a": sides[a]["name"],
-                    "b": sides[b]["name"],
-                    "difference": test.difference,
-                    "interval": interval(samples(a, key) - samples(b, key)),
-                    "effect": test.difference / spread if spread > 1e-12 else None,
-                    "p": test.p,
-                    "at_equal_length": paired_test(differences, lengths)._asdict() if controlled else None,
-                }
-            )
-    for family in found, [own["at_equal_length"] for own in found if own["at_equal_length"]]:
-        for test, adjusted in zip(family, holm([own["p"] for own in family]), strict=True):  # type: ignore[assignment]
-            test["adjusted_p"] = adjusted  # type: ignore[index]
-    return found
+    raw_comparisons = [raw for a, b in combinations(translations, 2) for raw in _compare_pair(a, b, block_size)]
+    adjusted_p_values = holm([raw.test.p for raw in raw_comparisons])
+    tests_at_equal_length = _correct([raw.test_at_equal_length for raw in raw_comparisons])
+    return [
+        Comparison(
+            measure=raw.measure,
+            a=raw.a,
+            b=raw.b,
+            difference=raw.test.difference,
+            interval=raw.interval,
+            effect=raw.effect,
+            p=raw.test.p,
+            at_equal_length=at_equal_length,
+            adjusted_p=adjusted_p,
+        )
+        for raw, adjusted_p, at_equal_length in zip(
+            raw_comparisons, adjusted_p_values, tests_at_equal_length, strict=True
+        )
+    ]
 
 
-def significant(summary: Record) -> list[Record]:
-    """The comparisons that hold after correction, the largest effects first."""
-    return sorted(
-        (own for own in summary["comparisons"] if own["adjusted_p"] < LEVEL), key=lambda own: -abs(own["effect"] or 9)
-    )
+def significant_comparisons(summary: Summary) -> list[Comparison]:
+    """Returns the comparisons that hold after correction, the largest effects first."""
+    significant = [comparison for comparison in summary["comparisons"] if comparison["adjusted_p"] < LEVEL]
+    return sorted(significant, key=lambda comparison: -abs(comparison["effect"] or CONSTANT_EFFECT))

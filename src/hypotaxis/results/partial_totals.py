@@ -1,73 +1,90 @@
-"""What the totals need of some records. It is taken where they are made, and is small enough to travel."""
+"""What the totals need of some records. A worker takes it where the records are made, and it is small to send."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
+from typing import Self
 
 import numpy as np
 
 from hypotaxis.core.arrays import Array
-from hypotaxis.pipeline.describe import Record
-from hypotaxis.results.strata import BANDS, STRATA, band_of, strata_of
+from hypotaxis.core.length_bands import LENGTH_BANDS
+from hypotaxis.core.records import SegmentRecord, sides_of
+from hypotaxis.metrics.quality.scores import CHRF
+from hypotaxis.results.strata import STRATA, band_of, strata_of
+from hypotaxis.results.tally import Tally
 
-EXAMPLES = 3
-GROUPS = {name: at for at, name in enumerate(["all", *chain.from_iterable(STRATA.values())])}
-SEGMENTS, SHIFTED = 0, 1  # the first two columns; risk is summed in thousandths, so that order changes nothing
-_EXAMPLE_SIZE = 60  # characters in the source's span of an example that reads best
-Example = tuple[int, int, str, str | None]  # its rank, its segment, and its words on both sides
-Examples = dict[tuple[str, str], list[Example]]
+# A group of segments is either all of them or a stratum.
+ALL_SEGMENTS = 0
+GROUPS = {name: index for index, name in enumerate(["all", *chain.from_iterable(STRATA.values())])}
 
-
-def sides_of(record: Record) -> list[Record]:
-    return [record["source"], *record["translations"]]
-
-
-def keep_best(examples: Examples, key: tuple[str, str], more: Iterable[Example]) -> None:
-    examples[key] = sorted(dict.fromkeys([*examples.get(key, ()), *more]), key=lambda own: own[:2])[:EXAMPLES]
+# A row of counts begins with these two, and goes on with each side's counts in the order of their names.
+SEGMENTS_COLUMN = 0
+SHIFTED_WORDS_COLUMN = 1
+RISK_SCALE = 1_000  # shifted words are added up as whole thousandths, so that their order changes nothing
 
 
-def _tally(record: Record, side: Record, tally: Counter[tuple[str, ...]], examples: Examples) -> None:
-    text = record["source"]["text"]
-    tally["language", side["language"]] += 1
-    for flag in side.get("flags", ()):
-        tally["flags", flag] += 1
-    for own in side.get("terms", ()):
-        tally["terms", own["term"], own["found"] or "", "right" * own["right"]] += 1
-    for own in side.get("became", ()):
-        tally["became", own["from"], own["to"]] += 1
-        kept = examples.get(key := (own["from"], own["to"]), [])
-        rank = abs(len(text) - _EXAMPLE_SIZE) + round(300 * (1 - (side["change"]["coverage"] or 0)))
-        if (len(kept) < EXAMPLES or rank < kept[-1][0]) and all(old[1] != record["segment"] for old in kept):
-            theirs = own["translation"] and side["text"][slice(*own["translation"])]
-            keep_best(examples, key, [(rank, record["segment"], text[slice(*own["source"])], theirs)])
+def count_columns(record: SegmentRecord) -> list[dict[str, int]]:
+    """Returns, for each side, the column of each of its counts."""
+    free_columns = count(SHIFTED_WORDS_COLUMN + 1)
+    columns = []
+    for side in sides_of(record):
+        column_by_name = {name: next(free_columns) for name in sorted(side["counts"])}
+        columns.append({name: column_by_name[name] for name in side["counts"]})
+    return columns
+
+
+def _count_rows(records: Sequence[SegmentRecord]) -> Array:
+    names_by_side = [sorted(side["counts"]) for side in sides_of(records[0])]
+    rows = []
+    for record in records:
+        source = record["source"]
+        shifted_words = round(RISK_SCALE * (source["risk"] or 0)) * source["counts"]["words"]
+        row = [1, shifted_words]
+        for side, names in zip(sides_of(record), names_by_side, strict=True):
+            row += map(side["counts"].__getitem__, names)
+        rows.append(row)
+    return np.array(rows, np.int64)
+
+
+def _membership(records: Sequence[SegmentRecord]) -> Array:
+    membership = np.zeros((len(records), len(GROUPS)), bool)
+    membership[:, ALL_SEGMENTS] = True
+    for row, record in enumerate(records):
+        for stratum in strata_of(record):
+            membership[row, GROUPS[stratum]] = True
+    return membership
+
+
+def _tallies(records: Sequence[SegmentRecord]) -> list[Tally]:
+    source_tally = Tally()
+    translation_tallies = [Tally() for _ in records[0]["translations"]]
+    for record in records:
+        source_tally.languages[record["source"]["language"]] += 1
+        for tally, translation in zip(translation_tallies, record["translations"], strict=True):
+            tally.add_translation(record, translation)
+    return [source_tally, *translation_tallies]
 
 
 @dataclass(frozen=True)
 class PartialTotals:
-    first: Record
-    numbers: Array
-    rows: Array  # the first two columns, and then each side's counts in the order of their names
-    member: Array  # [records, GROUPS]
-    bands: Array
-    scores: Array  # chrF of each side, or NaN
-    tallies: list[Counter[tuple[str, ...]]]
-    examples: list[Examples]
+    first_record: SegmentRecord  # it tells which sides, counts and measures all have
+    segment_numbers: Array
+    counts: Array  # [records, columns]
+    membership: Array  # [records, GROUPS]
+    length_bands: Array  # the index of each record's band
+    chrf: Array  # [records, translations]; NaN where there is none
+    tallies: list[Tally]  # for each side
 
     @classmethod
-    def of(cls, records: Sequence[Record]) -> "PartialTotals":
-        names = [sorted(side["counts"]) for side in sides_of(records[0])]
-        tallies, examples = [Counter[tuple[str, ...]]() for _ in names], [Examples() for _ in names]
-        rows, member, scores = [], np.zeros((len(records), len(GROUPS)), bool), []
-        for at, record in enumerate(records):
-            source, sides = record["source"], sides_of(record)
-            rows.append([1, round(1000 * (source["risk"] or 0)) * source["counts"]["words"]])
-            member[at, [0, *map(GROUPS.__getitem__, strata_of(record))]] = True
-            scores.append([side.get("quality", {}).get("chrf") for side in sides])
-            for side, own, tally, kept in zip(sides, names, tallies, examples, strict=True):
-                rows[-1] += map(side["counts"].__getitem__, own)
-                _tally(record, side, tally, kept)
-        numbers, bands = np.array([(own["segment"], BANDS.index(band_of(own))) for own in records]).T
+    def of(cls, records: Sequence[SegmentRecord]) -> Self:
+        chrf = [[side["quality"].get(CHRF.key) for side in record["translations"]] for record in records]
         return cls(
-            records[0], numbers, np.array(rows, np.int64), member, bands, np.array(scores, float), tallies, examples
+            first_record=records[0],
+            segment_numbers=np.array([record["segment"] for record in records]),
+            counts=_count_rows(records),
+            membership=_membership(records),
+            length_bands=np.array([LENGTH_BANDS.index(band_of(record)) for record in records]),
+            chrf=np.array(chrf, float),
+            tallies=_tallies(records),
         )

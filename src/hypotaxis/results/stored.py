@@ -4,110 +4,130 @@ import warnings
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import orjson
+import msgspec
 
 from hypotaxis.core.arrays import chunks
 from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.limits import MAX_RECORD_LENGTH
+from hypotaxis.core.records import SegmentRecord, sides_of
 from hypotaxis.io.file import File
 from hypotaxis.io.lines import FileText
-from hypotaxis.pipeline.describe import RESULT_FORMAT, Record
-from hypotaxis.results.batch import WHOLE
-from hypotaxis.results.partial_totals import sides_of
-from hypotaxis.results.shards import read_run, shards_in
+from hypotaxis.results.batch import RECORD_COLUMN
+from hypotaxis.results.shards import read_run, refuse_later_format, shards_in
 
-CHUNK = 5_000_000  # characters
-_SIDE = {"name", "text", "language", "measures", "counts", "sentences"}
-_KEYS = {
-    "record": {"signature", "segment", "line", "id", "document", "source", "translations"},
-    "source": _SIDE | {"class", "risk"},
-    "translation": _SIDE | {"reference", "change", "quality", "flags", "links", "became"},
-}
-Shape = tuple[object, ...]
+CHUNK_CHARACTERS = 5_000_000
+PARQUET_BATCH_ROWS = 500
+_PARQUET_MAGIC = b"PAR1"
+_ZIP_MAGIC = b"PK"  # of a workbook
 
 
-def _lines(file: File) -> Iterator[str]:
-    head = file.head(4)
-    if head == b"PAR1" or file.suffix == ".parquet":
-        import pyarrow.parquet
+def _no_result(name: str, line_number: int) -> InputError:
+    return InputError(
+        f"{name}, line {line_number}: not a result. Give what `hypotaxis analyze` saved as .jsonl, as "
+        ".parquet or in a folder; the other formats lack the trees."
+    )
 
-        try:
-            with file.open() as opened:
-                table = pyarrow.parquet.ParquetFile(opened, page_checksum_verification=True, pre_buffer=False)
-                for batch in table.iter_batches(500, columns=[WHOLE], use_threads=False):
-                    yield from (own if isinstance(own, str) else "?" for own in batch.column(WHOLE).to_pylist())
-        except KeyError:
-            yield "not a result"
-        except (pyarrow.ArrowException, OSError, UnicodeError):
-            raise InputError(
-                f"{file.name} is damaged or cut short. If it is a shard, delete it, and repeat the run's command."
-            ) from None
-    elif head.startswith(b"PK"):
-        yield "not a result"
+
+def _missing_shard(folder: Path, segments_before: int) -> InputError:
+    return InputError(
+        f"{folder} lacks the shard from segment {segments_before + 1:,} on. Repeat the run's command to mend it."
+    )
+
+
+def _parquet_lines(file: File) -> Iterator[str]:
+    import pyarrow.parquet
+
+    try:
+        with file.open() as stream:
+            table = pyarrow.parquet.ParquetFile(stream, page_checksum_verification=True, pre_buffer=False)
+            for batch in table.iter_batches(PARQUET_BATCH_ROWS, columns=[RECORD_COLUMN], use_threads=False):
+                for cell in batch.column(RECORD_COLUMN).to_pylist():
+                    yield cell if isinstance(cell, str) else "null"
+    except KeyError:
+        raise _no_result(file.name, 1) from None
+    except (pyarrow.ArrowException, OSError, UnicodeError):
+        raise InputError(
+            f"{file.name} is damaged or cut short. If it is a shard, delete it, and repeat the run's command."
+        ) from None
+
+
+def _text_lines(file: File) -> Iterator[str]:
+    with FileText(file).open("replace") as text:
+        read_line = partial(text.readline, MAX_RECORD_LENGTH + 1)
+        for number, line in enumerate(iter(read_line, ""), 1):
+            if len(line) > MAX_RECORD_LENGTH:
+                raise InputError(f"{file.name}, line {number}: past the limit of {MAX_RECORD_LENGTH:,} characters.")
+            yield line
+
+
+def _numbered_lines(file: File) -> Iterator[tuple[int, str]]:
+    """Yields each record's JSON with the number of its line or row. Blank lines are passed over."""
+    magic = file.head(len(_PARQUET_MAGIC))
+    if magic == _PARQUET_MAGIC or file.suffix == ".parquet":
+        lines = _parquet_lines(file)
+    elif magic.startswith(_ZIP_MAGIC):
+        raise _no_result(file.name, 1)
     else:
-        with FileText(file).open("replace") as text:
-            for number, line in enumerate(iter(partial(text.readline, MAX_RECORD_LENGTH + 1), ""), 1):
-                if len(line) > MAX_RECORD_LENGTH:
-                    raise InputError(f"{file.name}, line {number}: past the limit of {MAX_RECORD_LENGTH:,} characters.")
-                yield line
+        lines = _text_lines(file)
+    for number, line in enumerate(lines, 1):
+        json = line.strip().lstrip("\ufeff")
+        if json:
+            yield number, json
 
 
-def _shape(record: Any) -> Shape | None:
-    """What all the records of one result have in common, or None if this is no record."""
-    sides = zip(sides_of(record), ["source", *["translation"] * len(record["translations"])], strict=True)
-    numbers = [record["segment"], *(own for side in sides_of(record) for own in side["counts"].values())]
-    if (
-        set(map(type, numbers)) == {int}
-        and record.keys() >= _KEYS["record"]
-        and all(side.keys() >= _KEYS[kind] for side, kind in sides)
-    ):
-        return record["signature"], [(side["name"], set(side["counts"])) for side in sides_of(record)]
-    return None
+def _decode_record(json: str, name: str, line_number: int) -> SegmentRecord:
+    """Returns a record as it was stored, once it is known to be a SegmentRecord.
+
+    Decoding and checking are two steps, since a typed decoder would drop any key that a user has added.
+    """
+    try:
+        record = msgspec.json.decode(json)
+    except (msgspec.DecodeError, RecursionError):
+        raise _no_result(name, line_number) from None
+    refuse_later_format(record, name)
+    try:
+        msgspec.convert(record, SegmentRecord)
+    except msgspec.ValidationError as error:
+        if not isinstance(record, dict) or "signature" not in record or "missing required field" in str(error):
+            raise _no_result(name, line_number) from None
+        raise InputError(
+            f"{name}, line {line_number}, has a value that `analyze` did not write ({error}). Give it unedited."
+        ) from None
+    return record
+
+
+def _run_identity(record: SegmentRecord) -> object:
+    """Returns what all the records of one result have in common."""
+    return record["signature"], [(side["name"], side["counts"].keys()) for side in sides_of(record)]
 
 
 class StoredChunk(NamedTuple):
-    """Numbered lines of a file, and the first line of the whole result."""
+    """Some lines of a stored result. They are cheap to send to a worker, which decodes them."""
 
-    name: str
-    lines: list[tuple[int, str]]
-    first: str
+    name: str  # of their file
+    lines: list[tuple[int, str]]  # each with its number
+    first_line: str  # of the whole result, with which all must agree
 
-    def _record(self, number: int, line: str) -> tuple[Record, Shape]:
-        try:
-            record = orjson.loads(line)
-            newer, shape = record["format"] > RESULT_FORMAT, _shape(record)
-        except (ValueError, LookupError, TypeError, AttributeError):
-            newer, shape = False, None
-        if newer:
-            raise InputError(f"{self.name} was made by a later release. Upgrade hypotaxis.")
-        if not shape:
-            raise InputError(
-                f"{self.name}, line {number}: not a result. Give what `hypotaxis analyze` saved as .jsonl, as "
-                ".parquet or in a folder; the other formats lack the trees."
-            )
-        return record, shape
-
-    def records(self) -> list[Record]:
-        found, (_, wanted) = [], self._record(self.lines[0][0], self.first)
+    def records(self) -> list[SegmentRecord]:
+        first_number, _ = self.lines[0]
+        identity = _run_identity(_decode_record(self.first_line, self.name, first_number))
+        records = []
         for number, line in self.lines:
-            record, shape = self._record(number, line)
-            if shape != wanted:
+            record = _decode_record(line, self.name, number)
+            if _run_identity(record) != identity:
                 raise InputError(f"{self.name}, line {number}: a result of another run. Keep each run in its own file.")
-            found.append(record)
-        return found
+            records.append(record)
+        return records
 
 
-def read_file(path: Path, first: str = "") -> Iterator[StoredChunk]:
-    numbered = enumerate(_lines(file := File(path)), 1)
-    filled = ((number, text) for number, line in numbered if (text := line.strip().lstrip("\ufeff")))
-    for lines in chunks(filled, lambda own: len(own[1]), CHUNK):
-        yield StoredChunk(file.name, lines, first := first or lines[0][1])
-
-
-def _gap(folder: Path, count: int) -> InputError:
-    return InputError(f"{folder} lacks the shard from segment {count + 1:,} on. Repeat the run's command to mend it.")
+def read_file(path: Path, first_line: str = "") -> Iterator[StoredChunk]:
+    """Yields the lines of one file. For a later shard, `first_line` is that of the first shard."""
+    file = File(path)
+    for lines in chunks(_numbered_lines(file), lambda line: len(line[1]), CHUNK_CHARACTERS):
+        first_line = first_line or lines[0][1]
+        yield StoredChunk(file.name, lines, first_line)
 
 
 class StoredResult:
@@ -129,9 +149,9 @@ class StoredResult:
         segments_read = 0
         for segments_before, file in files.items():
             if segments_before != segments_read:
-                raise _gap(self.path, segments_read)
+                raise _missing_shard(self.path, segments_read)
             for chunk in read_file(file, first_line):
-                first_line = chunk.first
+                first_line = chunk.first_line
                 segments_read += len(chunk.lines)
                 yield chunk
         self._check_total(segments_read)
@@ -143,7 +163,7 @@ class StoredResult:
             message = f"The run in {self.path} is not finished, so this is of its first {segments_read:,} segments."
             warnings.warn(message, InputWarning, stacklevel=3)
         elif self._run and self._run["segments"] not in (0, segments_read):
-            raise _gap(self.path, segments_read)
+            raise _missing_shard(self.path, segments_read)
 
 
 def read_result(path: Path) -> Iterator[StoredChunk]:

@@ -1,115 +1,117 @@
-"""The totals as a table for a person."""
+"""A summary, or some segments, for a person at a terminal."""
 
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from hypotaxis.core.display import format_number, printable, terminal_table
 from hypotaxis.core.language import LANGUAGE_NAMES
-from hypotaxis.metrics.indicators.change import CHANGE
-from hypotaxis.metrics.indicators.complexity import BALANCE, COMPLEXITY
-from hypotaxis.metrics.indices.catalogue import LEFT_OUT
-from hypotaxis.metrics.measure import PooledMeasure
-from hypotaxis.pipeline.describe import Record
-from hypotaxis.results.comparisons import MEASURES, PARTS, keys_of, measure_of, value_of
-from hypotaxis.results.findings import findings, format_measure
-from hypotaxis.results.partial_totals import sides_of
+from hypotaxis.core.records import MeasureValues, SegmentRecord, sides_of
+from hypotaxis.metrics.catalogue import PARTS, Part, measure_of
+from hypotaxis.metrics.measure import Declaration
+from hypotaxis.results.findings import caveats, findings, format_count, format_measure
+from hypotaxis.results.summary import MeasuredSide, Stratum, Summary, index_keys_of, values_of
 
-NATIVE_BALANCE = {"zh": (0.26, 0.36), "en": (0.29, 0.40)}  # lowest and highest genre, by benchmarks/native.py
+# With more translations than this, the table by class keeps only these indicators of change.
+MAX_TRANSLATIONS_IN_FULL = 3
+MAIN_CHANGES = "reconstruction_cost", "coverage"
 
-
-def _rows(measures: Iterable[PooledMeasure], sides: list[Record], part: str) -> list[list[str]]:
-    rows = (
-        [
-            own.title,
-            *(format_measure(own.key, side[part][own.key]) if own.key in side.get(part, ()) else "" for side in sides),
-        ]
-        for own in measures
-    )
-    return [row for row in rows if any(row[1:])]
+Row = list[str]
 
 
-def _by_class(classes: Record) -> RenderableType:
-    """A column a class. Coverage stands beside each translation's indicators; of many, only the main ones are shown."""
-    sources = [own["source"] for own in classes.values()]
-    sizes = [
-        ["Segments", *(f"{own['segments']:,}" for own in classes.values())],
-        ["Risk", *(format_number(own["risk"]) for own in sources)],
-    ]
-    sections = [sizes, _rows(COMPLEXITY, sources, "measures")]
-    columns = list(zip(*(own["translations"] for own in classes.values()), strict=True))
-    main = [
-        own
-        for own in CHANGE
-        if own.key in ("reconstruction_cost", "coverage") or (len(columns) <= 3 and not own.key.endswith("_coverage"))
-    ]
-    for sides in map(list, columns):
-        rows = _rows(main, sides, "change") + _rows(PARTS["quality"], sides, "quality")
-        sections.append([[f"{sides[0]['name']}:", *[""] * len(sides)], *rows])
-    return terminal_table(["By class of the source", *classes], *sections)
+def _row(title: str, key: str, values_by_side: Iterable[MeasureValues]) -> Row:
+    """The cell of a side that lacks the measure is blank, unlike that of an undefined value."""
+    return [title, *(format_measure(key, values[key]) if key in values else "" for values in values_by_side)]
 
 
-def chosen_indices(sides: list[Record]) -> list[PooledMeasure]:
-    return [measure_of(key) for key in keys_of(*sides) if key not in MEASURES]
-
-
-def _indices(sides: list[Record]) -> list[list[str]]:
-    held = [(side, set(keys_of(side))) for side in sides]
+def _measure_rows(measures: Iterable[Declaration], sides: Sequence[MeasuredSide], part: Part) -> list[Row]:
+    """Returns a row for each of the measures that some side has in that part."""
+    values_by_side = [side.get(part, {}) for side in sides]
     return [
-        [
-            own.title,
-            *(format_measure(own.key, value_of(side, own.key)) if own.key in keys else "" for side, keys in held),
-        ]
-        for own in chosen_indices(sides)
+        _row(measure.title, measure.key, values_by_side)
+        for measure in measures
+        if any(measure.key in values for values in values_by_side)
     ]
 
 
-def notes(summary: Record) -> list[str]:
-    """What a reader should know before trusting the figures."""
-    languages = dict.fromkeys(side["language"] for side in sides_of(summary) if side["language"])
-    ranges = (
-        f"{NATIVE_BALANCE[own][0]:.2f} to {NATIVE_BALANCE[own][1]:.2f} in {LANGUAGE_NAMES[own]}" for own in languages
-    )
-    found = [f"Balance is no grade. Native text has {' and '.join(ranges)}."] if languages else []
-    if summary["translations"]:
-        found.append("Differences between the languages include the parser's errors, which are more in Chinese.")
-    for side, (language, key) in product(sides_of(summary), LEFT_OUT.items()):
-        if count := side["counts"].get(key):
-            name = LANGUAGE_NAMES[language]
-            found.append(f"Sentences of {side['name']} that the {name} indices leave out, as not {name}: {count:,}.")
-    if not summary["by_class"] and summary["source"]["counts"]["words"]:
-        found.append("This model has no recogniser, so no classes and no risk. See `hypotaxis train recognizer`.")
-    return found
+def _index_rows(sides: Sequence[MeasuredSide]) -> list[Row]:
+    values_by_side = [values_of(side) for side in sides]
+    return [_row(measure_of(key).title, key, values_by_side) for key in index_keys_of(*sides)]
 
 
-def show_summary(summary: Record) -> RenderableType:
+def _main_table(summary: Summary) -> RenderableType:
+    """Returns a table with a column for each side."""
     sides = sides_of(summary)
-    sizes = [
-        ["Language", *(LANGUAGE_NAMES.get(side["language"], "–") for side in sides)],
-        *([key.title(), *(f"{side['counts'][key]:,}" for side in sides)] for key in ("sentences", "words")),
+    size_rows = [
+        ["Language", *(LANGUAGE_NAMES[side["language"]] if side["language"] else "–" for side in sides)],
+        ["Sentences", *(f"{side['counts']['sentences']:,}" for side in sides)],
+        ["Words", *(f"{side['counts']['words']:,}" for side in sides)],
     ]
-    sections = [sizes, _rows(COMPLEXITY, sides, "measures")]
-    sections += [
-        _rows((own for own in CHANGE if own is not BALANCE), sides, "change"),
-        _rows(PARTS["quality"], sides, "quality"),
-        _indices(sides),
+    changes = [measure for measure in PARTS["change"] if measure not in PARTS["measures"]]
+    sections = [
+        size_rows,
+        _measure_rows(PARTS["measures"], sides, "measures"),
+        _measure_rows(changes, sides, "change"),
+        _measure_rows(PARTS["quality"], sides, "quality"),
+        _index_rows(sides),
     ]
-    title = f"{summary['segments']:,} segment{'s' * (summary['segments'] != 1)}, pooled"
-    names = [f"{sides[0]['name']} (source)".replace("source (source)", "source"), *(side["name"] for side in sides[1:])]
-    return Group(
-        terminal_table([title, *names], *filter(None, sections)),
-        *([_by_class(summary["by_class"])] if summary["by_class"] else []),
-        *(Text(printable(own.text)) for own in findings(summary)),
-        *(Text(own, "dim") for own in (*notes(summary), summary["signature"])),
+    header = [
+        f"{format_count(summary['segments'], 'segment')}, pooled",
+        f"{summary['source']['name']} (source)".replace("source (source)", "source"),
+        *(translation["name"] for translation in summary["translations"]),
+    ]
+    return terminal_table(header, *(section for section in sections if section))
+
+
+def _translation_sections(strata: Sequence[Stratum]) -> Iterator[list[Row]]:
+    """Yields each translation's rows of the table by class."""
+    if len(strata[0]["translations"]) <= MAX_TRANSLATIONS_IN_FULL:
+        changes = [measure for measure in PARTS["change"] if not measure.detail_of]
+    else:
+        changes = [measure for measure in PARTS["change"] if measure.key in MAIN_CHANGES]
+    for by_class in zip(*(stratum["translations"] for stratum in strata), strict=True):
+        yield [
+            [f"{by_class[0]['name']}:", *("" for _ in by_class)],
+            *_measure_rows(changes, by_class, "change"),
+            *_measure_rows(PARTS["quality"], by_class, "quality"),
+        ]
+
+
+def _class_table(by_class: dict[str, Stratum]) -> RenderableType:
+    """Returns a table with a column for each class."""
+    strata = list(by_class.values())
+    sources = [stratum["source"] for stratum in strata]
+    size_rows = [
+        ["Segments", *(f"{stratum['segments']:,}" for stratum in strata)],
+        ["Risk", *(format_number(source["risk"]) for source in sources)],
+    ]
+    return terminal_table(
+        ["By class of the source", *by_class],
+        size_rows,
+        _measure_rows(PARTS["measures"], sources, "measures"),
+        *_translation_sections(strata),
     )
 
 
-def show_segments(records: Iterable[Record]) -> Iterator[str]:
+def show_summary(summary: Summary) -> RenderableType:
+    tables = [_main_table(summary)]
+    if summary["by_class"]:
+        tables.append(_class_table(summary["by_class"]))
+    return Group(
+        *tables,
+        *(Text(printable(finding.text)) for finding in findings(summary)),
+        *(Text(caveat, "dim") for caveat in caveats(summary)),
+        Text(summary["signature"], "dim"),
+    )
+
+
+def show_segments(records: Iterable[SegmentRecord]) -> Iterator[str]:
+    """Yields a heading for each segment, and a line for each of its sides."""
     for record in records:
-        yield f"#{record['segment']}, line {record['line']}, {record['source']['class'] or 'no class'}"
-        for side in sides_of(record):
-            yield printable(
-                f"  {side['name']}: {side['text']}" + "".join(f" [{flag}]" for flag in side.get("flags", ()))
-            )
+        source = record["source"]
+        yield f"#{record['segment']}, line {record['line']}, {source['class'] or 'no class'}"
+        yield printable(f"  {source['name']}: {source['text']}")
+        for translation in record["translations"]:
+            flags = "".join(f" [{flag}]" for flag in translation["flags"])
+            yield printable(f"  {translation['name']}: {translation['text']}{flags}")

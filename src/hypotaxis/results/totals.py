@@ -1,149 +1,237 @@
 """Pools segments, in all and by stratum: their counts are added up, and the ratios are taken last."""
 
 import heapq
-from collections import Counter
-from itertools import chain, count, permutations
+import math
+from dataclasses import dataclass, field
+from itertools import permutations
 
 import numpy as np
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.core.length_bands import LENGTH_BANDS
+from hypotaxis.core.records import RESULT_FORMAT, MeasureValues, SegmentRecord
+from hypotaxis.metrics.catalogue import measure_of
 from hypotaxis.metrics.measure import measure_values
-from hypotaxis.metrics.quality.flags import FLAGS
-from hypotaxis.pipeline.describe import RESULT_FORMAT, Record
-from hypotaxis.results.comparisons import PARTS, compare, measure_of
+from hypotaxis.metrics.quality.scores import CHRF
+from hypotaxis.results.comparisons import compare, resample
 from hypotaxis.results.partial_totals import (
-    EXAMPLES,
+    ALL_SEGMENTS,
     GROUPS,
-    SEGMENTS,
-    SHIFTED,
-    Examples,
+    RISK_SCALE,
+    SEGMENTS_COLUMN,
+    SHIFTED_WORDS_COLUMN,
     PartialTotals,
-    keep_best,
-    sides_of,
+    count_columns,
 )
-from hypotaxis.results.strata import BANDS, STRATA
+from hypotaxis.results.strata import STRATA
+from hypotaxis.results.summary import (
+    PooledSource,
+    PooledTranslation,
+    Stratification,
+    Stratum,
+    StratumTranslation,
+    Summary,
+    TranslationSummary,
+    Wins,
+    empty_summary,
+    values_of,
+)
+from hypotaxis.results.tally import MAX_EXAMPLES, Tally
 
-MOST_UNITS = 4_096  # that the statistics keep; past that, neighbours are pooled in blocks
+MAX_UNITS = 4_096  # that the statistics resample
+WEIGHTED_COUNT_SCALE = 1_000  # measures take whole counts, so weighted ones are scaled up before they are rounded
+
+
+class Units:
+    """The rows of counts that the statistics resample.
+
+    At first each is a segment. Whenever there would be more than MAX_UNITS, each two neighbours become one block.
+    """
+
+    def __init__(self, width: int) -> None:
+        self.block_size = 1
+        self._segments = 0
+        self._blocks = np.zeros((MAX_UNITS, width), np.int64)
+
+    def add(self, counts: Array) -> None:
+        while self._segments + len(counts) > MAX_UNITS * self.block_size:
+            pairs = self._blocks[::2] + self._blocks[1::2]
+            self._blocks = np.concatenate([pairs, np.zeros_like(pairs)])
+            self.block_size *= 2
+        positions = self._segments + np.arange(len(counts))
+        np.add.at(self._blocks, positions // self.block_size, counts)
+        self._segments += len(counts)
+
+    @property
+    def rows(self) -> Array:
+        return self._blocks[: math.ceil(self._segments / self.block_size)]
+
+
+@dataclass
+class WinCounter:
+    """Counts the segments in which the translation with index `a` has a higher chrF than that with index `b`."""
+
+    a: int
+    b: int
+    count: int = 0
+    largest_leads: list[tuple[float, int]] = field(default_factory=list)  # each with its segment's number
+
+    def add(self, part: PartialTotals) -> None:
+        leads = part.chrf[:, self.a] - part.chrf[:, self.b]
+        won = leads > 0
+        self.count += int(won.sum())
+        new_leads = zip(leads[won].tolist(), part.segment_numbers[won].tolist(), strict=True)
+        # Of equal leads, the earlier segment is kept.
+        self.largest_leads = heapq.nlargest(
+            MAX_EXAMPLES, [*self.largest_leads, *new_leads], key=lambda lead: (lead[0], -lead[1])
+        )
 
 
 class Totals:
-    """Its memory does not grow with the segments, and its summary does not depend on how they came in chunks."""
+    """Takes a result's segments in order, a part at a time, and gives their summary.
+
+    Its memory does not grow with the segments, and the summary does not depend on how they were cut into parts.
+    """
 
     def __init__(self) -> None:
-        self.size, self.block = 0, 1
+        self.size = 0
 
-    def _begin(self, record: Record) -> None:
-        sides, place = sides_of(record), count(2)
-        self.signature, self.heads = (
-            record["signature"],
-            [{key: own[key] for key in ("name", "reference") if key in own} for own in sides],
-        )
-        places = [{name: next(place) for name in sorted(side["counts"])} for side in sides]
-        self.columns = [{name: own[name] for name in side["counts"]} for side, own in zip(sides, places, strict=True)]
-        self.measures = [{part: list(map(measure_of, side[part])) for part in PARTS if part in side} for side in sides]
-        width = next(place)
-        self.sums, self.units = (
-            np.zeros((len(BANDS), len(GROUPS), width), np.int64),
-            np.zeros((MOST_UNITS, width), np.int64),
-        )
-        self.tallies: list[Counter[tuple[str, ...]]] = [Counter() for _ in sides]
-        self.examples: list[Examples] = [{} for _ in sides]
-        scored = [at for at, side in enumerate(sides) if "chrf" in side.get("quality", ())]
-        self.wins: dict[tuple[int, int], tuple[int, list[tuple[float, int]]]] = {
-            pair: (0, []) for pair in permutations(scored, 2)
-        }
+    def _allocate(self, record: SegmentRecord) -> None:
+        """Takes the names of the sides, their counts and their measures from the first record."""
+        self._first_record = record
+        self._columns = count_columns(record)
+        width = SHIFTED_WORDS_COLUMN + 1 + sum(map(len, self._columns))
+        self._sums = np.zeros((len(LENGTH_BANDS), len(GROUPS), width), np.int64)
+        self._units = Units(width)
+        self._tallies = [Tally() for _ in self._columns]
+        scored = [index for index, side in enumerate(record["translations"]) if CHRF.key in side["quality"]]
+        self._win_counters = [WinCounter(a, b) for a, b in permutations(scored, 2)]
 
     def add(self, part: PartialTotals) -> None:
         if not self.size:
-            self._begin(part.first)
-        rows, member, bands = part.rows, part.member.astype(float), part.bands
-        for tally, examples, more, others in zip(self.tallies, self.examples, part.tallies, part.examples, strict=True):
-            tally.update(more)
-            for key, own in others.items():
-                keep_best(examples, key, own)
-        for band, sums in enumerate(self.sums):
-            sums += (member[bands == band].T @ rows[bands == band]).astype(np.int64)
-        while self.size + len(rows) > MOST_UNITS * self.block:
-            self.units, self.block = (
-                np.pad(self.units[::2] + self.units[1::2], ((0, MOST_UNITS // 2), (0, 0))),
-                2 * self.block,
+            self._allocate(part.first_record)
+        self.size += len(part.counts)
+        membership = part.membership.astype(float)  # a product of floats is much faster than one of integers
+        for band, band_sums in enumerate(self._sums):
+            in_band = part.length_bands == band
+            band_sums += (membership[in_band].T @ part.counts[in_band]).astype(np.int64)
+        self._units.add(part.counts)
+        for tally, later in zip(self._tallies, part.tallies, strict=True):
+            tally.merge(later)
+        for counter in self._win_counters:
+            counter.add(part)
+
+    def summary(self) -> Summary:
+        if not self.size:
+            return empty_summary()
+        row = self._sums[:, ALL_SEGMENTS].sum(0)
+        source = self._pool_source(row)
+        translations = self._pool_translations(row)
+        resampled_source, *resampled_translations = resample([source, *translations], self._columns, self._units.rows)
+        translation_summaries: list[TranslationSummary] = [
+            {
+                **translation,
+                "flags": tally.flag_counts(),
+                "became": tally.outcome_counts(),
+                "terms": tally.term_renderings(),
+                "intervals": resampled.intervals(),
+            }
+            for translation, tally, resampled in zip(
+                translations, self._tallies[1:], resampled_translations, strict=True
             )
-        np.add.at(self.units, (self.size + np.arange(len(rows))) // self.block, rows)
-        self.size += len(rows)
-        for (a, b), (wins, best) in self.wins.items():
-            won = (leads := part.scores[:, a] - part.scores[:, b]) > 0
-            found = zip(leads[won].tolist(), (-part.numbers[won]).tolist(), strict=True)
-            self.wins[a, b] = wins + int(won.sum()), heapq.nlargest(EXAMPLES, chain(best, found))
-
-    def _sides(self, row: Array) -> list[Record]:
-        sides: list[Record] = []
-        for head, columns, tally, parts in zip(self.heads, self.columns, self.tallies, self.measures, strict=True):
-            counts = dict(zip(columns, row[list(columns.values())].tolist(), strict=True))
-            language = max(("zh", "en"), key=lambda own: tally["language", own])
-            side = head | {"language": language if tally["language", language] else None, "counts": counts}
-            sides.append(side | {part: measure_values(own, counts) for part, own in parts.items()})
-        return sides
-
-    def _pooled(self, row: Array) -> Record:
-        source, *translations = self._sides(row)
-        recognized = self.sums[:, [GROUPS[name] for name in STRATA["by_class"]], SEGMENTS].any()
-        source["risk"] = int(row[SHIFTED]) / source["counts"]["words"] / 1000 if recognized else None
-        return {"segments": int(row[SEGMENTS]), "source": source, "translations": translations}
-
-    def _stratum(self, group: int) -> Record:
-        """`expected` is what all segments give when their length bands are weighted as the stratum's are."""
-        words, found = self.sums[:, :, self.columns[0]["words"]], self._pooled(self.sums[:, group].sum(0))
-        weighted = (words[:, group] / words[:, 0].clip(1)) @ self.sums[:, 0]
-        for side, expected in zip(
-            sides_of(found), self._sides((1000 * weighted).round().astype(np.int64)), strict=True
-        ):
-            side["expected"] = {key: value for part in PARTS for key, value in expected.get(part, {}).items()}
-        return found
-
-    def _became(self, side: int) -> list[Record]:
-        found = sorted((key[1], -number, key[2]) for key, number in self.tallies[side].items() if key[0] == "became")
-        return [
-            {
-                "from": kind,
-                "to": outcome,
-                "count": -number,
-                "examples": [
-                    dict(zip(("segment", "source", "translation"), own[1:], strict=True))
-                    for own in self.examples[side][kind, outcome]
-                ],
-            }
-            for kind, number, outcome in found
         ]
-
-    def _terms(self, side: int) -> list[Record]:
-        """Each term of the glossary that the source has, with its renderings. Those with the most go first."""
-        found: dict[str, list[Record]] = {}
-        for (_, term, text, right), number in (own for own in self.tallies[side].most_common() if own[0][0] == "terms"):
-            found.setdefault(term, []).append({"text": text or None, "count": number, "right": bool(right)})
-        return [
-            {"term": term, "renderings": found[term]}
-            for term in sorted(found, key=lambda term: (-len(found[term]), term))
-        ]
-
-    def summary(self) -> Record:
-        whole = self._pooled(self.sums[:, 0].sum(0))
-        for at, side in enumerate(whole["translations"], 1):
-            side["flags"] = {flag: number for flag in FLAGS if (number := self.tallies[at]["flags", flag])}
-            side |= {"became": self._became(at), "terms": self._terms(at)}
-        for key, names in STRATA.items():
-            whole[key] = {
-                name: self._stratum(GROUPS[name]) for name in names if self.sums[:, GROUPS[name], SEGMENTS].any()
-            }
-        whole["comparisons"] = compare(
-            sides_of(whole), self.columns, self.units[: -(-self.size // self.block)], self.block
+        return Summary(
+            format=RESULT_FORMAT,
+            signature=self._first_record["signature"],
+            segments=self.size,
+            source={**source, "intervals": resampled_source.intervals()},
+            translations=translation_summaries,
+            by_class=self._strata("by_class"),
+            by_construction=self._strata("by_construction"),
+            by_length=self._strata("by_length"),
+            comparisons=compare(resampled_translations, self._units.block_size),
+            wins=self._wins(),
+            block=self._units.block_size,
         )
-        whole["wins"] = [
-            {
-                "a": self.heads[a]["name"],
-                "b": self.heads[b]["name"],
-                "count": wins,
-                "segments": [-own for _, own in best],
-            }
-            for (a, b), (wins, best) in self.wins.items()
+
+    def _pool_source(self, row: Array) -> PooledSource:
+        source = self._first_record["source"]
+        counts = _read_counts(row, self._columns[0])
+        risk = None
+        if self._present_strata("by_class"):  # or there was no recogniser
+            risk = int(row[SHIFTED_WORDS_COLUMN]) / counts["words"] / RISK_SCALE
+        return PooledSource(
+            name=source["name"],
+            language=self._tallies[0].main_language(),
+            counts=counts,
+            measures=_pool_values(source["measures"], counts),
+            risk=risk,
+        )
+
+    def _pool_translations(self, row: Array) -> list[PooledTranslation]:
+        translations = []
+        for side, columns, tally in zip(
+            self._first_record["translations"], self._columns[1:], self._tallies[1:], strict=True
+        ):
+            counts = _read_counts(row, columns)
+            translations.append(
+                PooledTranslation(
+                    name=side["name"],
+                    reference=side["reference"],
+                    language=tally.main_language(),
+                    counts=counts,
+                    measures=_pool_values(side["measures"], counts),
+                    change=_pool_values(side["change"], counts),
+                    quality=_pool_values(side["quality"], counts),
+                )
+            )
+        return translations
+
+    def _present_strata(self, stratification: Stratification) -> list[str]:
+        return [name for name in STRATA[stratification] if self._sums[:, GROUPS[name], SEGMENTS_COLUMN].any()]
+
+    def _strata(self, stratification: Stratification) -> dict[str, Stratum]:
+        return {name: self._stratum(GROUPS[name]) for name in self._present_strata(stratification)}
+
+    def _stratum(self, group: int) -> Stratum:
+        row = self._sums[:, group].sum(0)
+        expected_row = self._expected_counts(group)
+        translations: list[StratumTranslation] = [
+            {**observed, "expected": values_of(expected)}
+            for observed, expected in zip(
+                self._pool_translations(row), self._pool_translations(expected_row), strict=True
+            )
         ]
-        return {"format": RESULT_FORMAT, "signature": self.signature, **whole, "block": self.block}
+        return Stratum(
+            segments=int(row[SEGMENTS_COLUMN]),
+            source={**self._pool_source(row), "expected": values_of(self._pool_source(expected_row))},
+            translations=translations,
+        )
+
+    def _expected_counts(self, group: int) -> Array:
+        """Returns the counts of all segments, with each length band weighted by the group's share of its words."""
+        source_words = self._sums[:, :, self._columns[0]["words"]]  # [bands, groups]
+        band_weights = source_words[:, group] / source_words[:, ALL_SEGMENTS].clip(1)
+        weighted = band_weights @ self._sums[:, ALL_SEGMENTS]
+        return (WEIGHTED_COUNT_SCALE * weighted).round().astype(np.int64)
+
+    def _wins(self) -> list[Wins]:
+        names = [translation["name"] for translation in self._first_record["translations"]]
+        return [
+            Wins(
+                a=names[counter.a],
+                b=names[counter.b],
+                count=counter.count,
+                segments=[segment for _, segment in counter.largest_leads],
+            )
+            for counter in self._win_counters
+        ]
+
+
+def _read_counts(row: Array, columns: dict[str, int]) -> dict[str, int]:
+    return dict(zip(columns, row[list(columns.values())].tolist(), strict=True))
+
+
+def _pool_values(segment_values: MeasureValues, counts: dict[str, int]) -> MeasureValues:
+    """Returns the same measures as a segment has, but of these counts."""
+    return measure_values(map(measure_of, segment_values), counts)

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 
+from hypotaxis.core.records import SegmentRecord, sides_of
 from hypotaxis.io.format import SheetRow
-from hypotaxis.pipeline.describe import Record
 from hypotaxis.results.columns import flatten
-from hypotaxis.results.comparisons import keys_of, value_of
-from hypotaxis.results.partial_totals import sides_of
 from hypotaxis.results.strata import STRATA
+from hypotaxis.results.summary import Summary, TranslationSummary, keys_of, value_of
 
 
-def segment_row(record: Record) -> SheetRow:
+def segment_row(record: SegmentRecord) -> SheetRow:
     """The texts come first and side by side, so that the sheet reads as aligned text. Most counts are left out."""
     row = flatten(record, counts=False)
     row["source.words"] = record["source"]["counts"]["words"]
@@ -20,7 +19,7 @@ def segment_row(record: Record) -> SheetRow:
     return SheetRow("Segments", {column: row[column] for column in leading} | row)
 
 
-def summary_rows(summary: Record) -> Iterator[SheetRow]:
+def summary_rows(summary: Summary) -> Iterator[SheetRow]:
     """The rows of the sheets that follow the segments'."""
     if "scope" in summary:
         yield SheetRow("Scope", {"scope": summary["scope"]})
@@ -32,7 +31,7 @@ def summary_rows(summary: Record) -> Iterator[SheetRow]:
         yield from _term_rows(translation)
 
 
-def _measure_rows(summary: Record) -> Iterator[SheetRow]:
+def _measure_rows(summary: Summary) -> Iterator[SheetRow]:
     for side in sides_of(summary):
         for measure, interval in side["intervals"].items():
             low, high = interval or (None, None)
@@ -40,7 +39,7 @@ def _measure_rows(summary: Record) -> Iterator[SheetRow]:
             yield SheetRow("Summary", row)
 
 
-def _comparison_rows(summary: Record) -> Iterator[SheetRow]:
+def _comparison_rows(summary: Summary) -> Iterator[SheetRow]:
     for comparison in summary["comparisons"]:
         low, high = comparison["interval"] or (None, None)
         controlled = comparison["at_equal_length"]
@@ -54,14 +53,14 @@ def _comparison_rows(summary: Record) -> Iterator[SheetRow]:
             "effect": comparison["effect"],
             "p": comparison["p"],
             "adjusted_p": comparison["adjusted_p"],
-            "difference at equal length": controlled.get("difference") if controlled else None,
-            "adjusted_p at equal length": controlled.get("adjusted_p") if controlled else None,
+            "difference at equal length": controlled["difference"] if controlled else None,
+            "adjusted_p at equal length": controlled["adjusted_p"] if controlled else None,
         }
         yield SheetRow("Comparisons", row)
 
 
-def _group_rows(summary: Record) -> Iterator[SheetRow]:
-    measures = list(keys_of(*sides_of(summary)))
+def _group_rows(summary: Summary) -> Iterator[SheetRow]:
+    measures = keys_of(*sides_of(summary))
     for grouping in STRATA:
         for group, stratum in summary[grouping].items():
             for side in sides_of(stratum):
@@ -74,7 +73,7 @@ def _group_rows(summary: Record) -> Iterator[SheetRow]:
                 yield SheetRow("Groups", row | {measure: value_of(side, measure) for measure in measures})
 
 
-def _construction_rows(translation: Record) -> Iterator[SheetRow]:
+def _construction_rows(translation: TranslationSummary) -> Iterator[SheetRow]:
     for shift in translation["became"]:
         example = shift["examples"][0]
         row = {
@@ -89,7 +88,7 @@ def _construction_rows(translation: Record) -> Iterator[SheetRow]:
         yield SheetRow("Constructions", row)
 
 
-def _term_rows(translation: Record) -> Iterator[SheetRow]:
+def _term_rows(translation: TranslationSummary) -> Iterator[SheetRow]:
     for term in translation["terms"]:
         for rendering in term["renderings"]:
             yield SheetRow("Terms", {"name": translation["name"], "term": term["term"], **rendering})

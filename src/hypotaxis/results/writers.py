@@ -9,18 +9,18 @@ from typing import Any, BinaryIO, NamedTuple
 
 from hypotaxis.core.atomic import Output, Outputs, open_output, output_paths
 from hypotaxis.core.errors import InputError
+from hypotaxis.core.records import SegmentRecord, sides_of
 from hypotaxis.io.format import Add, Content, Format, ParallelUnit, RowLayout, Writing
 from hypotaxis.io.formats.jsonl import JSON_LINES
 from hypotaxis.io.layout.file_pairing import RUN_FILE
 from hypotaxis.io.registry import output_format
 from hypotaxis.io.writer import RESULT_CONTENTS, result_suffixes, unknown_output
-from hypotaxis.pipeline.describe import Record
-from hypotaxis.results.batch import Batch
+from hypotaxis.results.batch import Batch, Form
 from hypotaxis.results.columns import flatten, to_arrow
-from hypotaxis.results.partial_totals import sides_of
+from hypotaxis.results.summary import Summary
 from hypotaxis.results.workbook import segment_row, summary_rows
 
-GetSummary = Callable[[], Record]  # may be called once all records are written
+GetSummary = Callable[[], Summary]  # may be called once all records are written
 ROW_GROUP = 5_000  # records that are gathered into one Arrow table, at least
 _STANDARD_OUTPUT = Path("-")
 _PAGE_ON_STANDARD_OUTPUT = Path("-.html")
@@ -33,7 +33,7 @@ def _as_page(format: Format, file: BinaryIO, get_summary: GetSummary) -> Iterato
     assert format.write_page
     page = Page()
     with format.write_page(file) as write_page:
-        yield lambda batch: page.add(batch.glimpse)
+        yield lambda batch: page.add(batch.page_sample)
         write_page(page.render(get_summary()))
 
 
@@ -90,7 +90,7 @@ def _as_sheets(format: Format, file: BinaryIO, get_summary: GetSummary) -> Itera
                 add_row(row)
 
 
-def _parallel_unit(record: Record) -> ParallelUnit:
+def _parallel_unit(record: SegmentRecord) -> ParallelUnit:
     sides = [(side["name"], side["text"]) for side in sides_of(record)]
     references = [("reference", side["name"]) for side in record["translations"] if side["reference"]]
     return ParallelUnit(record["id"], sides, [("document", record["document"]), *references])
@@ -128,17 +128,17 @@ def _as_rows(format: Format, file: BinaryIO, get_summary: GetSummary) -> Iterato
 
 
 class _Conversion(NamedTuple):
-    form: str  # the attribute of a batch that it reads
+    form: Form  # of a batch, which it reads
     start: Callable[[Format, BinaryIO, GetSummary], Writing[Batch]]
 
 
 _CONVERSIONS = {
-    Content.PAGE: _Conversion("glimpse", _as_page),
-    Content.RECORDS: _Conversion("lines", _as_records),
-    Content.ARROW: _Conversion("table", _as_arrow),
-    Content.SHEETS: _Conversion("records", _as_sheets),
-    Content.PARALLEL: _Conversion("records", _as_parallel),
-    Content.ROWS: _Conversion("records", _as_rows),
+    Content.PAGE: _Conversion(Form.PAGE_SAMPLE, _as_page),
+    Content.RECORDS: _Conversion(Form.LINES, _as_records),
+    Content.ARROW: _Conversion(Form.TABLE, _as_arrow),
+    Content.SHEETS: _Conversion(Form.RECORDS, _as_sheets),
+    Content.PARALLEL: _Conversion(Form.RECORDS, _as_parallel),
+    Content.ROWS: _Conversion(Form.RECORDS, _as_rows),
 }
 
 
@@ -195,8 +195,8 @@ def folder_and_files(outputs: Outputs) -> tuple[Path | None, list[Path]]:
 
 
 def forms_for(outputs: Outputs, keep: bool) -> set[str]:
-    """The attributes of a batch that the totals and these outputs read. To `keep` a result takes its records."""
-    forms = {"part", "records"} if keep else {"part"}
+    """Returns the forms of a batch that the totals and these outputs read. To `keep` a result takes its records."""
+    forms: set[str] = {Form.TOTALS, Form.RECORDS} if keep else {Form.TOTALS}
     for path in output_paths(outputs):
         if format := _result_format(path):
             forms.add(_conversion_for(format).form)

@@ -1,55 +1,73 @@
-"""A page with a line chart and its table."""
+"""Line charts, which the library leather draws as SVG, and a page with one chart and its table."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
+from typing import NamedTuple
+from xml.etree import ElementTree
 
-import numpy as np
+import leather  # type: ignore[import-untyped]
+from markupsafe import Markup
 
 from hypotaxis.results.html.rendering import render
 
-_STEPS = 0.1, 0.2, 0.5, 1, 2, 5, 10, 20
+WIDTH = 800
+HEIGHT = 440
+MIN_Y_RANGE = 0.2  # a flat line, too, needs a scale around it
 
 
-def chart(across: str, places: Sequence[object], up: str, lines: Mapping[str, Sequence[float]]) -> dict[str, object]:
-    """The places stand at even distances. Lines differ in their dashes too, and are named at their ends."""
-    values = [value for own in lines.values() for value in own]
-    step = next((step for step in _STEPS if max(values) - min(values) <= 6 * step), 50)
-    ticks = np.arange(np.floor(min(values) / step), np.floor(max(values) / step) + 2) * step
+class LineStyle(NamedTuple):
+    """Lines differ in their dashes as well as in colour, and the legend says so."""
 
-    def height(value: float) -> float:
-        return round(float(320 - 290 * (value - ticks[0]) / (ticks[-1] - ticks[0])), 1)
+    colour: str
+    dashes: str
+    legend_suffix: str
 
-    xs = np.linspace(70, 620, len(places)).round(1).tolist()
-    ends = sorted(lines, key=lambda name: -lines[name][-1])
-    labels = np.maximum.accumulate(
-        [height(lines[name][-1]) - 16 * at for at, name in enumerate(ends)]
-    ) + 16 * np.arange(len(ends))
-    drawn = [
-        {
-            "name": name,
-            "points": list(zip(xs, map(height, own), strict=True)),
-            "values": own,
-            "label": labels[ends.index(name)],
-        }
-        for name, own in lines.items()
-    ]
-    marks = [(f"{tick:.3g}", height(tick)) for tick in ticks]
-    return {"across": across, "up": up, "places": list(zip(places, xs, strict=True)), "ticks": marks, "lines": drawn}
+
+_STYLES = LineStyle("#0065a0", "none", ""), LineStyle("#b04e00", "6 4", " (dashed)")  # the colours of page.css
+
+
+class _Markers(leather.Dots):
+    """The dots on a line, which need no entry in the legend besides the line's."""
+
+    def legend_to_svg(self, series: object, palette: object) -> list[object]:
+        return []
+
+
+def chart(x_title: str, x_labels: Sequence[object], y_title: str, lines: Mapping[str, Sequence[float]]) -> Markup:
+    """Returns an SVG element. Each line has a value for each of the labels, which stand at even distances."""
+    figure = leather.Chart()
+    for (name, values), style in zip(lines.items(), cycle(_STYLES)):
+        points = list(enumerate(map(float, values)))
+        legend = name + style.legend_suffix
+        figure.add_line(points, name=legend, stroke_color=style.colour, stroke_dasharray=style.dashes)
+        figure.add_series(leather.Series(points), _Markers(style.colour))
+
+    all_values = [float(value) for values in lines.values() for value in values]
+    figure.add_y_scale(min(all_values), max(*all_values, min(all_values) + MIN_Y_RANGE))
+    figure.add_y_axis(tick_formatter=lambda tick, *_: f"{float(tick):g}", name=y_title)
+    figure.add_x_axis(list(range(len(x_labels))), lambda tick, *_: str(x_labels[tick]), x_title)
+
+    svg = ElementTree.Element("svg", {"class": "chart", "role": "img", "viewBox": f"0 0 {WIDTH} {HEIGHT}"})
+    svg.append(figure.to_svg_group(WIDTH, HEIGHT))
+    return Markup(ElementTree.tostring(svg, encoding="unicode"))  # which escapes all text
 
 
 def line_page(
-    title: str, note: str, across: str, places: Sequence[object], up: str, lines: Mapping[str, Sequence[float]]
+    title: str, note: str, x_title: str, x_labels: Sequence[object], y_title: str, lines: Mapping[str, Sequence[float]]
 ) -> str:
-    return render("curves.html", title=title, note=note, chart=chart(across, places, up, lines))
+    """Returns a page with a line chart and the table of its values."""
+    svg = chart(x_title, x_labels, y_title, lines)
+    return render("curves.html", title=title, note=note, chart=svg, x_title=x_title, x_labels=x_labels, lines=lines)
 
 
 def curve_page(curve: Sequence[Mapping[str, float]], tested: int) -> str:
+    """Returns the page of a classifier's learning curve, which was measured on `tested` texts."""
     lines = {
-        name: [100 * row[key] for row in curve]
-        for key, name in (("concepts", "With concepts"), ("forms", "Word forms alone"))
+        "With concepts": [100 * point["concepts"] for point in curve],
+        "Word forms alone": [100 * point["forms"] for point in curve],
     }
     note = (
         f"Accuracy on {tested:,} held-out texts. Up to 80 training texts, each point is the mean of five random draws."
     )
-    return line_page(
-        "Learning curve", note, "Training texts", [f"{row['texts']:,}" for row in curve], "Accuracy, %", lines
-    )
+    sizes = [f"{point['texts']:,}" for point in curve]
+    return line_page("Learning curve", note, "Training texts", sizes, "Accuracy, %", lines)

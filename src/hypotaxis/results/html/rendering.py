@@ -6,28 +6,37 @@ from functools import cache
 from pathlib import Path
 
 import jinja2
-import orjson
+import msgspec
 from markupsafe import Markup
 
-_HERE = Path(__file__).parent
+_FOLDER = Path(__file__).parent
 
 
 @cache
-def _templates() -> jinja2.Environment:
-    loader = jinja2.FileSystemLoader(_HERE)
+def _environment() -> jinja2.Environment:
     return jinja2.Environment(
-        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.FileSystemLoader(_FOLDER),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
 
 
-def embedded(data: object) -> Markup:
-    """As JSON that cannot end the element that holds it."""
-    return Markup(orjson.dumps(data).decode().replace("<", r"\u003c"))
+def embed_json(data: object) -> Markup:
+    """Returns JSON that cannot end the script element that holds it."""
+    return Markup(msgspec.json.encode(data).decode().replace("<", r"\u003c"))
 
 
-def render(template: str, scripts: tuple[str, ...] = (), **given: object) -> str:
-    script = "\n".join((_HERE / name).read_text("utf-8") for name in scripts)
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-{digest}'"
-    style = Markup((_HERE / "page.css").read_text("utf-8"))
-    return _templates().get_template(template).render(script=Markup(script), style=style, policy=policy, **given)
+def _content_policy(script: str) -> str:
+    """Returns a Content-Security-Policy that allows no request, and no script but this one."""
+    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-{script_hash}'"
+
+
+def render(template: str, scripts: tuple[str, ...] = (), **variables: object) -> str:
+    """Returns a whole page. The template and the scripts are named by their files in this folder."""
+    script = "\n".join((_FOLDER / name).read_text("utf-8") for name in scripts)
+    style = (_FOLDER / "page.css").read_text("utf-8")
+    page = _environment().get_template(template)
+    return page.render(script=Markup(script), style=Markup(style), policy=_content_policy(script), **variables)

@@ -1,136 +1,219 @@
-"""The report: findings, distributions, comparisons, and the segments behind them."""
+"""The report: findings, distributions, comparisons, and the segments behind them.
+
+This file prepares what report.html shows.
+"""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from hypotaxis.core.records import SegmentRecord, sides_of
+from hypotaxis.metrics.catalogue import MEASURES, declaration_of
+from hypotaxis.metrics.measure import REFERENCE, Declaration
 from hypotaxis.metrics.quality.flags import FLAGS
 from hypotaxis.metrics.quality.integrity import RULES
-from hypotaxis.pipeline.describe import Record
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
-from hypotaxis.results.comparisons import LEVEL, MEASURES, significant, value_of
-from hypotaxis.results.findings import findings, format_measure, format_p
-from hypotaxis.results.html.rendering import embedded, render
-from hypotaxis.results.html.sample import RANGES, PageSample, Sample, packed
-from hypotaxis.results.partial_totals import sides_of
+from hypotaxis.results.comparisons import LEVEL, significant_comparisons
+from hypotaxis.results.findings import caveats, findings, format_count, format_measure, format_p
+from hypotaxis.results.html.listing import list_segment
+from hypotaxis.results.html.rendering import embed_json, render
+from hypotaxis.results.html.sample import HISTOGRAM_LIMITS, PartialSample, Sample
 from hypotaxis.results.statistics import RESAMPLES
-from hypotaxis.results.strata import STRATA
-from hypotaxis.results.terminal_summary import chosen_indices, notes
+from hypotaxis.results.strata import STRATA, outcome_key
+from hypotaxis.results.summary import (
+    Interval,
+    OutcomeExample,
+    SideSummary,
+    Summary,
+    TermRenderings,
+    TranslationSummary,
+    index_keys_of,
+    value_of,
+)
 
-MOST_COMPARISONS = 200
-_TITLES = {key: measure.title for key, measure in MEASURES.items()}
-_TITLES |= {"source_coverage": "Coverage of the source", "translation_coverage": "Coverage of the translation"}
+MAX_LISTED_TEXTS = 6_000
+MAX_COMPARISONS = 200
+
+# The measures that get a table by stratum. That of the first which a result has is open.
+STRATIFIED_MEASURES = (
+    "chrf",
+    "bleu",
+    "reconstruction_cost",
+    "coverage",
+    "consistency",
+    "integrity",
+    "depth",
+    "clause_levels",
+)
+_TEMPLATE_GLOBALS = {
+    "format_count": format_count,
+    "format_measure": format_measure,
+    "format_p": format_p,
+    "outcome_key": outcome_key,
+    "sides_of": sides_of,
+    "value_of": value_of,
+    "FLAGS": FLAGS,
+    "HISTOGRAM_LIMITS": HISTOGRAM_LIMITS,
+    "LEVEL": LEVEL,
+    "OUTCOMES": OUTCOMES,
+    "RESAMPLES": RESAMPLES,
+    "SOURCES": SOURCES,
+    "STRATA": STRATA,
+}
 
 
-def _panels(sides: Sequence[Record]) -> Iterator[Record]:
-    """For each measure, each text's value and interval, and their places on a scale from 0 to 100."""
-    for key in sorted(MEASURES, key=lambda key: key not in ("chrf", "bleu")):
-        found = [
-            (side["name"], value, side["intervals"][key])
-            for side in sides
-            if (value := value_of(side, key)) is not None
-        ]
-        if found and not key.endswith("_coverage"):
-            ends = [end for _, value, interval in found for end in (value, *(interval or ()))]
-            low, high = min(ends), max(ends)
-            rows = [
-                {
-                    "name": name,
-                    "value": value,
-                    "interval": interval,
-                    "at": [
-                        100 * (own - low) / (high - low) if high > low else 50 for own in (value, *(interval or ()))
-                    ],
-                }
-                for name, value, interval in found
-            ]
-            yield {"key": key, "rows": rows, "low": low, "high": high}
+class PanelRow(NamedTuple):
+    name: str
+    value: float
+    interval: Interval | None
+    positions: list[float]  # of the value and the interval's ends, in percent of the panel's scale
 
 
-def _outcomes(translations: Sequence[Record]) -> Iterator[Record]:
-    """For each construction, its outcomes from the commonest down, with each translation's count and an example."""
+class Panel(NamedTuple):
+    """Each text's value of one measure, on a scale from `low` to `high`."""
+
+    measure: Declaration
+    rows: list[PanelRow]
+    low: float
+    high: float
+
+
+class OutcomeRow(NamedTuple):
+    outcome: str
+    counts: list[int]  # in each translation
+    example: OutcomeExample
+    example_side: str  # the name of the translation that has this outcome most often
+
+
+class OutcomeTable(NamedTuple):
+    """What one kind of construction became, from the commonest outcome down."""
+
+    kind: str
+    total: int  # in the source
+    rows: list[OutcomeRow]
+
+
+def _percent_of_scale(value: float, low: float, high: float) -> float:
+    return round(100 * (value - low) / (high - low), 1) if high > low else 50
+
+
+def _panel(measure: Declaration, sides: Sequence[SideSummary]) -> Panel:
+    """Some side must have a value of the measure."""
+    estimates = []
+    for side in sides:
+        value = value_of(side, measure.key)
+        if value is not None:
+            interval = side["intervals"][measure.key]
+            estimates.append((side["name"], value, interval, [value, *(interval or ())]))
+    low = min(min(points) for *_, points in estimates)
+    high = max(max(points) for *_, points in estimates)
+    rows = [
+        PanelRow(name, value, interval, [_percent_of_scale(point, low, high) for point in points])
+        for name, value, interval, points in estimates
+    ]
+    return Panel(measure, rows, low, high)
+
+
+def _panels(keys: Sequence[str], sides: Sequence[SideSummary]) -> list[Panel]:
+    """The scores against a reference come first."""
+    measures = [MEASURES[key] for key in keys if not MEASURES[key].detail_of]
+    measures.sort(key=lambda measure: measure.needs != REFERENCE)
+    return [_panel(measure, sides) for measure in measures]
+
+
+def _outcome_rows(kind: str, translations: Sequence[TranslationSummary]) -> Iterator[OutcomeRow]:
+    tallies = [{row["to"]: row for row in side["became"] if row["from"] == kind} for side in translations]
+    for outcome in OUTCOMES:
+        counts = [tally[outcome]["count"] if outcome in tally else 0 for tally in tallies]
+        if any(counts):
+            commonest = counts.index(max(counts))
+            example = tallies[commonest][outcome]["examples"][0]
+            yield OutcomeRow(outcome, counts, example, translations[commonest]["name"])
+
+
+def _outcome_tables(translations: Sequence[TranslationSummary]) -> Iterator[OutcomeTable]:
     for kind in SOURCES:
-        tables = [{own["to"]: own for own in side["became"] if own["from"] == kind} for side in translations]
-        counts = {to: [table[to]["count"] if to in table else 0 for table in tables] for to in OUTCOMES}
-        rows = []
-        for to in sorted((to for to in counts if any(counts[to])), key=lambda to: -sum(counts[to])):
-            at = counts[to].index(max(counts[to]))
-            rows.append(
-                {
-                    "to": to,
-                    "counts": counts[to],
-                    "example": tables[at][to]["examples"][0],
-                    "of": translations[at]["name"],
-                }
-            )
+        rows = sorted(_outcome_rows(kind, translations), key=lambda row: -sum(row.counts))
         if rows:
-            yield {"from": kind, "total": sum(row["counts"][0] for row in rows), "rows": rows}
+            yield OutcomeTable(kind, sum(row.counts[0] for row in rows), rows)
+
+
+def _doubtful_terms(translation: TranslationSummary) -> list[TermRenderings]:
+    """Returns the terms that are rendered in several ways, or against the glossary."""
+    return [term for term in translation["terms"] if len(term["renderings"]) > 1 or not term["renderings"][0]["right"]]
+
+
+def _script_data(summary: Summary, records: Sequence[SegmentRecord]) -> dict[str, object]:
+    """Returns the `data` of segments.js."""
+    outcome_titles = {
+        outcome_key(row["from"], row["to"]): f"{SOURCES[row['from']]} → {OUTCOMES[row['to']]}"
+        for translation in summary["translations"]
+        for row in translation["became"]
+    }
+    return {
+        "sideNames": [side["name"] for side in sides_of(summary)],
+        "measureKeys": list(MEASURES),
+        "measureTitles": {key: measure.full_title for key, measure in MEASURES.items()},
+        "outcomeTitles": outcome_titles,
+        "flagMeanings": FLAGS,
+        "ruleMeanings": {key: meaning.replace("*", "") for key, (meaning, _) in RULES.items()},
+        "segments": [list_segment(record) for record in records],
+    }
+
+
+def _title(summary: Summary) -> str:
+    if len(summary["translations"]) > 1:
+        return f"{summary['source']['name']} and {len(summary['translations'])} translations"
+    return " and ".join(side["name"] for side in sides_of(summary))
+
+
+def _defined_measures(sides: Sequence[SideSummary]) -> list[str]:
+    return [key for key in MEASURES if any(value_of(side, key) is not None for side in sides)]
+
+
+def _raised_flags(translations: Sequence[TranslationSummary]) -> list[str]:
+    return [flag for flag in FLAGS if any(flag in translation["flags"] for translation in translations)]
 
 
 class Page:
-    """Takes records as they come. It lists as many segments as have about `sides` texts."""
+    """Takes records as they come, and lists as many segments as have about `max_texts` texts."""
 
-    def __init__(self, sides: int = 6_000) -> None:
-        self.sample = Sample(sides)
+    def __init__(self, max_texts: int = MAX_LISTED_TEXTS) -> None:
+        self.sample = Sample(max_texts)
 
-    def add(self, glimpse: PageSample) -> None:
-        self.sample.add(glimpse)
+    def add(self, part: PartialSample) -> None:
+        self.sample.add(part)
 
-    def render(self, summary: Record) -> str:
+    def render(self, summary: Summary) -> str:
         if not summary["segments"]:
             return render("page.html", title="No segments")
-        sides, (records, sampled) = sides_of(summary), self.sample.chosen()
-        names, keys = (
-            [side["name"] for side in sides],
-            [key for key in MEASURES if any(value_of(own, key) is not None for own in sides)],
-        )
-        became = {
-            f"{own['from']}>{own['to']}": f"{SOURCES[own['from']]} → {OUTCOMES[own['to']]}"
-            for side in sides[1:]
-            for own in side["became"]
-        }
-        data = {"names": names, "keys": list(MEASURES), "titles": _TITLES, "became": became, "flags": FLAGS}
-        data |= {
-            "rules": {key: meaning.replace("*", "") for key, (meaning, _) in RULES.items()},
-            "segments": list(map(packed, records)),
-        }
-        leading = [
-            key
-            for key in (
-                "chrf",
-                "bleu",
-                "reconstruction_cost",
-                "coverage",
-                "consistency",
-                "integrity",
-                "depth",
-                "clause_levels",
-            )
-            if key in keys
-        ]
+        sides = sides_of(summary)
+        translations = summary["translations"]
+        measure_keys = _defined_measures(sides)
+        index_keys = index_keys_of(*sides)
+        differences = significant_comparisons(summary)
+        records, sample_counts = self.sample.choose()
         return render(
             "report.html",
             ("trees.js", "segments.js"),
-            title=f"{names[0]} and {len(names) - 1} translations" if len(names) > 2 else " and ".join(names),
+            title=_title(summary),
             summary=summary,
             sides=sides,
-            keys=keys,
-            leading=leading,
+            translations=translations,
+            titles={key: declaration_of(key).full_title for key in [*MEASURES, *index_keys]},
+            measure_keys=measure_keys,
             findings=findings(summary),
-            notes=notes(summary),
-            panels=list(_panels(sides)),
-            indices=(indices := chosen_indices(sides)),
-            titles=_TITLES | {own.key: own.title for own in indices},
-            histograms={key: own.tolist() for key, own in self.sample.histograms.items() if own.any()},
-            differences=significant(summary)[:MOST_COMPARISONS],
-            different=len(significant(summary)),
-            outcomes=list(_outcomes(sides[1:])),
-            flagged=[flag for flag in FLAGS if any(flag in side["flags"] for side in sides[1:])],
-            listed=len(records),
-            sampled=sampled,
-            data=embedded(data),
-            **_HELPERS,
+            caveats=list(caveats(summary)),
+            panels=_panels(measure_keys, sides),
+            indices=[declaration_of(key) for key in index_keys],
+            histograms={key: counts.tolist() for key, counts in self.sample.histograms.items() if counts.any()},
+            differences=differences[:MAX_COMPARISONS],
+            difference_count=len(differences),
+            stratified_keys=[key for key in STRATIFIED_MEASURES if key in measure_keys],
+            outcome_tables=list(_outcome_tables(translations)),
+            raised_flags=_raised_flags(translations),
+            doubtful_terms=[(side["name"], _doubtful_terms(side)) for side in translations],
+            listed_count=len(records),
+            sample_counts=sample_counts,
+            script_data=embed_json(_script_data(summary, records)),
+            **_TEMPLATE_GLOBALS,
         )
-
-
-_HELPERS: Record = {"shown": format_measure, "shown_p": format_p, "value_of": value_of, "sides_of": sides_of}
-_HELPERS |= {"MEASURES": MEASURES, "RANGES": RANGES, "STRATA": STRATA, "FLAGS": FLAGS, "SOURCES": SOURCES}
-_HELPERS |= {"OUTCOMES": OUTCOMES, "LEVEL": LEVEL, "RESAMPLES": RESAMPLES}

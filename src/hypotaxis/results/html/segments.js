@@ -1,105 +1,239 @@
 // The list of segments: its filters, its order, and what opens under each one. All text goes in as text nodes.
+// listing.py declares the shape of a segment. Side 0 is the source, and the translations follow.
 const data = JSON.parse(document.getElementById("data").textContent);
-const [form, list, more, found] = ["view", "list", "more", "found"].map(id => document.getElementById(id));
-const PAGE = 25;
-let view = {}, matching = [];
+const form = document.getElementById("view");
+const list = document.getElementById("list");
+const moreButton = document.getElementById("more");
+const matchCount = document.getElementById("match-count");
+const PAGE_SIZE = 25;
 
-function make(kind, className, ...children) {
-  const made = Object.assign(document.createElement(kind), { className });
-  made.append(...children);
-  return made;
+let view = {};  // the value of each control of the form, by its name
+let matchingSegments = [];
+
+function element(tag, className, ...children) {
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...children);
+  return node;
 }
 
-const valueOf = (side, key) => side.values[data.keys.indexOf(key)];
-const figure = value => value === null ? "" : value.toFixed(Math.abs(value) >= 10 ? 1 : 2);
-
-// The numbers of the translations in view. If the source is the chosen text, that is all of them.
-function inView() {
-  const chosen = [view.side, view.against].map(name => data.names.lastIndexOf(name)).filter(at => at > 0);
-  return chosen.length ? [...new Set(chosen)] : data.names.map((_, at) => at).slice(1);
+function paragraph(...children) {
+  return element("p", "", ...children);
 }
 
-function matches(segment, query) {
-  const sides = inView().map(at => segment.sides[at]), texts = [segment.sides[0], ...sides].map(side => side.text);
-  return (!view.group || segment.groups.includes(view.group))
-    && (!view.flag || sides.some(side => view.flag === "any" ? side.flags.length : side.flags.includes(view.flag)))
-    && (!view.became || sides.some(side => side.became.some(own => own[0] === view.became)))
-    && (/^#\d+$/.test(query) ? segment.segment === +query.slice(1)
-      : !query || [...texts, segment.id, segment.document].some(text => text.toLowerCase().includes(query)));
+function button(text, isPressed, onClick) {
+  const node = element("button", "", text);
+  node.setAttribute("aria-pressed", isPressed);
+  node.addEventListener("click", onClick);
+  return node;
 }
 
-// The chosen text's value, less the other's if there is one to compare with; else the mean of those in view.
-function rank(segment) {
+function valueOf(side, key) {
+  return side.values[data.measureKeys.indexOf(key)];
+}
+
+function formatValue(value) {
+  if (value === null) return "";
+  return value.toFixed(Math.abs(value) >= 10 ? 1 : 2);
+}
+
+// Returns -1 if no side has the name.
+function sideIndex(name) {
+  return data.sideNames.lastIndexOf(name);
+}
+
+// Returns the indices of the chosen translations, or of all if none is chosen.
+function translationsInView() {
+  const chosen = [view.side, view.against].map(sideIndex).filter(index => index > 0);
+  return chosen.length ? [...new Set(chosen)] : [...data.sideNames.keys()].slice(1);
+}
+
+// Returns the translation's first outcome of the kind that is chosen, if it has one.
+function chosenOutcome(translation) {
+  return translation?.became.find(([key]) => key === view.became);
+}
+
+// Filtering and sorting
+
+function hasChosenFlag(translation) {
+  return view.flag === "any" ? translation.flags.length > 0 : translation.flags.includes(view.flag);
+}
+
+function matchesSearch(segment, translations) {
+  const query = view.search.trim().toLowerCase();
+  if (!query) return true;
+  if (/^#\d+$/.test(query)) return segment.segment === Number(query.slice(1));
+  const texts = [segment.sides[0], ...translations].map(side => side.text);
+  return [...texts, segment.id, segment.document].some(text => text.toLowerCase().includes(query));
+}
+
+function matchesView(segment) {
+  const translations = translationsInView().map(index => segment.sides[index]);
+  if (view.group && !segment.groups.includes(view.group)) return false;
+  if (view.flag && !translations.some(hasChosenFlag)) return false;
+  if (view.became && !translations.some(chosenOutcome)) return false;
+  return matchesSearch(segment, translations);
+}
+
+// Returns the chosen text's value, less the other's if there is one to compare with, or else the mean of all texts.
+// Returns null where that is undefined.
+function sortValue(segment) {
   if (view.sort === "risk") return segment.risk;
-  const [own, other] = [view.side, view.against].map(name => segment.sides[data.names.lastIndexOf(name)]);
-  const values = (own ? [own] : segment.sides).map(side => valueOf(side, view.sort)).filter(value => value !== null);
-  if (!values.length || (own && other && valueOf(other, view.sort) === null)) return null;
-  return values.reduce((a, b) => a + b) / values.length - (own && other ? valueOf(other, view.sort) : 0);
-}
-
-function update() {
-  view = Object.fromEntries(new FormData(form));
-  matching = data.segments.filter(segment => matches(segment, view.search.trim().toLowerCase()));
-  if (view.sort) {
-    const sign = view.order ? 1 : -1, ranks = new Map(matching.map(segment => [segment, rank(segment)]));
-    matching = matching.filter(segment => ranks.get(segment) !== null && !(view.side && view.against && sign * ranks.get(segment) >= 0));
-    matching.sort((a, b) => sign * (ranks.get(a) - ranks.get(b)));
+  const side = segment.sides[sideIndex(view.side)];
+  if (!side) {
+    const values = segment.sides.map(other => valueOf(other, view.sort)).filter(value => value !== null);
+    return values.length ? values.reduce((sum, value) => sum + value) / values.length : null;
   }
+  const rival = segment.sides[sideIndex(view.against)];
+  const value = valueOf(side, view.sort);
+  const rivalValue = rival ? valueOf(rival, view.sort) : 0;
+  return value === null || rivalValue === null ? null : value - rivalValue;
+}
+
+// Drops the segments without a value and, where two texts are compared, those that differ the other way or not at all.
+function sortSegments(segments) {
+  const direction = view.order === "lowest" ? 1 : -1;
+  const isComparison = view.side && view.against;
+  return segments
+    .map(segment => ({ segment, value: sortValue(segment) }))
+    .filter(({ value }) => value !== null && (!isComparison || direction * value < 0))
+    .sort((a, b) => direction * (a.value - b.value))
+    .map(({ segment }) => segment);
+}
+
+// The rows
+
+function placeCell(segment) {
+  const facts = [segment.class];
+  if (segment.risk !== null) facts.push(`risk ${segment.risk.toFixed(2)}`);
+  facts.push(segment.document);
+  if (segment.id) {
+    facts.push(`id ${segment.id}`);
+  } else if (segment.line !== segment.segment) {
+    facts.push(`line ${segment.line}`);
+  }
+  const lines = facts.filter(Boolean).map(fact => element("span", "", fact));
+  return element("div", "place", element("b", "", `#${segment.segment}`), ...lines);
+}
+
+function flagBadge(flag) {
+  const badge = element("span", "flag", flag);
+  badge.title = data.flagMeanings[flag];
+  return badge;
+}
+
+function sideLine(segment, index) {
+  const side = segment.sides[index];
+  const badges = (side.flags ?? []).map(flagBadge);
+  const value = data.measureKeys.includes(view.sort) ? formatValue(valueOf(side, view.sort)) : "";
+  return element(
+    "div", "side",
+    element("small", "", data.sideNames[index]),
+    element("span", "text", side.text, ...badges),
+    element("span", "n", value),
+  );
+}
+
+function segmentRow(segment) {
+  const lines = [0, ...translationsInView()].map(index => sideLine(segment, index));
+  const row = element("details", "segment", element("summary", "", placeCell(segment), element("div", "", ...lines)));
+  row.addEventListener("toggle", () => showDetails(row, segment, translationsInView()[0]), { once: true });
+  return row;
+}
+
+function showMore() {
+  const start = list.children.length;
+  list.append(...matchingSegments.slice(start, start + PAGE_SIZE).map(segmentRow));
+  moreButton.hidden = list.children.length >= matchingSegments.length;
+  const [matching, listed] = [matchingSegments, data.segments].map(segments => segments.length.toLocaleString("en"));
+  const ending = moreButton.hidden ? "." : `; the first ${list.children.length} are shown.`;
+  matchCount.textContent = `${matching} of the ${listed} listed segments${ending}`;
+}
+
+function refreshList() {
+  view = Object.fromEntries(new FormData(form));
+  matchingSegments = data.segments.filter(matchesView);
+  if (view.sort) matchingSegments = sortSegments(matchingSegments);
   list.replaceChildren();
-  extend();
+  showMore();
 }
 
-function extend() {
-  list.append(...matching.slice(list.children.length, list.children.length + PAGE).map(row));
-  more.hidden = list.children.length >= matching.length;
-  const total = `${matching.length.toLocaleString("en")} of the ${data.segments.length.toLocaleString("en")} listed segments`;
-  found.textContent = total + (more.hidden ? "." : `; the first ${list.children.length} are shown.`);
+// What opens under a row
+
+function legend(translation) {
+  let text = "Arrows point from head to dependent. Dashed spans are foretold from the source alone.";
+  if (translation) text += " Content words in italics have no link.";
+  return element("p", "note", text);
 }
 
-function row(segment) {
-  const facts = [segment.class, segment.risk === null ? "" : `risk ${segment.risk.toFixed(2)}`, segment.document,
-    segment.id ? `id ${segment.id}` : segment.line === segment.segment ? "" : `line ${segment.line}`];
-  const place = make("div", "place", make("b", "", `#${segment.segment}`), ...facts.filter(Boolean).map(fact => make("span", "", fact)));
-  const sides = [0, ...inView()].map(at => {
-    const side = segment.sides[at], flags = side.flags.map(flag => Object.assign(make("span", "flag", flag), { title: data.flags[flag] }));
-    const value = data.keys.includes(view.sort) ? figure(valueOf(side, view.sort)) : "";
-    return make("div", "side", make("small", "", data.names[at]), make("span", "text", side.text, ...flags), make("span", "n", value));
+function unitsSection(units) {
+  if (!units.length) return [];
+  const rows = units.map(([text, role, order]) => element(
+    "tr", "",
+    element("td", "n", `${order}`),
+    element("td", "", element("small", "", role)),
+    element("td", "", text),
+  ));
+  return [
+    paragraph(element("b", "", "Units, "), "numbered in the order natural to the other language:"),
+    element("table", "units", ...rows),
+  ];
+}
+
+function remarks(translation) {
+  if (!translation) return [];
+  const texts = [
+    ...translation.flags.map(flag => `${flag}: ${data.flagMeanings[flag]}.`),
+    ...translation.notes,
+    ...translation.breaks.map(rule => `Grammar: ${data.ruleMeanings[rule]}.`),
+  ];
+  return texts.map(text => paragraph(text));
+}
+
+function valuesLine(segment, index) {
+  const side = segment.sides[index];
+  const values = data.measureKeys
+    .filter(key => valueOf(side, key) !== null)
+    .map(key => `${data.measureTitles[key]} ${formatValue(valueOf(side, key))}`);
+  return paragraph(element("b", "", `${data.sideNames[index]}: `), values.join(" · "));
+}
+
+// Shows the source beside the translation with this index, which is undefined if there is none, and marks an outcome.
+function showDetails(row, segment, index, markedOutcome = chosenOutcome(segment.sides[index])) {
+  const translation = segment.sides[index];
+  const tabs = [...data.sideNames.keys()].slice(1).map(
+    other => button(data.sideNames[other], other === index, () => showDetails(row, segment, other)),
+  );
+  const outcomeButtons = (translation?.became ?? []).map(outcome => {
+    const [key] = outcome;
+    return button(data.outcomeTitles[key], outcome === markedOutcome, () => showDetails(row, segment, index, outcome));
   });
-  const details = make("details", "segment", make("summary", "", place, make("div", "", ...sides)));
-  details.addEventListener("toggle", () => open(details, segment, inView()[0]), { once: true });
-  return details;
+  const shownSides = translation ? [0, index] : [0];
+  const trees = element("div", "trees");
+  const scrollLeft = row.querySelector(".trees")?.scrollLeft ?? 0;
+  row.querySelector(".inside")?.remove();
+  row.append(element(
+    "div", "inside",
+    element("p", "screen", ...(tabs.length > 1 ? tabs : [])),
+    trees,
+    legend(translation),
+    ...unitsSection(segment.units),
+    paragraph(...outcomeButtons),
+    ...remarks(translation),
+    ...shownSides.map(shown => valuesLine(segment, shown)),
+  ));
+  drawTrees(trees, segment.sides[0], segment.spans, translation, markedOutcome?.slice(1));
+  trees.scrollLeft = scrollLeft;
 }
 
-function button(text, pressed, press) {
-  const made = make("button", "", text);
-  made.setAttribute("aria-pressed", pressed);
-  made.addEventListener("click", press);
-  return made;
+// The controls
+
+function setView(settings) {
+  for (const control of form.querySelectorAll("[name]")) control.value = settings[control.name] ?? "";
+  refreshList();
 }
 
-// Shows translation `at`, with one of its outcomes marked.
-function open(details, segment, at, outcome = segment.sides[at]?.became.find(own => own[0] === view.became)) {
-  const side = segment.sides[at], trees = make("div", "trees"), scrolled = details.querySelector(".trees")?.scrollLeft ?? 0;
-  const tabs = data.names.slice(1).map((name, own) => button(name, own + 1 === at, () => open(details, segment, own + 1)));
-  const outcomes = (side?.became ?? []).map(own => button(data.became[own[0]], own === outcome, () => open(details, segment, at, own)));
-  const values = own => data.keys.filter(key => valueOf(own, key) !== null).map(key => `${data.titles[key]} ${figure(valueOf(own, key))}`).join(" · ");
-  const remarks = side ? [...side.flags.map(flag => `${flag}: ${data.flags[flag]}.`), ...side.notes, ...side.breaks.map(rule => `Grammar: ${data.rules[rule]}.`)] : [];
-  const legend = "Arrows point from head to dependent. Dashed spans are foretold from the source alone." + (side ? " Content words in italics have no link." : "");
-  const units = segment.units.map(([text, role, order]) => make("tr", "", make("td", "n", `${order}`), make("td", "", make("small", "", role)), make("td", "", text)));
-  details.querySelector(".inside")?.remove();
-  details.append(make("div", "inside", make("p", "screen", ...(tabs.length > 1 ? tabs : [])), trees, make("p", "note", legend), ...(units.length ? [make("p", "", make("b", "", "Units, "), "numbered in the order natural to the other language:"), make("table", "units", ...units)] : []), make("p", "", ...outcomes),
-    ...remarks.map(remark => make("p", "", remark)),
-    ...[0, at].filter(own => own !== undefined).map(own => make("p", "", make("b", "", `${data.names[own]}: `), values(segment.sides[own])))));
-  drawTrees(trees, segment.sides[0], segment.spans, side, outcome?.slice(1));
-  trees.scrollLeft = scrolled;
-}
-
-function setView(wanted) {
-  for (const control of form.querySelectorAll("[name]")) control.value = wanted[control.name] ?? "";
-  update();
-}
-
-document.addEventListener("click", event => {
+function followLink(event) {
   const link = event.target.closest("a[href^='#']");
   if (!link) return;
   if (link.dataset.view) setView(JSON.parse(link.dataset.view));
@@ -107,10 +241,16 @@ document.addEventListener("click", event => {
     event.preventDefault();
     document.querySelector(link.getAttribute("href"))?.scrollIntoView();
   }
-});
-form.addEventListener("input", update);
+}
+
+function unfoldForPrinting() {
+  for (const details of document.querySelectorAll("#constructions ~ details, details.rest")) details.open = true;
+}
+
+document.addEventListener("click", followLink);
+form.addEventListener("input", refreshList);
 form.addEventListener("submit", event => event.preventDefault());
-more.addEventListener("click", extend);
+moreButton.addEventListener("click", showMore);
 document.getElementById("clear").addEventListener("click", () => setView({}));
-addEventListener("beforeprint", () => document.querySelectorAll("#constructions ~ details, details.rest").forEach(own => { own.open = true; }));
-update();
+addEventListener("beforeprint", unfoldForPrinting);
+refreshList();

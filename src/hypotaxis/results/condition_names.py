@@ -1,0 +1,91 @@
+"""What the names in a condition of `select` stand for."""
+
+from collections.abc import Collection
+from typing import Any
+
+from hypotaxis.core.language import LANGUAGE_NAMES
+from hypotaxis.core.length_bands import LENGTH_BANDS
+from hypotaxis.core.records import SegmentRecord, TranslationRecord
+from hypotaxis.metrics.catalogue import MEASURES
+from hypotaxis.metrics.quality.flags import DECLARED_FLAGS, FLAGS
+from hypotaxis.recognition.classes import CLASSES
+from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
+from hypotaxis.recognition.spans import CONSTRUCTIONS
+from hypotaxis.results.columns import flatten
+from hypotaxis.results.strata import band_of, constructions_of, outcome_key
+
+Scope = dict[str, Any]  # the value of each name, for a segment and one of its translations
+
+_OPTIONAL_MEASURES = {key: measure.needs for key, measure in MEASURES.items() if measure.needs}
+_OPTIONAL_FLAGS = {flag.name: flag.needs for flag in DECLARED_FLAGS if flag.needs}
+
+
+def _prefixed(prefix: str, scope: Scope) -> Scope:
+    return {f"{prefix}.{name}": value for name, value in scope.items()}
+
+
+def _source_scope(record: SegmentRecord, row: Scope) -> Scope:
+    scope = {
+        column.removeprefix("source.").removeprefix("counts."): cell
+        for column, cell in row.items()
+        if column.startswith("source.")
+    }
+    constructions = constructions_of(record)
+    scope |= {name: name in constructions for name in CONSTRUCTIONS}
+    scope["length"] = band_of(record)
+    return scope
+
+
+def _translation_scope(translation: TranslationRecord) -> Scope:
+    kinds = {outcome["from"] for outcome in translation["became"]}
+    return {
+        **dict.fromkeys(_OPTIONAL_MEASURES),  # undefined for a translation that lacks them, as a reference does
+        "name": translation["name"],
+        "text": translation["text"],
+        "language": translation["language"],
+        "flags": translation["flags"],
+        **translation["counts"],
+        **translation["measures"],
+        **translation["change"],
+        **translation["quality"],
+        **{flag: flag in translation["flags"] for flag in FLAGS},
+        **{kind: kind in kinds for kind in SOURCES},
+        "became": [outcome_key(outcome["from"], outcome["to"]) for outcome in translation["became"]],
+    }
+
+
+def scopes_of(record: SegmentRecord) -> list[Scope]:
+    """Returns a scope for each translation of a segment, or one scope if it has none.
+
+    A bare name such as `depth` is the source's if the source has it, and else the translation's. `source.depth`,
+    `translation.depth` and `SYSTEM.depth` say whose it is. Every column of the flat table is a name too.
+    """
+    row = flatten(record)
+    source = _source_scope(record, row)
+    translations = [_translation_scope(translation) for translation in record["translations"]]
+    shared = source | row
+    for record_side, translation in zip(record["translations"], translations, strict=True):
+        shared |= _prefixed(record_side["name"], translation)
+    shared |= _prefixed("source", source)
+    if not translations:
+        return [shared]
+    return [_prefixed("translation", translation) | translation | shared for translation in translations]
+
+
+def unmeasured_names(record: SegmentRecord) -> dict[str, str]:
+    """Returns the measures and flags that a result was made without, each with the option that gives it."""
+    settings = {setting.partition(":")[0] for setting in record["signature"].split("|")}
+    requirements = _OPTIONAL_MEASURES | _OPTIONAL_FLAGS
+    return {name: needs.option for name, needs in requirements.items() if needs.signature_key not in settings}
+
+
+def possible_texts(record: SegmentRecord) -> dict[str, Collection[str]]:
+    """Returns the names that can only have certain texts as their values, each with those texts."""
+    return {
+        "class": CLASSES,
+        "flags": FLAGS,
+        "name": [translation["name"] for translation in record["translations"]],
+        "length": LENGTH_BANDS,
+        "language": LANGUAGE_NAMES,
+        "became": [outcome_key(kind, outcome) for kind in SOURCES for outcome in OUTCOMES],
+    }

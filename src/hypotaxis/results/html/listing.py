@@ -1,0 +1,164 @@
+"""The data from which segments.js lists a page's segments, and trees.js draws them.
+
+Offsets in characters become ranges of words, since JavaScript counts characters otherwise than Python does. Words are
+counted through all the sentences of a side. A NamedTuple becomes an array, which keeps the page small.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple, TypedDict
+
+from hypotaxis.core.records import SegmentRecord, SourceRecord, TermCheck, TranslationRecord
+from hypotaxis.metrics.catalogue import MEASURES
+from hypotaxis.results.strata import outcome_key, strata_of
+from hypotaxis.results.summary import values_of
+
+MAX_DRAWN_WORDS = 600  # a side with more gets no tree
+DECIMALS = 3
+
+WordRange = list[int]  # [first, end]
+_ClassKey = TypedDict("_ClassKey", {"class": str | None})
+
+
+class ListedOutcome(NamedTuple):
+    key: str
+    source: WordRange
+    translation: WordRange | None
+
+
+class ListedSpan(NamedTuple):
+    label: str
+    layer: int
+    words: WordRange
+
+
+class ListedUnit(NamedTuple):
+    text: str
+    role: str
+    order: int  # from 1
+
+
+class ListedSide(TypedDict):
+    text: str
+    values: list[float | None]  # in the order of MEASURES
+    words: list[str]
+    upos: list[str]
+    relations: list[str]
+    heads: list[int]
+
+
+class ListedTranslation(ListedSide):
+    flags: list[str]
+    notes: list[str]  # on the glossary's terms
+    breaks: list[str]
+    links: list[list[int]]
+    became: list[ListedOutcome]
+
+
+class ListedSegment(_ClassKey):
+    segment: int
+    line: int
+    id: str
+    document: str
+    risk: float | None
+    groups: list[str]
+    spans: list[ListedSpan]
+    units: list[ListedUnit]
+    sides: list[ListedSide]  # the source, and then each ListedTranslation
+
+
+def _list_side(side: SourceRecord | TranslationRecord) -> ListedSide:
+    values = map(values_of(side).get, MEASURES)
+    listed = ListedSide(
+        text=side["text"],
+        values=[None if value is None else round(value, DECIMALS) for value in values],
+        words=[],
+        upos=[],
+        relations=[],
+        heads=[],
+    )
+    if side["counts"]["words"] > MAX_DRAWN_WORDS:
+        return listed
+    for sentence in side["sentences"]:
+        words_before = len(listed["words"])
+        listed["heads"] += [head + words_before if head >= 0 else -1 for head in sentence["heads"]]
+        listed["words"] += sentence["words"]
+        listed["upos"] += sentence["upos"]
+        listed["relations"] += sentence["relations"]
+    return listed
+
+
+def _word_starts(side: ListedSide) -> list[int]:
+    starts = []
+    end = 0
+    for word in side["words"]:
+        start = side["text"].find(word, end)
+        starts.append(start)
+        end = start + len(word)
+    return starts
+
+
+def _word_range(word_starts: Sequence[int], offsets: Sequence[int]) -> WordRange:
+    return [bisect_left(word_starts, offset) for offset in offsets]
+
+
+def _term_note(check: TermCheck) -> str:
+    rendering = f"is rendered “{check['found']}”" if check["found"] else "has no rendering"
+    if check["right"]:
+        return f"{check['term']} {rendering}."
+    return f"{check['term']} {rendering}; the glossary has “{check['wanted'][0]}”."
+
+
+def _list_translation(translation: TranslationRecord, source_starts: Sequence[int]) -> ListedTranslation:
+    listed = _list_side(translation)
+    target_starts = _word_starts(listed)
+    outcomes = [
+        ListedOutcome(
+            key=outcome_key(outcome["from"], outcome["to"]),
+            source=_word_range(source_starts, outcome["source"]),
+            translation=_word_range(target_starts, outcome["translation"]) if outcome["translation"] else None,
+        )
+        for outcome in translation["became"]
+    ]
+    return {
+        **listed,
+        "flags": translation["flags"],
+        "notes": list(dict.fromkeys(map(_term_note, translation.get("terms", ())))),
+        "breaks": sorted({rule for sentence in translation["sentences"] for rule in sentence["breaks"]}),
+        "links": translation["links"] if source_starts and target_starts else [],
+        "became": outcomes,
+    }
+
+
+def _list_units(source: SourceRecord) -> list[ListedUnit]:
+    """Returns the units of the sentences that have more than one."""
+    return [
+        ListedUnit(source["text"][unit["start"] : unit["end"]].strip(), unit["role"], unit["order"] + 1)
+        for sentence in source["sentences"]
+        if len(sentence["units"]) > 1
+        for unit in sentence["units"]
+    ]
+
+
+def list_segment(record: SegmentRecord) -> ListedSegment:
+    source = record["source"]
+    listed_source = _list_side(source)
+    source_starts = _word_starts(listed_source)
+    spans = [
+        ListedSpan(span["label"], span["layer"], _word_range(source_starts, (span["start"], span["end"])))
+        for sentence in source["sentences"]
+        for span in sentence["spans"]
+    ]
+    translations = [_list_translation(translation, source_starts) for translation in record["translations"]]
+    return {
+        "segment": record["segment"],
+        "line": record["line"],
+        "id": record["id"],
+        "document": record["document"],
+        "class": source["class"],
+        "risk": source["risk"],
+        "groups": strata_of(record),
+        "spans": spans,
+        "units": _list_units(source) if listed_source["words"] else [],
+        "sides": [listed_source, *translations],
+    }
