@@ -1,42 +1,61 @@
 """A sentence's units: stretches that give back all its characters, each with its role, its parent and its order."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 import regex
 
-from hypotaxis.core.arrays import row_offsets
+from hypotaxis.core.arrays import Array, row_offsets
+from hypotaxis.core.language import Language
+from hypotaxis.core.records import UnitRecord
 from hypotaxis.core.segment import Side
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.core.words import Words, is_in
-from hypotaxis.recognition.units.claims import claim_cuts
+from hypotaxis.recognition.units.claims import ClaimPart, claim_parts
+from hypotaxis.recognition.units.cut_model import end_log_odds
 from hypotaxis.recognition.units.cuts import Cuts
-from hypotaxis.recognition.units.roles import FIRST, PREFERENCE, roles_of
+from hypotaxis.recognition.units.roles import CUT_PREFERENCE, FRONTED_ROLES, phrase_roles
 
-LONGEST, SHORTEST = 25, 4  # words in a unit
-SHORTEST_COMPOUND = 12  # words; a sentence with fewer is left whole
-LIKELY = {"en": -0.8, "zh": -1.2}  # the log odds from which a sentence ends at a cut
-_IN_VALUES = frozenset(["", ":", ": ", "：", "：<", "～", "~", "-", "－"])  # before a figure, these part nothing
-_OPENING = regex.compile(r"""(?:[(\[（【“‘《「『]|(?<=\s)["'])[^\s]*$""")
+MAX_UNIT_WORDS = 25  # by default
+MIN_UNIT_WORDS = 4
+MIN_COMPOUND_WORDS = 12  # a shorter sentence is not taken for several
+END_THRESHOLDS = {"en": -0.8, "zh": -1.2}  # the log odds above which a sentence ends at a cut
+
+# A unit that is still too long is cut where the sum of these and of CUT_PREFERENCE is highest. They are set by hand.
+_LOG_ODDS_WEIGHT = 0.25
+_MIN_LOG_ODDS = -8
+_PAUSE_BONUS = 2.5
+_SEMICOLON_BONUS = 2
+_ARC_PENALTY = 0.3
+_MAX_PENALIZED_ARCS = 6
+_BALANCE_WEIGHT = 6
+
+_GAPS_WITHIN_VALUES = frozenset(["", ":", ": ", "：", "：<", "～", "~", "-", "－"])  # as in `1：2` or `3-5`
+_OPENING_MARKS = regex.compile(r"""(?:[(\[（【“‘《「『]|(?<=\s)["'])\S*$""")
 
 
 @dataclass(slots=True)
 class Unit:
-    start: int  # characters in the sentence
+    """Its offsets count the sentence's characters, and its words are indices into the batch's `Cuts`."""
+
+    start: int
     end: int
-    first: int  # words, as `Cuts` counts them
-    stop: int
-    top: int  # its highest word
+    first: int  # word
+    stop: int  # the word after its last
+    top: int  # its highest word, or -1 if it has none
     role: str
-    parent: int | None
-    ends: bool  # whether a sentence could end before it
-    order: int = 0
+    parent: int | None  # the index of the unit that holds the head of `top`
+    opens_sentence: bool  # whether people would end a sentence before it
+    order: int = 0  # its place in the natural order
 
 
 @dataclass(frozen=True)
 class Split:
+    """A sentence with its units, in the order of the text."""
+
     cuts: Cuts
     sentence: Sentence
     units: list[Unit]
@@ -44,100 +63,171 @@ class Split:
     def text(self, unit: Unit) -> str:
         return self.sentence.text[unit.start : unit.end]
 
-    def family(self, at: int) -> list[int]:
-        """A unit and all below it."""
-        found = [at]
-        for above in found:
-            found += [below for below, own in enumerate(self.units) if own.parent == above]
-        return sorted(found)
+    def subtree(self, index: int) -> list[int]:
+        """Returns the indices of a unit and of all those below it, in order."""
+        members = [index]
+        for parent in members:  # it grows meanwhile
+            members += [child for child, unit in enumerate(self.units) if unit.parent == parent]
+        return sorted(members)
 
-    def records(self, offset: int = 0, origin: int = 0) -> list[dict[str, object]]:
-        """With so many characters and units before the sentence."""
+    def records(self, offset: int = 0, units_before: int = 0) -> list[UnitRecord]:
+        """Returns the units as they are stored in a text where the sentence starts at `offset`."""
         return [
-            {"start": own.start + offset, "end": own.end + offset, "role": own.role}
-            | {"parent": None if own.parent is None else own.parent + origin, "order": own.order + origin}
-            for own in self.units
+            {
+                "start": unit.start + offset,
+                "end": unit.end + offset,
+                "role": unit.role,
+                "parent": None if unit.parent is None else unit.parent + units_before,
+                "order": unit.order + units_before,
+            }
+            for unit in self.units
         ]
 
 
-def _shortened(low: int, high: int, options: Sequence[tuple[int, float]], longest: int) -> list[int]:
-    """Cuts at the best option, more readily near the middle, until every piece is short enough or has none."""
-    found, waiting = [], [(low, high, options)]
-    while waiting:
-        low, high, options = waiting.pop()
-        if high - low > longest and (
-            options := [own for own in options if low + SHORTEST <= own[0] <= high - SHORTEST]
-        ):
-            sides = [min(at - low, high - at) for at, _ in options]
-            evenness = (6 * min(own, longest) / min(high - low, 2 * longest) + own / (high - low) for own in sides)
-            at = max((liking + even, at) for (at, liking), even in zip(options, evenness, strict=True))[1]
-            found.append(at)
-            waiting += [(low, at, options), (at, high, options)]
-    return found
+def split_sentences(sentences: Sequence[Sentence], max_words: int = MAX_UNIT_WORDS) -> Iterator[Split]:
+    """Cuts each sentence at a claim's elements or where people would end a sentence, and then as far as needed."""
+    splitter = _Splitter(Cuts(Words.of([Side("", [sentence]) for sentence in sentences])), max_words)
+    edges = row_offsets(splitter.cuts.words.counts).tolist()
+    for sentence, (first, stop) in zip(sentences, pairwise(edges), strict=True):
+        yield splitter.split(sentence, first, stop)
 
 
-def _ordered(split: Split) -> None:
+class _Splitter:
+    """Scores the cuts of a whole batch at once, and keeps them as lists, which are quicker to read one by one."""
+
+    def __init__(self, cuts: Cuts, max_words: int) -> None:
+        self.cuts = cuts
+        self.max_words = max_words
+        self.roles = phrase_roles(cuts.trees)
+        self.starts: list[int] = cuts.starts.tolist()
+        self.heads: list[int] = cuts.words.heads.tolist()
+        self.ranks: list[int] = (2 * cuts.words.depths - cuts.trees.predicates).tolist()  # at one depth, verbs lead
+
+        candidates = cuts.candidates
+        is_figure = cuts.words.tagged("NUM", "SYM")[candidates]
+        candidates = candidates[~(is_figure & is_in(cuts.gaps[candidates], _GAPS_WITHIN_VALUES))]
+        log_odds = end_log_odds(cuts)[candidates]
+        self.candidates: list[int] = candidates.tolist()
+        self.log_odds: list[float] = log_odds.tolist()
+        self.scores: list[float] = self._score(candidates, log_odds).tolist()
+
+    def _score(self, candidates: Array, log_odds: Array) -> Array:
+        cuts = self.cuts
+        scores = np.fromiter(map(CUT_PREFERENCE.__getitem__, self.roles[cuts.opened_phrases[candidates]]), float)
+        scores += (
+            _LOG_ODDS_WEIGHT * log_odds.clip(min=_MIN_LOG_ODDS)
+            + _PAUSE_BONUS * cuts.pauses[candidates]
+            - _ARC_PENALTY * cuts.crossing_arcs[candidates].clip(max=_MAX_PENALIZED_ARCS)
+        )
+        has_semicolon = np.fromiter((";" in gap or "；" in gap for gap in cuts.gaps[candidates]), bool)
+        return scores + _SEMICOLON_BONUS * has_semicolon
+
+    def split(self, sentence: Sentence, first: int, stop: int) -> Split:
+        parts = {first + word: part for word, part in claim_parts(sentence.text, self.starts[first:stop]).items()}
+        sentence_starts = [] if parts else self._sentence_starts(first, stop, sentence.language)
+        edges = [*(parts or sentence_starts), stop]
+        edges += [cut for span in pairwise(edges) for cut in self._shorten(*span)]
+        split = Split(self.cuts, sentence, self._units(sentence, sorted(edges), sentence_starts))
+        if parts:
+            _nest_claim(split.units, parts)
+        else:
+            _set_natural_order(split)
+        return split
+
+    def _inner_candidates(self, first: int, stop: int) -> range:
+        """Returns the indices of the candidates that leave enough of these words on both sides."""
+        low = bisect_left(self.candidates, first + MIN_UNIT_WORDS)
+        return range(low, bisect_right(self.candidates, stop - MIN_UNIT_WORDS))
+
+    def _sentence_starts(self, first: int, stop: int, language: Language) -> list[int]:
+        """Returns the first word and the likely cuts, in order. Of two that are too near, the likelier stays."""
+        starts = [first]
+        if stop - first < min(MIN_COMPOUND_WORDS, self.max_words):
+            return starts
+        threshold = END_THRESHOLDS[language]
+        likely = [index for index in self._inner_candidates(first, stop) if self.log_odds[index] > threshold]
+        for index in sorted(likely, key=self.log_odds.__getitem__, reverse=True):
+            cut = self.candidates[index]
+            if all(abs(cut - start) >= MIN_UNIT_WORDS for start in starts):
+                starts.append(cut)
+        return sorted(starts)
+
+    def _shorten(self, first: int, stop: int) -> Iterator[int]:
+        """Yields the best cut, again and again, until every piece is short enough or has none."""
+        pieces = [(first, stop)]
+        while pieces:
+            first, stop = pieces.pop()
+            if stop - first > self.max_words and (indices := self._inner_candidates(first, stop)):
+                _, cut = max((self._balanced_score(index, first, stop), self.candidates[index]) for index in indices)
+                yield cut
+                pieces += [(first, cut), (cut, stop)]
+
+    def _balanced_score(self, index: int, first: int, stop: int) -> float:
+        """Favours a cut whose shorter side is a full unit or half of the piece, and then one near the middle."""
+        cut = self.candidates[index]
+        length = stop - first
+        shorter_side = min(cut - first, stop - cut)
+        fullness = _BALANCE_WEIGHT * min(shorter_side, self.max_words) / min(length, 2 * self.max_words)
+        return self.scores[index] + (fullness + shorter_side / length)
+
+    def _units(self, sentence: Sentence, edges: Sequence[int], sentence_starts: Sequence[int]) -> list[Unit]:
+        offsets = [0, *map(self._offset_of, edges[1:-1]), len(sentence.text)]
+        units = []
+        for (first, stop), (start, end) in zip(pairwise(edges), pairwise(offsets), strict=True):
+            top = min(range(first, stop), key=self.ranks.__getitem__, default=-1)
+            if top < 0 or self.heads[top] < 0:
+                role = "main"
+                parent = None
+            else:
+                role = self.roles[top]
+                parent = bisect_right(edges, self.heads[top]) - 1
+            units.append(Unit(start, end, first, stop, top, role, parent, opens_sentence=first in sentence_starts))
+        return units
+
+    def _offset_of(self, cut: int) -> int:
+        """Opening brackets and quotation marks go with the word after them, and other marks with the one before."""
+        marks = _OPENING_MARKS.search(self.cuts.gaps[cut])
+        return self.starts[cut] - len(marks[0]) if marks else self.starts[cut]
+
+
+def _nest_claim(units: Sequence[Unit], parts: Mapping[int, ClaimPart]) -> None:
+    """The units of one part hang from its first. The order of a claim is binding, so it is kept."""
+    open_parts: list[int] = []  # the first unit of the latest part at each depth
+    for index, unit in enumerate(units):
+        unit.order = index
+        if part := parts.get(unit.first):
+            del open_parts[part.depth :]
+            unit.role = part.role
+            unit.parent = open_parts[-1] if open_parts else None
+            open_parts.append(index)
+        elif unit.parent is None or not open_parts[-1] <= unit.parent < index:
+            unit.role = "continuation"
+            unit.parent = open_parts[-1]
+
+
+def _set_natural_order(split: Split) -> None:
     """Cause, condition, concession and time go before their clause, and a Chinese relative clause after its noun."""
     units = split.units
     order = list(range(len(units)))
-    for at, unit in enumerate(units):
-        early = unit.role in FIRST and unit.parent is not None and unit.parent < at
-        early = early and split.cuts.words.heads[unit.top] == units[unit.parent or 0].top  # or it would leave its scope
-        if unit.parent is not None and (early or (unit.role == "relative" and unit.parent > at)):
-            moved = set(split.family(at))
-            rest = [own for own in order if own not in moved]
-            subjects = [own for own in rest if units[own].parent == unit.parent and units[own].role == "subject"]
-            place = min(map(rest.index, [unit.parent, *subjects])) if early else rest.index(unit.parent) + 1
-            order = [*rest[:place], *(own for own in order if own in moved), *rest[place:]]
-    for place, at in enumerate(order):
-        units[at].order = place
+    for index, unit in enumerate(units):
+        if unit.parent is None:
+            continue
+        # A clause that modifies a lower word would leave its scope if it went before the whole parent.
+        modifies_top = split.cuts.words.heads[unit.top] == units[unit.parent].top
+        goes_before = unit.role in FRONTED_ROLES and unit.parent < index and modifies_top
+        goes_after = unit.role == "relative" and unit.parent > index
+        if not (goes_before or goes_after):
+            continue
+        subtree = set(split.subtree(index))
+        moved = [other for other in order if other in subtree]
+        order = [other for other in order if other not in subtree]
+        place = _clause_start(units, order, unit.parent) if goes_before else order.index(unit.parent) + 1
+        order[place:place] = moved
+    for place, index in enumerate(order):
+        units[index].order = place
 
 
-def split_sentences(sentences: Sequence[Sentence], longest: int = LONGEST) -> Iterator[Split]:
-    """First at a claim's elements, or where people would end a sentence; then as far as needed."""
-    cuts = Cuts(words := Words.of([Side("", [own]) for own in sentences]))
-    roles, edges = roles_of(cuts), row_offsets(words.counts).tolist()
-    figures = cuts.words.tagged("NUM", "SYM")[cuts.places]
-    places = cuts.places[~(figures & is_in(cuts.gaps[cuts.places], _IN_VALUES))]
-    liking = np.fromiter(map(PREFERENCE.__getitem__, roles[cuts.opened[places]]), float)
-    liking += cuts.odds[places].clip(-8) / 4 + 2.5 * cuts.pauses[places] - 0.3 * cuts.crossing[places].clip(max=6)
-    liking += [2 * (";" in gap or "；" in gap) for gap in cuts.gaps[places]]
-    options, limits = list(zip(places.tolist(), liking.tolist(), strict=True)), places.searchsorted(edges).tolist()
-    odds, starts, heads, depths = (
-        own.tolist() for own in (cuts.odds, cuts.spans[0], words.heads, 2 * words.depths - cuts.trees.predicates)
-    )
-    for sentence, (low, high), (left, right) in zip(sentences, pairwise(edges), pairwise(limits), strict=True):
-        claimed = claim_cuts(sentence.text, starts[low:high])
-        chosen, likely = [low, high, *(low + own for own in claimed if own)], LIKELY[sentence.language]
-        if not claimed and high - low >= min(SHORTEST_COMPOUND, longest):
-            for at in sorted((at for at, _ in options[left:right] if odds[at] > likely), key=lambda at: -odds[at]):
-                chosen += [at] * all(abs(at - own) >= SHORTEST for own in chosen)
-        ends = set() if claimed else set(chosen)
-        chosen += [at for a, b in pairwise(sorted(chosen)) for at in _shortened(a, b, options[left:right], longest)]
-        chosen.sort()
-        offsets = [0]
-        for at in chosen[1:-1]:
-            offsets.append(starts[at] - len(found[0] if (found := _OPENING.search(cuts.gaps[at])) else ""))
-        units, owner = [], [at for at, (a, b) in enumerate(pairwise(chosen)) for _ in range(a, b)]
-        for (first, stop), span in zip(pairwise(chosen), pairwise([*offsets, len(sentence.text)]), strict=True):
-            top = min(range(first, stop), key=depths.__getitem__, default=-1)
-            parent = owner[heads[top] - low] if top >= 0 and heads[top] >= 0 else None
-            units.append(Unit(*span, first, stop, top, "main" if parent is None else roles[top], parent, first in ends))
-        split = Split(cuts, sentence, units)
-        if claimed:
-            _as_claim(units, {low + at: own for at, own in claimed.items()})
-        else:
-            _ordered(split)
-        yield split
-
-
-def _as_claim(units: Sequence[Unit], claimed: dict[int, tuple[str, int]]) -> None:
-    """The parts of an element hang from its first, and the order of a claim is binding."""
-    above: list[int] = []
-    for at, unit in enumerate(units):
-        unit.order = at
-        if unit.first in claimed:
-            unit.role, depth = claimed[unit.first]
-            above[depth:], unit.parent = [at], above[:depth][-1] if depth else None
-        elif unit.parent is None or not above[-1] <= unit.parent < at:
-            unit.role, unit.parent = "continuation", above[-1]
+def _clause_start(units: Sequence[Unit], order: Sequence[int], clause: int) -> int:
+    """Returns the place in `order` of a unit, or of its subject if that is an earlier unit."""
+    subjects = [index for index in order if units[index].parent == clause and units[index].role == "subject"]
+    return min(map(order.index, [clause, *subjects]))

@@ -1,43 +1,62 @@
 """Units as sentences that stand alone. One that cannot, or would then say something else, stays with its parent."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
 import regex
 
 from hypotaxis.recognition.units.split import Split
-from hypotaxis.tasks.splitting.openings import Opening, openings_of, owners_of
+from hypotaxis.tasks.splitting.chinese import ChineseSplit
+from hypotaxis.tasks.splitting.english import EnglishSplit
+from hypotaxis.tasks.splitting.openings import Opening, sentence_openers
 
-_TRAILING = " \t\n,;:，；：、—–-"
-
-
-def _capital(text: str) -> str:
-    """Not iPhone or mRNA."""
-    return regex.sub(r"^(\W*)(\p{Ll})(?!\w*\p{Lu})", lambda found: found[1] + found[2].upper(), text)
+_PAUSES = " \t\n,;:，；：、—–-"
+_QUESTION_END = regex.compile(r"[?？]\W*$")
+_PUNCTUATED_END = regex.compile(r"[.!。！…]\W*$|[:：;；,，]$")
+_COMMA_BEFORE_QUOTE = regex.compile(r',(["”’])$')
+_LOWER_CASE_INITIAL = regex.compile(r"^(\W*)(\p{Ll})(?!\w*\p{Lu})")  # not that of iPhone or mRNA
 
 
 def standalone(split: Split) -> list[str]:
-    text, units = split.sentence.text, split.units
-    if len(units) == 1 or units[0].role == "preamble" or regex.search(r"[?？]\W*$", text):
+    """Returns the sentence as one or more sentences. A claim or a question is never rewritten."""
+    text = split.sentence.text
+    if len(split.units) == 1 or split.units[0].role == "preamble" or _QUESTION_END.search(text):
         return [text]
-    if not (openings := openings_of(split)):
+    rules = ChineseSplit(split) if split.sentence.language == "zh" else EnglishSplit(split)
+    openings = rules.openings()
+    if not openings:
         return [text]
-    owners = owners_of(split, openings)
-    return [
-        _sentence(split, [at for at, own in enumerate(owners) if own == key], openings.get(key))
-        for key in dict.fromkeys(owners)
-    ]
+
+    members_by_opener = defaultdict(list)
+    for index, opener in enumerate(sentence_openers(split, openings)):
+        members_by_opener[opener].append(index)
+    sentences = []
+    for opener, members in members_by_opener.items():
+        text = _join_units(split, members, None if opener is None else openings[opener])
+        sentences.append(_finish(split, text, ends_original=members[-1] == len(split.units) - 1))
+    return sentences
 
 
-def _sentence(split: Split, members: list[int], opening: Opening | None) -> str:
-    units, whole, chinese, text = split.units, split.sentence.text, split.sentence.language == "zh", ""
-    starts = split.cuts.spans[0]
-    for before, at in zip([None, *members], members, strict=False):
-        start = (
-            starts[opening.word] if before is None and opening and opening.word > units[at].first else units[at].start
-        )
-        text = text if before in (None, at - 1) else text.rstrip(_TRAILING) + " "
-        text += whole[start : units[at].end]
-    text = (opening.text if opening else "") + text
-    if members[-1] < len(units) - 1:
-        text = regex.sub(r',(["”’])$', r".\1", text.rstrip(_TRAILING))
-    if not regex.search(r"[.!。！…]\W*$|[:：;；,，]$", text):
-        text += "。" if chinese else "."
-    return text if chinese else _capital(text)
+def _join_units(split: Split, members: Sequence[int], opening: Opening | None) -> str:
+    """Where a unit has been lifted out, the pause before it goes too."""
+    first = split.units[members[0]]
+    start = split.cuts.starts[opening.first_word] if opening and opening.first_word > first.first else first.start
+    text = split.sentence.text[start : first.end]
+    for previous, index in pairwise(members):
+        if index != previous + 1:
+            text = text.rstrip(_PAUSES) + " "
+        text += split.text(split.units[index])
+    return opening.prefix + text if opening else text
+
+
+def _finish(split: Split, text: str, ends_original: bool) -> str:
+    """Gives a sentence its full stop and its capital."""
+    is_chinese = split.sentence.language == "zh"
+    if not ends_original:
+        text = _COMMA_BEFORE_QUOTE.sub(r".\1", text.rstrip(_PAUSES))
+    if not _PUNCTUATED_END.search(text):
+        text += "。" if is_chinese else "."
+    if is_chinese:
+        return text
+    return _LOWER_CASE_INITIAL.sub(lambda match: match[1] + match[2].upper(), text)
