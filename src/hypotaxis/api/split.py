@@ -1,114 +1,102 @@
 """split: long sentences as units, and as sentences that stand alone."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import Unpack
 
-from hypotaxis.core.atomic import Outputs, open_output, output_paths
+from hypotaxis.core.atomic import Outputs
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import join_lines
-from hypotaxis.core.options import ModelName
-from hypotaxis.core.segment import Side
+from hypotaxis.core.options import RunOptions
+from hypotaxis.io.format import Add, Content, RowDict
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.lines import Text
 from hypotaxis.io.parallel import ParallelText
-from hypotaxis.io.reader import Row
-from hypotaxis.io.writer import writing_rows
-from hypotaxis.pipeline.loading import load_model
+from hypotaxis.io.writer import group_outputs, writing_plain_text, writing_records, writing_rows
+from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser, Stream
-from hypotaxis.pipeline.workers import Workers
-from hypotaxis.recognition.units.split import LONGEST, SHORTEST, Split, split_sentences
-from hypotaxis.tasks.splitting.rewriting import standalone
+from hypotaxis.recognition.units.split import MAX_UNIT_WORDS, MIN_UNIT_WORDS
+from hypotaxis.tasks.splitting.records import SplitRecord, outline, split_records
 
-Record = dict[str, Any]
-_REWRITTEN = ["line", "id", "text", "sentences"]
-_CELLS = ["line", "id", "unit", "text", "role", "parent", "order", "start", "end"]
+_SENTENCE_COLUMNS = ["line", "id", "text", "sentences"]
+_UNIT_COLUMNS = ["line", "id", "unit", "text", "role", "parent", "order", "start", "end"]
 
 
-def _record(side: Side, splits: Sequence[Split]) -> Record:
-    """What stands between two sentences goes to the first."""
-    units: list[Record] = []
-    for own in splits:
-        units += own.records(own.sentence.offset, len(units))
-    if side.text and not units:
-        units = [{"start": 0, "end": 0, "role": "main", "parent": None, "order": 0}]
-    edges = [0, *(own["start"] for own in units[1:]), len(side.text)]
-    units = [
-        own | {"start": a, "end": b, "text": side.text[a:b]} for own, a, b in zip(units, edges, edges[1:], strict=False)
-    ]
-    sentences = [text for own in splits for text in standalone(own)]
-    return {"text": side.text, "language": side.language, "units": units, "sentences": sentences}
+def _text(record: SplitRecord, as_sentences: bool) -> str:
+    if as_sentences:
+        return join_lines(record["sentences"]) + "\n"
+    return "".join(f"{line}\n" for line in outline(record["units"])) + "\n"
 
 
-def _records(longest: int, rows: Sequence[Row], sides: Sequence[Side]) -> list[Record]:
-    splits = split_sentences([own for side in sides for own in side.sentences], longest)
-    return [
-        {"line": row.line, "id": row.id, "document": row.document}
-        | _record(side, [next(splits) for _ in side.sentences])
-        for row, side in zip(rows, sides, strict=True)
-    ]
+def _rows(record: SplitRecord, as_sentences: bool) -> list[RowDict]:
+    if as_sentences:
+        return [record]
+    return [{**record, **unit, "unit": index} for index, unit in enumerate(record["units"])]
 
 
-def outline(record: Record) -> Iterator[str]:
-    """A unit a line, indented below its parent."""
-    units = record["units"]
-    for own in units:
-        depth, above = 0, own
-        while above["parent"] is not None:
-            depth, above = depth + (above["role"] not in ("coordinate", "item")), units[above["parent"]]
-        yield "    " * depth + " ".join(own["text"].split())
+@contextmanager
+def _writing(outputs: Outputs, inputs: Sequence[Path], as_sentences: bool) -> Iterator[Add[SplitRecord]]:
+    text_paths, record_paths, table_paths = group_outputs(outputs, Content.TEXT, Content.RECORDS, Content.ROWS)
+    with (
+        writing_plain_text(text_paths, inputs) as add_text,
+        writing_records(record_paths, inputs) as add_record,
+        writing_rows(table_paths, inputs, _SENTENCE_COLUMNS if as_sentences else _UNIT_COLUMNS) as add_row,
+    ):
+
+        def add(record: SplitRecord) -> None:
+            add_record(record)
+            if text_paths:
+                add_text(_text(record, as_sentences))
+            if table_paths:
+                for row in _rows(record, as_sentences):
+                    add_row(row)
+
+        yield add
 
 
 def split(
     text: Text,
     *,
-    longest: int = LONGEST,
+    longest: int = MAX_UNIT_WORDS,
     sentences: bool = False,
     lines: bool = False,
     glossary: GlossaryInput | None = None,
-    model: ModelName = "fast",
-    encoding: str | None = None,
     output: Outputs = None,
     keep: bool = True,
-    jobs: int | None = None,
-    ray: bool = False,
-    gpu: bool = False,
     progress: Progress | None = None,
-) -> list[Record]:
-    """For each line or segment, its `units`, which give back its `text`, and its `sentences` that stand alone.
+    **options: Unpack[RunOptions],
+) -> list[SplitRecord]:
+    """Cuts long sentences into clauses, and patent claims into their elements.
 
-    A unit has at most `longest` words where it can be cut so. `output` is one or more files: JSON Lines, a table with a
-    row a unit, or text. Text has the units indented. With `sentences`, text and tables have each line rewritten.
+    Args:
+        text: Chinese or English, as a string, a list of lines or a `Path`.
+        longest: The most words in a unit, where it can be cut so.
+        sentences: Write each line's rewritten sentences to text and tables, in place of its units.
+        lines: Each line is exactly one sentence.
+        glossary: Terms that guide how words are segmented.
+        output: One or more files: JSON Lines, a table with a row a unit, or text with the units indented.
+        keep: Return the records. Without it, the list is empty, and memory stays flat.
+        progress: Called with the number of lines done and their total.
+        **options: `model`, `encoding`, `jobs`, `ray` and `gpu`. See `Options`.
+
+    Returns:
+        For each line or segment, its `units`, which give back its `text`, and its `sentences` that stand alone.
     """
-    workers = Workers(jobs, ray, gpu)
-    if longest < 2 * SHORTEST:
-        raise InputError(f"Give --longest as {2 * SHORTEST} words or more.")
-    texts, paths, kept = ParallelText(text, encoding=encoding, pairs=False), output_paths(output), []
+    model, workers, encoding = start_run(split, options)
+    if longest < 2 * MIN_UNIT_WORDS:
+        raise InputError(f"Give --longest as {2 * MIN_UNIT_WORDS} words or more.")
+    texts = ParallelText(text, encoding=encoding, pairs=False)
     texts.show_labels()
     if not lines:
         texts.join_if_wrapped()
-    stream = Stream(
-        texts,
-        SideParser(load_model(model, gpu), read_glossary(glossary, encoding), lines, vectors=False),
-        workers,
-        progress,
-    )
-    plain, whole = ([own for own in paths if own.suffix.lower() in ends] for ends in (("", ".txt"), (".jsonl",)))
-    with ExitStack() as stack:
-        files = [stack.enter_context(open_output(path, stream.paths)) for path in plain]
-        tables = [own for own in paths if own not in plain + whole]
-        write = stack.enter_context(
-            writing_rows(whole, stream.paths, ["line", "id", "document", "text", "language", "units", "sentences"])
-        )
-        add = stack.enter_context(writing_rows(tables, stream.paths, _REWRITTEN if sentences else _CELLS))
-        for record in stream.map(partial(_records, longest)):
+    side_parser = SideParser(model, read_glossary(glossary, encoding), lines, vectors=False)
+    stream = Stream(texts, side_parser, workers, progress)
+    records = []
+    with _writing(output, stream.paths, as_sentences=sentences) as write:
+        for record in stream.map(partial(split_records, longest)):
             write(record)
-            parts: list[Record] = [{}] if sentences else record["units"]
-            for at, unit in enumerate(parts if tables else ()):
-                add(record | unit | {"unit": at})
-            for file in files:
-                shown = [join_lines(record["sentences"])] if sentences else [*outline(record), ""]
-                file.write("".join(f"{own}\n" for own in shown).encode())
-            kept += [record] * keep
-    return kept
+            if keep:
+                records.append(record)
+    return records

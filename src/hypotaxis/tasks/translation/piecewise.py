@@ -15,7 +15,7 @@ from hypotaxis.core.words import Words
 from hypotaxis.parsing.parser import Parser
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.recognition.recognizer import Recognizer, recognize
-from hypotaxis.recognition.units.roles import FIRST
+from hypotaxis.recognition.units.roles import FRONTED_ROLES
 from hypotaxis.recognition.units.split import Split, split_sentences
 from hypotaxis.tasks.splitting.openings import is_conditional
 from hypotaxis.tasks.splitting.rewriting import standalone
@@ -52,8 +52,8 @@ def _pieces(split: Split, to: Language) -> Iterator[Piece]:
             text = text[found.end() :]
         following = after is not None and after.first == unit.stop
         mark = {";": ";", "；": ";", ":": ":", "：": ":"}.get(text[-1:], ",") if following else ","
-        ends = to == "en" and after and after.ends and not is_conditional(split, after)
-        if after is None or (ends and mark == "," and unit.role not in FIRST):
+        ends = to == "en" and after and after.opens_sentence and not is_conditional(split, after)
+        if after is None or (ends and mark == "," and unit.role not in FRONTED_ROLES):
             mark = "."
         elif following and to == "en" and not split.cuts.pauses[after.first]:
             mark = ""
