@@ -20,9 +20,9 @@ class Data:
         return lzma.decompress((self.folder / f"{name}.xz").read_bytes()).decode().removesuffix("\n").split("\n")
 
     def columns(self, name: str) -> list[list[str]]:
-        """Chinese, then English."""
+        """Returns the Chinese column and the English one."""
         rows = [line.split("\t") for line in self.lines(f"{name}.tsv")]
-        return [[row[at] for row in rows] for at in (0, 1)]
+        return [[row[column] for row in rows] for column in (0, 1)]
 
     def conllu(self, name: str) -> list[str]:
         return self.lines(f"treebanks/{name}.conllu")
@@ -40,5 +40,5 @@ def arguments(description: str | None, *parts: str) -> argparse.ArgumentParser:
 
 
 def row(*cells: object) -> None:
-    """A row of a Markdown table."""
+    """Prints a row of a Markdown table."""
     print("|", " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)

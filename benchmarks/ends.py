@@ -1,7 +1,7 @@
 """Sentence ends on the treebanks' running text: F1 of whole sentences, beside cutting at every stop."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 
 from data import Data, arguments, row
@@ -10,35 +10,42 @@ from hypotaxis.io.formats.conllu import read_conllu
 from hypotaxis.parsing.sentence_boundaries import sentence_spans
 
 EVERY_STOP = re.compile(r"\S.*?(?:[。！？]|[.!?](?= )|$)")
+UNMARKED_PARAGRAPH = 10  # sentences, in a treebank that marks no paragraphs
+TREEBANKS = "zh_gsdsimp-test", "zh_pud-test", "zh_patentchar-test", "en_ewt-test", "en_gum-test", "en_pud-test"
 
 
 def paragraphs(data: Data, name: str) -> Iterator[list[str]]:
-    """As the treebank marks them or, where it marks none, ten sentences at a time."""
-    sentences, paragraph = list(read_conllu(data.conllu(name), name)), []
-    marked = any(key.startswith("newpar") for comments, _ in sentences for key in comments)
+    sentences = list(read_conllu(data.conllu(name), name))
+    has_marks = any(key.startswith("newpar") for comments, _ in sentences for key in comments)
+    paragraph = []
     for comments, sentence in sentences:
-        starts = any(key.startswith(("newpar", "newdoc")) for key in comments) if marked else len(paragraph) == 10
-        if starts and paragraph:
+        is_marked = any(key.startswith(("newpar", "newdoc")) for key in comments)
+        begins_paragraph = is_marked if has_marks else len(paragraph) == UNMARKED_PARAGRAPH
+        if begins_paragraph and paragraph:
             yield paragraph
             paragraph = []
         paragraph.append(sentence.text)
     yield paragraph
 
 
-def score(data: Data, name: str) -> list[float]:
-    gap, gold, found, right = " " * name.startswith("en"), 0, [0, 0], [0, 0]
+def cut_at_every_stop(text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in EVERY_STOP.finditer(text)]
+
+
+def sentence_f1(data: Data, name: str, splitter: Callable[[str], list[tuple[int, int]]]) -> float:
+    gap = " " if name.startswith("en") else ""
+    correct = total = 0
     for paragraph in paragraphs(data, name):
-        text, starts = gap.join(paragraph), accumulate((len(own + gap) for own in paragraph), initial=0)
-        wanted = {(start, start + len(own)) for start, own in zip(starts, paragraph, strict=False)}
-        gold += len(wanted)
-        for at, spans in enumerate([sentence_spans(text), [match.span() for match in EVERY_STOP.finditer(text)]]):
-            found[at] += len(spans)
-            right[at] += len(wanted.intersection(spans))
-    return [200 * hits / (gold + count) for hits, count in zip(right, found, strict=True)]
+        starts = accumulate((len(sentence + gap) for sentence in paragraph), initial=0)
+        gold = {(start, start + len(sentence)) for start, sentence in zip(starts, paragraph, strict=False)}
+        predicted = splitter(gap.join(paragraph))
+        correct += len(gold.intersection(predicted))
+        total += len(gold) + len(predicted)
+    return 200 * correct / total
 
 
 if __name__ == "__main__":
-    row("Treebank", "hypotaxis", "Every stop")
     data = arguments(__doc__).parse_args().data
-    for name in "zh_gsdsimp-test", "zh_pud-test", "zh_patentchar-test", "en_ewt-test", "en_gum-test", "en_pud-test":
-        row(name, *score(data, name))
+    row("Treebank", "hypotaxis", "Every stop")
+    for name in TREEBANKS:
+        row(name, sentence_f1(data, name, sentence_spans), sentence_f1(data, name, cut_at_every_stop))

@@ -7,7 +7,7 @@ from zipfile import ZIP_LZMA, ZipFile
 from safetensors.torch import load, load_file, save, save_file
 
 from hypotaxis.core.atomic import atomic_file, atomic_folder
-from hypotaxis.parsing.networks.network import ROUNDED, round_rows
+from hypotaxis.parsing.networks.network import MAX_FLOAT_WEIGHTS, round_rows
 from hypotaxis.tasks.translation.backend import MANIFEST
 from hypotaxis.tasks.translation.marian import CONVERTED
 from hypotaxis.training.translator.trainee import convert
@@ -19,7 +19,7 @@ WEIGHTS, OTHERS = "model.safetensors", ["config.json", "source.spm", "target.spm
 def pack(folder: Path) -> None:
     stored = load_file(folder / WEIGHTS)
     for name, weight in list(stored.items()):
-        if weight.numel() > ROUNDED and len(weight) > 1:
+        if weight.numel() > MAX_FLOAT_WEIGHTS and len(weight) > 1:
             stored[name], stored[f"{name}.scale"] = round_rows(weight)
     with atomic_file(PACKED) as draft, ZipFile(draft, "w", ZIP_LZMA) as packed:
         packed.writestr(WEIGHTS, save(stored))

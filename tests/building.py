@@ -1,4 +1,4 @@
-"""Hand-made and random trees for the tests."""
+"""Given and random trees for the tests."""
 
 from itertools import product
 
@@ -12,7 +12,7 @@ RELATIONS = "nsubj", "obj", "advcl", "acl:relcl", "acl", "amod"
 
 
 def conllu(spec):
-    """From `word/head/relation[/UPOS]` with spaces between, heads counted from 1."""
+    """Returns CoNLL-U from `word/head/relation[/UPOS]` with spaces between, heads counted from 1."""
     rows = []
     for number, item in enumerate(spec.split(), 1):
         word, head, relation, *upos = item.split("/")
@@ -34,14 +34,14 @@ def links(text):
 
 
 def path(heads, word):
-    """The word and its ancestors, or None on a cycle."""
-    found = []
+    """Returns the word and its ancestors, or None on a cycle."""
+    words = []
     while word >= 0:
-        if word in found:
+        if word in words:
             return None
-        found.append(word)
+        words.append(word)
         word = heads[word]
-    return found
+    return words
 
 
 def all_trees(size):
@@ -53,10 +53,10 @@ def all_trees(size):
 @st.composite
 def heads(draw, most=9):
     order = draw(st.permutations(range(draw(st.integers(1, most)))))
-    found = [-1] * len(order)
+    tree_heads = [-1] * len(order)
     for place, word in enumerate(order[1:], 1):
-        found[word] = order[draw(st.integers(0, place - 1))]
-    return found
+        tree_heads[word] = order[draw(st.integers(0, place - 1))]
+    return tree_heads
 
 
 @st.composite
@@ -68,27 +68,28 @@ def specs(draw, most=9):
 
 @st.composite
 def segments(draw):
-    """Two sides of up to two sentences, and links between them."""
-    ours, theirs = (side(*draw(st.lists(specs(6), max_size=2))) for _ in range(2))
-    cells = list(product(range(len(ours)), range(len(theirs))))
+    """Draws two sides of up to two sentences, and links between them."""
+    source, translation = (side(*draw(st.lists(specs(6), max_size=2))) for _ in range(2))
+    cells = list(product(range(len(source)), range(len(translation))))
     chosen = draw(st.lists(st.sampled_from(cells), max_size=8, unique=True)) if cells else []
-    return ours, theirs, np.array(chosen, np.int64).reshape(-1, 2)
+    return source, translation, np.array(chosen, np.int64).reshape(-1, 2)
 
 
 def joined(side):
-    """A side's heads and relations through all its sentences."""
-    found, relations = [], []
+    """Returns a side's heads and relations through all its sentences."""
+    all_heads = []
+    relations = []
     for sentence in side.sentences:
-        found += [head + len(found) if head >= 0 else -1 for head in sentence.heads.tolist()]
+        all_heads += [head + len(all_heads) if head >= 0 else -1 for head in sentence.heads.tolist()]
         relations += [relation.split(":")[0] for relation in sentence.relations]
-    return found, relations
+    return all_heads, relations
 
 
 def groups(pairs):
-    """Connected sets of links, as (source words, translation words), by merging until nothing changes."""
-    found = []
+    """Returns connected sets of links, as (source words, translation words), by merging until nothing changes."""
+    components = []
     for i, j in pairs.tolist():
-        touched = [group for group in found if i in group[0] or j in group[1]]
+        touched = [group for group in components if i in group[0] or j in group[1]]
         merged = {i}.union(*(group[0] for group in touched)), {j}.union(*(group[1] for group in touched))
-        found = [group for group in found if group not in touched] + [merged]
-    return found
+        components = [group for group in components if group not in touched] + [merged]
+    return components

@@ -75,7 +75,8 @@ def browser():
 @pytest.fixture
 def visit(browser):
     """Opens a page without a network. An error, a dialog or a request for anything else fails the test."""
-    page, troubles = browser.new_page(offline=True, viewport={"width": 1280, "height": 800}), []
+    page = browser.new_page(offline=True, viewport={"width": 1280, "height": 800})
+    troubles = []
     page.set_default_timeout(10_000)
     page.on("pageerror", lambda error: troubles.append(error))
     page.on("dialog", lambda dialog: troubles.append(dialog.message))

@@ -20,7 +20,7 @@ from hypotaxis.metrics.measure import Counts
 from hypotaxis.parsing.atoms import spans_of
 from hypotaxis.parsing.decoding import best_trees
 from hypotaxis.parsing.labels import Labels
-from hypotaxis.parsing.networks.layers import REACH, Labeller
+from hypotaxis.parsing.networks.layers import MAX_DISTANCE, Labeller
 from hypotaxis.pipeline.loading import load_model
 from hypotaxis.training.loop import Budget, StepSettings, adam, fit
 from hypotaxis.training.recognizer.examples import Examples, tensor
@@ -76,7 +76,7 @@ class Headed(nn.Module):
     def __init__(self, tagger: Tagger) -> None:
         super().__init__()
         self.tagger, self.project = tagger, nn.Linear(tagger.design.wide, 4 * 128)
-        self.distances, self.labeller = nn.Parameter(torch.zeros(2 * REACH + 1)), Labeller(Labels([], [], RELATIONS))
+        self.distances, self.labeller = nn.Parameter(torch.zeros(2 * MAX_DISTANCE + 1)), Labeller(Labels([], [], RELATIONS))
 
     def trained(self) -> dict[str, nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
@@ -84,7 +84,7 @@ class Headed(nn.Module):
     def forward(self, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
         seeks, offers, below, above = self.project(self.tagger.states(*map(batch.get, INPUTS))).split(128, -1)
         place = torch.arange(seeks.shape[1], device=seeks.device)
-        near = 8 * self.distances[(place - place[:, None]).clamp(-REACH, REACH) + REACH]
+        near = 8 * self.distances[(place - place[:, None]).clamp(-MAX_DISTANCE, MAX_DISTANCE) + MAX_DISTANCE]
         return seeks @ offers.transpose(1, 2) * 128**-0.5 + near, below, above
 
     def learn(self, examples: Examples, seed: int, checkpoint: Path) -> None:

@@ -4,13 +4,13 @@ import hypotaxis
 
 
 def linked(source, translation, **options):
-    (found,) = hypotaxis.align([source], [translation], **options)
-    return {(found.source[i], found.translation[j]) for i, j in found.links}
+    (pair,) = hypotaxis.align([source], [translation], **options)
+    return {(pair.source[i], pair.translation[j]) for i, j in pair.links}
 
 
 def test_an_easy_pair():
-    found = linked("我 昨天 买 了 三 本 书 。", "I bought three books yesterday .", pretokenized=True)
-    assert found >= {
+    word_pairs = linked("我 昨天 买 了 三 本 书 。", "I bought three books yesterday .", pretokenized=True)
+    assert word_pairs >= {
         ("我", "I"),
         ("昨天", "yesterday"),
         ("买", "bought"),
@@ -18,24 +18,24 @@ def test_an_easy_pair():
         ("书", "books"),
         ("。", "."),
     }
-    assert len(found) <= 8
+    assert len(word_pairs) <= 8
 
 
 def test_one_word_may_have_several_partners():
-    found = linked("联合国 发表 了 报告 。", "The United Nations published a report .", pretokenized=True)
-    assert {("联合国", "United"), ("联合国", "Nations")} <= found
+    word_pairs = linked("联合国 发表 了 报告 。", "The United Nations published a report .", pretokenized=True)
+    assert {("联合国", "United"), ("联合国", "Nations")} <= word_pairs
 
 
 def test_names_and_numbers_link_by_sound_and_spelling():
-    found = linked("邱茂林 卖 了 4,831 台 XK7 。", "Qiu Maolin sold 4831 XK7 units .", pretokenized=True)
-    assert {("邱茂林", "Maolin"), ("4,831", "4831"), ("XK7", "XK7")} <= found
+    word_pairs = linked("邱茂林 卖 了 4,831 台 XK7 。", "Qiu Maolin sold 4831 XK7 units .", pretokenized=True)
+    assert {("邱茂林", "Maolin"), ("4,831", "4831"), ("XK7", "XK7")} <= word_pairs
 
 
 def test_an_untranslated_clause_stays_unlinked():
     source = "政府 提高 了 税率 ， 孩子 喜欢 在 河边 钓鱼 。"
-    found = linked(source, "The government raised the tax rate .", pretokenized=True)
-    assert ("政府", "government") in found
-    assert not {word for word, _ in found} & {"孩子", "喜欢", "河边", "钓鱼"}
+    word_pairs = linked(source, "The government raised the tax rate .", pretokenized=True)
+    assert ("政府", "government") in word_pairs
+    assert not {word for word, _ in word_pairs} & {"孩子", "喜欢", "河边", "钓鱼"}
 
 
 def test_a_single_word_is_linked_only_to_its_translation():
@@ -50,27 +50,29 @@ def test_either_direction_and_either_script_give_the_same_links():
 
 
 def test_a_very_long_list_is_linked_to_its_last_word():
-    (found,) = hypotaxis.align("弹簧、" * 400 + "螺母", "spring, " * 400 + "nut")
-    assert (len(found.source) - 1, len(found.translation) - 1) in found.links
-    assert all(i < len(found.source) and j < len(found.translation) for i, j in found.links)
+    (pair,) = hypotaxis.align("弹簧、" * 400 + "螺母", "spring, " * 400 + "nut")
+    assert (len(pair.source) - 1, len(pair.translation) - 1) in pair.links
+    assert all(i < len(pair.source) and j < len(pair.translation) for i, j in pair.links)
 
 
 @pytest.mark.parametrize("flipped", [False, True])
 def test_a_long_paragraph_keeps_the_links_of_its_sentences(examples, flipped):
     texts = [(examples / name).read_text("utf-8").splitlines() for name in ("zh.txt", "literal.txt")]
     texts = texts[::-1] if flipped else texts
-    wanted, i, j = set(), 0, 0
-    for own in hypotaxis.align(*texts):
-        wanted |= {(i + a, j + b) for a, b in own.links}
-        i, j = i + len(own.source), j + len(own.translation)
+    expected = set()
+    i = j = 0
+    for pair in hypotaxis.align(*texts):
+        expected |= {(i + a, j + b) for a, b in pair.links}
+        i += len(pair.source)
+        j += len(pair.translation)
     (whole,) = hypotaxis.align(*([" ".join(lines * 2)] for lines in texts))
     assert len(whole.source) == 2 * i > 300
-    assert len(wanted & set(whole.links)) > 0.8 * len(wanted)
-    assert len({(i + a, j + b) for a, b in wanted} & set(whole.links)) > 0.8 * len(wanted)
+    assert len(expected & set(whole.links)) > 0.8 * len(expected)
+    assert len({(i + a, j + b) for a, b in expected} & set(whole.links)) > 0.8 * len(expected)
 
 
 def test_an_empty_side_has_no_links():
-    assert [own.links for own in hypotaxis.align(["门开了。", "", "灯"], ["", "The door.", "lamp"])] == [
+    assert [pair.links for pair in hypotaxis.align(["门开了。", "", "灯"], ["", "The door.", "lamp"])] == [
         [],
         [],
         [(0, 0)],

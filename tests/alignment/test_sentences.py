@@ -31,10 +31,10 @@ def test_the_best_path_in_a_band_is_the_best_of_all(rows, columns, radius, block
         return max(best(i - a, j - b) + gain((a, b), i, j) for a, b in [*BEADS, (1, 0), (0, 1)]) if i or j else 0
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(path, "BLOCK_ROWS", block)
+        patch.setattr(path, "MAX_BLOCK_ROWS", block)
         points = path.best_path(lows, highs, BEADS, lambda down, across: gains[:, down, across])
-    found = sum(gain(tuple(step), *end) for step, end in zip(np.diff(points, axis=0).tolist(), points[1:], strict=True))
-    assert found == pytest.approx(best(rows, columns))
+    total = sum(gain(tuple(step), *end) for step, end in zip(np.diff(points, axis=0).tolist(), points[1:], strict=True))
+    assert total == pytest.approx(best(rows, columns))
 
 
 def test_translations_share_the_cuts_that_all_of_them_have():
@@ -55,7 +55,7 @@ def texts(examples):
 
 
 def sides(result):
-    return [[side["text"] for side in (own["source"], *own["translations"])] for own in result.segments]
+    return [[side["text"] for side in (segment["source"], *segment["translations"])] for segment in result.segments]
 
 
 def test_wrapped_texts_give_the_segments_of_aligned_ones(texts, write):
@@ -64,28 +64,28 @@ def test_wrapped_texts_give_the_segments_of_aligned_ones(texts, write):
     write("b.txt", "\n\n".join(texts[2]))
     result = hypotaxis.analyze(*map(Path, ["zh.txt", "a.txt", "b.txt"]), documents=True)
     assert sides(result) == list(map(list, zip(*texts, strict=True)))
-    assert [own["line"] for own in result.segments][:3] == [1, 2, 3]
+    assert [segment["line"] for segment in result.segments][:3] == [1, 2, 3]
     assert result.summary["translations"][0]["change"] == hypotaxis.analyze(*texts).summary["translations"][0]["change"]
 
 
 def test_what_has_no_counterpart_stands_alone_in_either_direction(texts):
     chinese, english = texts[0][:6] + texts[0][7:], texts[1][:2] + texts[1][3:]
     pairs = [pair for at, pair in enumerate(zip(*texts[:2], strict=True)) if at not in (2, 6)]
-    wanted = {(texts[0][2], ""), ("", texts[1][6]), *pairs}
-    assert set(map(tuple, sides(hypotaxis.analyze(chinese, english, documents=True, lines=True)))) == wanted
-    assert {(b, a) for a, b in sides(hypotaxis.analyze(english, chinese, documents=True, lines=True))} == wanted
+    expected = {(texts[0][2], ""), ("", texts[1][6]), *pairs}
+    assert set(map(tuple, sides(hypotaxis.analyze(chinese, english, documents=True, lines=True)))) == expected
+    assert {(b, a) for a, b in sides(hypotaxis.analyze(english, chinese, documents=True, lines=True))} == expected
 
 
 def test_a_long_gap_is_crossed_from_coarse_to_fine(monkeypatch):
-    monkeypatch.setattr(sentences, "COARSEST", 8)
+    monkeypatch.setattr(sentences, "COARSEST_LENGTH", 8)
     things = "狗 猫 马 牛 鱼 鸟 船 车 书 花 树 房子 桌子 椅子 电脑 手机 苹果 面包 咖啡 牛奶".split()
     names = "dog cat horse cow fish bird boat car book flower tree house table chair computer phone".split()
     names += "apple bread coffee milk".split()
     chinese = [f"{things[at]}、{things[at - 7]}和{things[at - 3]}" for at in range(20)]
     english = [f"{names[at]}, {names[at - 7]} and {names[at - 3]}." for at in range(20)]
     filler = [f"In {year} nobody there could say why it had happened." for year in range(1900, 1950)]
-    found = sides(hypotaxis.analyze(chinese, english[:9] + filler + english[9:], documents=True))
-    assert [own for own in found if own[0]] == list(map(list, zip(chinese, english, strict=True)))
+    segments = sides(hypotaxis.analyze(chinese, english[:9] + filler + english[9:], documents=True))
+    assert [segment for segment in segments if segment[0]] == list(map(list, zip(chinese, english, strict=True)))
 
 
 @given(
@@ -97,9 +97,9 @@ def test_a_long_gap_is_crossed_from_coarse_to_fine(monkeypatch):
 )
 @pytest.mark.filterwarnings("ignore::hypotaxis.InputWarning")
 def test_no_character_is_lost_or_moved(documents):
-    found = sides(hypotaxis.analyze(*documents, documents=True))
+    segments = sides(hypotaxis.analyze(*documents, documents=True))
     for at, lines in enumerate(documents):
-        assert "".join("".join(own[at] for own in found).split()) == "".join("".join(lines).split())
+        assert "".join("".join(segment[at] for segment in segments).split()) == "".join("".join(lines).split())
 
 
 def test_only_wrapped_lines_are_joined():
@@ -120,8 +120,8 @@ def test_broken_words_and_page_numbers_are_mended():
         "made chair. He lit the lamp and",
         "waited.",
     ]
-    found = hypotaxis.analyze(lines, documents=True).segments
-    assert [(own["line"], own["source"]["text"]) for own in found] == [
+    segments = hypotaxis.analyze(lines, documents=True).segments
+    assert [(segment["line"], segment["source"]["text"]) for segment in segments] == [
         (1, "It was late, and his patient research had still not made a well-made chair."),
         (6, "He lit the lamp and waited."),
     ]

@@ -25,8 +25,7 @@ def test_dictionary_hints_mark_where_words_begin_end_and_run():
 
 @pytest.mark.parametrize("size", [1, WINDOW, WINDOW + 1, 892, 893, 3_000])
 def test_windows_answer_for_each_piece_once_with_context_around_it(size):
-    found = windows(size)
-    assert [piece for _, low, high in found for piece in range(low, high)] == list(range(size))
-    for start, low, high in found:
+    assert [piece for _, low, high in windows(size) for piece in range(low, high)] == list(range(size))
+    for start, low, high in windows(size):
         assert low - start >= (MARGIN if low else 0)
         assert start + WINDOW - high >= (MARGIN if high < size else 0)

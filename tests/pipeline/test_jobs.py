@@ -154,7 +154,7 @@ def test_wrong_jobs_are_refused(run, texts):
     assert "--jobs as 1 or more" in run("parse", "zh.txt", "--jobs", "0").err
 
 
-@pytest.mark.skipif(graphs.GPU in onnxruntime.get_available_providers(), reason="there is a GPU")
+@pytest.mark.skipif(graphs.GPU_PROVIDER in onnxruntime.get_available_providers(), reason="there is a GPU")
 @pytest.mark.filterwarnings("ignore:Specified provider")
 def test_a_gpu_that_is_missing_is_an_error_and_no_fallback(run, texts):
     assert "onnxruntime-gpu" in run("parse", "zh.txt", "--gpu").err

@@ -32,7 +32,8 @@ def test_int8_graphs_agree_with_their_weights(student, treebank):
 
 
 def test_padding_changes_no_loss(student, treebank):
-    corpus, chosen = Corpus(read_treebank(treebank), student), np.array([0, 5, 12])
+    corpus = Corpus(read_treebank(treebank), student)
+    chosen = np.array([0, 5, 12])
     with torch.no_grad():
         together = parse_loss(student, corpus.take(chosen))[1]
         for row, at in enumerate(chosen):
@@ -50,14 +51,14 @@ def test_narrowing_keeps_the_cosines_of_vectors_that_fit():
     vectors = random.normal(size=(3, 200))
     vectors -= vectors.mean(0)
     vectors_unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    (found,) = narrowed([replace(tree("a/0/root b/1/dep c/1/dep"), vectors=vectors)])
-    assert found.vectors.shape == (3, 96)
-    assert found.vectors @ found.vectors.T == pytest.approx(vectors_unit @ vectors_unit.T)
+    (sentence,) = narrowed([replace(tree("a/0/root b/1/dep c/1/dep"), vectors=vectors)])
+    assert sentence.vectors.shape == (3, 96)
+    assert sentence.vectors @ sentence.vectors.T == pytest.approx(vectors_unit @ vectors_unit.T)
 
 
 def test_neighbours_in_the_line_and_in_the_tree():
-    own, before, after, _, head, dependents = neighbours(torch.tensor([[0, 0, 2], [0, 0, 1], [0, 0, 0]]))
-    assert [plane.nonzero().tolist() for plane in (own, before, after, head, dependents)] == [
+    itself, before, after, _, head, dependents = neighbours(torch.tensor([[0, 0, 2], [0, 0, 1], [0, 0, 0]]))
+    assert [plane.nonzero().tolist() for plane in (itself, before, after, head, dependents)] == [
         [[0, 0], [1, 1], [2, 2]], [[1, 0], [2, 1]], [[0, 1], [1, 2]], [[0, 2], [1, 2]], [[2, 0], [2, 1]]
     ]  # fmt: skip
 
@@ -81,9 +82,10 @@ def test_the_lexicon_finds_partners_whatever_their_order():
 @pytest.mark.parametrize("name", ["fast", "teachers"])
 def test_the_graphs_for_a_gpu_parse_as_the_others_do(name, teachers, examples, monkeypatch):
     """With the CPU standing in as the provider."""
-    monkeypatch.setattr("hypotaxis.parsing.graphs.GPU", "CPUExecutionProvider")
-    model, text = teachers if name == "teachers" else name, examples / "literal.txt"
-    found = (hypotaxis.parse(text, model=model, pretokenized=True, gpu=own) for own in (False, True))
-    tags = [np.concatenate([own.upos for own in sentences]) for sentences in found]
+    monkeypatch.setattr("hypotaxis.parsing.graphs.GPU_PROVIDER", "CPUExecutionProvider")
+    model = teachers if name == "teachers" else name
+    text = examples / "literal.txt"
+    parses = (hypotaxis.parse(text, model=model, pretokenized=True, gpu=gpu) for gpu in (False, True))
+    tags = [np.concatenate([sentence.upos for sentence in sentences]) for sentences in parses]
     assert (tags[0] == tags[1]).mean() > 0.9
     assert "|device:gpu|" in hypotaxis.analyze(text, model=model, gpu=True).summary["signature"]

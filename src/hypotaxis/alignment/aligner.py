@@ -2,73 +2,96 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from hypotaxis.alignment.evidence import TAGS, Evidence, LinkableWords
+from hypotaxis.alignment.evidence import COPY_PLANE, COSINE_PLANE, WORD_PLANES, Evidence, LinkableWords
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.segment import Side
 
-LONGEST_BLOCK = 192  # words on a side that are linked at once; the work grows with the cube of this
-_SEEN = 64  # words to each side of a cut that help to place it
-_DRIFT = 1_000  # how far from its proportional place a cut is sought on the other side
+MAX_BLOCK_WORDS = 192  # on a side, that are linked at once; the work grows with the cube of this
+
+# How a longer segment is cut in two.
+_CONTEXT_WORDS = 64  # to each side of the longer side's middle, that help to place the cut
+_MAX_DRIFT = 1_000  # how many words from its proportional place the cut is sought on the shorter side
+_DRIFT_PER_LINK = 200  # so many words of drift cost as much as one link that is cut
+_SHARPNESS = 8  # turns similarity into odds
+
+
+class _Block(NamedTuple):
+    chinese: LinkableWords
+    english: LinkableWords
+    origin: tuple[int, int]  # its first word on each side of the segment
 
 
 @dataclass(frozen=True)
 class Aligner:
     evidence: Evidence
-    linker: Callable[[dict[str, Array]], Array]  # logits [Chinese words, English words]
+    linker: Callable[[dict[str, Array]], Array]  # gives logits [Chinese words, English words]
 
     def links(self, sources: Sequence[Side], translations: Sequence[Side]) -> list[Array]:
-        """For each segment, sorted rows of [source word, translation word]."""
-        found = [np.empty((0, 2), np.int64)] * len(sources)
-        chosen = [at for at, pair in enumerate(zip(sources, translations, strict=True)) if all(pair)]
-        words = self.evidence.linkable([side[at].sentences for at in chosen for side in (sources, translations)])
-        for at, ours, theirs in zip(chosen, words[::2], words[1::2], strict=True):
-            if sources[at].language == "en" and translations[at].language == "zh":
-                links = self.link(theirs, ours)[:, ::-1]
+        """Returns, for each segment, sorted rows of [source word, translation word]."""
+        links_by_segment = [np.empty((0, 2), np.int64)] * len(sources)
+        paired = [index for index, sides in enumerate(zip(sources, translations, strict=True)) if all(sides)]
+        words = self.evidence.linkable(
+            [sides[index].sentences for index in paired for sides in (sources, translations)]
+        )
+        for index, source_words, target_words in zip(paired, words[::2], words[1::2], strict=True):
+            if sources[index].language == "en" and translations[index].language == "zh":
+                links = self.link(target_words, source_words)[:, ::-1]
             else:
-                links = self.link(ours, theirs)
-            found[at] = links[np.lexsort(links.T[::-1])]
-        return found
+                links = self.link(source_words, target_words)
+            links_by_segment[index] = links[np.lexsort(links.T[::-1])]
+        return links_by_segment
 
     def link(self, chinese: LinkableWords, english: LinkableWords) -> Array:
-        """Rows of [Chinese word, English word]."""
-        found = [np.empty((0, 2), np.int64)]
-        for origin, ours, theirs in self._blocks(chinese, english):
-            given = {"planes": self.evidence.planes(ours, theirs), "chinese": ours.syntax, "english": theirs.syntax}
-            found.append(np.argwhere(self.linker(given) > 0) + origin)
-        return np.concatenate(found)
+        """Returns rows of [Chinese word, English word]."""
+        links = [np.empty((0, 2), np.int64)]
+        for block in self._blocks(chinese, english):
+            planes = self.evidence.planes(block.chinese, block.english)
+            logits = self.linker({"planes": planes, "chinese": block.chinese.syntax, "english": block.english.syntax})
+            links.append(np.argwhere(logits > 0) + block.origin)
+        return np.concatenate(links)
 
-    def _blocks(
-        self, chinese: LinkableWords, english: LinkableWords
-    ) -> Iterator[tuple[tuple[int, int], LinkableWords, LinkableWords]]:
-        """A long segment is halved, again and again, where the fewest likely links would cross the cut."""
-        waiting = [((0, 0), chinese, english)]
-        while waiting:
-            (row, column), ours, theirs = block = waiting.pop()
-            if not len(ours) or not len(theirs):
+    def _blocks(self, chinese: LinkableWords, english: LinkableWords) -> Iterator[_Block]:
+        """Halves a long segment, again and again, where the fewest likely links would cross the cut."""
+        stack = [_Block(chinese, english, (0, 0))]
+        while stack:
+            block = stack.pop()
+            if not len(block.chinese) or not len(block.english):
                 continue
-            if max(len(ours), len(theirs)) <= LONGEST_BLOCK:
+            if max(len(block.chinese), len(block.english)) <= MAX_BLOCK_WORDS:
                 yield block
-            else:
-                i, j = self._cut(ours, theirs)
-                waiting += [((row, column), ours[:i], theirs[:j]), ((row + i, column + j), ours[i:], theirs[j:])]
+                continue
+            i, j = self._cut(block.chinese, block.english)
+            row, column = block.origin
+            stack.append(_Block(block.chinese[:i], block.english[:j], block.origin))
+            stack.append(_Block(block.chinese[i:], block.english[j:], (row + i, column + j)))
 
     def _cut(self, chinese: LinkableWords, english: LinkableWords) -> tuple[int, int]:
-        flipped = len(english) > len(chinese)
-        long, short = (english, chinese) if flipped else (chinese, english)
-        top, left = len(long) // 2 - _SEEN, max(len(short) // 2 - _DRIFT, 0)
-        rows, columns = long[top : top + 2 * _SEEN], short[left : left + 2 * _DRIFT]
-        planes = self.evidence.planes(*((columns, rows) if flipped else (rows, columns)))
-        planes = planes.transpose(0, 2, 1) if flipped else planes
-        odds = np.exp(8 * (planes[-3] + planes[:3].mean(0)), dtype=np.float64)
-        likely = odds / np.sqrt(odds.sum(0) * odds.sum(1, keepdims=True))
-        before = likely.cumsum(0).cumsum(1)  # of a cut after each row and column
-        gain = before - before[:, -1:] * before[-1] / before[-1, -1]
-        gain += planes[-1] * (rows.syntax[:, :1] == TAGS.index("PUNCT"))  # both sides have the same mark here
-        place = (top + 1 + np.arange(len(rows))[:, None]) / len(long) * len(short) - left - 1
-        gain -= abs(np.arange(len(columns)) - place) / 200
-        i, j = np.unravel_index(gain[_SEEN // 2 : -_SEEN // 2].argmax(), (_SEEN, len(columns)))
-        cut = top + _SEEN // 2 + int(i) + 1, left + int(j) + 1
-        return cut[::-1] if flipped else cut
+        """Returns where to cut each side: near the middle of the longer one, and wherever fits on the other."""
+        english_is_longer = len(english) > len(chinese)
+        longer, shorter = (english, chinese) if english_is_longer else (chinese, english)
+        top = len(longer) // 2 - _CONTEXT_WORDS
+        left = max(len(shorter) // 2 - _MAX_DRIFT, 0)
+        rows = longer[top : top + 2 * _CONTEXT_WORDS]
+        columns = shorter[left : left + 2 * _MAX_DRIFT]
+        if english_is_longer:
+            planes = self.evidence.planes(columns, rows).transpose(0, 2, 1)
+        else:
+            planes = self.evidence.planes(rows, columns)
+
+        # The gain of a cut after each row and column: the links before it, beyond what chance would put there.
+        odds = np.exp(_SHARPNESS * (planes[COSINE_PLANE] + planes[WORD_PLANES].mean(0)), dtype=np.float64)
+        soft_links = odds / np.sqrt(odds.sum(0) * odds.sum(1, keepdims=True))
+        links_before = soft_links.cumsum(0).cumsum(1)
+        gains = links_before - links_before[:, -1:] * links_before[-1] / links_before[-1, -1]
+        gains += planes[COPY_PLANE] * rows.is_punctuation[:, None]  # both sides have the same mark here
+        proportional_columns = (top + 1 + np.arange(len(rows))[:, None]) / len(longer) * len(shorter) - left - 1
+        gains -= abs(np.arange(len(columns)) - proportional_columns) / _DRIFT_PER_LINK
+
+        margin = _CONTEXT_WORDS // 2
+        row, column = divmod(int(gains[margin:-margin].argmax()), len(columns))
+        cut = top + margin + row + 1, left + column + 1
+        return cut[::-1] if english_is_longer else cut

@@ -8,48 +8,62 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from hypotaxis.alignment.lexicon import SCORES, Lexicon
+from hypotaxis.alignment.lexicon import SCORE_COUNT, Lexicon
 from hypotaxis.alignment.word_keys import (
-    CHARACTERS,
-    LETTERS,
+    MAX_CHARACTERS,
+    ROMANIZED_BYTES,
     chinese_keys,
     copy_key,
     english_key,
-    letters,
     lexicon_spelling,
-    sounds,
+    romanize,
+    sound_vectors,
 )
 from hypotaxis.core.arrays import Array, lengths, row_offsets
 from hypotaxis.core.sentence import Sentence, joined_heads
 
+# Stored linkers depend on these orders. The first of each stands for all that are not listed.
 TAGS = "X NOUN PROPN VERB ADJ ADV NUM PRON DET ADP AUX PART CCONJ SCONJ PUNCT".split()
 RELATIONS = "dep compound flat nmod amod nummod clf case mark det aux cop advmod nsubj obj".split()
-PLANES = 3 * SCORES + 3
-_TAG_CODES, _RELATION_CODES = ({name: code for code, name in enumerate(names)} for names in (TAGS, RELATIONS))
-_SPELT = np.dtype([("chinese", "u4", CHARACTERS + 1), ("english", "u4"), ("copy", "u4"), ("letters", "u1", LETTERS)])
+
+# The planes of evidence. First come the lexicon's scores: of the word, and their mean and maximum over its characters.
+WORD_PLANES = slice(0, SCORE_COUNT)
+CHARACTER_MEAN_PLANES = slice(SCORE_COUNT, 2 * SCORE_COUNT)
+CHARACTER_MAX_PLANES = slice(2 * SCORE_COUNT, 3 * SCORE_COUNT)
+COSINE_PLANE, SOUND_PLANE, COPY_PLANE, PLANES = range(3 * SCORE_COUNT, 3 * SCORE_COUNT + 4)
+
+_TAG_CODES = {tag: code for code, tag in enumerate(TAGS)}
+_RELATION_CODES = {relation: code for code, relation in enumerate(RELATIONS)}
+_KEYS = np.dtype(
+    [("chinese", "u4", MAX_CHARACTERS + 1), ("english", "u4"), ("copy", "u4"), ("romanized", "u1", ROMANIZED_BYTES)]
+)
 
 
 @dataclass(frozen=True, slots=True)
 class LinkableWords:
     """The words of one side of a segment, through all its sentences."""
 
-    spelt: Array
+    keys: Array  # of the type `_KEYS`
     sounds: Array
     vectors: Array
-    syntax: Array  # a row a word: its tag, its relation, and the distance to its head, which is 0 for a root
+    syntax: Array  # [words, 3]: the tag, the relation, and the distance to the head, which is 0 for a root
 
     def __len__(self) -> int:
-        return len(self.spelt)
+        return len(self.keys)
 
     def __getitem__(self, words: slice | Array) -> "LinkableWords":
-        return LinkableWords(self.spelt[words], self.sounds[words], self.vectors[words], self.syntax[words])
+        return LinkableWords(self.keys[words], self.sounds[words], self.vectors[words], self.syntax[words])
 
     def __add__(self, other: "LinkableWords") -> "LinkableWords":
         return LinkableWords.joined([self, other])
 
     @classmethod
     def joined(cls, parts: Sequence["LinkableWords"]) -> "LinkableWords":
-        return cls(*(np.concatenate([getattr(part, own.name) for part in parts]) for own in fields(cls)))
+        return cls(*(np.concatenate([getattr(part, column.name) for part in parts]) for column in fields(cls)))
+
+    @property
+    def is_punctuation(self) -> Array:
+        return self.syntax[:, 0] == _TAG_CODES["PUNCT"]
 
 
 @lru_cache(1 << 10)
@@ -57,46 +71,52 @@ def _relation_code(relation: str) -> int:
     return _RELATION_CODES.get(relation.partition(":")[0], 0)
 
 
+def _syntax(sentences: Sequence[Sentence]) -> Array:
+    tags = chain.from_iterable(sentence.upos.tolist() for sentence in sentences)
+    relations = chain.from_iterable(sentence.relations.tolist() for sentence in sentences)
+    heads = joined_heads(sentences)
+    head_distances = np.where(heads < 0, 0, heads - np.arange(len(heads)))
+    tag_codes = [_TAG_CODES.get(tag, 0) for tag in tags]
+    return np.column_stack([tag_codes, list(map(_relation_code, relations)), head_distances])
+
+
 class Evidence:
     def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon, self._pinyin = lexicon, str.maketrans(dict(lexicon.pinyin))
-        self._spelt = lru_cache(1 << 16)(self._spell)
+        self.lexicon = lexicon
+        self._pinyin = str.maketrans(dict(lexicon.pinyin))
+        self._cached_keys = lru_cache(1 << 16)(self._packed_keys)
 
-    def _spell(self, word: str) -> bytes:
+    def _packed_keys(self, word: str) -> bytes:
         word = lexicon_spelling(word)
-        return array("I", [*chinese_keys(word), english_key(word), copy_key(word)]).tobytes() + letters(
-            word, self._pinyin
-        )
+        hashes = array("I", [*chinese_keys(word), english_key(word), copy_key(word)])
+        return hashes.tobytes() + romanize(word, self._pinyin)
 
     def linkable(self, sides: Sequence[Sequence[Sentence]]) -> list[LinkableWords]:
-        """Every side has a sentence, and every sentence its vectors."""
+        """Describes the words of each side. Every side must have a sentence, and every sentence its vectors."""
         sentences = list(chain.from_iterable(sides))
         if not sentences:
             return []
-        spelt = np.frombuffer(b"".join(map(self._spelt, chain.from_iterable(s.words for s in sentences))), _SPELT)
-        tags = [_TAG_CODES.get(tag, 0) for tag in chain.from_iterable(s.upos.tolist() for s in sentences)]
-        relations = list(map(_relation_code, chain.from_iterable(s.relations.tolist() for s in sentences)))
-        heads, sizes = joined_heads(sentences), lengths(sentences)
-        reach = np.where(heads < 0, 0, heads - np.arange(len(heads)))
+        forms = chain.from_iterable(sentence.words for sentence in sentences)
+        keys = np.frombuffer(b"".join(map(self._cached_keys, forms)), _KEYS)
         vectors = np.concatenate([np.asarray(sentence.vectors) for sentence in sentences])
-        words = LinkableWords(spelt, sounds(spelt["letters"]), vectors, np.column_stack([tags, relations, reach]))
-        edges = row_offsets(sizes)[row_offsets(lengths(sides))].tolist()
-        return [words[start:end] for start, end in pairwise(edges)]
+        words = LinkableWords(keys, sound_vectors(keys["romanized"]), vectors, _syntax(sentences))
+        side_offsets = row_offsets(lengths(sentences))[row_offsets(lengths(sides))]
+        return [words[start:end] for start, end in pairwise(side_offsets.tolist())]
 
     def planes(self, chinese: LinkableWords, english: LinkableWords) -> Array:
-        """[PLANES, Chinese words, English words]: the lexicon's scores for the word, their mean and their highest over
-        its characters, and how alike the two are in meaning, in sound and as copies.
-        """
-        ours, theirs = chinese.spelt, english.spelt
-        keys = ours["chinese"].T
-        present = keys > 0
-        scores = np.zeros((SCORES, *keys.shape, len(theirs)), np.float32)
-        scores[:, present] = self.lexicon.scores(keys[present], theirs["english"])
-        planes = np.empty((PLANES, len(ours), len(theirs)), np.float32)
-        planes[:SCORES] = scores[:, 0]
-        planes[SCORES : 2 * SCORES] = scores[:, 1:].sum(1) / np.maximum(present[1:].sum(0, np.float32), 1)[:, None]
-        planes[2 * SCORES : 3 * SCORES] = scores[:, 1:].max(1)
-        planes[-3] = chinese.vectors @ english.vectors.T
-        planes[-2] = chinese.sounds @ english.sounds.T
-        planes[-1] = ours["copy"][:, None] == theirs["copy"]
+        """Returns the evidence [PLANES, Chinese words, English words]."""
+        keys = chinese.keys["chinese"].T  # [the word and its characters, words]
+        has_key = keys > 0
+        scores = np.zeros((SCORE_COUNT, *keys.shape, len(english)), np.float32)
+        scores[:, has_key] = self.lexicon.scores(keys[has_key], english.keys["english"])
+        character_scores = scores[:, 1:]
+        character_counts = np.maximum(has_key[1:].sum(0, np.float32), 1)
+
+        planes = np.empty((PLANES, len(chinese), len(english)), np.float32)
+        planes[WORD_PLANES] = scores[:, 0]
+        planes[CHARACTER_MEAN_PLANES] = character_scores.sum(1) / character_counts[:, None]
+        planes[CHARACTER_MAX_PLANES] = character_scores.max(1)
+        planes[COSINE_PLANE] = chinese.vectors @ english.vectors.T
+        planes[SOUND_PLANE] = chinese.sounds @ english.sounds.T
+        planes[COPY_PLANE] = chinese.keys["copy"][:, None] == english.keys["copy"]
         return planes

@@ -1,4 +1,7 @@
-"""A table of how likely Chinese words and characters are to translate English stems."""
+"""A hash table of how likely Chinese words and characters are to translate English stems.
+
+A slot is 32 bits. The lowest hold the pair's scores, and the rest are a fingerprint that tells whose slot it is.
+"""
 
 import json
 from collections.abc import Mapping
@@ -12,16 +15,22 @@ from safetensors.numpy import save
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.atomic import atomic_file
 
-SLOT_BITS = 21
-SCORES = 3  # English given Chinese, Chinese given English, and the dictionary's word; 6 bits each
-_SHIFTS = np.arange(SCORES, dtype=np.uint32) * 6
-_CHECKED = np.uint32(SCORES * 6)  # the bits above the scores tell whose slot it is
+SCORE_COUNT = 3  # English given Chinese, Chinese given English, and the dictionary's score
+
+_ADDRESS_BITS = 21
+_SCORE_BITS = 6
+_MAX_SCORE = (1 << _SCORE_BITS) - 1
+_SCORE_SHIFTS = np.arange(SCORE_COUNT, dtype=np.uint32) * _SCORE_BITS
+_FINGERPRINT_SHIFT = np.uint32(SCORE_COUNT * _SCORE_BITS)
+_FIBONACCI_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def _address(chinese: Array, english: Array) -> tuple[Array, Array]:
-    """A pair's slot, and its fingerprint there."""
-    mixed = (chinese.astype(np.uint64) << np.uint64(32) | english.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
-    return (mixed >> np.uint64(64 - SLOT_BITS)).astype(np.intp), (mixed >> np.uint64(11)).astype(np.uint32) >> _CHECKED
+def _locate(chinese: Array, english: Array) -> tuple[Array, Array]:
+    """Returns each pair's address, which is the top of its hash, and its fingerprint, which is the bits below."""
+    hashes = (chinese.astype(np.uint64) << np.uint64(32) | english.astype(np.uint64)) * _FIBONACCI_MULTIPLIER
+    addresses = (hashes >> np.uint64(64 - _ADDRESS_BITS)).astype(np.intp)
+    fingerprints = (hashes >> np.uint64(32 - _ADDRESS_BITS)).astype(np.uint32) >> _FINGERPRINT_SHIFT
+    return addresses, fingerprints
 
 
 @dataclass(frozen=True)
@@ -31,28 +40,31 @@ class Lexicon:
 
     @classmethod
     def of(cls, chinese: Array, english: Array, scores: Array, pinyin: Mapping[str, str]) -> "Lexicon":
-        """`scores` [SCORES, pairs] lie between 0 and 1. Of pairs that want one slot, the first has it."""
-        at, prints = _address(chinese, english)
-        packed = ((scores * 63).round().astype(np.uint32) << _SHIFTS[:, None]).sum(0, np.uint32)
-        slots, (taken, first) = np.zeros(1 << SLOT_BITS, np.uint32), np.unique(at, return_index=True)
-        slots[taken] = (prints << _CHECKED | packed)[first]
+        """Stores `scores` [SCORE_COUNT, pairs], each from 0 to 1. Of pairs with one address, the first is kept."""
+        addresses, fingerprints = _locate(chinese, english)
+        packed_scores = ((scores * _MAX_SCORE).round().astype(np.uint32) << _SCORE_SHIFTS[:, None]).sum(0, np.uint32)
+        taken, first_pairs = np.unique(addresses, return_index=True)
+        slots = np.zeros(1 << _ADDRESS_BITS, np.uint32)
+        slots[taken] = (fingerprints << _FINGERPRINT_SHIFT | packed_scores)[first_pairs]
         return cls(slots, pinyin)
 
     def scores(self, chinese: Array, english: Array) -> Array:
-        """[SCORES, Chinese keys, English keys]; 0 for a pair that is not listed."""
-        at, prints = _address(chinese[:, None], english)
-        found = self.slots[at]
-        found *= found >> _CHECKED == prints
-        return (found >> _SHIFTS[:, None, None] & np.uint32(63)).astype(np.float32) * np.float32(1 / 63)
+        """Returns [SCORE_COUNT, Chinese keys, English keys], with 0 for a pair that is not listed."""
+        addresses, fingerprints = _locate(chinese[:, None], english)
+        slots = self.slots[addresses]
+        slots *= slots >> _FINGERPRINT_SHIFT == fingerprints
+        scores = slots >> _SCORE_SHIFTS[:, None, None] & np.uint32(_MAX_SCORE)
+        return scores.astype(np.float32) * np.float32(1 / _MAX_SCORE)
 
     def save(self, path: Path) -> None:
+        is_taken = self.slots > 0
+        tensors = {"taken": np.packbits(is_taken), "values": self.slots[is_taken]}
         with atomic_file(path) as draft:
-            parts = {"taken": np.packbits(self.slots > 0), "values": self.slots[self.slots > 0]}
-            draft.write_bytes(save(parts, {"pinyin": json.dumps(self.pinyin, ensure_ascii=False)}))
+            draft.write_bytes(save(tensors, {"pinyin": json.dumps(self.pinyin, ensure_ascii=False)}))
 
     @classmethod
     def load(cls, path: Path) -> "Lexicon":
-        with safe_open(path, "numpy") as stored:
-            slots = np.zeros(1 << SLOT_BITS, np.uint32)
-            slots[np.unpackbits(stored.get_tensor("taken")).view(bool)] = stored.get_tensor("values")
-            return cls(slots, json.loads(stored.metadata()["pinyin"]))
+        slots = np.zeros(1 << _ADDRESS_BITS, np.uint32)
+        with safe_open(path, "numpy") as file:
+            slots[np.unpackbits(file.get_tensor("taken")).view(bool)] = file.get_tensor("values")
+            return cls(slots, json.loads(file.metadata()["pinyin"]))

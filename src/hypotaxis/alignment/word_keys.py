@@ -11,17 +11,20 @@ from hypotaxis.core.arrays import Array, l2_normalize
 from hypotaxis.core.language import HAN
 from hypotaxis.core.normalization import normalize
 
-CHARACTERS = 4  # of a Chinese word that are looked up one by one
-LETTERS, SOUNDS = 32, 96
+MAX_CHARACTERS = 4  # at the end of a Chinese word, which are also looked up one by one
+ROMANIZED_BYTES = 32
+SOUND_WIDTH = 96
 
+_STEM_LETTERS = 6
 _SUFFIX = re.compile(r"(?<=\w{3})(?:i?e?s|i?ed|ings?|i?ly|[ey])$")
-_DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1$")
-_DIGITS = re.compile(r"\d(?:[\d,.]*\d)?")
-_MARKS = str.maketrans("。、“”‘’《》〈〉【】–—", '.,""\'\'""""[]--')
-_ALIKE = bytes.maketrans(b"pdgcqlvwzxjy", b"btkkkrffsssi")
+_DOUBLED_CONSONANT = re.compile(r"([b-df-hj-np-tv-z])\1$")
+_NUMBER = re.compile(r"\d(?:[\d,.]*\d)?")
+_ASCII_MARKS = str.maketrans("。、“”‘’《》〈〉【】–—", '.,""\'\'""""[]--')
+_SIMILAR_CONSONANTS = bytes.maketrans(b"pdgcqlvwzxjy", b"btkkkrffsssi")
+_FIBONACCI_MULTIPLIER = np.uint32(2_654_435_761)
 
 
-def _hash(text: str) -> int:
+def _key(text: str) -> int:
     return crc32(text.encode()) or 1
 
 
@@ -30,36 +33,42 @@ def lexicon_spelling(word: str) -> str:
 
 
 def stem(word: str) -> str:
-    """Crude on purpose: it brings `decide`, `decided` and `deciding` together, and `develop` and `development`."""
-    return _DOUBLED.sub(r"\1", _SUFFIX.sub("", word.replace("’", "'")))[:6]
+    """Returns a stem so crude that `decide` and `deciding` share it, and so do `develop` and `development`."""
+    without_suffix = _SUFFIX.sub("", word.replace("’", "'"))
+    return _DOUBLED_CONSONANT.sub(r"\1", without_suffix)[:_STEM_LETTERS]
 
 
 def chinese_keys(word: str) -> list[int]:
-    """The word's key in the lexicon, then its characters', and 0 for those that it lacks."""
-    characters = [_hash(f" {character}") for character in HAN.findall(word)[-CHARACTERS:]]
-    return [_hash(word), *characters, *[0] * (CHARACTERS - len(characters))]
+    """Returns the word's key in the lexicon, then its characters' keys, and 0 for those that it lacks."""
+    character_keys = [_key(f" {character}") for character in HAN.findall(word)[-MAX_CHARACTERS:]]
+    padding = [0] * (MAX_CHARACTERS - len(character_keys))
+    return [_key(word), *character_keys, *padding]
 
 
 def english_key(word: str) -> int:
-    return _hash(stem(word))
+    return _key(stem(word))
 
 
 def copy_key(word: str) -> int:
-    """The same for words that a translator would copy: `22日` and `22nd`, `3,000` and `3000`, `。` and `.`."""
-    number = _DIGITS.search(word)
-    return _hash(number[0].replace(",", "") if number else word.translate(_MARKS))
+    """Returns one key for words that a translator would copy: `22日` and `22nd`, `3,000` and `3000`, `。` and `.`."""
+    number = _NUMBER.search(word)
+    return _key(number[0].replace(",", "") if number else word.translate(_ASCII_MARKS))
 
 
-def letters(word: str, pinyin: Mapping[int, str]) -> bytes:
-    """The word in Latin letters as spelt, and again as roughly heard, in LETTERS bytes."""
-    spelt = word.translate(pinyin).encode()[: LETTERS // 2]
-    heard = spelt[:1].translate(_ALIKE) + spelt[1:].translate(_ALIKE, b"aeiouh")
-    return (b"^%b$\0<%b>" % (spelt, heard.upper()))[:LETTERS].ljust(LETTERS, b"\0")
+def romanize(word: str, pinyin: Mapping[int, str]) -> bytes:
+    """Returns the word in Latin letters and then its rough consonants, padded to `ROMANIZED_BYTES`."""
+    letters = word.translate(pinyin).encode()[: ROMANIZED_BYTES // 2]
+    consonants = letters[:1].translate(_SIMILAR_CONSONANTS) + letters[1:].translate(_SIMILAR_CONSONANTS, b"aeiouh")
+    both = b"^%b$\0<%b>" % (letters, consonants.upper())
+    return both[:ROMANIZED_BYTES].ljust(ROMANIZED_BYTES, b"\0")
 
 
-def sounds(rows: Array) -> Array:
-    """From rows of `letters`, unit vectors of letter pairs, which are close for a name and its transliteration."""
-    word, at = np.nonzero((rows[:, :-1] > 0) & (rows[:, 1:] > 0))
-    codes = (rows[word, at] * np.uint32(256) + rows[word, at + 1]) * np.uint32(2_654_435_761) >> np.uint32(16)
-    sums = np.bincount(word * SOUNDS + (codes >> 1) % SOUNDS, (codes & 1) * 2.0 - 1, len(rows) * SOUNDS)
-    return l2_normalize(sums.astype(np.float32).reshape(-1, SOUNDS))
+def sound_vectors(romanized: Array) -> Array:
+    """Hashes the letter bigrams of each row into a unit vector, which is close for a name and its transliteration."""
+    words, positions = np.nonzero((romanized[:, :-1] > 0) & (romanized[:, 1:] > 0))
+    bigrams = romanized[words, positions] * np.uint32(256) + romanized[words, positions + 1]
+    hashes = bigrams * _FIBONACCI_MULTIPLIER >> np.uint32(16)
+    dimensions = (hashes >> 1) % SOUND_WIDTH
+    signs = (hashes & 1) * 2.0 - 1
+    sums = np.bincount(words * SOUND_WIDTH + dimensions, signs, len(romanized) * SOUND_WIDTH)
+    return l2_normalize(sums.astype(np.float32).reshape(-1, SOUND_WIDTH))

@@ -6,7 +6,6 @@ from functools import cache
 import opencc
 import regex
 
-from hypotaxis.core.hashing import digest as digest
 from hypotaxis.core.language import HAN
 
 _FULL_WIDTH_OFFSET = 0xFEE0  # from an ASCII character to its full-width form

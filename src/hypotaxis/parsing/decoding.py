@@ -1,4 +1,7 @@
-"""From arc scores to trees."""
+"""From arc scores to trees.
+
+`arc_scores[s, i, j]` scores word j as the head of word i in sentence s, and `arc_scores[s, i, i]` scores i as the root.
+"""
 
 import numpy as np
 
@@ -6,71 +9,83 @@ from hypotaxis.core.arrays import Array
 from hypotaxis.core.kernels import Kernel
 from hypotaxis.core.tree import is_tree
 
+_SCORE_SCALE = 4096  # scores become whole numbers, which add up alike whether the kernel is compiled or not
 
-def best_trees(arcs: Array) -> Array:
-    """Each word's best head where those make a tree, and else the best tree without crossing arcs.
 
-    `arcs[s, i, j]` scores j as i's head in sentence s, and i itself as the root.
-    """
-    heads = arcs.argmax(2)
-    heads[heads == np.arange(arcs.shape[1])] = -1
-    broken = np.flatnonzero(~is_tree(heads))
-    if len(broken):
-        heads[broken] = projective_trees(arcs[broken])
+def best_trees(arc_scores: Array) -> Array:
+    """Returns each word's best head where those make a tree, and else the best projective tree."""
+    heads = arc_scores.argmax(2)
+    heads[heads == np.arange(arc_scores.shape[1])] = -1
+    invalid = np.flatnonzero(~is_tree(heads))
+    if len(invalid):
+        heads[invalid] = projective_trees(arc_scores[invalid])
     return heads
 
 
-def projective_trees(arcs: Array) -> Array:
-    count, size, _ = arcs.shape
-    scores = (arcs.ravel() * 4096).astype(np.int64)  # whole numbers add up alike, compiled or not
-    charts, splits = np.zeros((2, 2 * size * size), np.int64)
-    room = np.array([count, size]), charts, splits, np.zeros(6 * size + 6, np.int64), np.zeros(count * size, np.int64)
-    return _KERNEL(count * size**3 // 4, scores, *room).reshape(count, size)
+def projective_trees(arc_scores: Array) -> Array:
+    """Returns the heads [sentences, words] of the best trees with one root and no crossing arcs."""
+    count, size, _ = arc_scores.shape
+    scores = (arc_scores.ravel() * _SCORE_SCALE).astype(np.int64)
+    chart, splits = np.zeros((2, 2 * size * size), np.int64)
+    stack = np.zeros(6 * size + 6, np.int64)
+    heads = np.zeros(count * size, np.int64)
+    steps = count * size**3 // 4
+    return _EISNER(steps, scores, np.array([count, size]), chart, splits, stack, heads).reshape(count, size)
 
 
-def _eisner(scores: Array, shape: Array, charts: Array, splits: Array, stack: Array, heads: Array) -> None:
-    """Eisner (1996). A chart is indexed by a span's head and its other end.
+def _eisner(scores: Array, shape: Array, chart: Array, splits: Array, stack: Array, heads: Array) -> None:
+    """Eisner's algorithm (1996), in one function because a kernel can call no other.
 
-    Its first half holds finished spans, and its second half arcs, whose dependent may yet grow on the far side.
+    A span is `head * size + end`. The chart's first half scores complete spans. Its second half scores incomplete
+    ones: an arc from `head` to `end`, whose dependent may yet grow on the far side.
     """
     size = shape[1]
-    open_ = size * size
+    incomplete = size * size
     for sentence in range(shape[0]):
-        own = sentence * open_
+        offset = sentence * size * size
         for width in range(1, size):
             for left in range(size - width):
                 right = left + width
-                best, at = charts[right * size + left + 1], left
+                inside_score, inside_split = chart[right * size + left + 1], left
                 for middle in range(left + 1, right):
-                    score = charts[left * size + middle] + charts[right * size + middle + 1]
-                    if score > best:
-                        best, at = score, middle
+                    score = chart[left * size + middle] + chart[right * size + middle + 1]
+                    if score > inside_score:
+                        inside_score, inside_split = score, middle
                 for head, end in (left, right), (right, left):
                     span = head * size + end
-                    charts[open_ + span], splits[open_ + span] = best + scores[own + end * size + head], at
-                    most, where = charts[open_ + span], end
+                    chart[incomplete + span] = inside_score + scores[offset + end * size + head]
+                    splits[incomplete + span] = inside_split
+                    chart[span], splits[span] = chart[incomplete + span], end
                     for middle in range(left + 1, right):
-                        score = charts[open_ + head * size + middle] + charts[middle * size + end]
-                        if score > most:
-                            most, where = score, middle
-                    charts[span], splits[span] = most, where
-        best, root = 0, -1
+                        score = chart[incomplete + head * size + middle] + chart[middle * size + end]
+                        if score > chart[span]:
+                            chart[span], splits[span] = score, middle
+
+        root_score, root = 0, -1
         for word in range(size):
-            score = charts[word * size] + charts[word * size + size - 1] + scores[own + word * size + word]
-            if root < 0 or score > best:
-                best, root = score, word
-        heads[sentence * size + root], stack[0], stack[1], top = -1, root * size, root * size + size - 1, 2
+            score = chart[word * size] + chart[word * size + size - 1] + scores[offset + word * size + word]
+            if root < 0 or score > root_score:
+                root_score, root = score, word
+
+        heads[sentence * size + root] = -1
+        stack[0] = root * size
+        stack[1] = root * size + size - 1
+        top = 2
         while top:
             top -= 1
             span = stack[top]
-            head, end, at = span % open_ // size, span % size, splits[span]
-            if span >= open_:
+            head = span % incomplete // size
+            end = span % size
+            split = splits[span]
+            if span >= incomplete:
                 heads[sentence * size + end] = head
-                stack[top], stack[top + 1] = min(head, end) * size + at, max(head, end) * size + at + 1
+                stack[top] = min(head, end) * size + split
+                stack[top + 1] = max(head, end) * size + split + 1
                 top += 2
             elif head != end:
-                stack[top], stack[top + 1] = open_ + head * size + at, at * size + end
+                stack[top] = incomplete + head * size + split
+                stack[top + 1] = split * size + end
                 top += 2
 
 
-_KERNEL = Kernel(_eisner)
+_EISNER = Kernel(_eisner)

@@ -9,19 +9,26 @@ from itertools import pairwise
 import numpy as np
 import regex
 
-from hypotaxis.core.normalization import digest, normalize
-from hypotaxis.parsing.dictionary import LONGEST, hash_words
+from hypotaxis.core.hashing import digest
+from hypotaxis.core.language import Language
+from hypotaxis.core.normalization import normalize
+from hypotaxis.parsing.dictionary import MAX_WORD_ATOMS, hash_words
 from hypotaxis.parsing.engine import Engine
 from hypotaxis.parsing.glossary import TermMatcher
 from hypotaxis.parsing.parser import Parser
 
-LEAST_HINTED, LEAST_JOINED = 4, 3  # occurrences
-COHESION = 0.8  # the share of its rarer part's occurrences that a joined word has
-LONGEST_JOINED = 3  # characters
-_HAN = regex.compile(r"\p{Han}+")
-_GRAMMAR = frozenset(
+MIN_HINT_COUNT = 4
+MIN_JOIN_COUNT = 3
+MIN_COHESION = 0.8  # the share of its rarer part's occurrences that a joined word has
+MAX_JOINED_CHARACTERS = 3
+_HAN_WORD = regex.compile(r"\p{Han}+")
+_FUNCTION_WORDS = frozenset(
     "的了着过地得是在和与及或把被对从向为以于将也都就还又不没很更最这那该各每其所我你他她它们个中上下里内时后前有到一二三两等之而并且"
 )
+
+
+def _sorted_han_words(words: Iterable[str]) -> list[str]:
+    return sorted({normalize(word) for word in words if _HAN_WORD.fullmatch(word)})
 
 
 @dataclass(frozen=True)
@@ -35,37 +42,41 @@ class Domain:
 
     @classmethod
     def learn(cls, sentences: Iterable[Sequence[str]]) -> "Domain":
-        """From sentences as the network cuts them.
+        """Learns from sentences as the network cuts them.
 
         A word that it finds again and again becomes a hint, so that it is found everywhere. Two short words become
         one if one of them seldom occurs without the other.
         """
-        words, pairs = Counter[str](), Counter[tuple[str, str]]()
-        for sentence in sentences:
-            words.update(sentence)
-            pairs.update(pairwise(sentence))
-        hints = [word for word, count in words.items() if count >= LEAST_HINTED and 1 < len(word) <= LONGEST]
-        whole = [
-            first + second
-            for (first, second), count in pairs.items()
-            if count >= max(LEAST_JOINED, COHESION * min(words[first], words[second]))
-            and len(first + second) <= LONGEST_JOINED
-            and _GRAMMAR.isdisjoint([normalize(first), normalize(second)])
+        unigrams = Counter[str]()
+        bigrams = Counter[tuple[str, str]]()
+        for words in sentences:
+            unigrams.update(words)
+            bigrams.update(pairwise(words))
+        frequent = [
+            word for word, count in unigrams.items() if count >= MIN_HINT_COUNT and 1 < len(word) <= MAX_WORD_ATOMS
         ]
-        return cls(
-            *(sorted({normalize(word) for word in own if _HAN.fullmatch(word)}) for own in (hints + whole, whole))
-        )
+        joined = [
+            first + second
+            for (first, second), count in bigrams.items()
+            if count >= max(MIN_JOIN_COUNT, MIN_COHESION * min(unigrams[first], unigrams[second]))
+            and len(first + second) <= MAX_JOINED_CHARACTERS
+            and _FUNCTION_WORDS.isdisjoint([normalize(first), normalize(second)])
+        ]
+        return cls(_sorted_han_words(frequent + joined), _sorted_han_words(joined))
 
 
 def with_vocabulary(parser: Parser, terms: Sequence[str], domain: Domain | None = None) -> Parser:
-    """The parser that keeps these terms whole, and knows this field's words."""
-    hints, whole = (domain.hints, [*terms, *domain.whole]) if domain else ([], terms)
-    if not hints and not whole:
+    """Returns a parser that keeps these terms whole, and knows this field's words."""
+    domain = domain or Domain([], [])
+    whole_words = [*terms, *domain.whole]
+    if not domain.hints and not whole_words:
         return parser
-    spans = TermMatcher(whole).spans
+    matcher = TermMatcher(whole_words)
 
-    def changed(engine: Engine) -> Engine:
-        dictionary = np.union1d(engine.dictionary, hash_words(hints)) if hints else engine.dictionary
-        return replace(engine, dictionary=dictionary, whole_words=spans)
+    @cache
+    def adapted_engine(language: Language) -> Engine:
+        engine = parser.engine(language)
+        dictionary = np.union1d(engine.dictionary, hash_words(domain.hints)) if domain.hints else engine.dictionary
+        return replace(engine, dictionary=dictionary, whole_words=matcher.spans)
 
-    return replace(parser, engine=cache(lambda language: changed(parser.engine(language))))
+    return replace(parser, engine=adapted_engine)

@@ -13,66 +13,84 @@ import numpy as np
 from hypotaxis.core.arrays import Array, batches_by_length, l2_normalize, lengths, row_offsets, slices, string_array
 from hypotaxis.core.language import detect_language
 from hypotaxis.core.sentence import Sentence
-from hypotaxis.parsing.atoms import Atoms, Finder, Spans, find_atoms, word_edges, word_keys
+from hypotaxis.parsing.atoms import MAY_BEGIN, MUST_BEGIN, Atoms, SpanFinder, Spans, find_atoms, word_edges, word_keys
 from hypotaxis.parsing.decoding import best_trees
 from hypotaxis.parsing.dictionary import network_rows, padded_positions
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.labels import Labels
-from hypotaxis.parsing.long_sentences import LONGEST_PIECE, in_stages
+from hypotaxis.parsing.long_sentences import MAX_PIECE_WORDS, parse_in_stages
 
-Graphs = Callable[[str, dict[str, Array]], list[Array]]  # runs the segmenter, the parser or the labeller
+GraphRunner = Callable[[str, dict[str, Array]], list[Array]]  # runs the segmenter, the parser or the labeller
 VECTOR_WIDTH = 96
-_HALO = 8  # rows to each side that can change an atom's state
+_RECEPTIVE_FIELD = 8  # rows to each side that can change an atom's state
 _BANNED = np.float32(-1e4)
 
 
-def _words(texts: Sequence[str], atoms: Atoms, first: Array, last: Array) -> tuple[Array, list[str]]:
-    """How many words each text has, and all of them."""
-    counts = np.diff(np.searchsorted(first, row_offsets(atoms.counts)))
-    origins = np.repeat(row_offsets(lengths(texts))[:-1], counts)
-    return counts, list(slices("".join(texts), atoms.starts[first] + origins, atoms.ends[last] + origins))
+@dataclass(frozen=True, slots=True)
+class _Segmentation:
+    """Texts as the segmenter has read them. Each word runs from atom `first` to atom `last`."""
+
+    atoms: Atoms
+    states: Array  # [atoms, width]
+    first: Array
+    last: Array
+
+    @property
+    def word_counts(self) -> Array:
+        return np.diff(np.searchsorted(self.first, row_offsets(self.atoms.counts)))
+
+    @property
+    def spans(self) -> Spans:
+        return self.atoms.starts[self.first], self.atoms.ends[self.last]
+
+    def forms(self, texts: Sequence[str]) -> list[str]:
+        """Returns all words, as the untouched texts spell them."""
+        starts, ends = self.spans
+        offsets = np.repeat(row_offsets(lengths(texts))[:-1], self.word_counts)
+        return list(slices("".join(texts), starts + offsets, ends + offsets))
 
 
 @dataclass(frozen=True)
 class Engine:
     labels: Labels
     dictionary: Array
-    run: Graphs
+    run: GraphRunner
     encoder: Encoder | None = None
-    batch: int = 512  # atoms or words in one run; on a CPU, what stays in the cache
-    whole_words: Finder | None = None
-    longest: int = LONGEST_PIECE
+    batch_size: int = 512  # atoms or words in one run; on a CPU, what stays in the cache
+    whole_words: SpanFinder | None = None
+    max_piece_words: int = MAX_PIECE_WORDS
 
     def parse(self, texts: Sequence[str], words: Sequence[Spans] | None = None) -> list[Sentence]:
-        """Each text is one sentence, and holds at least one atom."""
+        """Parses each text as one sentence. Each must hold an atom."""
         if not texts:
             return []
-        atoms = find_atoms(texts, words, self.whole_words)
-        states, first, last = self._segment(atoms)
-        counts, forms = _words(texts, atoms, first, last)
-        starts, ends = atoms.starts[first], atoms.ends[last]
-        heads, relations, tags, rules, vectors = in_stages(
-            lambda at, sizes: self._parse_words(atoms, states, first[at], last[at], sizes),
-            np.arange(len(first)),
-            counts,
+        segmentation = self._segment(find_atoms(texts, words, self.whole_words))
+        forms = segmentation.forms(texts)
+        word_counts = segmentation.word_counts
+        heads, relation_codes, tag_codes, rule_codes, vectors = parse_in_stages(
+            lambda positions, counts: self._parse_words(segmentation, positions, counts),
+            np.arange(len(forms)),
+            word_counts,
             string_array(forms),
-            self.longest,
+            self.max_piece_words,
         )
-        names = string_array(self.labels.relations)[relations]
-        upos, xpos, features = self._tag_parts[:, tags]
-        lemmas = string_array(map(self._lemma, forms, upos, xpos, string_array(self.labels.lemmas)[rules]))
-        columns = starts, ends, lemmas, upos, xpos, features, heads, names, vectors
-        edges = row_offsets(counts).tolist()
+        relations = string_array(self.labels.relations)[relation_codes]
+        upos, xpos, features = self._tag_parts[:, tag_codes]
+        lemma_rules = string_array(self.labels.lemmas)[rule_codes]
+        lemmas = string_array(map(self._lemma, forms, upos, xpos, lemma_rules))
+        columns = *segmentation.spans, lemmas, upos, xpos, features, heads, relations, vectors
+        languages = map(detect_language, segmentation.atoms.texts)
+        word_ranges = pairwise(row_offsets(word_counts).tolist())
         return [
-            Sentence(text, detect_language(simple), *[column[start:end] for column in columns])  # type: ignore[arg-type]
-            for text, simple, start, end in zip(texts, atoms.texts, edges, edges[1:], strict=False)
+            Sentence(text, language, *[column[start:end] for column in columns])  # type: ignore[arg-type]
+            for text, language, (start, end) in zip(texts, languages, word_ranges, strict=True)
         ]
 
     def words(self, texts: Sequence[str]) -> list[list[str]]:
-        """Each text's words alone, in a fraction of the time."""
-        atoms = find_atoms(texts, None, self.whole_words)
-        counts, forms = _words(texts, atoms, *self._segment(atoms)[1:])
-        return [forms[start:end] for start, end in pairwise(row_offsets(counts).tolist())]
+        """Returns each text's words alone, in a fraction of the time."""
+        segmentation = self._segment(find_atoms(texts, None, self.whole_words))
+        forms = segmentation.forms(texts)
+        return [forms[start:end] for start, end in pairwise(row_offsets(segmentation.word_counts).tolist())]
 
     @cached_property
     def _lemma(self) -> Callable[[str, str, str, str], str]:
@@ -80,41 +98,63 @@ class Engine:
 
     @cached_property
     def _tag_parts(self) -> Array:
+        """The UPOS, XPOS and features [3, tags] of each tag."""
         return np.array([tag.split(" ") for tag in self.labels.tags], object).T
 
-    def _segment(self, atoms: Atoms) -> tuple[Array, Array, Array]:
-        """Each atom's state, and each word's first and last atom."""
-        inputs, at = {"atoms": network_rows(atoms, self.dictionary).astype(np.int64)}, padded_positions(atoms.counts)
-        size = len(inputs["atoms"])
+    def _segment(self, atoms: Atoms) -> _Segmentation:
+        rows = network_rows(atoms, self.dictionary).astype(np.int64)
+        atom_rows = padded_positions(atoms.counts)
+        inputs = {"atoms": rows}
         if self.encoder:
             context = self.encoder.context(atoms)
-            inputs["context"] = np.zeros((size, context.shape[1]), np.float32)
-            inputs["context"][at] = context
-        states, logits = np.empty(0, np.float32), np.empty(len(at), np.float32)
-        for start in range(0, size, self.batch):
-            low, own = max(start - _HALO, 0), slice(*np.searchsorted(at, [start, start + self.batch]))
-            given = {key: rows[low : start + self.batch + _HALO] for key, rows in inputs.items()}
-            state, logit = self.run("segmenter", given)
-            states = states if start else np.empty((len(at), state.shape[1]), np.float32)
-            states[own], logits[own] = state[at[own] - low], logit[at[own] - low]
-        return states, *word_edges(np.where(atoms.begins == 0, logits > 0, atoms.begins > 0))
+            inputs["context"] = np.zeros((len(rows), context.shape[1]), np.float32)
+            inputs["context"][atom_rows] = context
 
-    def _parse_words(self, atoms: Atoms, states: Array, first: Array, last: Array, counts: Array) -> tuple[Array, ...]:
-        """Each word's head, relation, tag, lemma rule and vector."""
-        keys, marks = word_keys(atoms.features[:, 0], first, last), atoms.marks[first] & atoms.marks[last]
-        tags, rules, heads, relations = np.empty((4, len(first)), np.int64)
-        vectors = np.empty((len(first), VECTOR_WIDTH), np.float32)
-        not_punctuation = _BANNED * (self._tag_parts[0] != "PUNCT")
-        root, punct = self.labels.relations.index("root"), self.labels.relations.index("punct")
-        for at in batches_by_length(counts, self.batch):
-            given = {"states": states, "first": first[at], "last": last[at], "keys": keys[at]}
-            arcs, below, above, vectors[at], tag_scores, rule_scores = self.run("parser", given)
-            tag_scores[marks[at]] += not_punctuation
-            tags[at], rules[at], heads[at] = tag_scores.argmax(2), rule_scores.argmax(2), best_trees(arcs)
-            governors = np.where(heads[at] < 0, np.arange(at.shape[1]), heads[at])
-            (scores,) = self.run("labeller", {"below": below, "above": above, "heads": governors})
-            scores[..., root] = _BANNED
-            relations[at] = scores.argmax(2)
-        relations[marks] = punct
-        relations[heads < 0] = root
+        states = np.empty(0, np.float32)
+        logits = np.empty(len(atom_rows), np.float32)
+        for start in range(0, len(rows), self.batch_size):
+            end = start + self.batch_size
+            window = slice(max(start - _RECEPTIVE_FIELD, 0), end + _RECEPTIVE_FIELD)
+            window_states, window_logits = self.run(
+                "segmenter", {name: array[window] for name, array in inputs.items()}
+            )
+            if start == 0:  # only now is the width known
+                states = np.empty((len(atom_rows), window_states.shape[1]), np.float32)
+            batch_atoms = slice(*np.searchsorted(atom_rows, [start, end]))
+            window_rows = atom_rows[batch_atoms] - window.start
+            states[batch_atoms] = window_states[window_rows]
+            logits[batch_atoms] = window_logits[window_rows]
+        begins_word = np.where(atoms.begins == MAY_BEGIN, logits > 0, atoms.begins == MUST_BEGIN)
+        return _Segmentation(atoms, states, *word_edges(begins_word))
+
+    def _parse_words(self, segmentation: _Segmentation, positions: Array, counts: Array) -> tuple[Array, ...]:
+        """Parses the words at these positions, in rows of these lengths.
+
+        Returns each word's head, the codes of its relation, tag and lemma rule, and its vector.
+        """
+        atoms = segmentation.atoms
+        first = segmentation.first[positions]
+        last = segmentation.last[positions]
+        keys = word_keys(atoms.features[:, 0], first, last)
+        is_punctuation = atoms.is_punctuation[first] & atoms.is_punctuation[last]
+        only_punctuation_tags = _BANNED * (self._tag_parts[0] != "PUNCT")
+        root_code = self.labels.relations.index("root")
+
+        tags, rules, heads, relations = np.empty((4, len(positions)), np.int64)
+        vectors = np.empty((len(positions), VECTOR_WIDTH), np.float32)
+        for batch in batches_by_length(counts, self.batch_size):
+            inputs = {"states": segmentation.states, "first": first[batch], "last": last[batch], "keys": keys[batch]}
+            arc_scores, rel_dep, rel_head, vectors[batch], tag_scores, rule_scores = self.run("parser", inputs)
+            tag_scores[is_punctuation[batch]] += only_punctuation_tags
+            tags[batch] = tag_scores.argmax(2)
+            rules[batch] = rule_scores.argmax(2)
+            heads[batch] = best_trees(arc_scores)
+
+            # The root is its own head here. Stored graphs fix the names of the inputs.
+            head_indices = np.where(heads[batch] < 0, np.arange(batch.shape[1]), heads[batch])
+            (relation_scores,) = self.run("labeller", {"below": rel_dep, "above": rel_head, "heads": head_indices})
+            relation_scores[..., root_code] = _BANNED
+            relations[batch] = relation_scores.argmax(2)
+        relations[is_punctuation] = self.labels.relations.index("punct")
+        relations[heads < 0] = root_code
         return heads, relations, tags, rules, l2_normalize(vectors)

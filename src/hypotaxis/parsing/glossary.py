@@ -1,25 +1,26 @@
 """A glossary, and the search for its terms in text."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import regex
 
+from hypotaxis.core.hashing import digest
 from hypotaxis.core.language import HAN, Language
-from hypotaxis.core.normalization import digest, normalize
+from hypotaxis.core.normalization import normalize
 from hypotaxis.core.word_frequency import UNSEEN_ZIPF, zipf
 from hypotaxis.parsing.atoms import Spans
-from hypotaxis.parsing.inflection import bases
+from hypotaxis.parsing.inflection import base_forms
 
 _TOKEN = regex.compile(r"\p{Han}|[\p{L}\p{M}--\p{Han}]+|\d+|[^\s\-‐‑]", regex.V1)
-_AFFIX = regex.compile(r"(?V1)[\p{Han}--[的了着和与及或是在为把被对于上下中内里外前后时等各每该其一们]]*")
+_AFFIX = regex.compile(r"[\p{Han}--[的了着和与及或是在为把被对于上下中内里外前后时等各每该其一们]]*", regex.V1)
+_MAX_AFFIX_CHARACTERS = 2
 _ACRONYM = regex.compile(r"[A-Z]{2,5}")
-_END = ""  # in the trie, the key of the term that ends there
 
 
 class TermMatch(NamedTuple):
@@ -28,60 +29,94 @@ class TermMatch(NamedTuple):
     term: str
 
 
+@dataclass(slots=True)
+class _TrieNode:
+    children: dict[str, "_TrieNode"] = field(default_factory=dict)
+    terms: list[str] = field(default_factory=list)  # that end here
+
+
 @lru_cache(1 << 16)
-def _key(token: str) -> str:
+def _token_key(token: str) -> str:
     return unicodedata.normalize("NFKC", token).casefold().replace("’", "'")
 
 
-def _is_part(text: str, start: int, end: int) -> bool:
-    """Whether this is only a part of a Chinese word of general text, as 电池 is of 蓄电池."""
-    longer = [
-        text[low:high]
-        for low in range(max(start - 2, 0), start + 1)
-        for high in range(end, min(end + 2, len(text)) + 1)
-        if 0 < start - low + high - end <= 2 and _AFFIX.fullmatch(text[low:start] + text[end:high])
+def _is_part_of_word(text: str, start: int, end: int) -> bool:
+    """Tells whether the stretch is only a part of a Chinese word of general text, as 电池 is of 蓄电池."""
+    longer_words = [
+        text[wider_start:wider_end]
+        for wider_start in range(max(start - _MAX_AFFIX_CHARACTERS, 0), start + 1)
+        for wider_end in range(end, min(end + _MAX_AFFIX_CHARACTERS, len(text)) + 1)
+        if 0 < len(affixes := text[wider_start:start] + text[end:wider_end]) <= _MAX_AFFIX_CHARACTERS
+        and _AFFIX.fullmatch(affixes)
     ]
-    return bool(longer and HAN.search(text, start, end) and zipf(longer).max() > UNSEEN_ZIPF)
+    return bool(longer_words and HAN.search(text, start, end) and zipf(longer_words).max() > UNSEEN_ZIPF)
 
 
 class TermMatcher:
     """Finds terms as whole words, in any script or case, in the plural, and whatever their spaces and hyphens.
 
-    An acronym keeps its case, so that `US` is not found in `tell us`. A `lenient` one, for renderings, also finds a
+    An acronym keeps its case, so that `US` is not found in `tell us`. A `lenient` matcher, for renderings, also finds a
     verb's forms, a plural's singular, and a part of a Chinese word.
     """
 
     def __init__(self, terms: Iterable[str], lenient: bool = False) -> None:
-        self.trie: dict[str, Any] = {}
         self.lenient = lenient
+        self._root = _TrieNode()
         for term in terms:
-            keys = list(map(_key, _TOKEN.findall(normalize(term))))
-            for last in (bases(keys[-1]) if lenient else keys[-1:]) if keys else ():
-                node = self.trie
-                for key in *keys[:-1], last:
-                    node = node.setdefault(key, {})
-                node.setdefault(_END, []).append(term)
+            self._add(term)
+
+    def _add(self, term: str) -> None:
+        keys = list(map(_token_key, _TOKEN.findall(normalize(term))))
+        if not keys:
+            return
+        for last_key in base_forms(keys[-1]) if self.lenient else keys[-1:]:
+            node = self._root
+            for key in *keys[:-1], last_key:
+                node = node.children.setdefault(key, _TrieNode())
+            node.terms.append(term)
 
     def find(self, text: str) -> Iterator[TermMatch]:
-        """From the left, the longest first, with no overlap and none across lines."""
-        tokens = list(_TOKEN.finditer(simple := normalize(text)))
-        keys, done = [bases(_key(token[0]), self.lenient) for token in tokens], 0
-        for at in (at for at, own in enumerate(keys) if not self.trie.keys().isdisjoint(own)):
-            nodes, end, best, start = [self.trie], at, None, tokens[at].start()
-            while at >= done and end < len(keys) and nodes:
-                nodes, end = [node[key] for node in nodes for key in keys[end] if key in node], end + 1
-                spelt, ending = simple[start : tokens[end - 1].end()], (own for n in nodes for own in n.get(_END, ()))
-                fitting = [own for own in ending if not _ACRONYM.fullmatch(own) or spelt.startswith(own)]
-                if fitting and "\n" not in spelt and (self.lenient or not _is_part(simple, start, start + len(spelt))):
-                    best = end, spelt if spelt in fitting else fitting[0]
-            if best:
-                done = best[0]
-                yield TermMatch(start, tokens[done - 1].end(), best[1])
+        """Yields matches from the left, the longest first, with no overlap and none across lines."""
+        text = normalize(text)
+        tokens = list(_TOKEN.finditer(text))
+        readings = [base_forms(_token_key(token[0]), self.lenient) for token in tokens]
+        first_keys = self._root.children.keys()
+        matched_end = 0
+        for first, keys in enumerate(readings):
+            if first_keys.isdisjoint(keys) or tokens[first].start() < matched_end:
+                continue
+            if match := self._longest_match(text, tokens, readings, first):
+                matched_end = match.end
+                yield match
+
+    def _longest_match(
+        self, text: str, tokens: Sequence[regex.Match[str]], readings: Sequence[Sequence[str]], first: int
+    ) -> TermMatch | None:
+        start = tokens[first].start()
+        nodes = [self._root]
+        longest = None
+        for last in range(first, len(tokens)):
+            nodes = [node.children[key] for node in nodes for key in readings[last] if key in node.children]
+            end = tokens[last].end()
+            spelling = text[start:end]
+            if not nodes or "\n" in spelling:
+                break
+            candidates = (term for node in nodes for term in node.terms)
+            terms = [term for term in candidates if not _ACRONYM.fullmatch(term) or spelling.startswith(term)]
+            if terms and (self.lenient or not _is_part_of_word(text, start, end)):
+                longest = TermMatch(start, end, spelling if spelling in terms else terms[0])
+        return longest
 
     def spans(self, text: str) -> Spans:
-        """One Han character is too often part of another word to be cut out of it."""
-        edges = np.array([own[:2] for own in self.find(text) if own.end - own.start > 1], np.int64).reshape(-1, 2)
-        return edges[:, 0], edges[:, 1]
+        """Returns where terms stand, but for single characters, which are too often part of another word."""
+        spans = [(match.start, match.end) for match in self.find(text) if match.end - match.start > 1]
+        starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
+        return starts, ends
+
+
+@lru_cache(1 << 12)
+def _rendering_matcher(*renderings: str) -> TermMatcher:
+    return TermMatcher(renderings, lenient=True)
 
 
 @dataclass(frozen=True)
@@ -93,7 +128,7 @@ class Glossary:
 
     @property
     def terms(self) -> list[str]:
-        return [term for own in self.renderings.values() for term in own]
+        return [term for terms in self.renderings.values() for term in terms]
 
     @property
     def paths(self) -> list[Path]:
@@ -105,19 +140,18 @@ class Glossary:
 
     @cached_property
     def _matchers(self) -> dict[Language, TermMatcher]:
-        return {language: TermMatcher(own) for language, own in self.renderings.items()}
+        return {language: TermMatcher(terms) for language, terms in self.renderings.items()}
 
     def find(self, text: str, language: Language, words: Iterable[str] = ()) -> list[TermMatch]:
-        """The terms that have a translation. One of a single Han character counts only if it is among the `words`."""
-        alone = {normalize(word) for word in words if len(word) == 1}
-        found = (own for own in self._matchers[language].find(text) if self.renderings[language][own.term])
-        return [own for own in found if own.end - own.start > 1 or normalize(own.term) in alone or own.term.isascii()]
+        """Finds the terms that have a translation. A single Han character counts only if it is among the `words`."""
+        one_character_words = {normalize(word) for word in words if len(word) == 1}
+        return [
+            match
+            for match in self._matchers[language].find(text)
+            if self.renderings[language][match.term]
+            and (match.end - match.start > 1 or match.term.isascii() or normalize(match.term) in one_character_words)
+        ]
 
     def rendered(self, term: str, language: Language, translation: str) -> list[TermMatch]:
-        """Where the translation has one of the term's renderings."""
-        return list(_matcher(*self.renderings[language][term]).find(translation))
-
-
-@lru_cache(1 << 12)
-def _matcher(*terms: str) -> TermMatcher:
-    return TermMatcher(terms, lenient=True)
+        """Finds the term's renderings in the translation."""
+        return list(_rendering_matcher(*self.renderings[language][term]).find(translation))

@@ -1,21 +1,27 @@
-"""What the network's output codes mean."""
+"""What a network's output codes mean."""
 
 from dataclasses import dataclass, field
 from os.path import commonprefix
 
+_KEEP_WORD = "K0"
+_MAX_CUT = 9  # a rule has one digit for it
+
 
 @dataclass(frozen=True)
 class Labels:
-    tags: list[str]  # UPOS, XPOS and features, with a space between
-    lemmas: list[str]  # rules
+    tags: list[str]  # UPOS, XPOS and features, with spaces between
+    lemmas: list[str]  # as `lemma_rule` writes them
     relations: list[str]
-    inflected: dict[str, str] = field(default_factory=dict)  # the lemmas that a treebank gives, by `inflection`
+    inflected: dict[str, str] = field(default_factory=dict)  # the lemmas that a treebank gives, by `inflection_key`
 
     def __or__(self, other: "Labels") -> "Labels":
-        """With the other's labels too. Ours keep their codes."""
-        pairs = (self.tags, other.tags), (self.lemmas, other.lemmas), (self.relations, other.relations)
-        tags, lemmas, relations = ([*dict.fromkeys(ours + theirs)] for ours, theirs in pairs)
-        return Labels(tags, lemmas, relations, self.inflected | other.inflected)
+        """Returns these labels, with their codes unchanged, and then the other's."""
+        return Labels(
+            list(dict.fromkeys(self.tags + other.tags)),
+            list(dict.fromkeys(self.lemmas + other.lemmas)),
+            list(dict.fromkeys(self.relations + other.relations)),
+            self.inflected | other.inflected,
+        )
 
     def lemma(self, word: str, upos: str, xpos: str, rule: str) -> str:
         return self.inflected.get(inflection_key(word, upos, xpos)) or apply_rule(word, rule)
@@ -26,14 +32,23 @@ def inflection_key(word: str, upos: str, xpos: str) -> str:
 
 
 def lemma_rule(word: str, lemma: str) -> str:
-    """`L2y`: lower the case, cut two characters, add y. `K` keeps the case."""
-    case, word = ("L", word.lower()) if lemma.islower() else ("K", word)
-    kept = len(commonprefix([word, lemma]))  # noqa: RUF071
-    return "K0" if lemma == "_" or len(word) - kept > 9 else f"{case}{len(word) - kept}{lemma[kept:]}"
+    """Returns how to make the lemma. `L3y` lowers the case, cuts three characters and adds y; `K` keeps the case."""
+    case = "K"
+    if lemma.islower():
+        case = "L"
+        word = word.lower()
+    shared = len(commonprefix([word, lemma]))  # noqa: RUF071
+    cut = len(word) - shared
+    if lemma == "_" or cut > _MAX_CUT:
+        return _KEEP_WORD
+    return f"{case}{cut}{lemma[shared:]}"
 
 
 def apply_rule(word: str, rule: str) -> str:
-    """A rule that cuts more than there is, or leaves nothing, was meant for another word."""
-    stem = word.lower() if rule[0] == "L" else word
-    kept = len(stem) - int(rule[1])
-    return (stem[:kept] + rule[2:] if kept >= 0 else "") or stem
+    """Returns the lemma. A rule that cuts more than there is, or leaves nothing, changes only the case."""
+    case, cut, suffix = rule[0], int(rule[1]), rule[2:]
+    if case == "L":
+        word = word.lower()
+    if cut > len(word):
+        return word
+    return word[: len(word) - cut] + suffix or word

@@ -6,7 +6,7 @@ from itertools import accumulate, islice, pairwise
 
 import regex
 
-from hypotaxis.core.arrays import lengths, row_offsets
+from hypotaxis.core.arrays import Array, lengths, row_offsets
 from hypotaxis.core.language import Language, detect_language
 from hypotaxis.core.segment import Cell, Side, cell_text
 from hypotaxis.core.sentence import Sentence
@@ -18,6 +18,21 @@ from hypotaxis.parsing.sentence_boundaries import sentence_spans
 _TOKEN = regex.compile(r"[^\s\x1c-\x1f]+")  # what str.split finds
 
 
+def _stripped_span(text: str) -> list[tuple[int, int]]:
+    if not text.strip():
+        return []
+    return [(len(text) - len(text.lstrip()), len(text.rstrip()))]
+
+
+def _offsets_when_joined(sentences: Sequence[Sentence]) -> list[int]:
+    """Returns where each sentence starts in their `cell_text`."""
+    return list(accumulate((len(sentence.text) + 1 for sentence in sentences), initial=0))[:-1]
+
+
+def _placed(sentence: Sentence, offset: int) -> Sentence:
+    return replace(sentence, offset=offset) if offset else sentence
+
+
 @dataclass(frozen=True)
 class Parser:
     """Engines load when a language first needs them. With `aligning`, that encoder gives the alignment vectors."""
@@ -26,51 +41,51 @@ class Parser:
     aligning: Callable[[], Encoder] | None = None
 
     def sentences(self, texts: Sequence[str], words: Sequence[Spans] | None = None) -> list[Sentence]:
-        """Each text is exactly one sentence."""
+        """Parses each text as exactly one sentence, over the given words if there are any."""
         languages = list(map(detect_language, texts))
-        found: dict[int, Sentence] = {}
+        parsed: dict[int, Sentence] = {}
         for language in set(languages):
-            chosen = [index for index, own in enumerate(languages) if own == language]
-            parsed = self.engine(language).parse([texts[i] for i in chosen], words and [words[i] for i in chosen])
-            found |= dict(zip(chosen, parsed, strict=True))
-        return [found[index] for index in range(len(texts))]
+            indices = [index for index, text_language in enumerate(languages) if text_language == language]
+            given_words = [words[index] for index in indices] if words else None
+            sentences = self.engine(language).parse([texts[index] for index in indices], given_words)
+            parsed.update(zip(indices, sentences, strict=True))
+        return [parsed[index] for index in range(len(texts))]
 
     def sides(
         self, cells: Sequence[Cell], *, split: bool = True, pretokenized: bool = False, vectors: bool = False
     ) -> list[Side]:
-        """The cells are all raw or all parsed. Parsed ones keep their trees, and gain vectors if those are wanted."""
+        """Parses cells that are all raw or all parsed. Parsed ones keep their trees, and gain vectors if asked."""
         texts = list(map(cell_text, cells))
-        given = [cell for cell in cells if not isinstance(cell, str)]
-        if given:
-            sentences = [sentence for cell in given for sentence in cell]
-            offsets = [list(accumulate((len(s.text) + 1 for s in cell), initial=0))[:-1] for cell in given]
+        parsed_cells = [cell for cell in cells if not isinstance(cell, str)]
+        if parsed_cells:
+            sentences = [sentence for cell in parsed_cells for sentence in cell]
+            offsets = list(map(_offsets_when_joined, parsed_cells))
         else:
-            spans = [_token_span(text) if pretokenized else sentence_spans(text, split) for text in texts]
-            pieces = [text[start:end] for text, own in zip(texts, spans, strict=True) for start, end in own]
-            sentences = self.sentences(
-                pieces, [find_spans(_TOKEN, piece) for piece in pieces] if pretokenized else None
-            )
-            offsets = [[start for start, _ in own] for own in spans]
-        if vectors and sentences and (given or self.aligning):
+            sentences, offsets = self._parse_lines(texts, split, pretokenized)
+        if vectors and sentences and (parsed_cells or self.aligning):
             sentences = self.with_vectors(sentences)
-        stream = iter(sentences)
+        remaining = iter(sentences)
         return [
-            Side(
-                text, [replace(s, offset=at) if at else s for s, at in zip(islice(stream, len(own)), own, strict=True)]
-            )
-            for text, own in zip(texts, offsets, strict=True)
+            Side(text, list(map(_placed, islice(remaining, len(starts)), starts)))
+            for text, starts in zip(texts, offsets, strict=True)
         ]
 
+    def _parse_lines(
+        self, lines: Sequence[str], split: bool, pretokenized: bool
+    ) -> tuple[list[Sentence], list[list[int]]]:
+        """Returns the sentences of all lines, and for each line where its sentences start."""
+        spans_by_line = [_stripped_span(line) if pretokenized else sentence_spans(line, split) for line in lines]
+        texts = [line[start:end] for line, spans in zip(lines, spans_by_line, strict=True) for start, end in spans]
+        words = [find_spans(_TOKEN, text) for text in texts] if pretokenized else None
+        return self.sentences(texts, words), [[start for start, _ in spans] for spans in spans_by_line]
+
     def with_vectors(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """The same words and trees, with this model's alignment vectors."""
+        """Returns the same words and trees, with this model's alignment vectors."""
+        vectors: list[Array | None]
         if self.aligning:
-            flat, edges = self.aligning().vectors(sentences), row_offsets(lengths(sentences))
-            found = [flat[start:end] for start, end in pairwise(edges)]
+            word_vectors = self.aligning().vectors(sentences)
+            vectors = [word_vectors[start:end] for start, end in pairwise(row_offsets(lengths(sentences)))]
         else:
-            again = self.sentences([sentence.text for sentence in sentences], spans_of(sentences))
-            found = [parsed.vectors for parsed in again]  # type: ignore[misc]
-        return [replace(sentence, vectors=vectors) for sentence, vectors in zip(sentences, found, strict=True)]
-
-
-def _token_span(text: str) -> list[tuple[int, int]]:
-    return [(len(text) - len(text.lstrip()), len(text.rstrip()))] if text.strip() else []
+            reparsed = self.sentences([sentence.text for sentence in sentences], spans_of(sentences))
+            vectors = [sentence.vectors for sentence in reparsed]
+        return [replace(sentence, vectors=rows) for sentence, rows in zip(sentences, vectors, strict=True)]

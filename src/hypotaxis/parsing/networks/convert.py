@@ -14,12 +14,15 @@ log = logging.getLogger(__name__)
 
 def network(folder: Path, draft: Path, exact: bool = False) -> None:
     pretrained = read_config(folder)["encoder"]
-    log.info("%s. This happens once.", f"Fetching and converting {pretrained['name']}" if pretrained else "Converting")
+    if pretrained:
+        log.info("Fetching and converting %s. This happens once.", pretrained["name"])
+    else:
+        log.info("Converting. This happens once.")
     for name in CONFIG, WEIGHTS:
         shutil.copyfile(folder / name, draft / name)
     export(draft, exact=exact)
 
 
-def encoder(shape: dict[str, Any], draft: Path, exact: bool = False) -> None:
-    log.info("Fetching and converting %s. This happens once.", shape["name"])
-    export_encoder(PretrainedEncoder(EncoderConfig(**shape)), draft, exact)
+def encoder(config: dict[str, Any], draft: Path, exact: bool = False) -> None:
+    log.info("Fetching and converting %s. This happens once.", config["name"])
+    export_encoder(PretrainedEncoder(EncoderConfig(**config)), draft, exact)

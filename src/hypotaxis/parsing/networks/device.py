@@ -20,10 +20,10 @@ def mixed_precision(half: bool = USE_BFLOAT16) -> torch.autocast:
 
 @contextmanager
 def torch_threads(jobs: int | None) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(jobs or before)
+    previous_threads = torch.get_num_threads()
+    torch.set_num_threads(jobs or previous_threads)
     try:
         with limit_threads(jobs):
             yield
     finally:
-        torch.set_num_threads(before)
+        torch.set_num_threads(previous_threads)

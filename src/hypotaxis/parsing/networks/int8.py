@@ -7,66 +7,82 @@ from torch import Tensor, nn
 
 from hypotaxis.parsing.networks.network import round_rows
 
-MOST_WEIGHT = 63  # seven bits, because full-range products overflow on processors without VNNI
+_MAX_WEIGHT = 63  # seven bits, because full-range products overflow on processors without VNNI
+_MAX_ACTIVATION = 255
+_MIN_GELU_PEAK = 0.2  # so that it covers GELU's lowest value, -0.17
+
+
+def _constant(tensor: Tensor) -> nn.Parameter:
+    return nn.Parameter(tensor, requires_grad=False)
 
 
 class Int8Table(nn.Module):
-    """A table that stays int8 until a row is looked up. Its tensors are named as in the weights file."""
+    """A table that stays int8 until a row is looked up."""
 
     def __init__(self, table: nn.Embedding) -> None:
         super().__init__()
-        self.rows, self.scale = (nn.Parameter(x, False) for x in round_rows(table.weight.detach()))
+        self.rows, self.scale = map(_constant, round_rows(table.weight.detach()))
 
     def forward(self, keys: Tensor) -> Tensor:
-        at = keys % len(self.rows)
-        return self.rows[at].float() * self.scale[at]
+        indices = keys % len(self.rows)
+        return self.rows[indices].float() * self.scale[indices]
 
 
-class Evened(nn.Module):
-    """The same linear map, on inputs evened out across channels (SmoothQuant, Xiao et al. 2023) and across pieces.
+class SmoothedLinear(nn.Module):
+    """The same linear map, on inputs that are evened out so that a few large ones do not use up int8's range.
 
-    A few channels and pieces of a pretrained encoder are far larger than the rest, and would use up int8's range.
+    Given each channel's peak, it evens the channels (SmoothQuant, Xiao et al. 2023). Otherwise it evens the pieces.
     """
 
-    def __init__(self, linear: nn.Linear, peaks: Tensor | None) -> None:
+    def __init__(self, linear: nn.Linear, channel_peaks: Tensor | None) -> None:
         super().__init__()
-        self.bias, self.weight, self.shrink = linear.bias, linear.weight, None
-        if peaks is not None:
-            spread = (peaks / linear.weight.abs().amax(0)).clamp(min=1e-3).sqrt()
-            self.weight, self.shrink = nn.Parameter(linear.weight * spread), 1 / spread
+        self.bias = linear.bias
+        self.weight = linear.weight
+        self.input_scale = None
+        if channel_peaks is not None:
+            smoothing = (channel_peaks / linear.weight.abs().amax(0)).clamp(min=1e-3).sqrt()
+            self.weight = nn.Parameter(linear.weight * smoothing)
+            self.input_scale = 1 / smoothing
 
     def forward(self, x: Tensor) -> Tensor:
-        if self.shrink is not None:
-            return nn.functional.linear(x * self.shrink, self.weight, self.bias)
-        peak = x.amax(-1, keepdim=True).clamp(min=0.2)  # after GELU, nothing is below -0.17
+        if self.input_scale is not None:
+            return nn.functional.linear(x * self.input_scale, self.weight, self.bias)
+        peak = x.amax(-1, keepdim=True).clamp(min=_MIN_GELU_PEAK)
         return nn.functional.linear(x / peak, self.weight) * peak + self.bias
 
 
-class _Product(torch.autograd.Function):
-    """One operation of onnxruntime's, with the bias inside. Its own quantizer leaves the bias a pass of its own."""
+class _Int8Product(torch.autograd.Function):
+    """One operation of onnxruntime's, with the bias inside. Its quantizer would leave the bias to a second pass."""
 
     @staticmethod
-    def forward(_: Any, x: Tensor, step: Tensor, zero: Tensor, weight: Tensor, scale: Tensor, bias: Tensor) -> Tensor:
-        return (((x / step).round() + zero).clamp(0, 255) - zero) * step @ (weight * scale) + bias
+    def forward(
+        _: Any, x: Tensor, x_scale: Tensor, x_zero: Tensor, weight: Tensor, weight_scale: Tensor, bias: Tensor
+    ) -> Tensor:
+        quantized = ((x / x_scale).round() + x_zero).clamp(0, _MAX_ACTIVATION)
+        return (quantized - x_zero) * x_scale @ (weight * weight_scale) + bias
 
     @staticmethod
-    def symbolic(graph: Any, x: Any, step: Any, zero: Any, weight: Any, scale: Any, bias: Any) -> Any:
-        rounded = graph.op("QuantizeLinear", x, step, zero)
-        none = graph.op("Constant", value_t=torch.zeros((), dtype=torch.int8))
-        product = graph.op("com.microsoft::MatMulIntegerToFloat", rounded, weight, step, scale, zero, none, bias)
+    def symbolic(graph: Any, x: Any, x_scale: Any, x_zero: Any, weight: Any, weight_scale: Any, bias: Any) -> Any:
+        quantized = graph.op("QuantizeLinear", x, x_scale, x_zero)
+        weight_zero = graph.op("Constant", value_t=torch.zeros((), dtype=torch.int8))
+        product = graph.op(
+            "com.microsoft::MatMulIntegerToFloat", quantized, weight, x_scale, weight_scale, x_zero, weight_zero, bias
+        )
         return product.setType(x.type().with_sizes([None] * 3))
 
 
 class Int8Linear(nn.Module):
-    """Its input's scale is fixed from the lowest and highest value seen, so no result depends on its batch."""
+    """Its input's scale is fixed from the lowest and the highest value seen, so no result depends on its batch."""
 
-    def __init__(self, linear: nn.Linear, low: float, high: float) -> None:
+    def __init__(self, linear: nn.Linear, lowest: float, highest: float) -> None:
         super().__init__()
-        step, weight = max(high - low, 1e-6) / 255, linear.weight.detach().T
-        spread = weight.abs().amax(0).clamp(min=1e-8) / MOST_WEIGHT
-        parts = torch.tensor(step), torch.tensor(round(-low / step), dtype=torch.uint8)
-        rounded = (weight / spread).round().to(torch.int8).contiguous()
-        self.parts = nn.ParameterList(nn.Parameter(x, False) for x in (*parts, rounded, spread, linear.bias.detach()))
+        x_scale = max(highest - lowest, 1e-6) / _MAX_ACTIVATION
+        x_zero = torch.tensor(round(-lowest / x_scale), dtype=torch.uint8)
+        weight = linear.weight.detach().T
+        weight_scale = weight.abs().amax(0).clamp(min=1e-8) / _MAX_WEIGHT
+        quantized_weight = (weight / weight_scale).round().to(torch.int8).contiguous()
+        operands = torch.tensor(x_scale), x_zero, quantized_weight, weight_scale, linear.bias.detach()
+        self.operands = nn.ParameterList(map(_constant, operands))
 
     def forward(self, x: Tensor) -> Tensor:
-        return _Product.apply(x, *self.parts)
+        return _Int8Product.apply(x, *self.operands)

@@ -13,25 +13,27 @@ from hypotaxis.core.arrays import Array
 from hypotaxis.core.atomic import atomic_file
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.engine import Engine
-from hypotaxis.parsing.graphs import CONFIG, MODEL_FORMAT, WEIGHTS, read_config
+from hypotaxis.parsing.graphs import CONFIG, GPU_BATCH_SIZE, MODEL_FORMAT, WEIGHTS, read_config
 from hypotaxis.parsing.labels import Labels
 from hypotaxis.parsing.networks.device import DEVICE, USE_BFLOAT16, mixed_precision
 from hypotaxis.parsing.networks.layers import ArcScorer, Labeller, NetworkConfig, Segmenter
 from hypotaxis.parsing.networks.pretrained import EncoderConfig, PretrainedEncoder
 
-ROUNDED = 8_192  # larger tensors are stored as int8
+MAX_FLOAT_WEIGHTS = 8_192  # in one tensor; larger ones are stored as int8
+_BATCH_SIZE = GPU_BATCH_SIZE if DEVICE == "cuda" else 1_000
 
 
 def round_rows(weight: Tensor) -> tuple[Tensor, Tensor]:
-    """int8 rows, and a scale for each."""
-    scale = weight.abs().amax(-1, keepdim=True).clamp(min=1e-8) / 127
+    """Returns int8 rows, and a scale for each."""
+    scale = weight.abs().amax(-1, keepdim=True).clamp(min=1e-8) / torch.iinfo(torch.int8).max
     return (weight / scale).round().to(torch.int8), scale
 
 
 @torch.no_grad()
 def call(module: nn.Module, inputs: dict[str, Array], half: bool = DEVICE == "cuda") -> list[Array]:
+    """Runs a module as its ONNX graph would be run. The inputs stand in the order of its parameters."""
     with mixed_precision(half):
-        outputs = module(**{key: torch.from_numpy(value).to(DEVICE) for key, value in inputs.items()})
+        outputs = module(*(torch.from_numpy(array).to(DEVICE) for array in inputs.values()))
     return [output.float().cpu().numpy() for output in outputs]
 
 
@@ -40,58 +42,65 @@ def as_encoder(pretrained: PretrainedEncoder) -> Encoder:
 
 
 class ParsingNetwork(nn.Module):
-    """A teacher is the student's design on top of a pretrained encoder."""
+    """A student or, on top of a pretrained encoder, a teacher."""
 
     def __init__(
-        self, shape: NetworkConfig, labels: Labels, dictionary: Array, encoder: EncoderConfig | None = None
+        self, config: NetworkConfig, labels: Labels, dictionary: Array, encoder: EncoderConfig | None = None
     ) -> None:
         super().__init__()
-        self.shape, self.labels, self.dictionary, self.encoder_shape = shape, labels, dictionary, encoder
-        self.segmenter, self.parser, self.labeller = Segmenter(shape), ArcScorer(shape, labels), Labeller(labels)
-        self.encoder = PretrainedEncoder(encoder, shape.atom_width) if encoder else None
+        self.config = config
+        self.labels = labels
+        self.dictionary = dictionary
+        self.encoder_config = encoder
+        self.segmenter = Segmenter(config)
+        self.parser = ArcScorer(config, labels)
+        self.labeller = Labeller(labels)
+        self.encoder = PretrainedEncoder(encoder, config.atom_width) if encoder else None
         self.to(DEVICE)
 
     def trained(self) -> dict[str, nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
     def engine(self) -> Engine:
-        """Parses with the weights as they are, in torch."""
+        """Returns an engine that parses with the weights as they are, in torch."""
         return Engine(
             self.labels,
             self.dictionary,
             lambda graph, inputs: call(self.get_submodule(graph), inputs),
             as_encoder(self.encoder) if self.encoder else None,
-            batch=50_000 if DEVICE == "cuda" else 1_000,
+            _BATCH_SIZE,
         )
 
     def save(self, folder: Path) -> None:
-        """The pretrained encoder's own weights are left out."""
-        stored = {"dictionary": torch.from_numpy(self.dictionary)}
+        """Writes all but the pretrained encoder's frozen weights."""
+        tensors = {"dictionary": torch.from_numpy(self.dictionary)}
         for name, weight in self.trained().items():
-            stored[name] = weight.detach().float().cpu()
-            if weight.numel() > ROUNDED:
-                stored[name], stored[f"{name}.scale"] = round_rows(stored[name])
-        encoder = asdict(self.encoder_shape) if self.encoder_shape else None
+            tensors[name] = weight.detach().float().cpu()
+            if weight.numel() > MAX_FLOAT_WEIGHTS:
+                tensors[name], tensors[f"{name}.scale"] = round_rows(tensors[name])
         config = {
             "format": MODEL_FORMAT,
-            "shape": asdict(self.shape),
-            "encoder": encoder,
+            "shape": asdict(self.config),
+            "encoder": asdict(self.encoder_config) if self.encoder_config else None,
             "labels": asdict(self.labels),
         }
         folder.mkdir(parents=True, exist_ok=True)
         with atomic_file(folder / CONFIG) as config_file, atomic_file(folder / WEIGHTS) as weights_file:
-            weights_file.write_bytes(save(stored))
+            weights_file.write_bytes(save(tensors))
             config_file.write_text(json.dumps(config, ensure_ascii=False), "utf-8")
 
     @classmethod
-    def load(cls, folder: Path, more: Labels | None = None) -> "ParsingNetwork":
-        """Labels in `more` that the model lacks are added, untrained."""
-        config, stored = read_config(folder), load_file(folder / WEIGHTS)
-        labels = Labels(**config["labels"]) | (more or Labels([], [], []))
+    def load(cls, folder: Path, further_labels: Labels | None = None) -> "ParsingNetwork":
+        """Reads a folder. Those of `further_labels` that the network lacks are added, untrained."""
+        config = read_config(folder)
+        tensors = load_file(folder / WEIGHTS)
+        labels = Labels(**config["labels"])
+        if further_labels:
+            labels |= further_labels
         encoder = EncoderConfig(**config["encoder"]) if config["encoder"] else None
-        model = cls(NetworkConfig(**config["shape"]), labels, np.array(stored["dictionary"].numpy()), encoder)
-        for name, weight in model.trained().items():
-            known = len(stored[name])
-            weight.data[:known] = stored[name] * stored.get(f"{name}.scale", 1)
-            weight.data[known:] = 0
-        return model.eval()
+        network = cls(NetworkConfig(**config["shape"]), labels, np.array(tensors["dictionary"].numpy()), encoder)
+        for name, weight in network.trained().items():
+            stored_rows = len(tensors[name])
+            weight.data[:stored_rows] = tensors[name] * tensors.get(f"{name}.scale", 1)
+            weight.data[stored_rows:] = 0
+        return network.eval()

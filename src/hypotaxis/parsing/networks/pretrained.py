@@ -1,4 +1,4 @@
-"""A pretrained encoder from the Hugging Face hub, with a low-rank adapter on its upper layers."""
+"""A pretrained encoder from the Hugging Face hub, with a low-rank adapter (LoRA) on its upper layers."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +12,9 @@ from torch import Tensor, nn
 
 from hypotaxis.core.errors import InputError
 from hypotaxis.parsing.networks.layers import MASKED
+
+_OUTPUT_DROPOUT = 0.15
+_UNCASED_MARKS = dict(zip("“”‘’…—", "「」『』⋯─", strict=True))  # what such a vocabulary has in their place
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,8 @@ class Adapted(nn.Module):
     def __init__(self, base: nn.Linear, rank: int) -> None:
         super().__init__()
         self.base = base
-        self.narrow, self.widen = nn.Linear(base.in_features, rank, False), nn.Linear(rank, base.out_features, False)
+        self.narrow = nn.Linear(base.in_features, rank, bias=False)
+        self.widen = nn.Linear(rank, base.out_features, bias=False)
         nn.init.zeros_(self.widen.weight)
 
     def forward(self, x: Tensor) -> Tensor:
@@ -41,7 +45,8 @@ class Adapted(nn.Module):
 
 
 @contextmanager
-def _hub(name: str) -> Iterator[Any]:
+def _fetching(name: str) -> Iterator[Any]:
+    """Yields a quiet `transformers`, and explains a failed download."""
     import transformers
 
     transformers.logging.set_verbosity_error()
@@ -57,72 +62,83 @@ def _hub(name: str) -> Iterator[Any]:
 
 
 def encoder_config(name: str) -> EncoderConfig:
-    """For a new teacher: all layers, the lowest quarter frozen."""
-    with _hub(name) as transformers:
+    """Returns the settings of a new teacher: all layers, with the lowest quarter frozen."""
+    with _fetching(name) as transformers:
         config = transformers.AutoConfig.from_pretrained(name)
     if config.model_type not in ("bert", "roberta", "xlm-roberta"):
         raise InputError(f"{name} is a {config.model_type} model. Name an encoder like BERT, RoBERTa or XLM-R.")
-    place = str(Path(name).resolve()) if Path(name).is_dir() else name
-    return EncoderConfig(place, config.num_hidden_layers, config.num_hidden_layers // 4)
+    location = str(Path(name).resolve()) if Path(name).is_dir() else name
+    return EncoderConfig(location, config.num_hidden_layers, config.num_hidden_layers // 4)
 
 
-def _download(shape: EncoderConfig) -> tuple[Any, Tokenizer]:
-    lean = {"attention_probs_dropout_prob": 0, "hidden_dropout_prob": 0, "attn_implementation": "eager"}
-    with _hub(shape.name) as transformers:
+def _download(config: EncoderConfig) -> tuple[Any, Tokenizer]:
+    with _fetching(config.name) as transformers:
         model = transformers.AutoModel.from_pretrained(
-            shape.name, add_pooling_layer=False, num_hidden_layers=shape.layers, use_safetensors=True, **lean
+            config.name,
+            add_pooling_layer=False,
+            num_hidden_layers=config.layers,
+            use_safetensors=True,
+            attention_probs_dropout_prob=0,
+            hidden_dropout_prob=0,
+            attn_implementation="eager",
         )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(shape.name).backend_tokenizer
+        tokenizer = transformers.AutoTokenizer.from_pretrained(config.name).backend_tokenizer
     tokenizer.no_truncation()
     tokenizer.no_padding()
+    if config.uncased:
+        replacements = [normalizers.Replace(mark, stand_in) for mark, stand_in in _UNCASED_MARKS.items()]
+        tokenizer.normalizer = normalizers.Sequence([*replacements, normalizers.BertNormalizer(lowercase=True)])
     return model.float(), tokenizer
 
 
+def _submodules(module: nn.Module, kind: type) -> list[tuple[nn.Module, str, Any]]:
+    """Returns the submodules of this kind, each with its parent and its name there."""
+    return [
+        (parent, name, child)
+        for parent in module.modules()
+        for name, child in parent.named_children()
+        if isinstance(child, kind)
+    ]
+
+
+def _run_layers(layers: nn.ModuleList, x: Tensor, mask: Tensor | None) -> Tensor:
+    bias = None if mask is None else (~mask[:, None, None] * MASKED).to(torch.float32)
+    for layer in layers:
+        x = layer(x, bias)
+    return x
+
+
 class PretrainedEncoder(nn.Module):
-    """With `width`, the states are projected to two halves of that width: see `parsing.encoder.Encoder.context`."""
+    """With `width`, the states are projected to two halves of that width, for `parsing.encoder.Encoder.context`."""
 
-    def __init__(self, shape: EncoderConfig, width: int | None = None) -> None:
+    def __init__(self, config: EncoderConfig, width: int | None = None) -> None:
         super().__init__()
-        model, self.tokenizer = _download(shape)
-        if shape.uncased:
-            quotes = [normalizers.Replace(curly, corner) for curly, corner in zip("“”‘’…—", "「」『』⋯─", strict=True)]
-            self.tokenizer.normalizer = normalizers.Sequence([*quotes, normalizers.BertNormalizer(lowercase=True)])
+        model, self.tokenizer = _download(config)
         model.requires_grad_(False)
-        self.embeddings, self.layers, self.frozen = model.embeddings, model.encoder.layer, shape.frozen
+        self.embeddings = model.embeddings
+        self.layers = model.encoder.layer
+        self.frozen = config.frozen
         self.padding: int = model.config.pad_token_id
-        for parent, key, child in self._children(self.layers[shape.frozen :], nn.Linear):
-            setattr(parent, key, Adapted(child, shape.rank))
-        self.out = (
-            nn.Sequential(nn.Dropout(0.15), nn.Linear(model.config.hidden_size, 2 * width)) if width else nn.Identity()
-        )
-
-    @staticmethod
-    def _children(module: nn.Module, kind: type) -> list[tuple[nn.Module, str, Any]]:
-        return [
-            (m, key, child) for m in module.modules() for key, child in m.named_children() if isinstance(child, kind)
-        ]
+        for parent, name, linear in _submodules(self.layers[config.frozen :], nn.Linear):
+            setattr(parent, name, Adapted(linear, config.rank))
+        self.out: nn.Module = nn.Identity()
+        if width:
+            self.out = nn.Sequential(nn.Dropout(_OUTPUT_DROPOUT), nn.Linear(model.config.hidden_size, 2 * width))
 
     def linears(self) -> list[tuple[nn.Module, str, nn.Linear]]:
-        """The layers' linear maps, each with its parent and its name there."""
-        return self._children(self.layers, nn.Linear)
+        """Returns the layers' linear maps, each with its parent and its name there."""
+        return _submodules(self.layers, nn.Linear)
 
     def merge(self) -> None:
         """Folds the adapter into the layers, for speed. Training ends here."""
-        for parent, key, child in self._children(self.layers, Adapted):
-            setattr(parent, key, child.merged())
+        for parent, name, adapted in _submodules(self.layers, Adapted):
+            setattr(parent, name, adapted.merged())
 
     def lower(self, pieces: Tensor, mask: Tensor | None = None) -> Tensor:
-        return self._through(self.layers[: self.frozen], self.embeddings(pieces), mask)
+        return _run_layers(self.layers[: self.frozen], self.embeddings(pieces), mask)
 
     def upper(self, x: Tensor, mask: Tensor | None = None) -> Tensor:
-        return self.out(self._through(self.layers[self.frozen :], x, mask))
+        return self.out(_run_layers(self.layers[self.frozen :], x, mask))
 
     def forward(self, pieces: Tensor) -> tuple[Tensor]:
         return (self.upper(self.lower(pieces)),)
-
-    @staticmethod
-    def _through(layers: nn.ModuleList, x: Tensor, mask: Tensor | None) -> Tensor:
-        bias = None if mask is None else (~mask[:, None, None] * MASKED).to(torch.float32)
-        for layer in layers:
-            x = layer(x, bias)
-        return x

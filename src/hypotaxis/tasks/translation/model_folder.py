@@ -9,7 +9,7 @@ import regex
 
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import OTHER_LANGUAGE, Language
-from hypotaxis.core.normalization import digest
+from hypotaxis.core.hashing import digest
 from hypotaxis.io.reader import language_of
 from hypotaxis.parsing.graphs import read_config
 from hypotaxis.tasks.translation.backend import MANIFEST

@@ -85,7 +85,7 @@ class SyntaxBert(Tagger):
         )
 
     def batch(self, examples: Examples, sentence_ids: Array) -> Batch:
-        """A word's vector is the normalised sum of its pieces' states, as `Encoder.word_vectors` will give it."""
+        """A word's vector is the normalised sum of its pieces' states, as `Encoder.vectors` will give it."""
         frozen = examples.cached(self.config.encoder, lambda: self._frozen_states(examples))
         starts = frozen.sentence_offsets[sentence_ids]
         piece_indices, piece_mask = padded_indices(starts, frozen.sentence_offsets[sentence_ids + 1] - starts)
