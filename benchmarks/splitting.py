@@ -13,7 +13,7 @@ import numpy as np
 import regex
 from cutting import GoldSplit, chinese, detokenize, english
 from data import Data, arguments, row
-from translators import compared, pairs_of
+from translators import pairs_of, print_significance
 
 import hypotaxis
 from hypotaxis.core.arrays import row_offsets
@@ -219,7 +219,7 @@ def translation(data: Data, translator: Path) -> None:
                     "whole": hypotaxis.translate(sources, translator=translator, split=False),
                     "--split": hypotaxis.translate(sources, translator=translator, split=True),
                 }
-            compared(test, drafts)
+            print_significance(test, drafts)
 
 
 def speed(data: Data) -> None:

@@ -8,36 +8,43 @@ from safetensors.torch import load, load_file, save, save_file
 
 from hypotaxis.core.atomic import atomic_file, atomic_folder
 from hypotaxis.parsing.networks.network import MAX_FLOAT_WEIGHTS, round_rows
-from hypotaxis.tasks.translation.backend import MANIFEST
-from hypotaxis.tasks.translation.marian import CONVERTED
-from hypotaxis.training.translator.trainee import convert
+from hypotaxis.tasks.translation.manifest import MANIFEST_FILE
+from hypotaxis.tasks.translation.model_folder import (
+    CTRANSLATE2_FOLDER,
+    MARIAN_CONFIG,
+    MARIAN_SAFETENSORS,
+    VOCABULARY_FILES,
+)
+from hypotaxis.tasks.translation.networks.marian_format import convert_to_ctranslate2
 
 PACKED = Path(__file__).with_suffix(".zip")
-WEIGHTS, OTHERS = "model.safetensors", ["config.json", "source.spm", "target.spm", "vocab.json", MANIFEST]
+OTHER_FILES = MARIAN_CONFIG, *VOCABULARY_FILES, MANIFEST_FILE
 
 
 def pack(folder: Path) -> None:
-    stored = load_file(folder / WEIGHTS)
-    for name, weight in list(stored.items()):
+    weights = load_file(folder / MARIAN_SAFETENSORS)
+    for name, weight in list(weights.items()):
         if weight.numel() > MAX_FLOAT_WEIGHTS and len(weight) > 1:
-            stored[name], stored[f"{name}.scale"] = round_rows(weight)
-    with atomic_file(PACKED) as draft, ZipFile(draft, "w", ZIP_LZMA) as packed:
-        packed.writestr(WEIGHTS, save(stored))
-        for name in OTHERS:
-            packed.write(folder / name, name)
+            weights[name], weights[f"{name}.scale"] = round_rows(weight)
+    with atomic_file(PACKED) as draft, ZipFile(draft, "w", ZIP_LZMA) as archive:
+        archive.writestr(MARIAN_SAFETENSORS, save(weights))
+        for name in OTHER_FILES:
+            archive.write(folder / name, name)
 
 
 def unpacked(work: Path) -> Path:
-    if not (folder := work / "parent").exists():
-        work.mkdir(parents=True, exist_ok=True)
-        with atomic_folder(folder) as draft, ZipFile(PACKED) as packed:
-            packed.extractall(draft, OTHERS)
-            stored = load(packed.read(WEIGHTS))
-            weights = {
-                name: own * stored.get(f"{name}.scale", 1) for name, own in stored.items() if ".scale" not in name
-            }
-            save_file(weights, draft / WEIGHTS, {"format": "pt"})
-            convert(draft, draft / CONVERTED)
+    """Returns the parent's folder, and writes it if it is not there yet."""
+    folder = work / "parent"
+    if folder.exists():
+        return folder
+    work.mkdir(parents=True, exist_ok=True)
+    with atomic_folder(folder) as draft, ZipFile(PACKED) as archive:
+        archive.extractall(draft, OTHER_FILES)
+        stored = load(archive.read(MARIAN_SAFETENSORS))
+        names = [name for name in stored if not name.endswith(".scale")]
+        weights = {name: stored[name] * stored.get(f"{name}.scale", 1) for name in names}
+        save_file(weights, draft / MARIAN_SAFETENSORS, {"format": "pt"})
+        convert_to_ctranslate2(draft, draft / CTRANSLATE2_FOLDER)
     return folder
 
 

@@ -5,9 +5,9 @@ import logging
 import random
 from collections import Counter
 from collections.abc import Mapping
-from itertools import pairwise
 from pathlib import Path
 from statistics import fmean, stdev
+from typing import NamedTuple
 
 import sacrebleu
 from data import Data, arguments, row
@@ -15,187 +15,248 @@ from sacrebleu.significance import PairedTest
 from translator_parent import PACKED, pack, unpacked
 
 import hypotaxis
-from hypotaxis.api.train_translator import read_pairs
 from hypotaxis.core.language import detect_language
+from hypotaxis.core.length_bands import LENGTH_BANDS
 from hypotaxis.io.glossaries import read_glossary
 from hypotaxis.io.parallel import ParallelText
+from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.pipeline.loading import load_model
 from hypotaxis.recognition.classes import CLASSES
-from hypotaxis.results.strata import BANDS, strata_of
-from hypotaxis.tasks.translation.backend import MANIFEST
+from hypotaxis.results.strata import strata_of
+from hypotaxis.tasks.translation.manifest import MANIFEST_FILE
+from hypotaxis.tasks.translation.model_folder import read_manifest
+from hypotaxis.training.translator.corpus import Bitext, read_pairs
 
-PARENT_STEPS, PARENT_BATCH = 8_000, 24_000
-LSTM_STEPS, SCRATCH_STEPS, ROUND_STEPS = 4_000, 600, 450
-RECURRENT, SEEDS = ("lstm", "attention", "grammar"), (1, 2, 3)
-Pairs = list[tuple[str, str]]
+PARENT_STEPS = 8_000
+PARENT_BATCH = 24_000
+LSTM_STEPS = 4_000
+SCRATCH_STEPS = 600
+TRANSFER_STEPS = 150
+ROUND_STEPS = 450
+SEEDS = 1, 2, 3
+BOOTSTRAP_SAMPLES = 1_000
+MIN_STRATUM_SEGMENTS = 20
+RAW_CHINESE_SENTENCES = 1_500
+RAW_GAP_SENTENCES = 20  # left out after those, so that no abstract is in both languages' raw text
+MIN_TERM_FREQUENCY = 3
+MIN_TERM_AGREEMENT = 0.5
+
+Outputs = Mapping[str, list[str]]  # each system's translations of a test set
 
 
-def pairs_of(data: Data, *names: str) -> Pairs:
+class Splits(NamedTuple):
+    test: Bitext
+    dev: Bitext
+    train: Bitext
+    raw: Bitext
+
+
+def pairs_of(data: Data, *names: str) -> Bitext:
+    """Returns the pairs of some sets, with the Chinese first."""
     return [pair for name in names for pair in zip(*data.columns(name), strict=True)]
 
 
-def trained(folder: Path, pairs: Pairs, held: Pairs, **options: object) -> Path:
-    if not (folder / MANIFEST).exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        (dev := folder.with_suffix(".jsonl")).write_text(
-            "".join(json.dumps({"source": a, "target": b}) + "\n" for a, b in held)
-        )
-        hypotaxis.train_translator(*zip(*pairs, strict=True), dev=dev, output=folder, **options)
-    return folder
+def sources_of(pairs: Bitext) -> list[str]:
+    return [source for source, _ in pairs]
 
 
-def tokenizer_for(test: Pairs) -> str:
-    return "13a" if detect_language(test[0][1]) == "en" else "zh"
-
-
-def compared(test: Pairs, outputs: Mapping[str, list[str]]) -> None:
-    """Each system against the first, by sacreBLEU's paired bootstrap."""
-    references = [[reference for _, reference in test]]
-    metrics = {
-        "BLEU": sacrebleu.BLEU(tokenize=tokenizer_for(test), references=references),
-        "chrF": sacrebleu.CHRF(references=references),
-    }
-    _, found = PairedTest(list(outputs.items()), metrics, None, "bs", 1_000)()
-    row("", "BLEU", "p", "chrF", "p")
-    for name, *results in zip(outputs, found["BLEU"], found["chrF2"], strict=True):
-        row(name, *(cell for own in results for cell in (own.score, f"{own.p_value:.3f}" if own.p_value else "")))
-
-
-def by_stratum(test: Pairs, outputs: Mapping[str, list[str]]) -> None:
-    """BLEU by length and class."""
-    segments = hypotaxis.analyze([source for source, _ in test]).segments
-    groups = {name: [at for at, own in enumerate(segments) if name in strata_of(own)] for name in (*BANDS, *CLASSES)}
-    groups = {name: own for name, own in groups.items() if len(own) >= 20}
-    bleu = sacrebleu.BLEU(tokenize=tokenizer_for(test))
-    row("", *(f"{name} ({len(own)})" for name, own in groups.items()))
-    for name, output in outputs.items():
-        parts = (([output[at] for at in own], [[test[at][1] for at in own]]) for own in groups.values())
-        row(name, *(bleu.corpus_score(*own).score for own in parts))
-
-
-def drafts(test: Pairs, translator: Path, **options: object) -> list[str]:
-    return hypotaxis.translate([source for source, _ in test], translator=translator, **options)
-
-
-def scored(test: Pairs, folders: Mapping[str, Path]) -> None:
-    outputs = {name: drafts(test, folder) for name, folder in folders.items()}
-    compared(test, outputs)
-    by_stratum(test, outputs)
+def targets_of(pairs: Bitext) -> list[str]:
+    return [target for _, target in pairs]
 
 
 def sets_in(data: Data, folder: str) -> list[str]:
     return sorted(f"{folder}/{path.name.removesuffix('.tsv.xz')}" for path in data.folder.glob(f"{folder}/*.tsv.xz"))
 
 
+def train(folder: Path, pairs: Bitext, dev: Bitext, **options: object) -> Path:
+    """Trains a translator into the folder, unless it is there already."""
+    if not (folder / MANIFEST_FILE).exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        dev_path = folder.with_suffix(".jsonl")
+        dev_path.write_text("".join(json.dumps({"source": source, "target": target}) + "\n" for source, target in dev))
+        hypotaxis.train_translator(sources_of(pairs), targets_of(pairs), dev=dev_path, output=folder, **options)
+    return folder
+
+
+def translate(test: Bitext, translator: Path, **options: object) -> list[str]:
+    return hypotaxis.translate(sources_of(test), translator=translator, **options)
+
+
+def tokenizer_for(test: Bitext) -> str:
+    _, reference = test[0]
+    return "13a" if detect_language(reference) == "en" else "zh"
+
+
+def bleu(test: Bitext, hypotheses: list[str]) -> float:
+    return sacrebleu.corpus_bleu(hypotheses, [targets_of(test)], tokenize=tokenizer_for(test)).score
+
+
+def print_significance(test: Bitext, outputs: Outputs) -> None:
+    """Tests each system against the first, by sacreBLEU's paired bootstrap."""
+    references = [targets_of(test)]
+    metrics = {
+        "BLEU": sacrebleu.BLEU(tokenize=tokenizer_for(test), references=references),
+        "chrF": sacrebleu.CHRF(references=references),
+    }
+    _, results = PairedTest(list(outputs.items()), metrics, None, "bs", BOOTSTRAP_SAMPLES)()
+    row("", "BLEU", "p", "chrF", "p")
+    for name, *system_results in zip(outputs, results["BLEU"], results["chrF2"], strict=True):
+        cells = []
+        for result in system_results:
+            cells += [result.score, f"{result.p_value:.3f}" if result.p_value else ""]
+        row(name, *cells)
+
+
+def print_strata(test: Bitext, outputs: Outputs) -> None:
+    """Prints BLEU by the source's length and class."""
+    segment_strata = list(map(strata_of, hypotaxis.analyze(sources_of(test)).segments))
+    indices_by_stratum = {}
+    for stratum in *LENGTH_BANDS, *CLASSES:
+        indices = [index for index, strata in enumerate(segment_strata) if stratum in strata]
+        if len(indices) >= MIN_STRATUM_SEGMENTS:
+            indices_by_stratum[stratum] = indices
+    metric = sacrebleu.BLEU(tokenize=tokenizer_for(test))
+    references = targets_of(test)
+    row("", *(f"{stratum} ({len(indices)})" for stratum, indices in indices_by_stratum.items()))
+    for name, hypotheses in outputs.items():
+        scores = [
+            metric.corpus_score([hypotheses[index] for index in indices], [[references[index] for index in indices]])
+            for indices in indices_by_stratum.values()
+        ]
+        row(name, *(score.score for score in scores))
+
+
+def compare_translators(test: Bitext, folders: Mapping[str, Path]) -> None:
+    outputs = {name: translate(test, folder) for name, folder in folders.items()}
+    print_significance(test, outputs)
+    print_strata(test, outputs)
+
+
+def train_parent(data: Data, folder: Path) -> Path:
+    test_sentences = {sentence for pair in pairs_of(data, *sets_in(data, "test")) for sentence in pair}
+    names = [name for name in sets_in(data, "pairs") if name != "pairs/news-commentary"]  # it has no open licence
+    pairs = [pair for pair in pairs_of(data, *names) if test_sentences.isdisjoint(pair)]
+    dev = pairs_of(data, "test/wmt17")[::10]
+    return train(folder, pairs, dev, both=True, steps=PARENT_STEPS, batch=PARENT_BATCH)
+
+
 def parent(data: Data, work: Path) -> None:
     """Scores the packed parent. If that file is deleted, it is trained and packed again, which wants a GPU."""
     if not PACKED.exists():
-        held = {side for pair in pairs_of(data, *sets_in(data, "test")) for side in pair}
-        names = [name for name in sets_in(data, "pairs") if name != "pairs/news-commentary"]  # it has no open licence
-        pairs = [pair for pair in pairs_of(data, *names) if held.isdisjoint(pair)]
-        options = {"both": True, "steps": PARENT_STEPS, "batch": PARENT_BATCH}
-        pack(trained(work / "unrounded", pairs, pairs_of(data, "test/wmt17")[::10], **options))
-    for name, way in ("wmt22-zhen", 1), ("wmt22-enzh", -1):
-        test = [pair[::way] for pair in pairs_of(data, f"test/{name}")]
-        output, references = drafts(test, unpacked(work)), [[reference for _, reference in test]]
-        bleu = sacrebleu.corpus_bleu(output, references, tokenize=tokenizer_for(test))
-        row(name, len(test), bleu.score, sacrebleu.corpus_chrf(output, references).score)
+        pack(train_parent(data, work / "unrounded"))
+    tests = {
+        "wmt22-zhen": pairs_of(data, "test/wmt22-zhen"),
+        "wmt22-enzh": [(english, chinese) for chinese, english in pairs_of(data, "test/wmt22-enzh")],
+    }
+    for name, test in tests.items():
+        hypotheses = translate(test, unpacked(work))
+        row(name, len(test), bleu(test, hypotheses), sacrebleu.corpus_chrf(hypotheses, [targets_of(test)]).score)
 
 
-def everyday(data: Data) -> tuple[Pairs, Pairs, Pairs]:
-    """Test, dev and train. English into Chinese, as in the paper: everyday sentences and image captions."""
-    pairs = list({b: (b, a) for a, b in pairs_of(data, "pairs/tatoeba", "pairs-restricted/3am-captions")}.values())
+def everyday(data: Data) -> Splits:
+    """Returns everyday sentences and image captions, from English into Chinese as in the paper."""
+    all_pairs = pairs_of(data, "pairs/tatoeba", "pairs-restricted/3am-captions")
+    pairs = list({english: chinese for chinese, english in all_pairs}.items())  # each source once
     random.Random(0).shuffle(pairs)
-    return pairs[:1_500], pairs[1_500:1_700], pairs[1_700:]
-
-
-def recurrent(data: Data, work: Path, name: str, seed: int) -> Path:
-    _, dev, learnt = everyday(data)
-    return trained(work / f"{name}-{seed}", learnt, dev, architecture=name, preset="tiny", steps=LSTM_STEPS, seed=seed)
+    return Splits(test=pairs[:1_500], dev=pairs[1_500:1_700], train=pairs[1_700:], raw=[])
 
 
 def architectures(data: Data, work: Path) -> None:
-    test = everyday(data)[0]
-    outputs = {name: [drafts(test, recurrent(data, work, name, seed)) for seed in SEEDS] for name in RECURRENT}
-    for name, own in outputs.items():
-        scores = [sacrebleu.corpus_bleu(one, [[b for _, b in test]], tokenize="zh").score for one in own]
-        row(name, *scores, f"{fmean(scores):.2f} ± {stdev(scores):.2f}")
-    # A sentence's three outputs are one unit, so that the bootstrap does not count it three times.
-    joined = {name: list(map(" ".join, zip(*outputs[name], strict=True))) for name in ("attention", "lstm", "grammar")}
-    test = [(source, " ".join([reference] * len(SEEDS))) for source, reference in test]
-    compared(test, joined)
-    by_stratum(test, joined)
+    splits = everyday(data)
+    pooled_outputs = {}
+    for architecture in "lstm", "attention", "grammar":
+        options = {"architecture": architecture, "preset": "tiny", "steps": LSTM_STEPS}
+        folders = [
+            train(work / f"{architecture}-{seed}", splits.train, splits.dev, seed=seed, **options) for seed in SEEDS
+        ]
+        runs = [translate(splits.test, folder) for folder in folders]
+        scores = [bleu(splits.test, hypotheses) for hypotheses in runs]
+        row(architecture, *scores, f"{fmean(scores):.2f} ± {stdev(scores):.2f}")
+        # A sentence's three outputs are one unit, so that the bootstrap does not count it three times.
+        pooled_outputs[architecture] = list(map(" ".join, zip(*runs, strict=True)))
+    pooled_test = [(source, " ".join([reference] * len(SEEDS))) for source, reference in splits.test]
+    baseline_first = {name: pooled_outputs[name] for name in ("attention", "lstm", "grammar")}
+    print_significance(pooled_test, baseline_first)
+    print_strata(pooled_test, baseline_first)
 
 
-def patents(data: Data, work: Path) -> dict[str, Pairs]:
-    """Whole abstracts go to test, dev, train and raw text, and are then cut into sentences."""
-    if not (path := work / "patents.json").exists():
+def patents(data: Data, work: Path) -> Splits:
+    """Deals out whole abstracts, and then cuts them into sentences."""
+    path = work / "patents.json"
+    if not path.exists():
         abstracts = pairs_of(data, "patents/pairs")
         random.Random(0).shuffle(abstracts)
-        edges, sets = pairwise([0, 200, 260, 560, None]), {}
-        for key, (start, end) in zip(("test", "dev", "train", "raw"), edges, strict=True):
-            ours, theirs = map(list, zip(*abstracts[start:end], strict=True))
-            sets[key] = read_pairs(ParallelText(ours, [theirs]), "en", load_model())
+        splits = Splits(test=abstracts[:200], dev=abstracts[200:260], train=abstracts[260:560], raw=abstracts[560:])
+        sentences = {
+            name: read_pairs(ParallelText(sources_of(pairs), [targets_of(pairs)]), "en", load_model())
+            for name, pairs in splits._asdict().items()
+        }
         work.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(sets))
-    return {key: list(map(tuple, own)) for key, own in json.loads(path.read_text()).items()}
+        path.write_text(json.dumps(sentences))
+    return Splits(**{name: list(map(tuple, pairs)) for name, pairs in json.loads(path.read_text()).items()})
+
+
+def fine_tune(work: Path, name: str, splits: Splits, steps: int, **options: object) -> Path:
+    return train(work / name, splits.train, splits.dev, parent=unpacked(work), steps=steps, **options)
 
 
 def transfer(data: Data, work: Path) -> None:
-    sets = patents(data, work)
-    row({key: len(own) for key, own in sets.items()})
+    splits = patents(data, work)
+    row({name: len(pairs) for name, pairs in splits._asdict().items()})
     folders = {
-        "transfer": trained(
-            work / "transfer", sets["train"], sets["dev"], parent=unpacked(work), steps=SCRATCH_STEPS // 4
-        ),
-        "from nothing": trained(work / "nothing", sets["train"], sets["dev"], steps=SCRATCH_STEPS),
+        "transfer": fine_tune(work, "transfer", splits, TRANSFER_STEPS),
+        "from nothing": train(work / "nothing", splits.train, splits.dev, steps=SCRATCH_STEPS),
         "the parent": unpacked(work),
     }
-    scored(sets["test"], folders)
+    compare_translators(splits.test, folders)
 
 
 def back(data: Data, work: Path) -> None:
-    """No abstract is in both languages' raw text."""
-    sets, cut = patents(data, work), 1_500
-    raw = [[a for a, _ in sets["raw"][:cut]], [b for _, b in sets["raw"][cut + 20 :]]]
-    options = {"parent": unpacked(work), "steps": ROUND_STEPS}
-    start, end = (
-        trained(work / name, sets["train"], sets["dev"], **options, **own)
-        for name, own in (("start", {}), ("back", {"mono": raw}))
-    )
-    for own in json.loads((end / MANIFEST).read_text())["rounds"]:
-        row(*own.values())
-    scored(sets["test"], {"round 0": start, "back-translation": end})
+    splits = patents(data, work)
+    chinese = sources_of(splits.raw[:RAW_CHINESE_SENTENCES])
+    english = targets_of(splits.raw[RAW_CHINESE_SENTENCES + RAW_GAP_SENTENCES :])
+    baseline = fine_tune(work, "start", splits, ROUND_STEPS)
+    augmented = fine_tune(work, "back", splits, ROUND_STEPS, mono=[chinese, english])
+    for round_ in read_manifest(augmented).rounds:
+        row(round_.round, round_.bleu, round_.synthetic)
+    compare_translators(splits.test, {"round 0": baseline, "back-translation": augmented})
+
+
+def extract_glossary(pairs: Bitext) -> Glossary:
+    terms = hypotaxis.terms(sources_of(pairs), targets_of(pairs))
+    reliable = [term for term in terms if term.frequency >= MIN_TERM_FREQUENCY and term.agreement >= MIN_TERM_AGREEMENT]
+    return read_glossary({term.term: term.translation for term in reliable})
 
 
 def glossary(data: Data, work: Path) -> None:
     """The glossary is what `terms` finds in the other abstracts, so it knows nothing of the test's translations."""
-    sets = patents(data, work)
-    found = hypotaxis.terms(*zip(*sets["train"], *sets["raw"], strict=True))
-    terms = read_glossary({own.term: own.translation for own in found if own.frequency >= 3 and own.agreement >= 0.5})
-    plain = trained(work / "transfer", sets["train"], sets["dev"], parent=unpacked(work), steps=SCRATCH_STEPS // 4)
-    marking = trained(
-        work / "markers", sets["train"], sets["dev"], parent=unpacked(work), steps=SCRATCH_STEPS // 4, glossary=terms
-    )
-    outputs = {"plain": drafts(sets["test"], plain), "markers": drafts(sets["test"], marking)}
-    outputs["--glossary"] = drafts(sets["test"], plain, glossary=terms)
-    wanted = [Counter(own.term for own in terms.find(source, "zh")) for source, _ in sets["test"]]
-    for name, output in outputs.items():
-        right = sum(
-            min(len(terms.rendered(term, "zh", text)), count)
-            for own, text in zip(wanted, output, strict=True)
-            for term, count in own.items()
+    splits = patents(data, work)
+    terms = extract_glossary(splits.train + splits.raw)
+    baseline = fine_tune(work, "transfer", splits, TRANSFER_STEPS)
+    with_markers = fine_tune(work, "markers", splits, TRANSFER_STEPS, glossary=terms)
+    outputs = {
+        "plain": translate(splits.test, baseline),
+        "markers": translate(splits.test, with_markers),
+        "--glossary": translate(splits.test, baseline, glossary=terms),
+    }
+    source_terms = [Counter(match.term for match in terms.find(source, "zh")) for source in sources_of(splits.test)]
+    occurrences = sum(counts.total() for counts in source_terms)
+    for name, hypotheses in outputs.items():
+        rendered = sum(
+            min(len(terms.rendered(term, "zh", hypothesis)), count)
+            for counts, hypothesis in zip(source_terms, hypotheses, strict=True)
+            for term, count in counts.items()
         )
-        row(name, f"{len(terms.renderings['zh']):,} terms", right, 100 * right / sum(own.total() for own in wanted))
-    compared(sets["test"], outputs)
+        row(name, f"{len(terms.renderings['zh']):,} terms", rendered, 100 * rendered / occurrences)
+    print_significance(splits.test, outputs)
 
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (parent, architectures, transfer, back, glossary)}
     parser = arguments(__doc__, *parts)
     parser.add_argument("work", type=Path)
-    given = parser.parse_args()
+    args = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("hypotaxis").setLevel(logging.INFO)
-    for part in given.only:
-        parts[part](given.data, given.work)
+    for part in args.only:
+        parts[part](args.data, args.work)

@@ -40,7 +40,7 @@ def test_the_examples_run(run, examples):
 @pytest.mark.parametrize("guide", sorted(path.name for path in (ROOT / "docs/guides").iterdir()))
 def test_each_guide_runs_from_an_empty_folder(run, examples, monkeypatch, tmp_path, guide):
     """The benchmarks' small translator stands in for the one on the hub."""
-    monkeypatch.setattr("hypotaxis.tasks.translation.model_folder._fetched", lambda _: unpacked(tmp_path))
+    monkeypatch.setattr("hypotaxis.tasks.translation.model_folder._fetch_from_hub", lambda _: unpacked(tmp_path))
     follow(run, examples, f"docs/guides/{guide}")
 
 

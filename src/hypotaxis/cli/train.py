@@ -159,7 +159,9 @@ def translator(
         Path | None, Option(metavar="FILE", help="The development set. Without it, some pairs are held out.")
     ] = None,
     both: Annotated[bool, Option("--both", help="Learn both directions in one model.")] = False,
-    parent: Annotated[str | None, Option("--from", metavar="NAME|DIR", help="A Marian model, or one of ours.")] = None,
+    parent: Annotated[
+        str | None, Option("--from", metavar="NAME|DIR", help="A Marian model, or one that you trained.")
+    ] = None,
     new_vocabulary: Annotated[bool, Option("--new-vocabulary", help="Learn pieces anew for a parent.")] = False,
     mono: Annotated[Files, Option(metavar="FILE", help="Raw text in either language. May be repeated.")] = None,
     rounds: Annotated[

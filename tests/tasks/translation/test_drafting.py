@@ -5,38 +5,60 @@ from hypothesis import strategies as st
 from hypotaxis.core.language import weighted_length
 from hypotaxis.io.glossaries import read_glossary
 from hypotaxis.pipeline.loading import load_model
-from hypotaxis.tasks.translation.chunking import LONGEST, units_of
-from hypotaxis.tasks.translation.drafting import Drafter, memory_key
+from hypotaxis.tasks.translation.chunking import MAX_UNIT_LENGTH, unit_texts
+from hypotaxis.tasks.translation.drafting import Drafter
+from hypotaxis.tasks.translation.memory import memory_key
 
 
 class Scripted:
-    """Gives the listed candidates at the first try, those after a `|` at the second, and else nothing."""
+    """A backend with set answers. `A/B|C` gives the candidates A and B at the first try, and C at a retry."""
 
     def __init__(self, answers):
-        self.answers, self.asked = answers, []
+        self.answers = answers
+        self.asked = []
 
     def candidates(self, texts, to, search):
         self.asked += texts
-        return [[*self.answers.get(text, "").split("|"), ""][search.again].split("/") for text in texts]
+        beams = []
+        for text in texts:
+            first_try, _, retry = self.answers.get(text, "").partition("|")
+            beams.append((retry if search.retry else first_try).split("/"))
+        return beams
 
 
 def drafts(lines, answers, to="en", glossary=None, **options):
-    found = Drafter(Scripted(answers), to, load_model(), read_glossary(glossary), **options).lines(lines)
-    return [(own.text, " ".join(sorted(own.notes))) for own in found]
+    """Returns each line's draft, with its notes."""
+    drafter = Drafter(Scripted(answers), to, load_model(), read_glossary(glossary), **options)
+    return [(draft.text, " ".join(sorted(draft.notes))) for draft in drafter.lines(lines)]
+
+
+def draft_of(source, answer, to="en", glossary=None):
+    ((text, _),) = drafts([source], {source: answer}, to, glossary)
+    return text
 
 
 def test_each_sentence_is_translated_once_and_the_layout_is_kept():
     backend = Scripted({"门开了。": "It opened.", "灯灭了。": "It went out."})
-    found = Drafter(backend, "en", load_model()).lines(["  门开了。灯灭了。", "", "12.5", "Hello. 门开了。\n灯灭了。"])
-    assert [own.text for own in found] == ["  It opened. It went out.", "", "12.5", "Hello. It opened.\nIt went out."]
+    lines = ["  门开了。灯灭了。", "", "12.5", "Hello. 门开了。\n灯灭了。"]
+    texts = [draft.text for draft in Drafter(backend, "en", load_model()).lines(lines)]
+    assert texts == ["  It opened. It went out.", "", "12.5", "Hello. It opened.\nIt went out."]
     assert backend.asked == ["门开了。", "灯灭了。"]
-    assert drafts(["It opened. It shut."], {"It opened.": "开了。", "It shut.": "关了。"}, "zh")[0][0] == "开了。关了。"
+
+
+def test_chinese_sentences_are_joined_without_a_space():
+    answers = {"It opened.": "开了。", "It shut.": "关了。"}
+    assert drafts(["It opened. It shut."], answers, "zh") == [("开了。关了。", "")]
 
 
 def test_empty_and_looping_output_is_tried_again_and_nothing_is_dropped():
     long = "雨停了很久很久，大家还不肯回家。"
-    answers = {"门开了。": "no no no no no/It opened.", "★★滤芯很耐用(^_^)": "|The filter lasts.", long: "a a a a a a"}
-    answers |= {"雨停了很久很久，": "|The rain stopped.", "大家还不肯回家。": "|Nobody left."}
+    answers = {
+        "门开了。": "no no no no no/It opened.",
+        "★★滤芯很耐用(^_^)": "|The filter lasts.",
+        long: "a a a a a a",
+        "雨停了很久很久，": "|The rain stopped.",
+        "大家还不肯回家。": "|Nobody left.",
+    }
     assert drafts(["门开了。", "★★滤芯很耐用(^_^)", long, "门开了。灯灭了。"], answers) == [
         ("It opened.", ""),
         ("The filter lasts.", ""),
@@ -54,7 +76,7 @@ def test_the_memory_goes_first_for_lines_and_for_sentences():
 
 
 @pytest.mark.parametrize(
-    ("source", "answer", "wanted"),
+    ("source", "answer", "expected"),
     [
         (
             "压板位于底座上方。",
@@ -83,12 +105,13 @@ def test_the_memory_goes_first_for_lines_and_for_sentences():
         ("他买了3个盖子。", "He bought three lids.", "He bought three lids."),
     ],
 )
-def test_terms_and_numerals_are_chosen_or_put_in(source, answer, wanted):
-    assert drafts([source], {source: answer}, glossary={"压板": "platen", "螺杆": "auger"})[0][0] == wanted
+def test_terms_and_numerals_are_chosen_or_put_in(source, answer, expected):
+    assert draft_of(source, answer, glossary={"压板": "platen", "螺杆": "auger"}) == expected
 
 
 def test_a_draft_that_lacks_many_terms_is_translated_again_by_clauses():
-    first, second = "这台机器的门已经开了，", "压板、螺杆和滤芯都坏了。"
+    first = "这台机器的门已经开了，"
+    second = "压板、螺杆和滤芯都坏了。"
     answers = {first + second: "It opened.", first: "It opened.", second: "the platen, auger and filter broke."}
     glossary = {"压板": "platen", "螺杆": "auger", "滤芯": "filter"}
     assert drafts([first + second], answers, glossary=glossary) == [
@@ -97,11 +120,8 @@ def test_a_draft_that_lacks_many_terms_is_translated_again_by_clauses():
 
 
 def test_repairs_into_chinese():
-    source = "The platen (2) is above the base."
-    assert (
-        drafts([source], {source: "板子在底座上方。"}, "zh", {"压板": "platen"})[0][0].replace("（2）", "")
-        == "压板在底座上方。"
-    )
+    text = draft_of("The platen (2) is above the base.", "板子在底座上方。", "zh", {"压板": "platen"})
+    assert text.replace("（2）", "") == "压板在底座上方。"
 
 
 @given(
@@ -111,9 +131,9 @@ def test_repairs_into_chinese():
 )
 def test_units_hold_every_character_and_are_short_enough(parts):
     line = "".join(parts)
-    units = [line[start:end] for start, end in units_of(line)]
+    units = unit_texts(line)
     assert "".join("".join(units).split()) == "".join(line.split())
-    assert all(0 < weighted_length(unit) <= LONGEST and unit == unit.strip() for unit in units)
+    assert all(0 < weighted_length(unit) <= MAX_UNIT_LENGTH and unit == unit.strip() for unit in units)
 
 
 GLOSSARY = {"所述": "said", "包括": "comprise", "电池": "battery", "轴线": "axis", "装置": "means", "新的": "new"}
@@ -139,7 +159,7 @@ def test_a_correct_translation_is_left_alone(source, answer):
 
 
 @pytest.mark.parametrize(
-    ("source", "answer", "wanted", "notes"),
+    ("source", "answer", "expected", "notes"),
     [
         ("所述弹簧很长。", "The spring is long.", "Said spring is long.", "repaired"),
         ("阀包括弹簧。", "The valve includes a spring.", "The valve comprises a spring.", "repaired"),
@@ -158,8 +178,8 @@ def test_a_correct_translation_is_left_alone(source, answer):
         ("门开了。", "It opened." + "=" * 1000, "门开了。", "failed"),
     ],
 )
-def test_what_is_repaired_or_doubtful_is_marked(source, answer, wanted, notes):
-    assert drafts([source], {source: answer}, glossary=GLOSSARY) == [(wanted or answer, notes)]
+def test_what_is_repaired_or_doubtful_is_marked(source, answer, expected, notes):
+    assert drafts([source], {source: answer}, glossary=GLOSSARY) == [(expected or answer, notes)]
 
 
 def test_english_around_a_chinese_name_is_translated_or_marked():
@@ -177,4 +197,5 @@ def test_english_around_a_chinese_name_is_translated_or_marked():
 
 def test_the_memory_ignores_only_spaces_that_mean_nothing():
     assert memory_key("压力为 5 MPa 。") == memory_key("压力为5 MPa。") == memory_key("压力为5MPa。")
-    assert memory_key("图1 2") != memory_key("图12") and memory_key("a part") != memory_key("apart")
+    assert memory_key("图1 2") != memory_key("图12")
+    assert memory_key("a part") != memory_key("apart")

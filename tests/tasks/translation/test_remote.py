@@ -2,6 +2,8 @@ import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
+from typing import NamedTuple
 from urllib.parse import quote
 
 import docx
@@ -11,8 +13,20 @@ import hypotaxis
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.tasks.translation import remote
 
-ANSWERS = {"门开了。": "<think>Hm.</think>\nThe door opened.", "压板很重。": "The platen is heavy."}
-ANSWERS["水开了。"] = "<think>The user wants"
+ANSWERS = {
+    "门开了。": "<think>Hm.</think>\nThe door opened.",
+    "压板很重。": "The platen is heavy.",
+    "水开了。": "<think>The user wants",
+}
+REFUSED_WORD = "拒绝"
+
+
+class Request(NamedTuple):
+    path: str
+    authorization: str | None
+    model: str
+    prompt: str
+    text: str
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -30,46 +44,55 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.seen.append((self.path, self.headers["Authorization"], body))
+        prompt, text = (message["content"] for message in body["messages"])
+        authorization = self.headers["Authorization"]
+        self.server.requests.append(Request(self.path, authorization, body["model"], prompt, text))
         trouble = self.server.troubles.pop(0) if self.server.troubles else None
-        trouble = 400 if "拒绝" in body["messages"][1]["content"] else trouble
+        if REFUSED_WORD in text:
+            trouble = 400
         if trouble == "silence":
             self.server.ended.wait()
         elif trouble:
-            self.answer(trouble, {"error": f"You sent {self.headers['Authorization']}"})
+            self.answer(trouble, {"error": f"You sent {authorization}"})
         else:
-            self.answer(200, {"choices": [{"message": {"content": ANSWERS.get(body["messages"][1]["content"])}}]})
+            self.answer(200, {"choices": [{"message": {"content": ANSWERS.get(text)}}]})
+
+
+class ChatServer(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.models = ["small"]
+        self.troubles = []  # a status, or "silence", for each of the next requests
+        self.requests = []
+        self.waits = []  # the seconds that the client would have slept
+        self.ended = threading.Event()
 
 
 @pytest.fixture
 def server(monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as made:
-        made.seen, made.troubles, made.models, made.waits, made.ended = [], [], ["small"], [], threading.Event()
-        made.url = f"http://127.0.0.1:{made.server_port}/v1"
-        monkeypatch.setattr(remote, "time", type("Clock", (), {"sleep": made.waits.append}))
-        monkeypatch.setenv(remote.KEY, "s3cret")
-        threading.Thread(target=made.serve_forever, args=[0.01], daemon=True).start()
-        yield made
-        made.ended.set()
-        made.shutdown()
+    with ChatServer() as server:
+        monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=server.waits.append))
+        monkeypatch.setenv(remote.KEY_VARIABLE, "s3cret")
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.ended.set()
+        server.shutdown()
 
 
 def test_a_server_gets_the_key_the_terms_and_the_text_apart(server):
-    found = hypotaxis.translate(
-        "压板很重。", translator=f"{server.url}/chat/completions", glossary={"压板": "platen", "阀": "valve"}
-    )
-    ((path, key, body),) = server.seen
-    assert (found, path, key, body["model"]) == (
-        ["The platen is heavy."],
-        "/v1/chat/completions",
-        "Bearer s3cret",
-        "small",
-    )
-    assert body["messages"][0]["content"].endswith("terms: 压板 = platen")
+    glossary = {"压板": "platen", "阀": "valve"}
+    drafts = hypotaxis.translate("压板很重。", translator=f"{server.url}/chat/completions", glossary=glossary)
+    assert drafts == ["The platen is heavy."]
+    (request,) = server.requests
+    assert request.path == "/v1/chat/completions"
+    assert request.authorization == "Bearer s3cret"
+    assert request.model == "small"
+    assert request.prompt.endswith("terms: 压板 = platen")
 
 
 def test_passing_troubles_are_waited_out(server, monkeypatch):
-    monkeypatch.setattr(remote, "TIMEOUT", 1)
+    monkeypatch.setattr(remote, "TIMEOUT_SECONDS", 1)
     server.troubles += [429, "silence", 503]
     assert hypotaxis.translate("门开了。", translator=server.url) == ["The door opened."]
     assert server.waits == [1, 2, 4]
@@ -81,7 +104,10 @@ def test_passing_troubles_are_waited_out(server, monkeypatch):
 def test_a_failure_is_one_message_without_the_key(server, run, troubles, message):
     server.troubles += troubles
     done = run("translate", "-", "--translator", server.url, "-o", "out.txt", stdin="门开了。")
-    assert (done.code, message in done.err, "s3cret" in done.err, len(server.seen)) == (2, True, False, len(troubles))
+    assert done.code == 2
+    assert message in done.err
+    assert "s3cret" not in done.err
+    assert len(server.requests) == len(troubles)
     assert not list(Path().iterdir())
 
 
@@ -91,17 +117,18 @@ def test_keys_stay_with_their_own_servers(server, monkeypatch):
         hypotaxis.translate("门开了。", translator=server.url)
     with pytest.raises(hypotaxis.InputError, match="holds a password") as raised:
         hypotaxis.translate("门开了。", translator=server.url.replace("//", "//me:hunter2@"))
-    assert "hunter2" not in str(raised.value) and not server.seen
+    assert "hunter2" not in str(raised.value)
+    assert not server.requests
 
 
 def test_openais_key_goes_to_no_other_server(server, monkeypatch):
-    monkeypatch.delenv(remote.KEY)
+    monkeypatch.delenv(remote.KEY_VARIABLE)
     monkeypatch.setenv("OPENAI_API_KEY", "other")
     server.models.append("large")
     with pytest.raises(hypotaxis.InputError, match="It has: small, large"):
         hypotaxis.translate("门开了。", translator=server.url)
     hypotaxis.translate("门开了。", translator=server.url, served_model="large")
-    assert server.seen[0][1] is None
+    assert server.requests[0].authorization is None
 
 
 def test_drafts_in_every_format_with_a_memory(server, run, write):
@@ -109,19 +136,18 @@ def test_drafts_in_every_format_with_a_memory(server, run, write):
     write("in.txt", "门开了。灯灭了。\n\n<水>开了。\n压板很重。\n")
     outputs = ["-o", "out.txt", "-o", "out.xlf", "-o", "out.docx"]
     done = run("translate", "in.txt", "--translator", server.url, "--memory", "memory.tmx", *outputs)
-    assert (
-        Path("out.txt").read_text("utf-8")
-        == "The door opened. The lamp went out.\n\n<水>开了。\nThe platen is heavy.\n"
-    )
+    text = Path("out.txt").read_text("utf-8")
+    assert text == "The door opened. The lamp went out.\n\n<水>开了。\nThe platen is heavy.\n"
     assert "line 3: The translator gave nothing usable" in done.err
-    assert "灯灭了。" not in [body["messages"][1]["content"] for _, _, body in server.seen]
+    assert "灯灭了。" not in [request.text for request in server.requests]
     for name in "out.xlf", "out.docx":
         assert next(iter(ParallelText(Path(name)))).cells == ["门开了。灯灭了。", "The door opened. The lamp went out."]
     assert [row.id for row in ParallelText(Path("out.xlf"))] == ["1", "3", "4"]
 
 
 def test_the_key_is_hidden_however_it_is_escaped(server, monkeypatch):
-    monkeypatch.setenv(remote.KEY, key := "abcDEF/123456+xyz")
+    key = "abcDEF/123456+xyz"
+    monkeypatch.setenv(remote.KEY_VARIABLE, key)
     echoes = (
         key.replace("/", r"\/"),
         key.replace("+", r"\u002B"),
@@ -129,7 +155,7 @@ def test_the_key_is_hidden_however_it_is_escaped(server, monkeypatch):
         quote(quote(key, "")),
         key.replace("+", " "),
     )
-    assert str(remote.Remote(server.url, "small", None)._failure(",".join(echoes))).endswith(": …,…,…,…,…")
+    assert str(remote.Server(server.url).error(",".join(echoes))).endswith(": …,…,…,…,…")
 
 
 def test_a_refused_sentence_or_an_endless_thought_costs_only_its_line(server, run):
@@ -137,26 +163,28 @@ def test_a_refused_sentence_or_an_endless_thought_costs_only_its_line(server, ru
         "translate", "-", "--translator", server.url, "-o", "o.xlf", "-o", "o.txt", stdin="拒绝。\n门开了。\n水开了。"
     )
     assert Path("o.txt").read_text("utf-8").splitlines() == ["拒绝。", "The door opened.", "水开了。"]
-    assert "line 1: The server refused" in done.err and "line 3: The translator gave nothing" in done.err
+    assert "line 1: The server refused" in done.err
+    assert "line 3: The translator gave nothing" in done.err
     assert Path("o.xlf").read_text("utf-8").count("<note>") == 2
 
 
 @pytest.mark.parametrize("count", [1, 200])
 def test_a_server_that_refuses_everything_ends_the_run_early(server, count):
     with pytest.raises(hypotaxis.InputError, match="status 400"):
-        hypotaxis.translate([f"拒绝{at}。" for at in range(count)], translator=server.url)
-    assert len(server.seen) < 40
+        hypotaxis.translate([f"拒绝{number}。" for number in range(count)], translator=server.url)
+    assert len(server.requests) < 40
 
 
 def test_a_confirmed_translation_is_kept_and_not_promoted(server, write):
     unit = '<trans-unit id="a"><source>阀。</source><target state="translated">Valve.</target></trans-unit>'
-    given = write("in.xlf", f'<xliff><file source-language="zh" target-language="en">{unit}</file></xliff>')
-    assert hypotaxis.translate(given, translator=server.url, output="o.xlf") == ["Valve."]
+    xliff = write("in.xlf", f'<xliff><file source-language="zh" target-language="en">{unit}</file></xliff>')
+    assert hypotaxis.translate(xliff, translator=server.url, output="o.xlf") == ["Valve."]
     assert [row.settled for row in ParallelText(Path("o.xlf"))] == [("translated", "Valve.")]
 
 
 def test_a_draft_keeps_the_number_that_word_shows(server, write):
-    (document := docx.Document()).add_paragraph("门开了。", "List Number")
+    document = docx.Document()
+    document.add_paragraph("门开了。", "List Number")
     document.save("a.docx")
     assert hypotaxis.translate(Path("a.docx"), translator=server.url) == ["1. The door opened."]
 
@@ -178,7 +206,7 @@ def test_text_in_the_target_language_is_not_copied_silently(server):
     ],
 )
 def test_locked_and_approved_units_are_kept_and_stay_so(server, write, units):
-    given = write("in.xlf", f'<xliff><file source-language="zh" target-language="en">{units}</file></xliff>')
-    assert hypotaxis.translate(given, translator=server.url, output="o.xlf") == ["别动。", "Valve.", "The door opened."]
-    assert len(server.seen) == 1
+    xliff = write("in.xlf", f'<xliff><file source-language="zh" target-language="en">{units}</file></xliff>')
+    assert hypotaxis.translate(xliff, translator=server.url, output="o.xlf") == ["别动。", "Valve.", "The door opened."]
+    assert len(server.requests) == 1
     assert [row.settled for row in ParallelText(Path("o.xlf"))] == [("locked", "别动。"), ("approved", "Valve."), None]

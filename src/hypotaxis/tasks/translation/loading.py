@@ -1,4 +1,4 @@
-"""Opens the translator that a user names."""
+"""Opens the translator that a user names. Each kind's libraries are imported only when it is asked for."""
 
 import logging
 import os
@@ -11,49 +11,58 @@ from hypotaxis.core.language import LANGUAGE_NAMES, Language
 from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.pipeline.model_cache import cached
-from hypotaxis.tasks.translation.backend import MANIFEST, Backend
-from hypotaxis.tasks.translation.model_folder import find_folder, read_manifest, stamp
+from hypotaxis.tasks.translation.backend import Backend
+from hypotaxis.tasks.translation.manifest import MANIFEST_FILE
+from hypotaxis.tasks.translation.model_folder import CTRANSLATE2_FOLDER, find_folder, folder_stamp, read_manifest
 
 log = logging.getLogger(__name__)
 
 
-@lru_cache(2)
-def _marian(folder: Path, key: str, threads: int) -> Backend:
-    from hypotaxis.tasks.translation.marian import CONVERTED, Marian
-    from hypotaxis.tasks.translation.vocabulary import Vocabulary
-
-    def fill(draft: Path) -> None:
-        from hypotaxis.training.translator.trainee import convert
-
-        log.info("Converting %s to int8. This happens once.", folder)
-        convert(folder, draft / CONVERTED)
-
-    ours = (folder / MANIFEST).exists() and (folder / CONVERTED).exists()
-    return Marian(Vocabulary.load(folder), (folder if ours else cached(key, fill)) / CONVERTED, threads)
-
-
 def open_translator(
-    name: str | os.PathLike[str], to: Language, model: Model, served: str | None, glossary: Glossary | None
+    name: str | os.PathLike[str], to: Language, model: Model, served_model: str | None, glossary: Glossary | None
 ) -> Backend:
-    """Only a URL sends text anywhere. `served` is the model to ask for there."""
+    """Opens a server or a folder. Only a URL sends text anywhere, and `served_model` is the one to ask for there."""
     with requiring_extra("translate"):
         if isinstance(name, str) and name.lower().startswith(("http://", "https://")):
             from hypotaxis.tasks.translation.remote import Remote
 
-            return Remote(name, served, glossary)
-        manifest = read_manifest(folder := find_folder(name, to))
-        if manifest["targets"] and to not in manifest["targets"]:
-            raise InputError(
-                f"{name} translates into {LANGUAGE_NAMES[manifest['targets'][0]]}, not into {LANGUAGE_NAMES[to]}. "
-                "Give another --translator."
-            )
-        try:
-            if manifest["architecture"] == "transformer":
-                return _marian(folder, stamp(folder), available_cores())
-            from hypotaxis.training.translator.trainee import Trainee
+            return Remote(name, served_model, glossary)
+        return _open_folder(name, to, model)
 
-            return Trainee.load(folder).backend(model.parser)
-        except (InputError, MemoryError, ModuleNotFoundError):
-            raise
-        except Exception as error:  # the libraries that read weights have no narrower base
-            raise InputError(f"Cannot load the translator in {folder}: {error}") from error
+
+def _open_folder(name: str | os.PathLike[str], to: Language, model: Model) -> Backend:
+    folder = find_folder(name, to)
+    manifest = read_manifest(folder)
+    if manifest.targets and to not in manifest.targets:
+        raise InputError(
+            f"{name} translates into {LANGUAGE_NAMES[manifest.targets[0]]}, not into {LANGUAGE_NAMES[to]}. "
+            "Give another --translator."
+        )
+    try:
+        if manifest.architecture == "transformer":
+            return _open_marian(folder, folder_stamp(folder), available_cores())
+        from hypotaxis.tasks.translation.networks.translator import TorchTranslator
+
+        return TorchTranslator.load(folder).backend(model.parser)
+    except (InputError, MemoryError, ModuleNotFoundError):
+        raise
+    except Exception as error:  # the libraries that read weights have no narrower base
+        raise InputError(f"Cannot load the translator in {folder}: {error}") from error
+
+
+@lru_cache(2)
+def _open_marian(folder: Path, stamp: str, threads: int) -> Backend:
+    """A folder that training wrote holds its conversion. Any other is converted once, into the cache."""
+    from hypotaxis.tasks.translation.marian import Marian
+    from hypotaxis.tasks.translation.vocabulary import Vocabulary
+
+    def convert_into(cache_folder: Path) -> None:
+        from hypotaxis.tasks.translation.networks.marian_format import convert_to_ctranslate2
+
+        log.info("Converting %s to int8. This happens once.", folder)
+        convert_to_ctranslate2(folder, cache_folder / CTRANSLATE2_FOLDER)
+
+    vocabulary = Vocabulary.load(folder)
+    is_converted = (folder / MANIFEST_FILE).exists() and (folder / CTRANSLATE2_FOLDER).exists()
+    parent = folder if is_converted else cached(stamp, convert_into)
+    return Marian(vocabulary, parent / CTRANSLATE2_FOLDER, threads)

@@ -1,85 +1,163 @@
 """A translator that also tries hard sentences in pieces, and offers that first where it is better."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import regex
 
-from hypotaxis.core.arrays import lengths
+from hypotaxis.core.arrays import Array, lengths
 from hypotaxis.core.language import Language, join_lines
 from hypotaxis.core.segment import Side
 from hypotaxis.core.word_frequency import zipf
 from hypotaxis.core.words import Words
+from hypotaxis.parsing.domain import with_vocabulary
+from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.parsing.parser import Parser
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.recognition.recognizer import Recognizer, recognize
 from hypotaxis.recognition.units.roles import FRONTED_ROLES
-from hypotaxis.recognition.units.split import Split, split_sentences
+from hypotaxis.recognition.units.split import Split, Unit, split_sentences
 from hypotaxis.tasks.splitting.openings import is_conditional
 from hypotaxis.tasks.splitting.rewriting import standalone
 from hypotaxis.tasks.translation.backend import Backend, Search
-from hypotaxis.tasks.translation.reranking import WEIGHTS, evidence
+from hypotaxis.tasks.translation.reranking import COVERAGE_COLUMN, WEIGHTS, evidence
 
-SHORTEST, ALWAYS = 20, 30  # words; between the two, only a sentence that the recogniser finds hard is split
-GRAINS = 25, 14, 9  # the longest units of each try
-MARGIN = 0.005  # by which a try must beat the whole
-_ANSWERS = {"cause": ("所以", "因此|所以|因而"), "concession": ("但", "但|却|然而|不过|仍|还是|也")}
-_ANSWER = regex.compile(r"(?:但是?(?![凡愿])|可是|所以|因此|因而|那么)，?")
+MIN_WORDS_IF_HARD = 20  # to split a sentence that the recogniser finds hard
+MIN_WORDS_IF_ORDINARY = 30  # to split any sentence
+MAX_UNIT_WORDS = 25, 14, 9  # one segmentation is tried for each
+MIN_GAIN = 0.005  # by which a translation in pieces must beat that of the whole
+
+# A capitalised word that is more frequent than this is taken for no name. Before another capital it must be commoner.
+_MAX_NAME_ZIPF = 5.4
+_MAX_NAME_OPENING_ZIPF = 6.3
+
+
+class Correlative(NamedTuple):
+    """The connective with which a Chinese main clause answers a subordinate one, as 所以 answers 因为."""
+
+    usual: str
+    any_form: regex.Pattern[str]
+
+
+_CORRELATIVES = {
+    "cause": Correlative("所以", regex.compile("因此|所以|因而")),
+    "concession": Correlative("但", regex.compile("但|却|然而|不过|仍|还是|也")),
+}
+_ANSWERED_ROLES = (*_CORRELATIVES, "condition")
+_OPENING_CORRELATIVE = regex.compile(r"(?:但是?(?![凡愿])|可是|所以|因此|因而|那么)，?")
+_CAPITALIZED_OPENING = regex.compile(r"(?P<word>A|\p{Lu}\p{Ll}+)\b(?P<next_capital> \p{Lu})?")
+_SENTENCE_END = regex.compile(r"[.!?。！？]\W*$")
+_STRONG_PAUSES = {";": ";", "；": ";", ":": ":", "：": ":"}
+_CHINESE_MARKS = str.maketrans(",;:.", "，；：。")
 _PAUSES = " ,;:，；：、"
-_STOPS = _PAUSES + ".。"
-
-
-def is_worth_splitting(words: int, kind: str | None) -> bool:
-    return words >= ALWAYS or (words >= SHORTEST and kind != "ordinary")
+_PAUSES_AND_STOPS = _PAUSES + ".。"
 
 
 class Piece(NamedTuple):
     text: str
-    mark: str  # that follows it, as English writes it
-    answers: str = ""  # the role of the clause before it, which Chinese answers with a connective
+    mark: str  # that follows its translation, as English writes it
+    answers: str = ""  # the role of the clause before it, if Chinese answers that with a connective
 
 
-def _pieces(split: Split, to: Language) -> Iterator[Piece]:
-    """In the order of the other language. English does not answer `although` with `but`."""
-    units = sorted(split.units, key=lambda own: own.order)
-    for before, unit, after in zip([None, *units], units, [*units[1:], None], strict=False):
+Segmentation = list[Piece]
+
+
+def is_worth_splitting(words: int, kind: str | None) -> bool:
+    """`kind` is the sentence's class, as the recogniser gives it."""
+    return words >= MIN_WORDS_IF_ORDINARY or (words >= MIN_WORDS_IF_HARD and kind != "ordinary")
+
+
+def _answered_role(split: Split, previous: Unit | None, unit: Unit) -> str:
+    if previous is None or previous.parent is None or split.units[previous.parent] is not unit:
+        return ""
+    return previous.role if previous.role in _ANSWERED_ROLES else ""
+
+
+def _closing_mark(split: Split, unit: Unit, following: Unit, text: str, to: Language) -> str:
+    """Returns the mark between the translations of two units."""
+    is_adjacent = following.first == unit.stop
+    mark = _STRONG_PAUSES.get(text[-1:], ",") if is_adjacent else ","
+    if to == "zh":
+        return mark
+    could_end_sentence = following.opens_sentence and not is_conditional(split, following)
+    if could_end_sentence and mark == "," and unit.role not in FRONTED_ROLES:
+        return "."
+    if is_adjacent and not split.cuts.pauses[following.first]:
+        return ""
+    return mark
+
+
+def _segment(split: Split, to: Language) -> Segmentation:
+    """Returns a sentence's units as pieces, in the order of the target language."""
+    units = sorted(split.units, key=lambda unit: unit.order)
+    pieces = []
+    for previous, unit, following in zip([None, *units], units, [*units[1:], None], strict=False):
         text = split.text(unit).strip()
-        subordinate = before and before.parent is not None and split.units[before.parent] is unit
-        role = before.role if before and subordinate and before.role in (*_ANSWERS, "condition") else ""
-        if role and to == "en" and (found := _ANSWER.match(text)):
-            text = text[found.end() :]
-        following = after is not None and after.first == unit.stop
-        mark = {";": ";", "；": ";", ":": ":", "：": ":"}.get(text[-1:], ",") if following else ","
-        ends = to == "en" and after and after.opens_sentence and not is_conditional(split, after)
-        if after is None or (ends and mark == "," and unit.role not in FRONTED_ROLES):
-            mark = "."
-        elif following and to == "en" and not split.cuts.pauses[after.first]:
-            mark = ""
-        yield Piece(text.rstrip(_STOPS if after else _PAUSES), mark, role)
+        role = _answered_role(split, previous, unit)
+        correlative = _OPENING_CORRELATIVE.match(text)
+        if role and correlative and to == "en":  # English does not answer `although` with `but`
+            text = text[correlative.end() :]
+        if following is None:
+            pieces.append(Piece(text.rstrip(_PAUSES), ".", role))
+        else:
+            pieces.append(Piece(text.rstrip(_PAUSES_AND_STOPS), _closing_mark(split, unit, following, text, to), role))
+    return pieces
 
 
-def _lowered(text: str, source: str) -> str:
-    """Unless its first word may be a name, or begin one."""
-    found = regex.match(r"(A|\p{Lu}\p{Ll}+)\b( \p{Lu})?", text)
-    common = found and found[1] not in source and zipf([found[1].lower()])[0] > (6.3 if found[2] else 5.4)
-    return text[0].lower() + text[1:] if common else text
+def _decapitalize(translation: str, source: str) -> str:
+    """Lowers the first letter, unless the first word may be a name or begin one."""
+    opening = _CAPITALIZED_OPENING.match(translation)
+    if not opening or opening["word"] in source:
+        return translation
+    threshold = _MAX_NAME_OPENING_ZIPF if opening["next_capital"] else _MAX_NAME_ZIPF
+    if zipf([opening["word"].lower()])[0] > threshold:
+        return translation[0].lower() + translation[1:]
+    return translation
+
+
+def _add_correlative(translation: str, answered_role: str) -> str:
+    correlative = _CORRELATIVES.get(answered_role)
+    if correlative and not correlative.any_form.search(translation):
+        return correlative.usual + translation
+    return translation
 
 
 def joined(pieces: Sequence[Piece], drafts: Sequence[str], to: Language) -> str:
-    parts, opening = [], True
-    for at, (piece, text) in enumerate(zip(pieces, drafts, strict=True), 1):
-        if to == "zh" and piece.answers in _ANSWERS and not regex.search(_ANSWERS[piece.answers][1], text):
-            text = _ANSWERS[piece.answers][0] + text
-        text = text if to == "zh" else text[:1].upper() + text[1:] if opening else _lowered(text, piece.text)
-        if at < len(pieces) or not regex.search(r"[.!?。！？]\W*$", text):
-            text = text.rstrip(_STOPS) + (
-                piece.mark.translate(str.maketrans(",;:.", "，；：。")) if to == "zh" else piece.mark
-            )
+    """Joins the drafts of a sentence's pieces, with the marks, capitals and connectives that they need."""
+    parts = []
+    opens_sentence = True
+    for number, (piece, text) in enumerate(zip(pieces, drafts, strict=True), 1):
+        if to == "zh":
+            text = _add_correlative(text, piece.answers)
+        elif opens_sentence:
+            text = text[:1].upper() + text[1:]
+        else:
+            text = _decapitalize(text, piece.text)
+        if number < len(pieces) or not _SENTENCE_END.search(text):
+            mark = piece.mark.translate(_CHINESE_MARKS) if to == "zh" else piece.mark
+            text = text.rstrip(_PAUSES_AND_STOPS) + mark
         parts.append(text)
-        opening = piece.mark == "."
+        opens_sentence = piece.mark == "."
     return join_lines(parts)
+
+
+def _join_each(segmentations: Sequence[Segmentation], best: Mapping[str, str], to: Language) -> list[str]:
+    """Returns a translation for each segmentation of which every piece has one."""
+    translations = []
+    for pieces in segmentations:
+        drafts = [best[piece.text].strip() for piece in pieces]
+        if all(drafts):
+            translations.append(joined(pieces, drafts, to))
+    return translations
+
+
+def _better_than_first(translations: Sequence[str], features: Array) -> list[str]:
+    """Returns the translations that beat the first and cover no less of the source than it does, the best first."""
+    coverage = features[:, COVERAGE_COLUMN]
+    gains = np.where(coverage >= coverage[0], (features - features[0]) @ WEIGHTS, 0)
+    return [translations[index] for index in np.argsort(-gains, kind="stable") if gains[index] > MIN_GAIN]
 
 
 @dataclass(frozen=True)
@@ -89,42 +167,49 @@ class Piecewise:
     parser: Parser
     recognizer: Recognizer | None
 
-    def tries(self, texts: Sequence[str], to: Language) -> tuple[list[Side], dict[int, list[list[Piece]]]]:
-        """The parsed texts, and for those that may gain, each way to cut them."""
-        sides = self.parser.sides(texts, split=False, vectors=True)
-        words, found = Words.of(sides), dict[int, list[list[Piece]]]()
-        classes = (own["class"] for own in recognize(words, self.recognizer))
-        hard = list(map(is_worth_splitting, words.sizes.tolist(), classes))
-        chosen = words.side[words.sentence.searchsorted(np.flatnonzero(hard))].tolist()
-        for grain in GRAINS:
-            for at, split in zip(
-                chosen, split_sentences([sides[at].sentences[0] for at in chosen], grain), strict=True
-            ):
-                ways = [list(_pieces(split, to))]
-                ways += [[Piece(own, ".") for own in standalone(split)]] * (grain == GRAINS[0])
-                found[at] = [
-                    *found.get(at, []),
-                    *(own for own in ways if len(own) > 1 and own not in found.get(at, [])),
-                ]
-        return sides, {at: own for at, own in found.items() if own}
+    @classmethod
+    def with_glossary(cls, backend: Backend, model: Model, glossary: Glossary | None) -> Self:
+        """Splits with the model's recogniser, and with its parser when that has been told the glossary's terms."""
+        parser = with_vocabulary(model.parser, glossary.terms if glossary else [])
+        return cls(backend, model, parser, model.recognizer)
 
     def candidates(self, texts: Sequence[str], to: Language, search: Search) -> list[list[str]]:
-        """No try is offered that covers less of the source than the whole does."""
-        sides, tries = self.tries(texts, to)
-        every = list(dict.fromkeys([*texts, *(piece.text for own in tries.values() for way in own for piece in way)]))
-        drafts = dict(zip(every, self.backend.candidates(every, to, search), strict=True))
-        found, options = [drafts[text] for text in texts], {}
-        for at, ways in tries.items():
-            whole = [way for way in ways if all(drafts[own.text] and drafts[own.text][0].strip() for own in way)]
-            made = (joined(way, [drafts[own.text][0].strip() for own in way], to) for way in whole)
-            options[at] = [(found[at] or [""])[0], *made]
-        if options:
-            rows = evidence(self.model, [sides[at] for at in options], list(options.values()))
-            for (at, own), part in zip(
-                options.items(), np.split(rows, lengths(options.values()).cumsum()[:-1]), strict=True
-            ):
-                gains = np.where(part[:, 0] >= part[0, 0], (part - part[0]) @ WEIGHTS, 0)
-                found[at] = [own[best] for best in np.argsort(-gains, kind="stable") if gains[best] > MARGIN] + found[
-                    at
-                ]
-        return found
+        """Returns the backend's candidates, after those translations in pieces that beat the best of them."""
+        sides = self.parser.sides(texts, split=False, vectors=True)
+        segmentations = self._segmentations(sides, to)
+        piece_texts = [piece.text for ways in segmentations.values() for pieces in ways for piece in pieces]
+        sources = list(dict.fromkeys([*texts, *piece_texts]))
+        beams = dict(zip(sources, self.backend.candidates(sources, to, search), strict=True))
+        candidates = [beams[text] for text in texts]
+        if not segmentations:
+            return candidates
+
+        best = {source: beam[0] if beam else "" for source, beam in beams.items()}
+        rivals = [[best[texts[index]], *_join_each(ways, best, to)] for index, ways in segmentations.items()]
+        features = evidence(self.model, [sides[index] for index in segmentations], rivals)
+        features_by_source = np.split(features, lengths(rivals).cumsum()[:-1])
+        for index, translations, rows in zip(segmentations, rivals, features_by_source, strict=True):
+            candidates[index] = _better_than_first(translations, rows) + candidates[index]
+        return candidates
+
+    def _worth_splitting(self, sides: Sequence[Side]) -> list[int]:
+        """Returns the indices of the sides that may gain. Each side is one sentence, or none."""
+        words = Words.of(sides)
+        classes = [recognition["class"] for recognition in recognize(words, self.recognizer)]
+        sentences = np.flatnonzero(list(map(is_worth_splitting, words.sizes.tolist(), classes)))
+        first_words = words.sentence.searchsorted(sentences)
+        return words.side[first_words].tolist()
+
+    def _segmentations(self, sides: Sequence[Side], to: Language) -> dict[int, list[Segmentation]]:
+        """Returns each way to cut the sides that may gain, by their indices."""
+        indices = self._worth_splitting(sides)
+        sentences = [sides[index].sentences[0] for index in indices]
+        segmentations: dict[int, list[Segmentation]] = {index: [] for index in indices}
+        for max_words in MAX_UNIT_WORDS:
+            for index, split in zip(indices, split_sentences(sentences, max_words), strict=True):
+                ways = [_segment(split, to)]
+                if max_words == MAX_UNIT_WORDS[0]:
+                    ways.append([Piece(sentence, ".") for sentence in standalone(split)])
+                known = segmentations[index]
+                known += [pieces for pieces in ways if len(pieces) > 1 and pieces not in known]
+        return {index: ways for index, ways in segmentations.items() if ways}

@@ -7,83 +7,97 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
-import sentencepiece
+from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from hypotaxis.core.language import Language
 from hypotaxis.core.normalization import normalize
+from hypotaxis.tasks.translation.model_folder import VOCABULARY_FILES
 
-END, UNKNOWN, PAD = "</s>", "<unk>", "<pad>"
-TAGS: dict[Language, str] = {"zh": ">>cmn_Hans<<", "en": ">>eng<<"}  # tell a model of several languages its target
-MARKERS = "⟦", "⟧"  # around glossary terms, in what some models learn to write
-_FILES = "source.spm", "target.spm", "vocab.json"
+END = "</s>"
+UNKNOWN = "<unk>"
+PAD = "<pad>"
+WORD_START = "▁"
+TARGET_TAGS: dict[Language, str] = {"zh": ">>cmn_Hans<<", "en": ">>eng<<"}  # for a model of several languages
+TERM_MARKERS = "⟦", "⟧"  # around glossary terms, in what some models learn to write
+
+MAX_SAMPLE_TEXTS = 300_000  # that a vocabulary is learned from
+RESERVED_PIECES = 300  # room for the 256 bytes and the special pieces
+CHARACTERS_PER_MERGE = 400  # of text, so that a small corpus gets a small vocabulary
+CHARACTER_COVERAGE = 0.9997
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The two sides may be cut differently, and share one list of pieces."""
+    """The two sides may be tokenized differently, and share one list of pieces, which is in the order of their ids."""
 
-    source: sentencepiece.SentencePieceProcessor
-    target: sentencepiece.SentencePieceProcessor
+    source_tokenizer: SentencePieceProcessor
+    target_tokenizer: SentencePieceProcessor
     pieces: list[str]
 
     @classmethod
-    def load(cls, folder: Path) -> "Vocabulary":
-        *cutters, codes = ((folder / name).read_bytes() for name in _FILES)
-        source, target = (sentencepiece.SentencePieceProcessor(model_proto=own) for own in cutters)
-        known: dict[str, int] = json.loads(codes)
-        return cls(source, target, sorted(known.keys() - {PAD}, key=known.__getitem__))
+    def load(cls, folder: Path) -> Self:
+        source_model, target_model, stored_ids = ((folder / name).read_bytes() for name in VOCABULARY_FILES)
+        source_tokenizer = SentencePieceProcessor(model_proto=source_model)
+        target_tokenizer = SentencePieceProcessor(model_proto=target_model)
+        ids: dict[str, int] = json.loads(stored_ids)
+        return cls(source_tokenizer, target_tokenizer, sorted(ids.keys() - {PAD}, key=ids.__getitem__))
 
     @classmethod
-    def learn(cls, texts: Sequence[str], most: int) -> "Vocabulary":
-        """By byte-pair encoding, with fewer pieces for less text. An unknown character is spelt in bytes."""
-        sample = texts[:: len(texts) // 300_000 + 1]
-        least = len({character for text in sample for character in text}) + 300
-        sentencepiece.SentencePieceTrainer.train(
+    def learn(cls, texts: Sequence[str], max_size: int) -> Self:
+        """Learns pieces by byte-pair encoding, and fewer from less text. An unknown character is spelt in bytes."""
+        sample = texts[:: len(texts) // MAX_SAMPLE_TEXTS + 1]
+        min_size = len({character for text in sample for character in text}) + RESERVED_PIECES
+        merges = sum(map(len, sample)) // CHARACTERS_PER_MERGE
+        model = io.BytesIO()
+        SentencePieceTrainer.train(
             sentence_iterator=iter(sample),
-            model_writer=(trained := io.BytesIO()),
+            model_writer=model,
             model_type="bpe",
-            vocab_size=max(least, min(most, least + sum(map(len, sample)) // 400)),
+            vocab_size=max(min_size, min(max_size, min_size + merges)),
             hard_vocab_limit=False,
-            character_coverage=0.9997,
+            character_coverage=CHARACTER_COVERAGE,
             byte_fallback=True,
             split_digits=True,
             normalization_rule_name="identity",
-            control_symbols=list(TAGS.values()),
-            user_defined_symbols=list(MARKERS),
+            control_symbols=list(TARGET_TAGS.values()),
+            user_defined_symbols=list(TERM_MARKERS),
             eos_id=0,
             unk_id=1,
             bos_id=-1,
             minloglevel=2,
         )
-        cutter = sentencepiece.SentencePieceProcessor(model_proto=trained.getvalue())
-        return cls(cutter, cutter, cutter.id_to_piece(list(range(len(cutter)))))
+        tokenizer = SentencePieceProcessor(model_proto=model.getvalue())
+        return cls(tokenizer, tokenizer, tokenizer.id_to_piece(list(range(len(tokenizer)))))
 
     def save(self, folder: Path) -> None:
-        codes = json.dumps(self.codes | {PAD: len(self.pieces)}).encode()
-        contents = self.source.serialized_model_proto(), self.target.serialized_model_proto(), codes
-        for name, content in zip(_FILES, contents, strict=True):
-            (folder / name).write_bytes(content)
+        source_path, target_path, ids_path = (folder / name for name in VOCABULARY_FILES)
+        source_path.write_bytes(self.source_tokenizer.serialized_model_proto())
+        target_path.write_bytes(self.target_tokenizer.serialized_model_proto())
+        ids_path.write_bytes(json.dumps(self.ids | {PAD: len(self.pieces)}).encode())
 
     @cached_property
-    def codes(self) -> dict[str, int]:
-        return {piece: code for code, piece in enumerate(self.pieces)}
+    def ids(self) -> dict[str, int]:
+        return {piece: piece_id for piece_id, piece in enumerate(self.pieces)}
 
-    def tag(self, to: Language) -> list[str]:
-        return [TAGS[to]] if TAGS[to] in self.codes else []
+    def to_ids(self, pieces: Sequence[str]) -> list[int]:
+        unknown = self.ids[UNKNOWN]
+        return [self.ids.get(piece, unknown) for piece in pieces]
 
-    def cut_sources(self, texts: Sequence[str], to: Language) -> list[list[str]]:
-        """Models read the plain spelling, so Traditional characters are translated as well as Simplified ones."""
-        return [[*self.tag(to), *row, END] for row in self.source.encode(list(map(normalize, texts)), return_type=str)]
+    def tokenize_sources(self, texts: Sequence[str], to: Language) -> list[list[str]]:
+        """Returns each text's pieces, between the tag of the target language, if there is one, and END.
 
-    def cut_targets(self, texts: Sequence[str]) -> list[list[str]]:
-        return [[*row, END] for row in self.target.encode(list(texts), return_type=str)]
+        Models read the normalised spelling, so Traditional characters are translated as well as Simplified ones.
+        """
+        tag = [TARGET_TAGS[to]] if TARGET_TAGS[to] in self.ids else []
+        rows = self.source_tokenizer.encode(list(map(normalize, texts)), return_type=str)
+        return [[*tag, *pieces, END] for pieces in rows]
 
-    def coded(self, pieces: Sequence[str]) -> list[int]:
-        unknown = self.codes[UNKNOWN]
-        return [self.codes.get(piece, unknown) for piece in pieces]
+    def tokenize_targets(self, texts: Sequence[str]) -> list[list[str]]:
+        return [[*pieces, END] for pieces in self.target_tokenizer.encode(list(texts), return_type=str)]
 
-    def join(self, pieces: Sequence[str]) -> str:
-        """One line, without markers and without bytes that spell no character."""
-        text = self.target.decode([piece for piece in pieces if piece not in (*MARKERS, UNKNOWN)])
-        return re.sub(r"[\s▁]+", " ", text.replace("\ufffd", "")).strip()
+    def detokenize(self, pieces: Sequence[str]) -> str:
+        """Returns one line, without term markers and without bytes that spell no character."""
+        text = self.target_tokenizer.decode([piece for piece in pieces if piece not in (*TERM_MARKERS, UNKNOWN)])
+        return re.sub(rf"[\s{WORD_START}]+", " ", text.replace("\ufffd", "")).strip()

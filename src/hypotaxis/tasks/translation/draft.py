@@ -1,0 +1,23 @@
+"""A draft, and the notes that tell its reader what to check."""
+
+from typing import NamedTuple
+
+NOTES = {
+    "memory": "From the translation memory.",
+    "failed": "The translator gave nothing usable for some of this, which is left as it was.",
+    "refused": "The server refused some of this, which is left as it was.",
+    "mixed": "This was taken for Chinese, so its English is left as it was.",
+    "numbers": "The numbers differ from the source's.",
+    "terms": "A term is not as the glossary has it.",
+    "repaired": "A term or a numeral was put in. Check its place and its grammar.",
+}
+
+
+class Draft(NamedTuple):
+    text: str
+    notes: frozenset[str] = frozenset()  # keys of NOTES
+
+    @property
+    def remarks(self) -> str:
+        """The notes in words."""
+        return " ".join(remark for note, remark in NOTES.items() if note in self.notes)
