@@ -49,7 +49,8 @@ def test_a_named_encoding_spares_a_file_that_is_plainly_utf8(write):
 
 
 def test_messy_utf8_is_still_utf8(write):
-    assert list(open_lines(write("a.txt", text := "★★★(╯°□°)╯︵┻━┻ ①②③ é"), "source")) == [text]
+    text = "★★★(╯°□°)╯︵┻━┻ ①②③ é"
+    assert list(open_lines(write("a.txt", text), "source")) == [text]
 
 
 def test_only_line_feeds_end_lines(write):

@@ -9,16 +9,17 @@ COLUMNS = "starts", "ends", "lemmas", "upos", "xpos", "features", "heads", "rela
 
 def test_what_is_written_reads_back():
     for sentence in hypotaxis.parse(["He  can't\xa0go_# now.", "他说：“_ 好 。”"]):
-        ((comments, found),) = read_conllu(format_conllu(sentence, {"sent_id": "7"}).split("\n"), "test")
+        ((comments, read_back),) = read_conllu(format_conllu(sentence, {"sent_id": "7"}).split("\n"), "test")
         assert comments == {"sent_id": "7", "text": sentence.text}
-        assert all((getattr(found, name) == getattr(sentence, name)).all() for name in COLUMNS)
+        assert all((getattr(read_back, name) == getattr(sentence, name)).all() for name in COLUMNS)
 
 
 def test_ranges_and_empty_nodes_are_no_words():
     first, second, _, _ = conllu("do/0/root n't/1/advmod").split("\n")
     lines = ["# text = don't", "1-2\tdon't" + "\t_" * 8, first, "1.1\tgo" + "\t_" * 8, second]
-    ((_, found),) = read_conllu(lines, "test")
-    assert (found.words, found.starts.tolist()) == (["do", "n't"], [0, 2])
+    ((_, sentence),) = read_conllu(lines, "test")
+    assert sentence.words == ["do", "n't"]
+    assert sentence.starts.tolist() == [0, 2]
 
 
 def test_line_comments_bring_the_segments_back():
