@@ -4,8 +4,8 @@ import glob
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
@@ -13,14 +13,6 @@ from typing import BinaryIO
 from hypotaxis.core.errors import InputError
 
 Output = str | os.PathLike[str]
-_KINDS = {
-    ".jsonl": "JSON Lines",
-    ".csv": "CSV",
-    ".parquet": "Parquet",
-    ".xlsx": "Excel",
-    ".html": "HTML",
-    ".tmx": "TMX",
-}
 Outputs = Output | Iterable[Output] | None
 _DRAFT_NAME = ".{name}.{process}.part"
 _MAX_NAME_IN_DRAFT = 50  # characters, so that the draft of a long name is not too long for the file system
@@ -100,15 +92,3 @@ def open_output(path: Path, inputs: Sequence[Path] = ()) -> Iterator[BinaryIO]:
     else:
         with atomic_file(path) as draft, draft.open("wb") as file:
             yield file
-
-
-@contextmanager
-def writing_text(outputs: Outputs, inputs: Sequence[Path], kind: str) -> Iterator[Callable[[str], object] | None]:
-    """One function that writes to all outputs, or None if there are none."""
-    paths = output_paths(outputs)
-    for path in paths:
-        if _KINDS.get(path.suffix.lower(), kind) != kind:
-            raise InputError(f"Cannot write {path}: this command writes {kind}. Choose another extension.")
-    with ExitStack() as stack:
-        files = [stack.enter_context(open_output(path, inputs)) for path in paths]
-        yield (lambda text: [file.write(text.encode()) for file in files]) if files else None

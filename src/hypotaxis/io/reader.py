@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from hypotaxis.core.errors import InputError
-from hypotaxis.core.language import language_of_code
 from hypotaxis.core.segment import Cell
 
 SAMPLE_ROWS = 500  # from which a layout or a language is guessed
@@ -84,6 +83,3 @@ class Reiterable:
 def other_languages(name: str, codes: Iterable[str]) -> InputError:
     """The error for a file whose language codes are not those of Chinese and English."""
     return InputError(f"{name} holds the languages {', '.join(codes)}. Give a file of Chinese with English.")
-
-
-language_of = language_of_code

@@ -2,7 +2,7 @@
 
 import tempfile
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
@@ -88,8 +88,9 @@ class _SheetWriter:
         sheet.freeze_panes(1, 0)
         self._row_counts[name] = 1
 
-    def add(self, name: str, row: RowDict) -> None:
+    def add(self, sheet_row: SheetRow) -> None:
         """Text is written as text, and never as a formula."""
+        name, row = sheet_row
         if name not in self._row_counts:
             self._start_sheet(name, row)
         sheet = self._book.get_worksheet_by_name(name)
@@ -111,8 +112,7 @@ class _SheetWriter:
 
 
 @contextmanager
-def writing_sheets(file: BinaryIO) -> Iterator[Callable[[str, RowDict], None]]:
-    """Gives a function that adds a row to the sheet of a name."""
+def _write_sheets(file: BinaryIO) -> Iterator[Add[SheetRow]]:
     import xlsxwriter
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -122,15 +122,9 @@ def writing_sheets(file: BinaryIO) -> Iterator[Callable[[str, RowDict], None]]:
 
 
 @contextmanager
-def _write_sheets(file: BinaryIO) -> Iterator[Add[SheetRow]]:
-    with writing_sheets(file) as add:
-        yield lambda sheet_row: add(sheet_row.sheet, sheet_row.row)
-
-
-@contextmanager
 def _write_rows(file: BinaryIO, layout: RowLayout) -> Iterator[Add[RowDict]]:
-    with writing_sheets(file) as add:
-        yield lambda row: add("Sheet1", join_lists(row))
+    with _write_sheets(file) as add:
+        yield lambda row: add(SheetRow("Sheet1", join_lists(row)))
 
 
 XLSX = Format(
