@@ -28,6 +28,7 @@ from hypotaxis.parsing.glossary import Glossary
 GlossaryInput = Glossary | str | os.PathLike[str] | Mapping[str, str | Sequence[str]] | Iterable[str]
 MAX_TERM_WORDS = 6  # a column whose cells mostly have more holds definitions or examples
 _QUOTED_CHARACTERS = 40  # of a term, in a message
+_EXTRACTION_HEADERS = frozenset(["term", "kind", "stage"])  # `terms` wrote it, and its English labels translate nothing
 
 _FORBIDDEN_STATUS = regex.compile(
     rf"""(?: {"|".join(SHUNNED)} | not[ ]recommended | rejected | banned | prohibited | do[ ]not[ ]use
@@ -109,7 +110,9 @@ def _table_entries(table: Table) -> Iterator[TermbaseEntry]:
     filled_cells = {index: list(filter(None, column)) for index, column in enumerate(columns) if any(column)}
     headers = dict(enumerate(table.header))
     source = table.text_indices[0]
-    if headers:
+    if _EXTRACTION_HEADERS.issubset(table.header):
+        target = table.header.index("translation") if "translation" in table.header else None
+    elif headers:
         candidates = {index: cells for index, cells in filled_cells.items() if index in table.text_indices[1:]}
         target = _target_by_header(candidates, headers, len(body))
     else:
