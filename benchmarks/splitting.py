@@ -149,7 +149,7 @@ def _las_by_piece_size(trees: Sequence[_Tree], language: Language) -> Iterator[f
     sides = parser.sides([" ".join(tree.words) for tree in trees], pretokenized=True)
     sentences = [side.sentences[0] for side in sides]
     for size in PIECE_SIZES:
-        engine = replace(parser.engine(language), longest=size)
+        engine = replace(parser.engine(language), max_piece_words=size)
         parses = engine.parse([sentence.text for sentence in sentences], spans_of(sentences))
         correct = []
         for predicted, gold in zip(parses, trees, strict=True):
