@@ -14,20 +14,19 @@ def measures(*sentences):
 def test_the_example_worked_by_hand():
     # Without the comma: depths 2 1 3 3 2 | 0 | 3 2 1 sum to 17. The arc pump-stopped is 4 long, and none is longer.
     # Below each head, left and right: pump 1 3, bought 2 0, stopped 5 3, said 2 0, man 1 0.
-    found = measures(
+    values = measures(
         "The/2/det pump/7/nsubj that/5/obj we/5/nsubj bought/2/acl:relcl ,/7/punct stopped/0/root "
         "the/9/det man/10/nsubj said/7/parataxis ./7/punct"
     )
-    assert found == pytest.approx(
-        {
-            "depth": 17 / 8,
-            "clause_levels": 1,
-            "long_distance": 0,
-            "branching": 8 / 5,
-            "balance": 1 - (2 + 2 + 2 + 2 + 1) / 17,
-            "sentence_length": 9,
-        }
-    )
+    expected = {
+        "depth": 17 / 8,
+        "clause_levels": 1,
+        "long_distance": 0,
+        "branching": 8 / 5,
+        "balance": 1 - (2 + 2 + 2 + 2 + 1) / 17,
+        "sentence_length": 9,
+    }
+    assert {key: values[key] for key in expected} == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("size", "share"), [(6, 0), (7, 1 / 6), (8, 2 / 7)])
@@ -74,6 +73,8 @@ def test_what_is_undefined_is_none(sentences):
 @given(specs(12))
 def test_balance_agrees_with_counting_below_each_head(spec):
     heads = side(spec).sentences[0].heads.tolist()
-    below = [[word for word in range(len(heads)) if head in path(heads, word)[1:]] for head in range(len(heads))]
-    lean = sum(abs(sum(1 if word < head else -1 for word in words)) for head, words in enumerate(below))
-    assert measures(spec)["balance"] == (pytest.approx(1 - lean / sum(map(len, below))) if len(heads) > 1 else None)
+    words = range(len(heads))
+    descendants = {head: [word for word in words if head in path(heads, word)[1:]] for head in words}
+    imbalance = sum(abs(sum(1 if word < head else -1 for word in below)) for head, below in descendants.items())
+    total = sum(map(len, descendants.values()))
+    assert measures(spec)["balance"] == (pytest.approx(1 - imbalance / total) if total else None)

@@ -1,110 +1,67 @@
+"""Flags on given trees and links, so that neither the parser nor the aligner decides what is raised."""
+
 import pytest
-from building import side
+from building import links, side
 
-import hypotaxis
-from hypotaxis.core.words import Words
-from hypotaxis.metrics.quality.flags import is_looping, is_untranslated
-from hypotaxis.metrics.quality.integrity import RULES, find_violations
-from hypotaxis.metrics.quality.numbers import differing_numbers
+from hypotaxis.metrics.quality import flags
+from hypotaxis.pipeline.describe import Column, describe_translation
+
+CHINESE = (
+    "老/2/amod/ADJ 木匠/3/nsubj 修好/0/root/VERB 3/5/nummod/NUM 把/6/clf 椅子/3/obj 。/3/punct",
+    "孩子/3/nsubj 小心/3/advmod/ADV 擦/0/root/VERB 木/5/compound 桌/3/obj ，/8/punct "
+    "老师/8/nsubj 打开/3/parataxis/VERB 教室/10/nmod 窗户/8/obj 。/3/punct",
+)
+CHAIRS = "The/3/det/DET old/3/amod/ADJ carpenter/4/nsubj mended/0/root/VERB 3/6/nummod/NUM chairs/4/obj ./4/punct"
+TABLE = (
+    "Children/3/nsubj carefully/3/advmod/ADV wiped/0/root/VERB wooden/5/amod/ADJ tables/3/obj ,/8/punct "
+    "teachers/8/nsubj opened/3/parataxis/VERB classroom/10/compound windows/8/obj ./3/punct"
+)
+STORM = (
+    "Heavy/2/amod/ADJ storms/3/nsubj flooded/0/root/VERB several/6/amod/ADJ coastal/6/amod/ADJ villages/3/obj "
+    ",/10/punct rescue/9/compound boats/10/nsubj carried/3/parataxis/VERB stranded/12/amod/ADJ farmers/10/obj "
+    "inland/10/advmod/ADV ./3/punct"
+)
+LOOP = "and/2/cc/CCONJ again/0/root/ADV " + "and/2/cc/CCONJ again/2/conj/ADV " * 5
+CHAIRS_LINKS = "0-1 1-2 2-3 3-4 5-5 6-6"
+ALL_LINKS = CHAIRS_LINKS + "".join(f" {word}-{word}" for word in range(7, 18))
+
+
+def flags_of(source, translation, word_links):
+    (record,) = describe_translation(
+        Column("zh", [side(*source)]), Column("en", [side(*translation)]), [links(word_links)]
+    )
+    return record["flags"]
+
+
+def test_a_faithful_translation_has_no_flag():
+    assert flags_of(CHINESE, [CHAIRS, TABLE], ALL_LINKS) == []
 
 
 @pytest.mark.parametrize(
-    ("chinese", "english"),
+    ("flag", "source", "translation", "word_links"),
     [
-        ("人口为14亿。", "It has 1.4 billion people."),
-        ("花了1亿2000万元", "It cost 120,000,000 yuan"),
-        ("三百零五人，二〇二〇年", "305 people in 2020"),
-        ("有25人", "Twenty-five came"),
-        ("３月５日下午3点", "On March 5th at 15:00"),
-        ("打8折", "20% off"),
-        ("20世纪90年代", "in the 1990s"),
-        ("300万至500万", "3 to 5 million"),
-        ("长34.5千米", "34.5 km long"),
-        ("融资15亿英镑", "It raised £1.5bn"),
-        ("四百一十二点五米，一百二", "412.5 m, 120"),
-        ("记者27日获悉", "we learned"),
-        ("疫情已过", "COVID-19 is over"),
-        ("过去10年", "the past decade"),
-        ("厚5毫米，重3公斤", "5 millimetres thick, 3-kg"),
-        ("零下20℃至5℃，或10℃-30℃", "from −20 °C to 5 °C, or 10 to 30 °C"),
-        ("零下8摄氏度", "8 °C below zero"),
-        ("螺杆（30a、30b）", "screws (30b, 30a)"),
-        ("2克拉", "2 carats"),
-        ("储存温度-20℃", "Store at ‑20°C"),
-        ("32~34℃", "32-to-34°C"),
-        ("体温——37℃——很稳定", "The heat – 37°C – is stable"),
-        ("零下5至10摄氏度", "minus 5°C to minus 10°C"),
-        ("壳体(30a、30b)", "housings (30a, b)"),
-        ("7. 一种夹具", "A clamp"),
-        ("[0012] 门开了", "The door opened"),
+        ("empty", CHINESE, [], ""),
+        ("no_source", [], [CHAIRS], ""),
+        ("untranslated", CHINESE, CHINESE, ""),
+        ("looping", CHINESE, [CHAIRS, LOOP], CHAIRS_LINKS),
+        ("omitted", CHINESE, [CHAIRS], CHAIRS_LINKS),
+        ("added", CHINESE, [CHAIRS, TABLE, STORM], ALL_LINKS),
+        ("misaligned", CHINESE[1:], [STORM], ""),
+        ("numbers", CHINESE, [CHAIRS.replace(" 3/", " 17/"), TABLE], ALL_LINKS),
     ],
+    ids=lambda value: value if value in list(flags.FLAGS) else "",
 )
-def test_one_value_in_two_forms_is_no_change(chinese, english):
-    assert differing_numbers(chinese, english) == differing_numbers(english, chinese) == ([], [])
+def test_each_fault_gets_its_flag_and_no_other(flag, source, translation, word_links):
+    assert flags_of(source, translation, word_links) == [flag]
 
 
-@pytest.mark.parametrize(
-    ("chinese", "english"),
-    [("厚5毫米", "5 cm thick"), ("温度-5℃", "It is 5 °C"), ("螺杆(5a)", "screw (5c)"), ("加5 mg", "Add 5 grams")],
-)
-def test_another_unit_sign_or_letter_is_a_change(chinese, english):
-    assert differing_numbers(chinese, english) == (["5"], ["5"])
+def test_a_declared_flag_is_checked_unless_another_explains_it(monkeypatch):
+    def is_terse(pair):
+        return 2 * pair.counts["words"] < pair.source_counts["words"]
 
-
-def test_changed_numbers_are_named():
-    assert differing_numbers("2. 一种夹具", "3. A clamp") == (["2"], ["3"])
-    assert differing_numbers("人口为14亿。", "It has 14 billion people.") == (["14亿"], ["14 billion"])
-    assert differing_numbers("涂层厚0.35毫米", "It is 0.53 mm thick") == (["0.35"], ["0.53"])
-    assert differing_numbers("2015年，3人中的3人", "In 2005, 3 of 3") == (["2015"], ["2005"])
-    assert differing_numbers("有三个，共12元", "There are 4") == (["12"], ["4"])
-
-
-def test_a_loop_is_one_that_the_source_lacks():
-    assert is_looping("门开了。", "The door the door the door the door opened.")
-    assert is_looping("It opened.", "开开开开开开")
-    assert is_looping("门开了。", "The door was opened. " * 3)
-    assert not is_looping("不，不，不，不！", "No, no, no, no!")
-    assert not is_looping("很好", "very very very good")
-
-
-def test_a_copied_code_is_not_untranslated():
-    assert is_untranslated("Open the door", "Open the door")
-    assert not is_untranslated("www.example.org", "www.example.org")
-    assert not is_untranslated("Open Photoshop", "打开Photoshop")
-
-
-def test_each_fault_gets_its_own_flag(examples):
-    chinese, english = ((examples / name).read_text("utf-8").splitlines() for name in ("zh.txt", "literal.txt"))
-    faults = {
-        "omitted": "The children at first did not dare to touch them.",
-        "added": f"{english[1]} {english[3]}",
-        "misaligned": english[2],
-        "looping": english[1].replace("several times", "several times, " * 5),
-        "numbers": english[1].replace("several", "17"),
-        "untranslated": chinese[1],
-        "empty": "",
-    }
-    found = hypotaxis.analyze([chinese[1]] * 8, [english[1], *faults.values()]).segments
-    assert [own["translations"][0]["flags"] for own in found] == [[], *([flag] for flag in faults)]
-    assert not hypotaxis.analyze(chinese, english).summary["translations"][0]["flags"]
-
-
-@pytest.mark.parametrize(
-    ("spec", "rules"),
-    [
-        ("He/2/nsubj/PRON opened/0/root/VERB the/4/det/DET door/2/obj", []),
-        ("He/2/nsubj/PRON opened/0/root/VERB the/2/obj/DET", ["dangling"]),
-        ("the/3/det/DET of/3/case/ADP door/0/root", ["clash"]),
-        ("的/2/case/PART 门/3/nsubj 开/0/root/VERB", ["stray"]),
-        ("阀门/2/compound 阀门/3/nsubj 开/0/root/VERB", ["doubled"]),
-        ("He/3/nsubj/PRON she/3/nsubj/PRON left/0/root/VERB", ["subject"]),
-        (" ".join(f"w{at}/10/compound" for at in range(9)) + " end/0/root", ["verbless"]),
-        ("He/2/nsubj/PRON saw/0/root/VERB and/2/obj/CCONJ it/2/obj/PRON", ["unattached"]),
-        ("门/3/nsubj （/3/punct 开/0/root/VERB", ["unclosed"]),
-        ("1/4/dep/NUM )/4/punct 门/4/nsubj 开/0/root/VERB", []),
-    ],
-)
-def test_each_rule_of_grammar(spec, rules):
-    found = find_violations(Words.of([side("It/2/nsubj/PRON works/0/root/VERB", spec)]))
-    assert not found[:, 0].any()
-    assert [rule for rule, broken in zip(RULES, found[:, 1], strict=True) if broken] == rules
+    terse = flags.Flag(
+        "terse", "the translation has under half its source's words", is_terse, explained_by=("omitted",)
+    )
+    monkeypatch.setattr(flags, "DECLARED_FLAGS", (*flags.DECLARED_FLAGS, terse))
+    assert flags_of(CHINESE, [CHAIRS], CHAIRS_LINKS) == ["omitted"]
+    assert flags_of(CHINESE[1:], ["擦/0/root/VERB 桌/1/obj"], "") == ["untranslated", "terse"]

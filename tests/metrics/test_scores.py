@@ -5,22 +5,22 @@ import hypotaxis
 
 
 def test_pooled_scores_are_sacrebleus(examples):
-    source, literal, free = (
-        (examples / name).read_text("utf-8").splitlines() for name in ("zh.txt", "literal.txt", "free.txt")
-    )
+    literal = (examples / "literal.txt").read_text("utf-8").splitlines()
+    free = (examples / "free.txt").read_text("utf-8").splitlines()
     references = [free, [line[: len(line) // 2] for line in literal]]
-    result = hypotaxis.analyze(source, literal, reference=references)
-    for stratum in result.summary, result.summary["by_length"]["11-20"]:
-        chosen = [
-            at
-            for at, own in enumerate(result.segments)
-            if stratum is result.summary or 10 < own["source"]["counts"]["words"] <= 20
-        ]
-        ours, *theirs = ([lines[at] for at in chosen] for lines in (literal, *references))
-        quality = stratum["translations"][0]["quality"]
-        assert quality["bleu"] == sacrebleu.corpus_bleu(ours, theirs).score
-        assert quality["chrf"] == sacrebleu.corpus_chrf(ours, theirs).score
+    result = hypotaxis.analyze(examples / "zh.txt", literal, reference=references)
     assert [side["reference"] for side in result.summary["translations"]] == [False, True, True]
+
+    def check(pooled, lines):
+        outputs = [literal[line] for line in lines]
+        reference_lines = [[reference[line] for line in lines] for reference in references]
+        quality = pooled["translations"][0]["quality"]
+        assert quality["bleu"] == sacrebleu.corpus_bleu(outputs, reference_lines).score
+        assert quality["chrf"] == sacrebleu.corpus_chrf(outputs, reference_lines).score
+
+    check(result.summary, range(len(literal)))
+    lengths = [record["source"]["counts"]["words"] for record in result.segments]
+    check(result.summary["by_length"]["11-20"], [line for line, words in enumerate(lengths) if 10 < words <= 20])
 
 
 def test_chinese_gets_its_own_tokenizer():
@@ -34,18 +34,14 @@ def test_chinese_gets_its_own_tokenizer():
 
 
 def test_empty_lines_keep_their_places_and_count():
-    source, outputs = ["The door opened.", "It rained.", "The light went out."], ["门开了。", "下雨了。", ""]
+    source = ["The door opened.", "It rained.", "The light went out."]
+    outputs = ["门开了。", "下雨了。", ""]
     result = hypotaxis.analyze(source, outputs, reference="门开了。\n\n灯灭了。\n")
-    sides = [own["translations"][0] for own in result.segments]
-    assert [(side["flags"], side["quality"]["chrf"]) for side in sides] == [
-        ([], 100),
-        (["no_reference"], None),
-        (["empty"], 0),
-    ]
-    assert (
-        result.summary["translations"][0]["quality"]["chrf"]
-        == sacrebleu.corpus_chrf(outputs, [["门开了。", "", "灯灭了。"]]).score
-    )
+    translations = [record["translations"][0] for record in result.segments]
+    assert [translation["flags"] for translation in translations] == [[], ["no_reference"], ["empty"]]
+    assert [translation["quality"]["chrf"] for translation in translations] == [100, None, 0]
+    pooled = result.summary["translations"][0]["quality"]["chrf"]
+    assert pooled == sacrebleu.corpus_chrf(outputs, [["门开了。", "", "灯灭了。"]]).score
 
 
 def test_a_system_that_never_wins_has_no_list():

@@ -1,6 +1,7 @@
 """The CRF against brute force, whose constraints are written on spans, not on tags."""
 
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -10,78 +11,111 @@ from hypotaxis.core import kernels
 from hypotaxis.recognition.decoding import allowed_transitions, best_tags, inside
 from hypotaxis.training.recognizer.crf import banning, log_partition, path_score
 
-TAGS, SIZE = 5, 4
-OUTERS = [2 * [1, 2], [0, 1, 2, 2], [3, 4, 4, 0], [1, 2, 2, 2]]
+TAGS = 5
+WORDS = 4
+OUTER_LAYERS = [1, 2, 1, 2], [0, 1, 2, 2], [3, 4, 4, 0], [1, 2, 2, 2]
 
 
-def spans(tags):
-    """None if an I continues nothing."""
-    found = []
-    for at, tag in enumerate(tags):
+class Span(NamedTuple):
+    start: int
+    end: int
+    first_tag: int
+
+
+class Problem(NamedTuple):
+    scores: np.ndarray
+    transitions: np.ndarray
+    allowed_transitions: np.ndarray
+    allowed_tags: np.ndarray
+    glued: np.ndarray
+    path_scores: dict  # of every valid path
+
+
+def spans_of(tags):
+    """Returns None if an I continues nothing."""
+    spans = []
+    for word, tag in enumerate(tags):
         if tag % 2:
-            found.append([at, at + 1, tag])
-        elif tag and found and found[-1][1:] == [at, tag - 1]:
-            found[-1][1] += 1
+            spans.append(Span(word, word + 1, tag))
+        elif tag and spans and spans[-1].end == word and spans[-1].first_tag == tag - 1:
+            spans[-1] = spans[-1]._replace(end=word + 1)
         elif tag:
             return None
-    return found
+    return spans
 
 
-def is_valid(tags, outer, glued):
-    own = spans(tags)
-    return own is not None and all(
-        any(low <= start and end <= high for low, high, _ in spans(outer)) and not (end < SIZE and glued[end])
-        for start, end, _ in own
-    )
+def is_valid(tags, outer_tags, glued):
+    spans = spans_of(tags)
+    if spans is None:
+        return False
+    outer_spans = spans_of(outer_tags)
+    nests = all(any(outer.start <= span.start and span.end <= outer.end for outer in outer_spans) for span in spans)
+    ends_before_glued_word = any(span.end < WORDS and glued[span.end] for span in spans)
+    return nests and not ends_before_glued_word
 
 
-def case(seed, constrained):
-    """Scores, transitions, allowed moves, allowed tags, glue, and every valid path with its score."""
+def random_problem(seed, constrained):
     random = np.random.default_rng(seed)
-    scores, steps = random.integers(-40, 40, (SIZE, TAGS)) / 8, random.integers(-16, 16, (TAGS, TAGS)) / 8
-    outer, glued = np.array(OUTERS[seed % 4]), random.random(SIZE) < 0.4
-    paths = {
-        path: sum(scores[at, tag] + steps[path[at - 1] if at else 0, tag] for at, tag in enumerate(path))
-        for path in product(range(TAGS), repeat=SIZE)
-        if not constrained or is_valid(path, outer, glued)
+    scores = random.integers(-40, 40, (WORDS, TAGS)) / 8  # eighths add up without rounding
+    transitions = random.integers(-16, 16, (TAGS, TAGS)) / 8
+    glued = random.random(WORDS) < 0.4
+    outer_tags = np.array(OUTER_LAYERS[seed % len(OUTER_LAYERS)])
+    path_scores = {
+        path: scores[range(WORDS), path].sum() + transitions[(0, *path[:-1]), path].sum()
+        for path in product(range(TAGS), repeat=WORDS)
+        if not constrained or is_valid(path, outer_tags, glued)
     }
-    return (
-        scores,
-        steps,
-        allowed_transitions(TAGS) | (not constrained),
-        inside(outer, TAGS) | (not constrained),
-        glued,
-        paths,
-    )
+    allowed_pairs = allowed_transitions(TAGS)
+    allowed_tags = inside(outer_tags, TAGS)
+    if not constrained:
+        allowed_pairs = np.ones_like(allowed_pairs)
+        allowed_tags = np.ones_like(allowed_tags)
+    return Problem(scores, transitions, allowed_pairs, allowed_tags, glued, path_scores)
 
 
 @pytest.mark.parametrize("constrained", [True, False])
 @pytest.mark.parametrize("seed", range(12))
 def test_the_partition_equals_brute_force(seed, constrained):
-    *arrays, paths = case(seed, constrained)
-    scores, steps, legal, allowed, glued = map(torch.from_numpy, arrays)
-    given = banning(scores, allowed)[None, None], banning(steps.expand(2, -1, -1), legal)[None], glued[None, None]
-    assert log_partition(*given).item() == pytest.approx(np.logaddexp.reduce(list(paths.values())), abs=1e-4)
-    path = max(paths)
-    assert path_score(*given, torch.tensor(path)[None, None]).item() == pytest.approx(paths[path])
+    problem = random_problem(seed, constrained)
+    scores = banning(torch.tensor(problem.scores), torch.tensor(problem.allowed_tags))
+    transitions = banning(
+        torch.tensor(problem.transitions).expand(2, -1, -1), torch.tensor(problem.allowed_transitions)
+    )
+    one_chain = scores[None, None], transitions[None], torch.tensor(problem.glued)[None, None]
+
+    expected = np.logaddexp.reduce(list(problem.path_scores.values()))
+    assert log_partition(*one_chain).item() == pytest.approx(expected, abs=1e-4)
+    path = max(problem.path_scores)
+    assert path_score(*one_chain, torch.tensor(path)[None, None]).item() == pytest.approx(problem.path_scores[path])
 
 
-@pytest.mark.parametrize("interpreted", [10**18, -1])
+@pytest.mark.parametrize("interpreted_steps", [10**18, -1], ids=["interpreted", "compiled"])
 @pytest.mark.parametrize("constrained", [True, False])
 @pytest.mark.parametrize("seed", range(12))
-def test_the_best_path_equals_brute_force_and_a_beam_finds_a_valid_one(seed, constrained, interpreted, monkeypatch):
-    monkeypatch.setattr(kernels, "INTERPRETED_STEPS", interpreted)
-    scores, steps, legal, allowed, glued, paths = case(seed, constrained)
-    twice = [np.concatenate([own, own]) for own in (scores, allowed, glued)]
+def test_the_best_path_equals_brute_force_and_a_beam_finds_a_valid_one(
+    seed, constrained, interpreted_steps, monkeypatch
+):
+    monkeypatch.setattr(kernels, "INTERPRETED_STEPS", interpreted_steps)
+    problem = random_problem(seed, constrained)
     for beam in 0, TAGS, 1, 2:
-        found = best_tags(twice[0], np.where(legal, steps, -np.inf), np.array([SIZE, 0, SIZE]), *twice[1:], beam)
-        assert found[:SIZE].tolist() == found[SIZE:].tolist()
-        assert tuple(found[:SIZE]) in paths
+        tags = best_tags(  # of the sentence twice, with an empty one between
+            scores=np.tile(problem.scores, (2, 1)),
+            transitions=np.where(problem.allowed_transitions, problem.transitions, -np.inf),
+            sizes=np.array([WORDS, 0, WORDS]),
+            allowed=np.tile(problem.allowed_tags, (2, 1)),
+            glued=np.tile(problem.glued, 2),
+            beam=beam,
+        )
+        path = tuple(tags[:WORDS])
+        assert tuple(tags[WORDS:]) == path
+        assert path in problem.path_scores
         if beam in (0, TAGS):
-            assert paths[tuple(found[:SIZE])] == max(paths.values())
+            assert problem.path_scores[path] == max(problem.path_scores.values())
 
 
-def test_a_narrow_beam_can_miss_the_best_path():
+@pytest.mark.parametrize(("beam", "expected"), [(0, [3, 4]), (1, [1, 0])])
+def test_a_narrow_beam_can_miss_the_best_path(beam, expected):
     scores = np.array([[0, 2, 0, 1, 0], [0, 0, 0, 0, 9.0]])
-    given = np.where(allowed_transitions(TAGS), 0, -np.inf), np.array([2]), np.ones(TAGS, bool), np.zeros(2, bool)
-    assert (best_tags(scores, *given).tolist(), best_tags(scores, *given, beam=1).tolist()) == ([3, 4], [1, 0])
+    transitions = np.where(allowed_transitions(TAGS), 0, -np.inf)
+    tags = best_tags(scores, transitions, np.array([2]), np.ones(TAGS, bool), np.zeros(2, bool), beam)
+    assert tags.tolist() == expected

@@ -6,28 +6,29 @@ from hypothesis import given
 from hypotaxis.core.words import Words
 from hypotaxis.recognition.classes import is_complex
 from hypotaxis.recognition.constructions import construction_tags
-from hypotaxis.recognition.decoding import allowed_transitions, inside
+from hypotaxis.recognition.decoding import FREE, allowed_transitions, inside
 from hypotaxis.recognition.features import FEATURES, features, glued
 from hypotaxis.recognition.shifts import shift_tags
-from hypotaxis.recognition.spans import DEPTHS, TAGS, Spans, nested
+from hypotaxis.recognition.spans import DEPTHS, LAYERS, SHIFT_LAYER, TAGS, Spans, nested
 
 
-def shown(words, tags):
+def readable_spans(words, tags):
+    """Returns each span's layer, label and words."""
     spans = Spans.of(tags)
-    stretches = (" ".join(words.forms[start:end]) for start, end in zip(spans.starts, spans.ends, strict=True))
-    return list(zip(spans.layers.tolist(), spans.labels, stretches, strict=True))
+    texts = (" ".join(words.forms[start:end]) for start, end in zip(spans.starts, spans.ends, strict=True))
+    return list(zip(spans.layers.tolist(), spans.labels, texts, strict=True))
 
 
 def constructions(spec):
     words = Words.of([side(spec)])
-    return shown(words, construction_tags(words))
+    return readable_spans(words, construction_tags(words))
 
 
-def shifts(source, translation, linked):
+def shifts(source, translation, word_links):
     words = Words.of([side(source)])
-    tags = construction_tags(words) * 0
-    tags[:, DEPTHS] = shift_tags(words, Words.of([side(*translation)]), [links(linked)])
-    return [own[1:] for own in shown(words, tags)]
+    tags = np.zeros((len(words), LAYERS), np.int64)
+    tags[:, SHIFT_LAYER] = shift_tags(words, Words.of([side(*translation)]), [links(word_links)])
+    return [(label, text) for _, label, text in readable_spans(words, tags)]
 
 
 NESTED = (
@@ -62,21 +63,24 @@ def test_a_coordination_leaves_out_what_its_conjuncts_share():
 
 
 def test_spans_that_cross_or_lie_too_deep_are_dropped():
-    found = nested(np.array([0, 0, 1, 2, 8]), np.array([9, 9, 5, 4, 12]), np.array([1, 0, 0, 0, 0]), 3)
-    assert (found.layers.tolist(), found.ends.tolist()) == ([1, 0, 2], [9, 9, 5])
+    starts = np.array([0, 0, 1, 2, 8])
+    ends = np.array([9, 9, 5, 4, 12])
+    spans = nested(starts, ends, kinds=np.array([1, 0, 0, 0, 0]), depths=3)
+    assert spans.layers.tolist() == [1, 0, 2]
+    assert spans.ends.tolist() == [9, 9, 5]
 
 
 @pytest.mark.parametrize(
-    ("spec", "wanted"),
+    ("spec", "expected"),
     [
         (NESTED, True),
         ("go/0/root if/3/mark so/1/advcl" + " w/3/obj" * 12, False),
         ("go/0/root if/3/mark so/1/advcl" + " w/3/obj" * 13, True),
     ],
 )
-def test_a_sentence_is_complex_if_its_constructions_nest_or_run_to_fifteen_words(spec, wanted):
+def test_a_sentence_is_complex_if_its_constructions_nest_or_run_to_fifteen_words(spec, expected):
     words = Words.of([side(spec)])
-    assert is_complex(words, construction_tags(words)).tolist() == [wanted]
+    assert is_complex(words, construction_tags(words)).tolist() == [expected]
 
 
 SOURCE = "我/3/nsubj 昨天/3/obl 买/5/acl 的/3/mark 书/6/nsubj 丢/0/root"
@@ -105,19 +109,22 @@ def test_a_short_or_unlinked_phrase_is_not_shifted():
 
 @given(specs(14))
 def test_a_tree_is_no_shift_of_itself(spec):
-    assert shifts(spec, [spec], " ".join(f"{at}-{at}" for at in range(len(spec.split())))) == []
+    assert shifts(spec, [spec], " ".join(f"{word}-{word}" for word in range(len(spec.split())))) == []
 
 
 @given(segments(), specs(14))
 def test_labels_are_valid_nested_bio_and_features_stay_in_range(segment, spec):
-    words = Words.of([segment[0], side(spec)])
+    source, target, word_links = segment
+    words = Words.of([source, side(spec)])
     tags = construction_tags(words)
-    tags[:, DEPTHS] = shift_tags(words, Words.of([segment[1], side()]), [segment[2], links("")])
-    assert allowed_transitions(TAGS)[0, np.pad(tags, ((1, 0), (0, 0)))[:-1], tags].all()
-    assert np.take_along_axis(inside(tags[:, : DEPTHS - 1], TAGS), tags[:, 1:DEPTHS, None], 2).all()
+    tags[:, SHIFT_LAYER] = shift_tags(words, Words.of([target, side()]), [word_links, links("")])
+    previous_tags = np.pad(tags, ((1, 0), (0, 0)))[:-1]
+    assert allowed_transitions(TAGS)[FREE, previous_tags, tags].all()
+    nesting_tags = inside(tags[:, : DEPTHS - 1], TAGS)
+    assert np.take_along_axis(nesting_tags, tags[:, 1:DEPTHS, None], 2).all()
     assert (Spans.of(tags).tags(len(words)) == tags).all()
-    found = features(words, tags)
-    assert ((found >= 0) & (found < list(FEATURES.values()))).all()
+    codes = features(words, tags)
+    assert ((codes >= 0) & (codes < list(FEATURES.values()))).all()
 
 
 def test_a_verb_is_glued_to_its_object_but_a_clause_between_them_may_end():

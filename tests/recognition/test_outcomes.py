@@ -1,10 +1,7 @@
-from dataclasses import replace
-
 import pytest
-from building import links, segments, tree
+from building import links, segments, side
 from hypothesis import given
 
-from hypotaxis.core.segment import Side
 from hypotaxis.core.words import Words
 from hypotaxis.metrics.indicators.groups import find_groups
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES, find_outcomes
@@ -12,16 +9,13 @@ from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES, find_outcomes
 CHAIN = "雨/2/nsubj 停/5/advcl/VERB ，/2/punct 他/5/nsubj 走/0/root/VERB"
 
 
-def side(specs):
-    sentences, text = [], ""
-    for spec in specs.split(" | "):
-        sentences.append(replace(tree(spec), offset=len(text)))
-        text += sentences[-1].text + " "
-    return Side(text, sentences)
+def outcomes_of(*batch):
+    sources, targets, word_links = zip(*batch, strict=True)
+    return find_outcomes(*find_groups(Words.of(sources), Words.of(targets), word_links))
 
 
 @pytest.mark.parametrize(
-    ("source", "translation", "linked", "wanted"),
+    ("source_specs", "target_specs", "word_links", "expected"),
     [
         (
             "他/2/nsubj 写/4/acl:relcl/VERB 的/2/mark 书/0/root",
@@ -59,27 +53,21 @@ def side(specs):
         ),
     ],
 )
-def test_what_became_of_a_construction(source, translation, linked, wanted):
-    ours, theirs = side(source), side(translation)
-    (found,) = find_outcomes(*find_groups(Words.of([ours]), Words.of([theirs]), [links(linked)]))
-    assert wanted == {
-        (
-            own["from"],
-            own["to"],
-            ours.text[slice(*own["source"])],
-            own["translation"] and theirs.text[slice(*own["translation"])],
-        )
-        for own in found
-        if own["to"] != "one"
-    }
+def test_what_became_of_a_construction(source_specs, target_specs, word_links, expected):
+    source = side(*source_specs.split(" | "))
+    target = side(*target_specs.split(" | "))
+
+    def with_words(outcome):
+        source_words = source.text[slice(*outcome["source"])]
+        target_words = target.text[slice(*outcome["translation"])] if outcome["translation"] else None
+        return outcome["from"], outcome["to"], source_words, target_words
+
+    (outcomes,) = outcomes_of((source, target, links(word_links)))
+    assert {with_words(outcome) for outcome in outcomes if outcome["to"] != "one"} == expected
 
 
 @given(segments(), segments())
-def test_a_segments_outcomes_are_its_own(first, second):
-    def outcomes(*chosen):
-        ours, theirs, linked = zip(*chosen, strict=True)
-        return find_outcomes(*find_groups(Words.of(ours), Words.of(theirs), linked))
-
-    both = outcomes(first, second)
-    assert both == outcomes(first) + outcomes(second)
-    assert all(own["from"] in SOURCES and own["to"] in OUTCOMES for found in both for own in found)
+def test_a_segments_outcomes_do_not_depend_on_its_batch(first, second):
+    together = outcomes_of(first, second)
+    assert together == outcomes_of(first) + outcomes_of(second)
+    assert all(outcome["from"] in SOURCES and outcome["to"] in OUTCOMES for segment in together for outcome in segment)

@@ -9,73 +9,101 @@ from sklearn.metrics import f1_score, roc_auc_score
 import hypotaxis
 from hypotaxis.evaluation.recognition import area_under_curve, macro_f1
 from hypotaxis.pipeline.loading import load_model
-from hypotaxis.recognition.classes import CLASSES
+from hypotaxis.recognition.spans import SHIFT_LAYER
 
-EASY, HARD = "学生喜欢音乐。", "校长认为，如果我们上个月在城里买的那些木料没有干透，学生做的椅子就会开裂。"
+EASY = "学生喜欢音乐。"
+HARD = "校长认为，如果我们上个月在城里买的那些木料没有干透，学生做的椅子就会开裂。"
 
 
-def test_a_sentence_with_stacked_clauses_is_riskier_than_a_plain_one():
-    easy, hard, both = (own["source"] for own in hypotaxis.analyze([EASY, HARD, EASY + HARD]).segments)
-    assert (easy["class"], easy["sentences"][0]["spans"]) == ("ordinary", [])
-    assert hard["class"] == both["class"] != "ordinary"
+def sources_of(*texts):
+    return [record["source"] for record in hypotaxis.analyze(*texts).segments]
+
+
+def last_spans(source):
+    return [source["text"][span["start"] : span["end"]] for span in source["sentences"][-1]["spans"]]
+
+
+def test_a_sentence_with_stacked_clauses_is_riskier_than_a_simple_one():
+    easy, hard = sources_of([EASY, HARD])
+    assert easy["class"] == "ordinary"
+    assert last_spans(easy) == []
+    assert hard["class"] != "ordinary"
     assert easy["risk"] + 0.2 < hard["risk"]
-    sizes = [own["counts"]["words"] for own in (easy, hard)]
-    assert both["risk"] == pytest.approx(np.average([easy["risk"], hard["risk"]], weights=sizes), abs=1e-3)
-    quoted = [[own["text"][s["start"] : s["end"]] for s in own["sentences"][-1]["spans"]] for own in (hard, both)]
-    assert quoted[0] == quoted[1] != []
+
+
+def test_a_segment_has_the_highest_class_and_the_mean_risk_of_its_sentences():
+    easy, hard, both = sources_of([EASY, HARD, EASY + HARD])
+    assert both["class"] == hard["class"]
+    lengths = [easy["counts"]["words"], hard["counts"]["words"]]
+    assert both["risk"] == pytest.approx(np.average([easy["risk"], hard["risk"]], weights=lengths), abs=1e-3)
+    assert last_spans(both) == last_spans(hard) != []
 
 
 def test_a_class_follows_from_its_flags_and_has_spans_to_show(examples):
     lines = [line for path in examples.glob("*.txt") for line in path.read_text("utf-8").splitlines()]
-    for sentence in (own for row in hypotaxis.analyze([*lines, HARD]).segments for own in row["source"]["sentences"]):
+    sentences = [sentence for source in sources_of([*lines, HARD]) for sentence in source["sentences"]]
+    for sentence in sentences:
         layers = {span["layer"] for span in sentence["spans"]}
-        assert sentence["class"] == CLASSES[2 if sentence["cross_lingual"] else sentence["complex"]]
-        assert not sentence["cross_lingual"] or 3 in layers
-        assert not sentence["complex"] or 0 in layers
+        if sentence["cross_lingual"]:
+            assert sentence["class"] == "cross-lingual"
+            assert SHIFT_LAYER in layers
+        else:
+            assert sentence["class"] == ("complex" if sentence["complex"] else "ordinary")
+        if sentence["complex"]:
+            assert 0 in layers
 
 
 def test_the_source_alone_decides_its_class(examples):
-    alone, paired = (hypotaxis.analyze(examples / "zh.txt", *more) for more in ([], [examples / "free.txt"]))
-    assert [own["source"] for own in alone.segments] == [own["source"] for own in paired.segments]
+    assert sources_of(examples / "zh.txt") == sources_of(examples / "zh.txt", examples / "free.txt")
 
 
 def test_the_classes_add_up_to_the_whole(examples):
     result = hypotaxis.analyze(examples / "zh.txt", examples / "free.txt")
-    classes, whole = result.summary["by_class"].values(), result.summary["translations"][0]["counts"]
-    assert {key: sum(own["translations"][0]["counts"][key] for own in classes) for key in whole} == whole
-    assert len(classes) > 1
+    totals = result.summary["translations"][0]["counts"]
+    by_class = [stratum["translations"][0]["counts"] for stratum in result.summary["by_class"].values()]
+    assert len(by_class) > 1
+    assert {name: sum(counts[name] for counts in by_class) for name in totals} == totals
     assert "By class" in str(result)
 
 
-def test_no_words_no_class_and_a_very_long_sentence_has_one():
-    found = [own["source"] for own in hypotaxis.analyze(["", "。", "阀门打开以后水泵就会停止，" * 300]).segments]
-    assert [(own["class"] is None, own["risk"] is None) for own in found] == [
-        (True, True),
-        (True, True),
-        (False, False),
-    ]
-    assert found[1]["sentences"][0]["class"] is None
+def test_a_segment_without_words_has_no_class():
+    empty, punctuation = sources_of(["", "。", EASY])[:2]
+    for labelled in empty, punctuation, punctuation["sentences"][0]:
+        assert labelled["class"] is None
+        assert labelled["risk"] is None
 
 
-def test_a_recogniser_checks_its_parser_and_constructions_need_none(write):
-    shutil.copytree(load_model().folder, "own")
-    config = json.loads(Path("own/recognizer/config.json").read_text())
-    write("own/recognizer/config.json", json.dumps(config | {"parser": "another"}))
+def test_a_very_long_sentence_has_a_class():
+    (source,) = sources_of("阀门打开以后水泵就会停止，" * 300)
+    assert source["class"]
+    assert source["risk"] is not None
+
+
+def test_a_recogniser_refuses_another_parser(write):
+    shutil.copytree(load_model().folder, "model")
+    config_path = Path("model/recognizer/config.json")
+    write(config_path, json.dumps(json.loads(config_path.read_text()) | {"parser": "another"}))
     with pytest.raises(hypotaxis.InputError, match="learned from another parser"):
-        hypotaxis.analyze(HARD, model="own")
-    shutil.copytree("own", "bare", ignore=shutil.ignore_patterns("recognizer"))
+        hypotaxis.analyze(HARD, model="model")
+
+
+def test_constructions_need_no_recogniser(write):
+    shutil.copytree(load_model().folder, "bare", ignore=shutil.ignore_patterns("recognizer"))
     result = hypotaxis.analyze(HARD, model="bare")
     source = result.segments[0]["source"]
-    assert (source["class"], source["risk"], source["sentences"][0]["complex"]) == (None, None, True)
+    assert source["class"] is None
+    assert source["risk"] is None
+    assert source["sentences"][0]["complex"]
     assert "no recogniser" in str(result)
 
 
-def test_the_shipped_recognisers_belong_to_the_shipped_parsers():
-    assert all(load_model(name).recognizer for name in ("fast", "accurate"))
+@pytest.mark.parametrize("name", ["fast", "accurate"])
+def test_the_shipped_recognisers_belong_to_the_shipped_parsers(name):
+    assert load_model(name).recognizer
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_scores_equal_scikit_learns(seed):
-    wanted, found = np.random.default_rng(seed).integers(3, size=(2, 30))
-    assert macro_f1(wanted, found) == pytest.approx(100 * f1_score(wanted, found, average="macro"))
-    assert area_under_curve(wanted == 2, found) == pytest.approx(roc_auc_score(wanted == 2, found))
+    gold, predicted = np.random.default_rng(seed).integers(3, size=(2, 30))
+    assert macro_f1(gold, predicted) == pytest.approx(100 * f1_score(gold, predicted, average="macro"))
+    assert area_under_curve(gold == 2, predicted) == pytest.approx(roc_auc_score(gold == 2, predicted))

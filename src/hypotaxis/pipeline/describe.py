@@ -8,10 +8,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from hypotaxis.core.arrays import Array
-from hypotaxis.core.records import RESULT_FORMAT as RESULT_FORMAT
 from hypotaxis.core.records import (
     Recognition,
     SentenceRecord,
@@ -32,7 +31,7 @@ from hypotaxis.metrics.quality.content import content_faults
 from hypotaxis.metrics.quality.flags import Pair, find_flags
 from hypotaxis.metrics.quality.integrity import INTEGRITY, broken_rules, count_integrity, find_violations
 from hypotaxis.metrics.quality.scores import sentence_scores
-from hypotaxis.metrics.quality.term_checks import TermHistory, check_terms
+from hypotaxis.metrics.quality.term_checks import check_terms
 from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.recognition.outcomes import find_outcomes
 from hypotaxis.recognition.recognizer import Recognizer, recognize, segment_class_and_risk
@@ -207,35 +206,3 @@ def describe_translation(
             record["terms"] = terms
         records.append(record)
     return records
-
-
-# TO DELETE, once their callers have switched. Each says what takes its place.
-
-Record = dict[str, Any]  # use the types of core/records.py
-
-
-def describe_sources(name: str, sides: Sequence[Side], words: Words) -> list[Record]:
-    """Use `describe_source(Column(name, sides))`."""
-    column = Column(name, sides)
-    return [{"source": source, "translations": []} for source in describe_source(column)]
-
-
-def add_translation(
-    records: Sequence[Record], source: Words, name: str, sides: Sequence[Side], words: Words, links: Sequence[Array]
-) -> None:
-    """Use `describe_translation(source_column, Column(name, sides), links)`."""
-    sentences = iter(source.sentences)
-    sources = [record["source"] for record in records]
-    column = Column("", [Side(side["text"], list(islice(sentences, len(side["sentences"])))) for side in sources])
-    for record, translation in zip(records, describe_translation(column, Column(name, sides), links), strict=True):
-        record["translations"].append(translation)
-
-
-def add_classes(records: Sequence[Record], words: Words, recognizer: Recognizer | None) -> None:
-    """Use `describe_source(column, labels=True, recognizer=recognizer)`, or time `recognize` alone."""
-    recognize(words, recognizer)
-
-
-def add_inconsistent(records: Sequence[Any], usual: Any) -> None:
-    """Use one `metrics.quality.term_checks.TermHistory()` for the run, and its `flag_inconsistent(records)`."""
-    usual.setdefault("history", TermHistory()).flag_inconsistent(records)

@@ -29,7 +29,7 @@ def _resume(jobs: Iterable[Job], shard_paths: Mapping[int, Path]) -> Iterator[tu
 
 
 def analyze_in_batches(
-    stream: Stream, analyzer: Analyzer, links: Sequence[GivenLinks], forms: Collection[str], shards: Shards | None
+    stream: Stream, analyzer: Analyzer, links: Sequence[GivenLinks], forms: Collection[Form], shards: Shards | None
 ) -> Iterator[Batch]:
     """Yields the batches in order, once the shards have them. The workers make the `forms` that the caller reads."""
     checks_consistency = bool(stream.side_parser.glossary)

@@ -36,7 +36,7 @@ class Batch:
     """
 
     def __init__(
-        self, records: list[SegmentRecord], needed: Collection[str] = (Form.RECORDS,), stored: bool = False
+        self, records: list[SegmentRecord], needed: Collection[Form] = (Form.RECORDS,), stored: bool = False
     ) -> None:
         self.records = records
         self.size = len(records)

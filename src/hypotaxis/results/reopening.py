@@ -13,7 +13,7 @@ from hypotaxis.results.stored import StoredChunk, StoredResult
 from hypotaxis.results.writers import forms_for
 
 Result = Analysis | str | os.PathLike[str]  # in memory, or where it is saved
-# What a value of the wrong kind raises somewhere on the way. Checking every value first would double the time.
+# A record may have the declared types and still hold nonsense, such as an unknown class. That raises one of these.
 _BAD_VALUE_ERRORS = TypeError, ValueError, LookupError, AttributeError, ArithmeticError
 
 

@@ -164,8 +164,3 @@ class StoredResult:
             warnings.warn(message, InputWarning, stacklevel=3)
         elif self._run and self._run["segments"] not in (0, segments_read):
             raise _missing_shard(self.path, segments_read)
-
-
-def read_result(path: Path) -> Iterator[StoredChunk]:
-    """To be deleted: use `StoredResult(path).chunks()`, and its `is_finished` in place of `read_run`."""
-    return StoredResult(path).chunks()

@@ -194,9 +194,9 @@ def folder_and_files(outputs: Outputs) -> tuple[Path | None, list[Path]]:
     return folder, list(_formats_by_path(files, folder))
 
 
-def forms_for(outputs: Outputs, keep: bool) -> set[str]:
+def forms_for(outputs: Outputs, keep: bool) -> set[Form]:
     """Returns the forms of a batch that the totals and these outputs read. To `keep` a result takes its records."""
-    forms: set[str] = {Form.TOTALS, Form.RECORDS} if keep else {Form.TOTALS}
+    forms = {Form.TOTALS, Form.RECORDS} if keep else {Form.TOTALS}
     for path in output_paths(outputs):
         if format := _result_format(path):
             forms.add(_conversion_for(format).form)
