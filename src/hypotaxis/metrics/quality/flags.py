@@ -12,8 +12,7 @@ from hypotaxis.core.records import MeasureValues, TermCheck
 from hypotaxis.core.segment import Side
 from hypotaxis.metrics.measure import GLOSSARY, Requirement
 from hypotaxis.metrics.quality.numbers import differing_numbers
-from hypotaxis.metrics.quality.text_checks import is_looping as is_looping
-from hypotaxis.metrics.quality.text_checks import is_untranslated
+from hypotaxis.metrics.quality.text_checks import is_looping, is_untranslated
 
 
 @dataclass(slots=True)

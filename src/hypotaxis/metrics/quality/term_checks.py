@@ -37,7 +37,7 @@ def linked_span(source: Side, translation: Side, links: Array, start: int, end: 
 class Rendering(NamedTuple):
     """How one occurrence of a term was translated."""
 
-    found: TermMatch  # the occurrence in the source
+    occurrence: TermMatch  # in the source
     span: tuple[int, int] | None  # the characters of the translation that it is linked to
     text: str | None
     right: bool
