@@ -5,6 +5,7 @@ It goes on from where it was stopped. docs/comparison.md has the method.
 
 import os
 import time
+from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -13,46 +14,64 @@ from pathlib import Path
 from corpora import NEWS, TESTS
 from data import arguments
 from study import material, stages
-from study.report import report
-from study.settings import ARCHITECTURES, PRESETS, RATES, SEEDS, VARIANTS, Study
+from study.figures import write_figures
+from study.scores import all_scores
+from study.settings import PRESETS, RATES, SEEDS, VARIANTS, Study
+from study.tables import write_csv, write_markdown
 
 from hypotaxis.core.atomic import atomic_file
 from hypotaxis.core.cores import available_cores, limit_threads
 from hypotaxis.core.errors import InputError
+from hypotaxis.recognition.designs import ARCHITECTURES
+
+SLOWEST = "wmt18", "syntax-bert"  # the corpus and the architecture that take longest
 
 
-def run_stage(study: Study, task: tuple) -> None:
+def _slowest_first(names: Iterable[str]) -> list[str]:
+    return sorted(names, key=lambda name: name not in SLOWEST)
+
+
+def _tasks_by_stage(study: Study) -> list[list[partial]]:
+    """The tasks of a stage run side by side, once all earlier stages are done."""
+    tuning = [partial(stages.tune, study, name, rate) for name in _slowest_first(ARCHITECTURES) for rate in RATES]
+    return [
+        [partial(stages.convert_encoders, study)],
+        [partial(material.labelled_corpus, study, name) for name in _slowest_first([*NEWS, *TESTS])],
+        [partial(stages.translate, study), partial(stages.count_baselines, study), *tuning],
+        [partial(stages.train, study, name, seed) for name in _slowest_first(VARIANTS) for seed in SEEDS],
+        [partial(stages.time_recognizers, study)],
+    ]
+
+
+def _run_on_one_thread(task: partial) -> None:
     with limit_threads(1):
-        (material.corpus if task[0] == "label" else getattr(stages, task[0]))(study, *task[1:])
+        task()
+
+
+def _claim_folder(study: Study) -> None:
+    settings = repr((study.preset, RATES, study.translator))
+    settings_file = study.folder / "settings.txt"
+    study.folder.mkdir(parents=True, exist_ok=True)
+    if settings_file.exists() and settings_file.read_text() != settings:
+        raise InputError(f"{study.folder} holds a study with other settings. Name a new folder.")
+    with atomic_file(settings_file) as draft:
+        draft.write_text(settings)
 
 
 def main(study: Study, jobs: int) -> None:
-    """Within a stage, the slowest tasks come first."""
-    tasks_by_stage = [
-        [("convert",)],
-        [("label", name) for name in sorted(NEWS, key=lambda own: own != "wmt18") + list(TESTS)],
-        [("draft",), *(("tune", name, rate) for name in sorted(ARCHITECTURES, key=_is_quick) for rate in RATES)],
-        [("train", name, seed) for name in sorted(VARIANTS, key=_is_quick) for seed in SEEDS],
-        [("timing",)],
-    ]
-    stamp, settings = study.folder / "settings.txt", repr((study.preset, RATES, study.translator))
-    study.folder.mkdir(parents=True, exist_ok=True)
-    if stamp.exists() and stamp.read_text() != settings:
-        raise InputError(f"{study.folder} holds a study with other settings. Name a new folder.")
-    with atomic_file(stamp) as draft:
-        draft.write_text(settings)
+    _claim_folder(study)
     began = time.monotonic()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
-        for tasks in tasks_by_stage:
-            for task, _ in zip(tasks, pool.map(partial(run_stage, study), tasks), strict=True):
-                print(f"{(time.monotonic() - began) / 60:5.1f} min", *task, flush=True)
-    report(study)
+        for tasks in _tasks_by_stage(study):
+            for task, _ in zip(tasks, pool.map(_run_on_one_thread, tasks), strict=True):
+                minutes = (time.monotonic() - began) / 60
+                print(f"{minutes:5.1f} min", task.func.__name__, *task.args[1:], flush=True)
+    scores = all_scores(study)
+    write_markdown(study, scores, study.folder / "results.md")
+    write_csv(scores, study.folder / "results.csv")
+    write_figures(scores, study.folder)
     print(f"See {study.folder / 'results.md'}")
-
-
-def _is_quick(name: str) -> bool:
-    return name != "syntax-bert"
 
 
 if __name__ == "__main__":
@@ -61,8 +80,11 @@ if __name__ == "__main__":
     parser.add_argument("--preset", choices=PRESETS, default="quick")
     parser.add_argument("--translator", help="as for `translate`; by default, the benchmarks' own small one")
     parser.add_argument("--jobs", type=int, default=available_cores())
-    given = parser.parse_args()
+    options = parser.parse_args()
     try:
-        main(Study(given.data, given.work / given.preset, PRESETS[given.preset], given.translator), given.jobs)
+        main(
+            Study(options.data, options.work / options.preset, PRESETS[options.preset], options.translator),
+            options.jobs,
+        )
     except InputError as error:
         parser.exit(2, f"Error: {error}\n")

@@ -1,91 +1,138 @@
 """Flags on seeded faults and on references, integrity on damaged sentences, and the statistics' false positives."""
 
-import random
 from collections import Counter
+from collections.abc import Iterable
+from random import Random
 
 import numpy as np
 from data import Data, arguments, row
 from faults import DAMAGES, FAULTS, damaged, seeded
 
 import hypotaxis
+from hypotaxis.core.records import SegmentRecord
 from hypotaxis.core.words import Words
+from hypotaxis.metrics.catalogue import MEASURES
 from hypotaxis.metrics.quality.integrity import find_violations
 from hypotaxis.pipeline.loading import load_model
-from hypotaxis.results.comparisons import LEVEL, MEASURES
+from hypotaxis.results.comparisons import LEVEL
 from hypotaxis.results.partial_totals import PartialTotals
+from hypotaxis.results.summary import Comparison, Summary, TranslationSummary, value_of
 from hypotaxis.results.totals import Totals
 
-SETS = {"wmt21-zhen": 0, "wmt21-enzh": 1, "wmt22-zhen": 0, "wmt22-enzh": 1, "flores-devtest": 1}  # the source's column
-SEEDED = 150  # segments of each set, for each fault
+SOURCE_LANGUAGES = {
+    "wmt21-zhen": "zh",
+    "wmt21-enzh": "en",
+    "wmt22-zhen": "zh",
+    "wmt22-enzh": "en",
+    "flores-devtest": "en",
+}
+SEEDED_SEGMENTS = 150  # of each set, for each fault
+DAMAGED_SEGMENTS = 700  # of each language
+SYSTEMS = "HuaweiTSC", "Online-B", "Online-W"
+SAMPLE_SIZES = 20, 200
+RUNS = 200
 
 
-def _flags(sources: list[str], texts: list[str]) -> list[list[str]]:
-    return [own["translations"][0]["flags"] for own in hypotaxis.analyze(sources, texts).segments]
+def _percent(values: Iterable[object]) -> float:
+    """Returns the percentage of the values that are true."""
+    return 100 * np.mean([bool(value) for value in values])
+
+
+def _flags_of(sources: list[str], translations: list[str]) -> list[list[str]]:
+    return [record["translations"][0]["flags"] for record in hypotaxis.analyze(sources, translations).segments]
+
+
+def _spread_sample(lines: list[str]) -> list[str]:
+    step = max(len(lines) // SEEDED_SEGMENTS, 1)
+    return lines[::step][:SEEDED_SEGMENTS]
 
 
 def flags(data: Data) -> None:
-    alarms, found = [], {name: [] for name in FAULTS}
-    for name, source in SETS.items():
-        sources, texts = data.columns(f"test/{name}")[:: -1 if source else 1]
-        alarms += (own := _flags(sources, texts))
-        row(name, len(own), 100 * np.mean(list(map(bool, own))), dict(Counter(flag for one in own for flag in one)))
+    on_references = []
+    on_faults = {fault: [] for fault in FAULTS}
+    for name, source_language in SOURCE_LANGUAGES.items():
+        chinese, english = data.columns(f"test/{name}")
+        sources, references = (chinese, english) if source_language == "zh" else (english, chinese)
+        raised = _flags_of(sources, references)
+        on_references += raised
+        row(name, len(raised), _percent(raised), dict(Counter(flag for names in raised for flag in names)))
         for fault in FAULTS:
-            made = list(zip(*seeded(fault, sources, texts), strict=True))
-            found[fault] += _flags(*map(list, zip(*made[:: len(made) // SEEDED or 1][:SEEDED], strict=True)))
-    row("All references", len(alarms), 100 * np.mean(list(map(bool, alarms))))
+            kept_sources, faulty = seeded(fault, sources, references)
+            on_faults[fault] += _flags_of(_spread_sample(kept_sources), _spread_sample(faulty))
+    row("All references", len(on_references), _percent(on_references))
     row("Fault", "Segments", "Flagged", "By its own flag")
-    for fault, own in found.items():
-        row(fault, len(own), 100 * np.mean(list(map(bool, own))), 100 * np.mean([fault in one for one in own]))
-    row("All faults", "", 100 * np.mean([bool(one) for own in found.values() for one in own]))
+    for fault, raised in on_faults.items():
+        row(fault, len(raised), _percent(raised), _percent(fault in names for names in raised))
+    row("All faults", "", _percent(names for raised in on_faults.values() for names in raised))
+
+
+def _integrity_by_damage(lines: list[str], separator: str) -> list[str]:
+    sentences = [sentence.words for sentence in hypotaxis.parse(lines[:DAMAGED_SEGMENTS])]
+    cells = []
+    for damage in DAMAGES:
+        sides = load_model().parser.sides(damaged(damage, sentences, separator), split=False)
+        is_broken = find_violations(Words.of(sides)).any(0)
+        cells.append(f"{1 - is_broken.mean():.3f}")
+    return cells
 
 
 def integrity(data: Data) -> None:
-    parser, rates = load_model().parser, []
-    for name, column, joiner in ("wmt21-enzh", 0, ""), ("wmt21-zhen", 1, " "):
-        words = [own.words for own in hypotaxis.parse(data.columns(f"test/{name}")[column][:700])]
-        sides = (parser.sides(damaged(kind, words, joiner), split=False) for kind in DAMAGES)
-        rates.append([f"{1 - find_violations(Words.of(own)).any(0).mean():.3f}" for own in sides])
+    chinese, _ = data.columns("test/wmt21-enzh")
+    _, english = data.columns("test/wmt21-zhen")
     row("Sentences", "Chinese", "English")
-    for cells in zip(DAMAGES, *rates, strict=True):
+    for cells in zip(DAMAGES, _integrity_by_damage(chinese, ""), _integrity_by_damage(english, " "), strict=True):
         row(*cells)
 
 
+def _summary(records: list[SegmentRecord]) -> Summary:
+    totals = Totals()
+    totals.add(PartialTotals.of(records))
+    return totals.summary()
+
+
+def _null_comparisons(records: list[SegmentRecord], random: Random) -> list[Comparison]:
+    """Compares the systems once each segment's outputs are dealt out at random, so that no true difference is left."""
+    dealt = []
+    for record in records:
+        *outputs, reference = record["translations"]
+        dealt.append(record | {"translations": [*random.sample(outputs, len(outputs)), reference]})
+    return [comparison for comparison in _summary(dealt)["comparisons"] if comparison["b"] in SYSTEMS]
+
+
+def _intervals_hold(records: list[SegmentRecord], population: TranslationSummary) -> list[bool]:
+    """Returns whether each of the first system's intervals in a sample holds its value over all segments."""
+    first_system = [record | {"translations": record["translations"][:1]} for record in records]
+    intervals = _summary(first_system)["translations"][0]["intervals"]
+    return [intervals[key][0] <= value_of(population, key) <= intervals[key][1] for key in MEASURES if intervals[key]]
+
+
 def statistics(data: Data) -> None:
-    """Three real systems' segments are dealt out at random, so that no true difference is left."""
     header, *rows = (line.split("\t") for line in data.lines("mt/wmt22-zhen-systems.tsv"))
-    columns = dict(zip(header, map(list, zip(*rows[::3], strict=True)), strict=True))
-    systems = {name: columns[name] for name in ("HuaweiTSC", "Online-B", "Online-W")}
-    whole, chance = hypotaxis.analyze(columns["source"], systems, reference=columns["reference-A"]), random.Random(0)
+    columns = {name: [cells[column] for cells in rows[::3]] for column, name in enumerate(header)}
+    outputs = {name: columns[name] for name in SYSTEMS}
+    population = hypotaxis.analyze(columns["source"], outputs, reference=columns["reference-A"])
+    random = Random(0)
     row("Segments", "Runs", "One test", "At equal length", "Any after correction", "Intervals that hold the value")
-    for size, runs in (20, 200), (200, 200):
-        tests, any_found, held = [], [], []
-        for _ in range(runs):
-            chosen, dealt, plain = chance.choices(whole.segments, k=size), Totals(), Totals()
-            dealt.add(
-                PartialTotals.of(
-                    [
-                        own | {"translations": [*chance.sample(own["translations"][:3], 3), own["translations"][3]]}
-                        for own in chosen
-                    ]
-                )
-            )
-            plain.add(PartialTotals.of([own | {"translations": own["translations"][:1]} for own in chosen]))
-            references = dealt.heads[-1]["name"]
-            tests += (own := [one for one in dealt.summary()["comparisons"] if one["b"] != references])
-            any_found.append(any(one["adjusted_p"] < LEVEL for one in own))
-            (side,), true = plain.summary()["translations"], whole.summary["translations"][0]
-            values = true["measures"] | true["change"] | true["quality"]
-            held += [ends[0] <= values[key] <= ends[1] for key in MEASURES if (ends := side["intervals"][key])]
-        controlled = [own["at_equal_length"]["p"] < LEVEL for own in tests if own["at_equal_length"]]
+    for size in SAMPLE_SIZES:
+        runs = []
+        held = []
+        for _ in range(RUNS):
+            sample = random.choices(population.segments, k=size)
+            runs.append(_null_comparisons(sample, random))
+            held += _intervals_hold(sample, population.summary["translations"][0])
+        tests = [test for run in runs for test in run]
         row(
             size,
-            runs,
-            *(100 * np.mean(own) for own in ([one["p"] < LEVEL for one in tests], controlled, any_found, held)),
+            RUNS,
+            _percent(test["p"] < LEVEL for test in tests),
+            _percent(test["at_equal_length"]["p"] < LEVEL for test in tests if test["at_equal_length"]),
+            _percent(any(test["adjusted_p"] < LEVEL for test in run) for run in runs),
+            _percent(held),
         )
 
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (flags, integrity, statistics)}
-    given = arguments(__doc__, *parts).parse_args()
-    for part in given.only:
-        parts[part](given.data)
+    options = arguments(__doc__, *parts).parse_args()
+    for part in options.only:
+        parts[part](options.data)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import torch
@@ -20,17 +21,32 @@ from hypotaxis.metrics.measure import Counts
 from hypotaxis.parsing.atoms import spans_of
 from hypotaxis.parsing.decoding import best_trees
 from hypotaxis.parsing.labels import Labels
-from hypotaxis.parsing.networks.layers import MAX_DISTANCE, Labeller
+from hypotaxis.parsing.networks.layers import MAX_DISTANCE, SCORER_WIDTH, Labeller
 from hypotaxis.pipeline.loading import load_model
 from hypotaxis.training.loop import Budget, StepSettings, adam, fit
-from hypotaxis.training.recognizer.examples import Examples, tensor
+from hypotaxis.training.recognizer.examples import Batch, Examples, to_tensor
+from hypotaxis.training.recognizer.fitting import EVALUATION_BATCH_SIZE, MAX_GRADIENT_NORM
 from hypotaxis.training.recognizer.tagger import INPUTS, Tagger
 
-BATCH, EPOCHS, RATE = 24, 3, 5e-3
+BATCH_SIZE = 24
+WORDS_PER_BATCH = 500  # about; the summed loss is divided by it
+EPOCHS = 3
+RATE = 5e-3
+DISTANCE_SCALE = 8  # the biases for distance are so many times their parameters, and so learn that much faster
 
 
 def _words(sentences: Sequence[Sentence]) -> Words:
-    return Words.of([Side(own.text, [own]) for own in sentences])
+    return Words.of([Side(sentence.text, [sentence]) for sentence in sentences])
+
+
+def _with_arcs(sentence: Sentence, is_word: Array, word_heads: Array, word_relations: Array) -> Sentence:
+    """Returns the sentence with these arcs between its words. Punctuation hangs from the root."""
+    tokens = np.flatnonzero(is_word)
+    heads = np.full(len(sentence), tokens[word_heads.argmin()])
+    heads[tokens] = np.where(word_heads < 0, -1, tokens[word_heads])
+    relations = string_array(["punct"] * len(sentence))
+    relations[tokens] = np.where(word_heads < 0, "root", word_relations)
+    return replace(sentence, heads=heads, relations=relations)
 
 
 @dataclass(frozen=True)
@@ -41,83 +57,109 @@ class Trees:
     examples: Examples
 
     @classmethod
-    def of(cls, gold: list[Sentence]) -> "Trees":
-        words = _words(load_model().parser.sentences([own.text for own in gold], spans_of(gold)))
-        keep, heads = words.index >= 0, joined_heads(gold)
-        heads = np.append(words.index, -1)[kept_heads(heads, keep)[keep]]
-        heads = np.where(heads < 0, np.arange(len(words)), heads) - row_offsets(words.sizes)[words.sentence]
-        names = (name.partition(":")[0] for own in gold for name in own.relations)
-        relations = np.array([RELATIONS.index(name) if name in RELATIONS else 0 for name in names])[keep]
-        return cls(gold, Examples.joined(load_model(), [], [(words, {"heads": heads, "relations": relations})]))
+    def of(cls, gold: list[Sentence]) -> Self:
+        model = load_model()
+        words = _words(model.parser.sentences([sentence.text for sentence in gold], spans_of(gold)))
+        is_word = words.index >= 0
+        head_tokens = kept_heads(joined_heads(gold), is_word)[is_word]
+        heads = np.where(head_tokens < 0, np.arange(len(words)), words.index[head_tokens])
+        names = (relation.partition(":")[0] for sentence in gold for relation in sentence.relations)
+        labels = {
+            "heads": heads - row_offsets(words.sizes)[words.sentence],
+            "relations": np.array([RELATIONS.index(name) if name in RELATIONS else 0 for name in names])[is_word],
+        }
+        return cls(gold, Examples.from_words(model, [], [(words, labels)]))
 
     def with_arcs(self, heads: Array, relations: Array) -> list[Sentence]:
-        """The parser's sentences with these arcs between their words. Punctuation hangs from the root."""
-        sentences, found = self.examples.sentences, []
-        parts = (
-            np.split(own, self.examples.sizes.cumsum()[:-1]) for own in (heads, string_array(RELATIONS)[relations])
+        """Returns the parser's sentences with a head and a code of RELATIONS for each word. A root has -1."""
+        sentences = self.examples.sentences
+        token_bounds = lengths(sentences).cumsum()[:-1]
+        word_bounds = self.examples.sizes.cumsum()[:-1]
+        by_sentence = zip(
+            sentences,
+            np.split(self.examples.is_word, token_bounds),
+            np.split(heads, word_bounds),
+            np.split(string_array(RELATIONS)[relations], word_bounds),
+            strict=True,
         )
-        masks = np.split(self.examples.kept, lengths(sentences).cumsum()[:-1])
-        for sentence, kept, above, names in zip(sentences, map(np.flatnonzero, masks), *parts, strict=True):
-            whole, labels = np.full(len(sentence), kept[above.argmin()]), string_array(["punct"] * len(sentence))
-            whole[kept], labels[kept] = np.where(above < 0, -1, kept[above]), np.where(above < 0, "root", names)
-            found.append(replace(sentence, heads=whole, relations=labels))
-        return found
+        return [_with_arcs(*columns) for columns in by_sentence]
 
-    def count(self, found: Sequence[Sentence]) -> Counts:
-        """For each sentence: the counts behind `evaluate parse`'s scores of shape, and behind the four indicators."""
-        rows = list(map(compare, self.gold, found))
-        keys = "depth error", "path error", "paths", "gold", "gold:punct", "LAS", "right:punct"
-        own = {key: np.array([row[key] for row in rows]) for key in keys}
-        own |= {"gold arcs": own["gold"] - own["gold:punct"], "right arcs": own["LAS"] - own["right:punct"]}
-        return own | count_complexity(_words(found))
+    def count(self, predicted: Sequence[Sentence]) -> Counts:
+        """Returns, for each sentence, the counts behind `evaluate parse`'s scores of shape and behind complexity."""
+        rows = list(map(compare, self.gold, predicted))
+
+        def column(key: str) -> Array:
+            return np.array([row[key] for row in rows])
+
+        return {
+            "depth error": column("depth error"),
+            "path error": column("path error"),
+            "paths": column("paths"),
+            "gold arcs": column("gold") - column("gold:punct"),
+            "correct arcs": column("LAS") - column("right:punct"),
+            **count_complexity(_words(predicted)),
+        }
 
 
-class Headed(nn.Module):
+class TaggerWithHead(nn.Module):
+    """A recogniser's network, whose states feed a parsing head."""
+
     def __init__(self, tagger: Tagger) -> None:
         super().__init__()
-        self.tagger, self.project = tagger, nn.Linear(tagger.design.wide, 4 * 128)
-        self.distances, self.labeller = nn.Parameter(torch.zeros(2 * MAX_DISTANCE + 1)), Labeller(Labels([], [], RELATIONS))
+        self.tagger = tagger
+        self.project = nn.Linear(tagger.config.state_width, 4 * SCORER_WIDTH)
+        self.distances = nn.Parameter(torch.zeros(2 * MAX_DISTANCE + 1))
+        self.labeller = Labeller(Labels([], [], RELATIONS))
 
     def trained(self) -> dict[str, nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
-    def forward(self, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
-        seeks, offers, below, above = self.project(self.tagger.states(*map(batch.get, INPUTS))).split(128, -1)
-        place = torch.arange(seeks.shape[1], device=seeks.device)
-        near = 8 * self.distances[(place - place[:, None]).clamp(-MAX_DISTANCE, MAX_DISTANCE) + MAX_DISTANCE]
-        return seeks @ offers.transpose(1, 2) * 128**-0.5 + near, below, above
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+        """Returns arc scores [sentences, dependents, heads], and the two projections that the labeller takes."""
+        states = self.tagger.states(*(batch[name] for name in INPUTS))
+        arc_dep, arc_head, rel_dep, rel_head = self.project(states).split(SCORER_WIDTH, -1)
+        positions = torch.arange(states.shape[1], device=states.device)
+        offsets = (positions - positions[:, None]).clamp(-MAX_DISTANCE, MAX_DISTANCE)
+        distance_biases = DISTANCE_SCALE * self.distances[offsets + MAX_DISTANCE]
+        arc_scores = arc_dep @ arc_head.transpose(1, 2) * SCORER_WIDTH**-0.5 + distance_biases
+        return arc_scores, rel_dep, rel_head
+
+    def loss(self, batch: Batch) -> Tensor:
+        arc_scores, rel_dep, rel_head = self(batch)
+        (relation_scores,) = self.labeller(rel_dep, rel_head, batch["heads"])
+        arc_loss = F.cross_entropy(arc_scores.flatten(0, 1), batch["heads"].flatten(), reduction="sum")
+        relation_loss = F.cross_entropy(relation_scores.flatten(0, 1), batch["relations"].flatten(), reduction="sum")
+        return (arc_loss + relation_loss) / WORDS_PER_BATCH
 
     def learn(self, examples: Examples, seed: int, checkpoint: Path) -> None:
-        """The tagger's own weights learn too, so it is no recogniser afterwards."""
+        """Trains the tagger's weights too, so it is no recogniser afterwards."""
         random = np.random.default_rng(seed)
-        waiting = [own for _ in range(EPOCHS) for own in examples.epoch(BATCH, random)]
-
-        def loss() -> Tensor:
-            arcs, below, above = self(batch := self.tagger.batch(examples, waiting.pop()))
-            scored = (arcs, batch["heads"]), (self.labeller(below, above, batch["heads"])[0], batch["relations"])
-            return sum(F.cross_entropy(a.flatten(0, 1), b.flatten(), reduction="sum") for a, b in scored) / 500
-
-        groups = [*self.tagger.groups(), ([self.distances, *self.project.parameters(), *self.labeller.parameters()], 1)]
-        optimizer = adam([{"params": weights, "lr": share * RATE} for weights, share in groups], RATE)
+        batches = [sentence_ids for _ in range(EPOCHS) for sentence_ids in examples.epoch(BATCH_SIZE, random)]
+        head_weights = [self.distances, *self.project.parameters(), *self.labeller.parameters()]
+        groups = [*self.tagger.parameter_groups(), (head_weights, 1)]
         checkpoint.unlink(missing_ok=True)
         fit(
             self,
-            [optimizer],
-            loss,
-            str,
-            Budget(1e9, len(waiting)),
-            checkpoint,
-            StepSettings(5.0, half=False, reviews=0),
+            optimizers=[adam([{"params": weights, "lr": factor * RATE} for weights, factor in groups], RATE)],
+            loss=lambda: self.loss(self.tagger.batch(examples, batches.pop())),
+            validate=lambda: "",
+            budget=Budget(steps=len(batches)),
+            checkpoint=checkpoint,
+            settings=StepSettings(clip=MAX_GRADIENT_NORM, half=False, reviews=0),
         )
 
     @torch.no_grad()
     def parse(self, trees: Trees) -> list[Sentence]:
+        self.eval()
         examples = trees.examples
-        heads, relations = np.zeros((2, examples.sizes.sum()), np.int64)
-        for chosen in examples.epoch(64, np.random.default_rng(0)):
-            (arcs, below, above), (at, _) = self.eval()(self.tagger.batch(examples, chosen)), examples.places(chosen)
-            heads[at] = best_trees(arcs.cpu().numpy())
-            (scores,) = self.labeller(below, above, tensor(np.where(heads[at] < 0, np.arange(at.shape[1]), heads[at])))
-            scores[..., RELATIONS.index("root")] = -torch.inf
-            relations[at] = scores.argmax(2).cpu().numpy()
+        heads = np.zeros(examples.sizes.sum(), np.int64)
+        relations = np.zeros_like(heads)
+        for sentence_ids in examples.epoch(EVALUATION_BATCH_SIZE, np.random.default_rng(0)):
+            arc_scores, rel_dep, rel_head = self(self.tagger.batch(examples, sentence_ids))
+            words, _ = examples.word_indices(sentence_ids)
+            heads[words] = best_trees(arc_scores.cpu().numpy())
+            heads_or_selves = np.where(heads[words] < 0, np.arange(words.shape[1]), heads[words])
+            (relation_scores,) = self.labeller(rel_dep, rel_head, to_tensor(heads_or_selves))
+            relation_scores[..., RELATIONS.index("root")] = -torch.inf
+            relations[words] = relation_scores.argmax(2).cpu().numpy()
         return trees.with_arcs(heads, relations)

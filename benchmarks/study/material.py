@@ -1,8 +1,10 @@
 """The study's sentences, parsed once in each process."""
 
 from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
-from corpora import NEWS, TESTS, news, sides
+from corpora import NEWS, TEST_THINNING, TESTS, news, sides
 
 from hypotaxis.core.words import Words
 from hypotaxis.evaluation.recognition import ParsedCorpus
@@ -17,54 +19,77 @@ from study.head import Trees
 from study.settings import Study
 
 
-def corpus(study: Study, name: str):
-    return news(
-        study.data, study.place("corpora"), name, study.preset.test_step if name in TESTS else study.preset.step
-    )
+def labelled_corpus(study: Study, name: str) -> Path:
+    step = study.preset.test_step if name in TESTS else study.preset.step
+    return news(study.data, study.subfolder("corpora"), name, step)
 
 
 @cache
-def rows(study: Study) -> dict[str, list[Labelled]]:
-    learnt, dev = train_dev_split(read_corpus([corpus(study, name) for name in (*NEWS, *TESTS)]))
-    return {"train": learnt, "dev": dev, "test": read_corpus([corpus(study, name) for name in TESTS])}
+def splits(study: Study) -> dict[str, list[Labelled]]:
+    train, dev = train_dev_split(read_corpus([labelled_corpus(study, name) for name in (*NEWS, *TESTS)]))
+    test = read_corpus([labelled_corpus(study, name) for name in TESTS])
+    return {"train": train, "dev": dev, "test": test}
 
 
 @cache
 def examples(study: Study, split: str) -> Examples:
-    return Examples.of(load_model(), rows(study)[split])
+    return Examples.of(load_model(), splits(study)[split])
 
 
 @cache
-def prepared(study: Study, split: str) -> ParsedCorpus:
-    return ParsedCorpus.of(load_model(), rows(study)[split])
+def parsed(study: Study, split: str) -> ParsedCorpus:
+    return ParsedCorpus.of(load_model(), splits(study)[split])
+
+
+class TranslationSet(NamedTuple):
+    positions: list[int]  # among the test sentences
+    sources: list[str]
+    references: list[str]
 
 
 @cache
-def translated(study: Study) -> tuple[list[int], list[str], list[str]]:
-    """The Chinese test sentences that are a whole segment, and reach a translator whole: places, texts, references."""
-    pairs = (zip(*sides(study.data, f"test/{name}", 4 * study.preset.test_step), strict=True) for name in TESTS)
-    references = {source: reference for own in pairs for source, reference in own}
-    chosen = [
-        (at, text, references[text])
-        for at, row in enumerate(rows(study)["test"])
-        if row["language"] == "zh" and (text := row["text"]) in references
-        if len(sentence_spans(text)) == len(list(units_of(text))) == 1
+def translation_set(study: Study) -> TranslationSet:
+    """Returns the Chinese test sentences that are a whole segment, and that reach a translator whole."""
+    references = {}
+    for name in TESTS:
+        columns = sides(study.data, f"test/{name}", TEST_THINNING * study.preset.test_step)
+        references.update(zip(*columns, strict=True))
+    sources = {
+        position: row["text"]
+        for position, row in enumerate(splits(study)["test"])
+        if row["language"] == "zh" and row["text"] in references and _is_one_unit(row["text"])
+    }
+    return TranslationSet(list(sources), list(sources.values()), [references[text] for text in sources.values()])
+
+
+def _is_one_unit(text: str) -> bool:
+    return len(sentence_spans(text)) == len(units_of(text)) == 1
+
+
+@cache
+def training_trees(study: Study) -> Trees:
+    size = study.preset.trees
+    sentences = []
+    for name in "zh_gsdsimp-train", "en_gum-train":
+        treebank = study.data.trees(name)
+        sentences += treebank[:: len(treebank) // size][:size]
+    return Trees.of(sentences)
+
+
+@cache
+def pud_trees(study: Study) -> tuple[Trees, list[int]]:
+    """Returns PUD in both languages, and each sentence's class, by the gold trees and the model's links."""
+    model = load_model()
+    chinese = study.data.trees("zh_pud_simp-test")[: study.preset.tested_trees]
+    english = study.data.trees("en_pud-test")[: study.preset.tested_trees]
+    chinese_sides = model.parser.sides([[sentence] for sentence in chinese], vectors=True)
+    english_sides = model.parser.sides([[sentence] for sentence in english], vectors=True)
+    chinese_words = Words.of(chinese_sides)
+    english_words = Words.of(english_sides)
+    links = model.aligner.links(chinese_sides, english_sides)
+    reversed_links = [pairs[:, ::-1] for pairs in links]
+    labelled = [
+        *label_sides(chinese_sides, english_sides, chinese_words, english_words, links),
+        *label_sides(english_sides, chinese_sides, english_words, chinese_words, reversed_links),
     ]
-    return tuple(map(list, zip(*chosen, strict=True)))
-
-
-@cache
-def taught_trees(study: Study) -> Trees:
-    banks = (study.data.trees(name) for name in ("zh_gsdsimp-train", "en_gum-train"))
-    return Trees.of([tree for own in banks for tree in own[:: len(own) // study.preset.trees][: study.preset.trees]])
-
-
-@cache
-def tested_trees(study: Study) -> tuple[Trees, list[int]]:
-    """PUD in both languages, and each sentence's class, by the gold trees and the model's links."""
-    banks = [study.data.trees(f"{name}-test")[: study.preset.tested_trees] for name in ("zh_pud_simp", "en_pud")]
-    ours, theirs = (load_model().parser.sides([[tree] for tree in own], vectors=True) for own in banks)
-    chinese, english, links = Words.of(ours), Words.of(theirs), load_model().aligner.links(ours, theirs)
-    labelled = label_sides(ours, theirs, chinese, english, links)
-    labelled += label_sides(theirs, ours, english, chinese, [own[:, ::-1] for own in links])
-    return Trees.of([*banks[0], *banks[1]]), [CLASSES.index(row["class"]) for (row,) in labelled]
+    return Trees.of([*chinese, *english]), [CLASSES.index(row["class"]) for (row,) in labelled]

@@ -3,128 +3,154 @@
 A score is an array: its value, and then its value in each sample. All models share the samples, so they pair up.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.metrics.catalogue import MEASURES
 from hypotaxis.metrics.measure import Counts
 from hypotaxis.recognition.classes import CLASSES
-from hypotaxis.results.comparisons import MEASURES
-from study.settings import BEAMS, SEEDS, VARIANTS, Study
-from study.stages import stored
+from study.counts import load_counts, under
+from study.settings import BEAMS, PAPERS_MODEL, SEEDS, VARIANTS, Study
 
-SAMPLES, ALL = 1_000, "all"
+SAMPLES = 1_000
+ALL = "all"
 GROUPS = (*CLASSES, ALL)
-OF_TREES = "depth", "long_distance", "clause_levels", "branching"
-OF_DRAFTS = "integrity", "bleu", "chrf", "change_ratio", "consistency", "reconstruction_cost", "balance", "coverage"
+TREE_MEASURES = "depth", "long_distance", "clause_levels", "branching"
+REFERENCE_FREE_MEASURES = "integrity", "change_ratio", "consistency", "reconstruction_cost", "balance", "coverage"
+DRAFT_MEASURES = (*REFERENCE_FREE_MEASURES, "bleu", "chrf")
+SEED_DEVIATIONS = {key: f"{key}, deviation over seeds" for key in ("macro_f1", "auc")}
+BASELINES = "majority", "the parser", "gold trees", "no --split", "the reference"
+
 Scores = dict[tuple[str, str], Array]  # by metric and group
 
 
 @cache
-def weights(size: int) -> Array:
-    """How often each item is drawn."""
-    return np.vstack([np.ones(size), np.random.default_rng(size).multinomial(size, np.ones(size) / size, SAMPLES)])
+def times_drawn(size: int) -> Array:
+    """Returns [1 + SAMPLES, size]: how often each item is drawn. The first row has each once."""
+    samples = np.random.default_rng(size).multinomial(size, np.ones(size) / size, SAMPLES)
+    return np.vstack([np.ones(size), samples])
 
 
-def ratio(part: Array, whole: Array, chosen: Array) -> Array:
-    drawn = weights(len(part))
-    return drawn @ (1.0 * part * chosen) / np.where((below := drawn @ (1.0 * whole * chosen)) == 0, np.nan, below)
+def _constant(value: float) -> Array:
+    return np.full(1 + SAMPLES, value)
 
 
-def area(wanted: Array, risks: Array, chosen: Array) -> Array:
-    """The AUC; a tie counts half."""
+def _ratio(numerators: Array, denominators: Array | int, mask: Array | bool = True) -> Array:
+    drawn = times_drawn(len(numerators)) * mask
+    totals = drawn @ np.broadcast_to(denominators, numerators.shape)
+    return drawn @ numerators / np.where(totals == 0, np.nan, totals)
+
+
+def area_under_curve(is_positive: Array, risks: Array, mask: Array) -> Array:
+    """Returns the AUC over the sentences of the mask. A tie counts half."""
     order = np.argsort(risks)
-    drawn, ties = weights(len(wanted))[:, order], np.unique(risks[order], return_index=True)[1]
-    positives, negatives = (np.add.reduceat(drawn * (own & chosen)[order], ties, 1) for own in (wanted, ~wanted))
-    return (positives * (negatives.cumsum(1) - negatives / 2)).sum(1) / positives.sum(1) / negatives.sum(1)
+    drawn = times_drawn(len(risks))[:, order]
+    _, tie_starts = np.unique(risks[order], return_index=True)
+    positives = np.add.reduceat(drawn * (is_positive & mask)[order], tie_starts, 1)  # [samples, distinct risks]
+    negatives = np.add.reduceat(drawn * (~is_positive & mask)[order], tie_starts, 1)
+    negatives_below = negatives.cumsum(1) - negatives / 2
+    return (positives * negatives_below).sum(1) / positives.sum(1) / negatives.sum(1)
 
 
-def _groups(classes: Array) -> Iterator[tuple[str, Array]]:
-    return zip(GROUPS, [*(classes == code for code in range(len(CLASSES))), classes >= 0], strict=True)
+def _group_masks(classes: Array) -> dict[str, Array]:
+    return {name: classes == code for code, name in enumerate(CLASSES)} | {ALL: np.ones(len(classes), bool)}
 
 
-def _part(counts: Counts, name: str) -> Counts:
-    return {key.removeprefix(f"{name}/"): own for key, own in counts.items() if key.startswith(f"{name}/")}
+def recognition_scores(counts: Counts) -> Scores:
+    """Macro F1 and AUC are the means of the two languages'."""
+    is_correct = counts["class"] == counts["predicted class"]
+    gold = _group_masks(counts["class"])
+    predicted = _group_masks(counts["predicted class"])
+    scores = {}
+    for group in GROUPS:
+        scores["word_accuracy", group] = _ratio(counts["correct words"], counts["words"], gold[group])
+        scores["accuracy", group] = _ratio(is_correct, 1, gold[group])
+        scores["precision", group] = _ratio(is_correct, 1, predicted[group])
+    for spans in "constructions", "shifts":
+        scores[spans, ALL] = _ratio(2 * counts[f"correct {spans}"], counts[spans])
+
+    languages = counts["chinese"], ~counts["chinese"]
+    f1_scores = [
+        _ratio(2 * (gold[name] & predicted[name]), gold[name].astype(int) + predicted[name], in_language)
+        for name in CLASSES
+        for in_language in languages
+    ]
+    areas = [area_under_curve(gold["cross-lingual"], counts["risk"], in_language) for in_language in languages]
+    scores["macro_f1", ALL] = np.mean(f1_scores, 0)
+    scores["auc", ALL] = np.mean(areas, 0)
+    return scores
 
 
-def of_tags(own: Counts) -> Scores:
-    """F1 and AUC are the means of the two languages'."""
-    wanted, found, scores = own["class"], own["found"], {}
-    for (group, chosen), (_, taken) in zip(_groups(wanted), _groups(found), strict=True):
-        scores["word_accuracy", group] = ratio(own["right"], own["words"], chosen)
-        scores["accuracy", group] = ratio(wanted == found, 1, chosen)
-        scores["precision", group] = ratio(wanted == found, 1, taken)
-    for key in "constructions", "shifts":
-        scores[key, ALL] = ratio(2 * own[f"right {key}"], own[key], wanted >= 0)
-    languages = own["chinese"], ~own["chinese"]
-    both = [((wanted == code) * 1, (found == code) * 1) for code in range(len(CLASSES))]
-    scores["macro_f1", ALL] = np.mean([ratio(2 * a * b, a + b, chosen) for a, b in both for chosen in languages], 0)
-    return scores | {("auc", ALL): np.mean([area(wanted == 2, own["risk"], chosen) for chosen in languages], 0)}
+def _measure_scores(counts: Counts, classes: Array, keys: Iterable[str]) -> Scores:
+    scores = {}
+    for key in keys:
+        rows = np.column_stack([counts[name] for name in MEASURES[key].counts])
+        for group, mask in _group_masks(classes).items():
+            sums = times_drawn(len(classes)) @ (rows * mask[:, None])
+            scores[key, group] = MEASURES[key].of(sums.astype(int))
+    return scores
 
 
-def _pooled(own: Counts, classes: Array, keys: tuple[str, ...]) -> Scores:
-    rows = {key: np.column_stack([own[name] for name in MEASURES[key].counts]) for key in keys}
-    return {
-        (key, group): MEASURES[key].of((weights(len(classes)) @ (rows[key] * chosen[:, None])).astype(int))
-        for key in keys
-        for group, chosen in _groups(classes)
-    }
+def _tree_scores(counts: Counts, classes: Array) -> Scores:
+    scores = _measure_scores(counts, classes, TREE_MEASURES)
+    for group, mask in _group_masks(classes).items():
+        scores["depth_error", group] = _ratio(counts["depth error"], 1, mask)
+        scores["dependency_coverage", group] = _ratio(counts["correct arcs"], counts["gold arcs"], mask)
+        scores["path_length_deviation", group] = _ratio(counts["path error"], counts["paths"], mask)
+    return scores
 
 
-def of_trees(own: Counts, classes: Array) -> Scores:
-    shapes = {
-        "depth_error": (own["depth error"], 1),
-        "dependency_coverage": (own["right arcs"], own["gold arcs"]),
-        "path_length_deviation": (own["path error"], own["paths"]),
-    }
-    found = {(key, group): ratio(*parts, chosen) for key, parts in shapes.items() for group, chosen in _groups(classes)}
-    return found | _pooled(own, classes, OF_TREES)
+def _draft_scores(drafts: Counts, is_split: Array | bool) -> Scores:
+    whole = under("whole", drafts)
+    split = under("split", drafts)
+    taken = {name: np.where(is_split, split[name], whole[name]) for name in whole}
+    return _measure_scores(taken, drafts["class"], DRAFT_MEASURES)
 
 
-def of_drafts(drafts: Counts, split: Array) -> Scores:
-    whole, pieces = _part(drafts, "whole"), _part(drafts, "split")
-    return _pooled({key: np.where(split, pieces[key], whole[key]) for key in whole}, drafts["class"], OF_DRAFTS)
+def _run_scores(run: Counts, milliseconds: Array, tree_classes: Array, drafts: Counts) -> Scores:
+    """Returns all the scores of one seed. `milliseconds` has a time for each class."""
+    scores = recognition_scores(under("test", run))
+    for (key, group), score in recognition_scores(under("dev", run)).items():
+        scores[f"dev {key}", group] = score
+    if "split" in run:
+        scores |= _tree_scores(under("trees", run), tree_classes)
+        scores |= _draft_scores(drafts, run["split"])
+    for key in "seconds", "weights":
+        if key in run:
+            scores[key, ALL] = _constant(run[key])
+    for group, time in zip(GROUPS, [*milliseconds, milliseconds.mean()], strict=True):
+        scores["time", group] = _constant(time)
+    return scores
 
 
-def over_seeds(runs: list[Scores]) -> Scores:
-    shares = weights(len(runs)).T / len(runs)
-    found = {key: (shares * np.array([own[key] for own in runs])).sum(0) for key in runs[0]}
-    spread = {
-        (f"{key}, deviation over seeds", ALL): np.std([own[key, ALL][0] for own in runs], ddof=1)
-        for key in ("macro_f1", "auc")
-        if (key, ALL) in found
-    }
-    return found | {key: np.full(SAMPLES + 1, value) for key, value in spread.items()}
+def _mean_over_seeds(runs: list[Scores]) -> Scores:
+    seed_weights = times_drawn(len(runs)).T / len(runs)  # [seeds, 1 + SAMPLES]
+    means = {key: (seed_weights * np.array([run[key] for run in runs])).sum(0) for key in runs[0]}
+    for key, deviation_key in SEED_DEVIATIONS.items():
+        means[deviation_key, ALL] = _constant(np.std([run[key, ALL][0] for run in runs], ddof=1))
+    return means
 
 
 def all_scores(study: Study) -> dict[str, Scores]:
-    """For each model, and for what they are held against."""
-    base, drafts, times = (stored(study.place(kind)) for kind in ("baselines", "drafts", "times"))
+    """Returns the scores of each variant, each beam and each baseline."""
+    baselines = load_counts(study.subfolder("baselines"))
+    drafts = load_counts(study.subfolder("drafts"))
+    times = load_counts(study.subfolder("times"))
+    tree_classes = baselines["class"]
+    runs = {name: [load_counts(study.subfolder("runs", name, seed)) for seed in SEEDS] for name in VARIANTS}
+    runs |= {name: [under(name, run) for run in runs[PAPERS_MODEL]] for name in BEAMS}
 
-    def of_run(run: Counts) -> Scores:
-        scores = of_tags(_part(run, "test"))
-        scores |= {(f"dev {key}", group): own for (key, group), own in of_tags(_part(run, "dev")).items()}
-        if "split" in run:
-            scores |= of_trees(_part(run, "trees"), base["class"]) | of_drafts(drafts, run["split"])
-        return scores | {(key, ALL): np.full(SAMPLES + 1, run[key]) for key in ("seconds", "weights") if key in run}
-
-    def of_model(name: str, runs: list[Counts], read: Callable[[Counts], Scores] = of_run) -> Scores:
-        rounds = np.column_stack([times[name], times[name].mean(1)])
-        timed = [
-            {("time", group): np.full(SAMPLES + 1, ms) for group, ms in zip(GROUPS, own, strict=True)} for own in rounds
-        ]
-        return over_seeds([read(run) | own for run, own in zip(runs, timed, strict=True)])
-
-    runs = {name: [stored(study.place("runs", name, seed)) for seed in SEEDS] for name in VARIANTS}
-    found = {name: of_model(name, own) for name, own in runs.items()}
-    for name in (f"beam {own}" for own in BEAMS):
-        found[name] = of_model(name, [_part(own, name) for own in runs["optimized"]])
-    found["majority"] = of_tags(_part(base, "test"))
-    found["the parser"] = of_trees(_part(base, "parser"), base["class"])
-    found["gold trees"] = _pooled(_part(base, "gold"), base["class"], OF_TREES)
-    found["no --split"] = of_drafts(drafts, np.False_)
-    unscored = tuple(key for key in OF_DRAFTS if key not in ("bleu", "chrf"))
-    found["the reference"] = _pooled(_part(drafts, "reference"), drafts["class"], unscored)
-    return found
+    scores = {}
+    for name, seed_runs in runs.items():
+        timed_runs = zip(seed_runs, times[name], strict=True)
+        scores[name] = _mean_over_seeds([_run_scores(run, ms, tree_classes, drafts) for run, ms in timed_runs])
+    return scores | {
+        "majority": recognition_scores(under("test", baselines)),
+        "the parser": _tree_scores(under("parser", baselines), tree_classes),
+        "gold trees": _measure_scores(under("gold", baselines), tree_classes, TREE_MEASURES),
+        "no --split": _draft_scores(drafts, is_split=False),
+        "the reference": _measure_scores(under("reference", drafts), drafts["class"], REFERENCE_FREE_MEASURES),
+    }

@@ -1,8 +1,7 @@
-"""The study's tasks. Each writes one file last, and is skipped if that is there."""
+"""The study's tasks. Each writes its counts last, and is skipped if they are there."""
 
 import time
 import warnings
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -10,156 +9,187 @@ from translator_parent import unpacked
 
 import hypotaxis
 from hypotaxis.core.arrays import Array
-from hypotaxis.core.atomic import atomic_file
 from hypotaxis.evaluation.recognition import ParsedCorpus, spans_by_sentence
 from hypotaxis.metrics.measure import Counts
 from hypotaxis.parsing.graphs import read_config
+from hypotaxis.parsing.networks.device import DEVICE
 from hypotaxis.pipeline.loading import RECOGNIZER, load_model, load_recognizer
 from hypotaxis.recognition.classes import CLASSES, class_codes, is_complex
+from hypotaxis.recognition.designs import ARCHITECTURES
 from hypotaxis.recognition.recognizer import Recognizer, recognize
 from hypotaxis.recognition.spans import DEPTHS
-from hypotaxis.results.partial_totals import sides_of
 from hypotaxis.tasks.translation.drafting import Drafter
 from hypotaxis.tasks.translation.loading import open_translator
 from hypotaxis.tasks.translation.piecewise import Piecewise, is_worth_splitting
 from hypotaxis.training.recognizer import fitting
+from hypotaxis.training.recognizer.saving import save_recognizer
+from hypotaxis.training.recognizer.tagger import Tagger
 from study import material
-from study.head import Headed
-from study.settings import BEAMS, RATES, SEEDS, VARIANTS, Study
+from study.counts import has_counts, load_counts, prefixed, save_counts
+from study.head import TaggerWithHead
+from study.settings import BEAMS, PAPERS_MODEL, RATES, SEEDS, TUNING_SEED, TUNING_SHARE, VARIANTS, Study
 
-RESULT = "result.npz"
-
-
-def stored(folder: Path, make: Callable[[], Counts] | None = None) -> Counts:
-    if make and not (folder / RESULT).exists():
-        found = make()
-        with atomic_file(folder / RESULT) as draft, draft.open("wb") as file:
-            np.savez(file, **found)
-    with np.load(folder / RESULT) as saved:
-        return dict(saved)
+TIMED_SENTENCES = 300  # of each class
 
 
-def named(part: str, counts: Counts) -> Counts:
-    return {f"{part}/{key}": values for key, values in counts.items()}
-
-
-def count_tags(given: ParsedCorpus, tags: Array, risks: Array, found: Array) -> Counts:
-    counts = {"class": given.classes, "chinese": given.languages == "zh", "found": found, "risk": risks}
-    counts |= {"words": given.words.sizes, "right": given.words.total((tags == given.tags).all(1))}
+def _count_tags(gold: ParsedCorpus, tags: Array, risks: Array, classes: Array) -> Counts:
+    """Returns, for each sentence, what the scores of recognition need of these predictions."""
+    counts = {
+        "class": gold.classes,
+        "chinese": gold.languages == "zh",
+        "predicted class": classes,
+        "risk": risks,
+        "words": gold.words.sizes,
+        "correct words": gold.words.total((tags == gold.tags).all(1)),
+    }
     for name, layers in ("constructions", slice(DEPTHS)), ("shifts", slice(DEPTHS, None)):
-        counts[f"right {name}"], counts[name] = spans_by_sentence(given.words, given.tags[:, layers], tags[:, layers])
+        counts[f"correct {name}"], counts[name] = spans_by_sentence(gold.words, gold.tags[:, layers], tags[:, layers])
     return counts
 
 
-def _recognized(study: Study, recognizer: Recognizer) -> Counts:
-    """With the network's own constructions: the rule's would be the same for all."""
+def _count_recognition(study: Study, recognizer: Recognizer) -> Counts:
+    """Takes the constructions from the network, since the rule's would be the same for all."""
     counts = {}
     for split in "dev", "test":
-        given = material.prepared(study, split)
-        tags, risks, crossing = recognizer.set(rule=False).tag(given.words)
-        counts |= named(split, count_tags(given, tags, risks, class_codes(is_complex(given.words, tags), crossing)))
+        gold = material.parsed(study, split)
+        tags, risks, cross_lingual = recognizer.set(rule=False).tag(gold.words)
+        classes = class_codes(is_complex(gold.words, tags), cross_lingual)
+        counts |= prefixed(split, _count_tags(gold, tags, risks, classes))
     return counts
 
 
-def convert(study: Study) -> None:
-    """So that two workers do not both fetch and convert the encoders."""
-    if not any(study.place("corpora").glob("*.jsonl")):
+def convert_encoders(study: Study) -> None:
+    """Uses `accurate` once, so that two workers do not both fetch and convert its encoders."""
+    if not any(study.subfolder("corpora").glob("*.jsonl")):
         hypotaxis.align("雨停了。", "The rain stopped.", model="accurate")
 
 
-def draft(study: Study) -> None:
-    """A recogniser decides only whether a sentence is tried in pieces, so each has two drafts at most."""
-
-    def make() -> Counts:
-        (places, sources, references), model = material.translated(study), load_model()
-        backend = open_translator(study.translator or unpacked(study.folder), "en", model, None, None)
-        ways = {"whole": backend, "split": Piecewise(backend, model, model.parser, None)}
-        drafts = {key: [own.text for own in Drafter(way, "en", model).lines(sources)] for key, way in ways.items()}
-        with warnings.catch_warnings(action="ignore"):
-            records = hypotaxis.analyze(sources, drafts, reference={"reference": references}).segments
-        counts = {"class": material.prepared(study, "test").classes[places]}
-        for column in list(zip(*map(sides_of, records), strict=True))[1:]:
-            rows = [side["counts"] for side in column]
-            counts |= named(column[0]["name"], {key: np.array([row[key] for row in rows]) for key in rows[0]})
-        return counts
-
-    def baselines() -> Counts:
-        trees, classes = material.tested_trees(study)
-        counts = named("gold", trees.count(trees.gold)) | named("parser", trees.count(trees.examples.sentences))
-        sizes = {split: np.array(len(own)) for split, own in material.rows(study).items()}
-        given, taught = material.prepared(study, "test"), material.examples(study, "train")
-        most = np.bincount([CLASSES.index(row["class"]) for row in taught.rows]).argmax()
-        blank = count_tags(given, 0 * given.tags, 0.0 * given.classes, np.full_like(given.classes, most))
-        return counts | named("test", blank) | named("size", sizes) | {"class": np.array(classes)}
-
-    stored(study.place("drafts"), make)
-    stored(study.place("baselines"), baselines)
+def translate(study: Study) -> None:
+    """Drafts each sentence whole and in pieces. A recogniser only decides which of the two drafts is taken."""
+    folder = study.subfolder("drafts")
+    if has_counts(folder):
+        return
+    positions, sources, references = material.translation_set(study)
+    model = load_model()
+    translator = open_translator(study.translator or unpacked(study.folder), "en", model, None, None)
+    backends = {"whole": translator, "split": Piecewise(translator, model, model.parser, None)}
+    drafts = {
+        name: [draft.text for draft in Drafter(backend, "en", model).lines(sources)]
+        for name, backend in backends.items()
+    }
+    with warnings.catch_warnings(action="ignore"):
+        records = hypotaxis.analyze(sources, drafts, reference={"reference": references}).segments
+    counts = {"class": material.parsed(study, "test").classes[positions]}
+    for sides in zip(*(record["translations"] for record in records), strict=True):
+        columns = {name: np.array([side["counts"][name] for side in sides]) for name in sides[0]["counts"]}
+        counts |= prefixed(sides[0]["name"], columns)
+    save_counts(folder, counts)
 
 
-def tune(study: Study, name: str, rate: float) -> None:
-    def make() -> Counts:
-        train, dev = material.examples(study, "train"), material.examples(study, "dev")
-        return {
-            "loss": np.array(fitting.mean_loss(fitting.train(study.plan(name, rate, 0, 1 / 3), train, dev, own), dev))
-        }
+def count_baselines(study: Study) -> None:
+    """Counts for the gold trees, for the parser's, and for a recogniser that gives the commonest class and no span."""
+    folder = study.subfolder("baselines")
+    if has_counts(folder):
+        return
+    splits = material.splits(study)
+    trees, tree_classes = material.pud_trees(study)
+    gold = material.parsed(study, "test")
+    commonest_class = np.bincount([CLASSES.index(row["class"]) for row in splits["train"]]).argmax()
+    majority = _count_tags(
+        gold,
+        tags=np.zeros_like(gold.tags),
+        risks=np.zeros(len(gold.classes)),
+        classes=np.full_like(gold.classes, commonest_class),
+    )
+    counts = {
+        "class": np.array(tree_classes),
+        **prefixed("gold", trees.count(trees.gold)),
+        **prefixed("parser", trees.count(trees.examples.sentences)),
+        **prefixed("test", majority),
+        **prefixed("size", {split: np.array(len(rows)) for split, rows in splits.items()}),
+    }
+    save_counts(folder, counts)
 
-    stored(own := study.place("tuning", name, rate), make)
+
+def tune(study: Study, architecture: str, rate: float) -> None:
+    folder = study.subfolder("tuning", architecture, rate)
+    if has_counts(folder):
+        return
+    plan = study.plan(architecture, rate, TUNING_SEED, TUNING_SHARE)
+    development = material.examples(study, "dev")
+    network = fitting.train(plan, material.examples(study, "train"), development, folder)
+    save_counts(folder, {"loss": np.array(fitting.mean_loss(network, development))})
 
 
-def losses(study: Study, name: str) -> list[float]:
-    """At each rate. An ablation takes the whole model's."""
-    return [float(stored(study.place("tuning", VARIANTS[name][0], rate))["loss"]) for rate in RATES]
+def tuning_losses(study: Study, variant: str) -> list[float]:
+    """Returns the development loss at each rate. An ablation takes the whole model's."""
+    architecture = VARIANTS[variant].architecture
+    return [float(load_counts(study.subfolder("tuning", architecture, rate))["loss"]) for rate in RATES]
 
 
-def _opened(study: Study, name: str, seed: int) -> Recognizer:
-    folder = study.place("runs", name, seed) / RECOGNIZER
+def _trained_recognizer(study: Study, variant: str, seed: int) -> Recognizer:
+    folder = study.subfolder("runs", variant, seed) / RECOGNIZER
     return load_recognizer(folder, read_config(folder))
 
 
-def train(study: Study, name: str, seed: int) -> None:
-    def make() -> Counts:
-        plan = study.plan(name, RATES[np.nanargmin(losses(study, name))], seed)
-        taught, dev = material.examples(study, "train"), material.examples(study, "dev")
-        began = time.process_time()
-        network = fitting.train(plan, taught, dev, folder)
-        counts = {
-            "seconds": time.process_time() - began,
-            "weights": sum(own.numel() for own in network.trained().values()),
-        }
-        fitting.save(network, material.prepared(study, "dev"), load_model().parser_digest, folder / RECOGNIZER)
-        counts |= _recognized(study, recognizer := _opened(study, name, seed))
-        for beam in BEAMS if name == "optimized" else ():
-            counts |= named(f"beam {beam}", _recognized(study, recognizer.set(beam=beam)))
-        if name == plan.architecture:
-            words = material.prepared(study, "test").words
-            kinds = (own["class"] for own in recognize(words, recognizer))
-            counts["split"] = np.array(list(map(is_worth_splitting, words.sizes, kinds)))[material.translated(study)[0]]
-            (headed := Headed(network).to(fitting.DEVICE)).learn(
-                material.taught_trees(study).examples, seed, folder / "head.pt"
-            )
-            counts |= named("trees", (trees := material.tested_trees(study)[0]).count(headed.parse(trees)))
-        return counts
-
-    stored(folder := study.place("runs", name, seed), make)
+def _splitting_decisions(study: Study, recognizer: Recognizer) -> Array:
+    """Returns whether `translate --split` would try each sentence of the translation set in pieces."""
+    words = material.parsed(study, "test").words
+    classes = [sentence["class"] for sentence in recognize(words, recognizer)]
+    decisions = np.array(list(map(is_worth_splitting, words.sizes, classes)))
+    return decisions[material.translation_set(study).positions]
 
 
-def timing(study: Study) -> None:
-    """CPU milliseconds a sentence as `analyze` runs it, by class. The models take turns, a seed a round."""
+def _count_parsing(study: Study, network: Tagger, seed: int, folder: Path) -> Counts:
+    parser = TaggerWithHead(network).to(DEVICE)
+    parser.learn(material.training_trees(study).examples, seed, folder / "head.pt")
+    trees, _ = material.pud_trees(study)
+    return trees.count(parser.parse(trees))
 
-    def make() -> Counts:
-        rows = material.rows(study)["test"]
-        parts = [
-            ParsedCorpus.of(load_model(), [row for row in rows if row["class"] == own][:300]).words for own in CLASSES
-        ]
-        ways = {name: (name, 0) for name in VARIANTS} | {f"beam {own}": ("optimized", own) for own in BEAMS}
-        found = {key: np.zeros((len(SEEDS), len(CLASSES))) for key in ways}
-        for at, seed in enumerate(SEEDS):
-            for key, (name, beam) in ways.items():
-                (recognizer := _opened(study, name, seed).set(rule=True, beam=beam)).tag(parts[0])
-                for code, words in enumerate(parts):
-                    began = time.process_time()
-                    recognizer.tag(words)
-                    found[key][at, code] = 1000 * (time.process_time() - began) / len(words.sizes)
-        return found
 
-    stored(study.place("times"), make)
+def train(study: Study, variant: str, seed: int) -> None:
+    """Trains a variant at its best rate, and tests it. Only a whole architecture also parses and steers translation."""
+    folder = study.subfolder("runs", variant, seed)
+    if has_counts(folder):
+        return
+    best_rate = RATES[np.nanargmin(tuning_losses(study, variant))]
+    training = material.examples(study, "train")
+    development = material.examples(study, "dev")
+    began = time.process_time()
+    network = fitting.train(study.plan(variant, best_rate, seed), training, development, folder)
+    counts = {
+        "seconds": np.array(time.process_time() - began),
+        "weights": np.array(sum(weight.numel() for weight in network.trained().values())),
+    }
+    save_recognizer(network, material.parsed(study, "dev"), load_model().parser_digest, folder / RECOGNIZER)
+    recognizer = _trained_recognizer(study, variant, seed)
+    counts |= _count_recognition(study, recognizer)
+    if variant == PAPERS_MODEL:
+        for name, beam in BEAMS.items():
+            counts |= prefixed(name, _count_recognition(study, recognizer.set(beam=beam)))
+    if variant in ARCHITECTURES:
+        counts["split"] = _splitting_decisions(study, recognizer)
+        counts |= prefixed("trees", _count_parsing(study, network, seed, folder))
+    save_counts(folder, counts)
+
+
+def time_recognizers(study: Study) -> None:
+    """Stores CPU milliseconds a sentence as [seeds, classes], as `analyze` runs each model. The models take turns."""
+    folder = study.subfolder("times")
+    if has_counts(folder):
+        return
+    words_by_class = []
+    for name in CLASSES:
+        rows = [row for row in material.splits(study)["test"] if row["class"] == name]
+        words_by_class.append(ParsedCorpus.of(load_model(), rows[:TIMED_SENTENCES]).words)
+    milliseconds = {name: np.zeros((len(SEEDS), len(CLASSES))) for name in (*VARIANTS, *BEAMS)}
+    for seed_index, seed in enumerate(SEEDS):
+        for name, times in milliseconds.items():
+            variant = PAPERS_MODEL if name in BEAMS else name
+            recognizer = _trained_recognizer(study, variant, seed).set(rule=True, beam=BEAMS.get(name, 0))
+            recognizer.tag(words_by_class[0])  # to warm up
+            for class_code, words in enumerate(words_by_class):
+                began = time.process_time()
+                recognizer.tag(words)
+                times[seed_index, class_code] = 1000 * (time.process_time() - began) / len(words.sizes)
+    save_counts(folder, milliseconds)
