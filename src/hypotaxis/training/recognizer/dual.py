@@ -27,11 +27,10 @@ def _parse_translations(examples: Examples) -> Examples:
 class DualSyntaxEncoder(SyntaxTransformer):
     def __init__(self, config: TaggerConfig) -> None:
         super().__init__(config)
-        # These four names are keys in stored checkpoints.
-        self.their_features = FeatureEmbedding(config.state_width)  # embeds the target
-        self.theirs = TreeAttention(config)  # encodes the target
-        self.ours_pooled = nn.Linear(config.state_width, config.units)  # projects the source's mean state
-        self.theirs_pooled = nn.Linear(config.state_width, config.units)  # projects the target's
+        self.target_features = FeatureEmbedding(config.state_width)
+        self.target_encoder = TreeAttention(config)
+        self.source_projection = nn.Linear(config.state_width, config.units)
+        self.target_projection = nn.Linear(config.state_width, config.units)
 
     def _target_vectors(self, examples: Examples, sentence_ids: Array) -> Tensor:
         """Returns [sentences, units]. Unlike the sources of a batch, their translations differ in length."""
@@ -41,13 +40,13 @@ class DualSyntaxEncoder(SyntaxTransformer):
         mask = to_tensor(is_word[:, :MAX_TARGET_WORDS])
         features = to_tensor(targets.columns["features"].take(indices, 0, mode="clip"))
         tree = to_tensor(targets.columns["tree"].take(indices, 0, mode="clip"))
-        states = self.theirs(self.their_features(features), tree * mask[..., None], mask)
+        states = self.target_encoder(self.target_features(features), tree * mask[..., None], mask)
         mean_states = (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True).clamp(min=1)
-        return self.theirs_pooled(mean_states)
+        return self.target_projection(mean_states)
 
     def extra_loss(self, states: Tensor, examples: Examples, sentence_ids: Array) -> Tensor:
         target_vectors = self._target_vectors(examples, sentence_ids)
-        source_vectors = self.ours_pooled(states.mean(1))
+        source_vectors = self.source_projection(states.mean(1))
         logits = INVERSE_TEMPERATURE * F.normalize(source_vectors) @ F.normalize(target_vectors).T
         gold = torch.arange(len(sentence_ids), device=logits.device)
         source_loss = F.cross_entropy(logits, gold, reduction="sum")

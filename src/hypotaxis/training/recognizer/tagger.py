@@ -5,8 +5,6 @@ The sentences of a batch are equally long. Every network takes the four `INPUTS`
     features: [sentences, words, FEATURES], each a code.
     guides: [sentences, words, GUIDES], what draws attention to a word.
     tree: [sentences, words, 2], the offsets from a word to its head and to the head of its clause.
-
-The names of modules and parameters are the keys of stored checkpoints, so they must not change.
 """
 
 from dataclasses import dataclass
