@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable
 
-.PHONY: demo test lock
+.PHONY: demo test models lock
 
 demo: .venv/base
 	$(BIN)/hypotaxis analyze examples/zh.txt examples/literal.txt examples/free.txt -o report.html
@@ -13,6 +13,13 @@ test: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest
+
+# Rebuilds the shipped weights. docs/models.md explains the variables.
+models: .venv/dev
+	$(BIN)/python -m scripts.models "$(or $(DATA),$(error Name the data folder: make models DATA=FOLDER))" \
+		$(if $(PARTS),--parts $(PARTS)) $(if $(WORK),--work "$(WORK)") $(if $(OUTPUT),--output "$(OUTPUT)") \
+		$(if $(START),--start $(START)) $(if $(MINUTES),--minutes $(MINUTES)) $(if $(SCALE),--scale $(SCALE)) \
+		$(if $(SEED),--seed $(SEED)) $(if $(JOBS),--jobs $(JOBS))
 
 # Needs uv. The lock leaves out the CUDA libraries, which torch pins itself.
 lock:

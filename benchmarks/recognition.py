@@ -4,6 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+from corpora import NEWS, TESTS, news
 from data import Data, arguments, row
 from scipy.stats import rankdata
 from sklearn.linear_model import LogisticRegression
@@ -36,7 +37,7 @@ def _table(data: Data, name: str) -> list[list[str]]:
 
 
 def held_out(data: Data, work: Path, model: str) -> None:
-    lines = [line for path in sorted(work.glob("held-*.jsonl")) for line in path.read_text("utf-8").splitlines()]
+    lines = [line for name in TESTS for line in news(data, work, name).read_text("utf-8").splitlines()]
     print(as_text(show_recognizer(hypotaxis.evaluate_recognizer(lines, model=model))))
 
 
@@ -55,11 +56,13 @@ def _baseline_scores(scaler: type, features: Array, gold: Array, training_size: 
 
 
 def baselines(data: Data, work: Path, model: str) -> None:
-    news = read_corpus(sorted(work.glob("*wmt*.jsonl")))
-    test_set = read_corpus(sorted(work.glob("held-*.jsonl")))
+    corpus = read_corpus([news(data, work, name) for name in NEWS])
+    test_set = read_corpus([news(data, work, name) for name in TESTS])
     row("Source", "Baseline", "Macro F1", "AUC")
     for language in "zh", "en":
-        training = [sentence for sentence in news if sentence["language"] == language and sentence["split"] == "train"]
+        training = [
+            sentence for sentence in corpus if sentence["language"] == language and sentence["split"] == "train"
+        ]
         training = training[:: len(training) // MAX_TRAINING_SENTENCES + 1]
         sentences = training + [sentence for sentence in test_set if sentence["language"] == language]
         gold = np.array([CLASSES.index(sentence["class"]) for sentence in sentences])
@@ -130,8 +133,9 @@ def ratings(data: Data, work: Path, model: str) -> None:
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (held_out, baselines, translators, trees, ratings)}
     parser = arguments(__doc__, *parts)
-    parser.add_argument("work", type=Path, help="the folder that scripts/recognizers.py filled")
+    parser.add_argument("work", type=Path, help="a folder that keeps the labelled corpora")
     parser.add_argument("--model", default="fast")
     options = parser.parse_args()
+    options.work.mkdir(parents=True, exist_ok=True)
     for part in options.only:
         parts[part](options.data, options.work, options.model)

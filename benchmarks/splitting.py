@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import regex
-from cutting import GoldSplit, chinese, detokenize, english
+from cutting import chinese, english
 from data import Data, arguments, row
 from translators import pairs_of, print_significance
 
@@ -19,6 +19,7 @@ import hypotaxis
 from hypotaxis.core.arrays import row_offsets
 from hypotaxis.core.language import Language
 from hypotaxis.core.words import Words
+from hypotaxis.evaluation.gold_splits import GoldSplit, detokenize
 from hypotaxis.parsing.atoms import spans_of
 from hypotaxis.pipeline.loading import load_model
 from hypotaxis.recognition.units.cut_model import end_log_odds

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+import toy_data
 import transformers
 
 import hypotaxis
@@ -40,7 +41,8 @@ def encoder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("encoder")
     characters = set((EXAMPLES / "zh.txt").read_text("utf-8").replace("\n", ""))
     letters = {prefix + letter for prefix in ("", "##") for letter in string.ascii_lowercase}
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(characters | letters)]
+    words = {english for _, english in toy_data.WORDS}
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(characters | letters | words)]
     vocabulary = {piece: index for index, piece in enumerate(pieces)}
     transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
     torch.manual_seed(0)

@@ -80,7 +80,11 @@ class ParsedCorpus:
 
     @classmethod
     def of(cls, model: Model, rows: Sequence[Labelled], workers: Workers = IN_PROCESS) -> Self:
-        words = parsed_words(model, [row["text"] for row in rows], workers)
+        return cls.from_words(rows, parsed_words(model, [row["text"] for row in rows], workers))
+
+    @classmethod
+    def from_words(cls, rows: Sequence[Labelled], words: Words) -> Self:
+        """Takes the rows as they are parsed already, each as a side of one sentence."""
         return cls(
             words,
             tags=project(rows, words),

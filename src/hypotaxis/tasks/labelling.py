@@ -28,8 +28,7 @@ _SPLIT_CYCLE = "train", "train", "train", "train", "dev", "test", "train", "trai
 _COUNTERPART_RATIO = 3  # a sentence's best counterpart takes at most so many times the links of any other
 
 
-class _LabelledPair(NamedTuple):
-    line: int
+class LabelledPair(NamedTuple):
     fault: str | None  # why it cannot be learned from
     fingerprints: set[bytes]  # of its two sides
     sentences: list[Labelled]
@@ -102,9 +101,8 @@ def _fault(source: Side, translation: Side, word_counts: tuple[int, int], well_l
     return None
 
 
-def _label_chunk(
-    model: Model, both: bool, rows: Sequence[Row], sources: Sequence[Side], translations: Sequence[Side]
-) -> list[_LabelledPair]:
+def label_pairs(model: Model, sources: Sequence[Side], translations: Sequence[Side], both: bool) -> list[LabelledPair]:
+    """Links parsed pairs, and labels their sources or, with `both`, their translations too."""
     source_words = Words.of(sources)
     translation_words = Words.of(translations)
     links = model.aligner.links(sources, translations)
@@ -116,12 +114,20 @@ def _label_chunk(
     well_linked = _well_linked(source_words, translation_words, links)
 
     pairs = []
-    for index, (row, source, translation) in enumerate(zip(rows, sources, translations, strict=True)):
+    for index, (source, translation) in enumerate(zip(sources, translations, strict=True)):
         word_counts = source_words.counts[index], translation_words.counts[index]
         fault = _fault(source, translation, word_counts, well_linked[index])
         fingerprints = {fingerprint(source.text), fingerprint(translation.text)}
-        pairs.append(_LabelledPair(row.line, fault, fingerprints, labelled[index]))
+        pairs.append(LabelledPair(fault, fingerprints, labelled[index]))
     return pairs
+
+
+def _label_chunk(
+    model: Model, both: bool, rows: Sequence[Row], sources: Sequence[Side], translations: Sequence[Side]
+) -> list[tuple[int, LabelledPair]]:
+    """Returns each pair with its line."""
+    pairs = label_pairs(model, sources, translations, both)
+    return [(row.line, pair) for row, pair in zip(rows, pairs, strict=True)]
 
 
 class CorpusLabeller:
@@ -142,7 +148,7 @@ class CorpusLabeller:
 
     def sentences(self, documents: Iterable[str]) -> Iterator[Labelled]:
         """Yields the corpus's rows. `documents` names the document of each segment."""
-        for pair, document in zip(self._stream.map(self._label_chunk), documents, strict=False):
+        for (line, pair), document in zip(self._stream.map(self._label_chunk), documents, strict=False):
             if pair.fault or pair.fingerprints & self._seen:
                 self.counts[f"dropped, {pair.fault or 'repeated'}"] += 1
                 continue
@@ -159,7 +165,7 @@ class CorpusLabeller:
                     "signature": self._signature,
                     "split": split,
                     "document": document,
-                    "line": pair.line,
+                    "line": line,
                     **sentence,
                 }
             self._seen |= pair.fingerprints

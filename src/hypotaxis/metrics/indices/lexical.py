@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
+from pathlib import Path
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from hypotaxis.core.arrays import Array, lengths, row_indices
 from hypotaxis.core.language import HAN
 from hypotaxis.core.word_frequency import zipf
 from hypotaxis.metrics.indices.family import Family, Formula, count_word_values, mean
-from hypotaxis.metrics.indices.tables import look_up_table
+from hypotaxis.metrics.indices.tables import look_up_table, tables_path
 from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.metrics.measure import Counts
 
@@ -165,15 +166,16 @@ def hsk_levels(trees: Trees, table: str = "hsk", highest: int = len(HSK)) -> Arr
     for halves in second_halves - 1, second_halves:
         levels[halves] = np.where(np.isnan(joined_levels), levels[halves], joined_levels)
     unlisted = np.flatnonzero(np.isnan(levels))
-    levels[unlisted] = [_compound_level(table, form) for form in trees.forms[unlisted]]
+    levels[unlisted] = [_compound_level(table, form, tables_path()) for form in trees.forms[unlisted]]
     return levels.clip(max=highest + 1)
 
 
 @lru_cache(1 << 16)
-def _compound_level(table: str, form: str) -> float:
+def _compound_level(table: str, form: str, _tables: Path) -> float:
     """Returns one more than the level of the hardest part of a word such as 吃完, or infinity if it has no parts.
 
-    Of all the ways to cut it into listed words, the one that gives the lowest level counts.
+    Of all the ways to cut it into listed words, the one that gives the lowest level counts. The path of the tables
+    is only a part of the cache's key.
     """
     if len(form) > _MAX_COMPOUND_LENGTH:
         return np.inf

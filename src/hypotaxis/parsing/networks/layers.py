@@ -19,7 +19,7 @@ MASKED = -1e4
 SCORER_WIDTH = 128  # of a word's projections for arcs, relations and tags
 
 _WORD_EMBEDDING_WIDTH = 96
-_SECOND_HASH_DIVISOR = 131  # a word has two rows, so that two words seldom share both
+SECOND_HASH_DIVISOR = 131  # a word has two rows, so that two words seldom share both
 _DISTANCE_GAIN = 8  # the biases by distance are stored divided by this, so that they learn faster
 _TABLE_DEVIATION = 0.1
 
@@ -164,7 +164,7 @@ class ArcScorer(nn.Module):
         Returns the arc scores [sentences, dependents, heads], the labeller's two inputs, the alignment vectors, and
         the scores of tags and of lemma rules.
         """
-        word_embeddings = self.words(keys) + self.words(keys // _SECOND_HASH_DIVISOR)
+        word_embeddings = self.words(keys) + self.words(keys // SECOND_HASH_DIVISOR)
         inputs = torch.cat([F.embedding(first, states), F.embedding(last, states), word_embeddings], -1)
         x = self.mix(self.drop(inputs)).float()
         by_distance = F.embedding(distance_indices(first.shape[1], x.device), self.distances * _DISTANCE_GAIN)

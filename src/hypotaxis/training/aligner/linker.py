@@ -11,6 +11,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from hypotaxis.alignment.evidence import PLANES, RELATIONS, TAGS
+from hypotaxis.core.arrays import Array
 from hypotaxis.parsing.networks.export import export_plain
 
 WIDTH = 16
@@ -117,7 +118,7 @@ class Linker(nn.Module):
 
 def export_linker(linker: Linker, path: Path) -> None:
     rows, columns = 4, 5  # of the sample that is traced; the graph takes any size
-    sample = {
+    sample: dict[str, Array] = {
         "planes": np.zeros((PLANES, rows, columns), np.float32),
         "chinese": np.zeros((rows, 3), np.int64),
         "english": np.zeros((columns, 3), np.int64),

@@ -1,0 +1,169 @@
+"""The parts of the shipped models, in the order of their dependence."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import partial
+
+from hypotaxis.core.language import LANGUAGE_NAMES, Language
+from scripts.models import aligners, cuts, flags, graders, indices, parsers, recognizers, settings, sources
+from scripts.models.job import Job
+
+_FAST_ALIGNER = ["student", "lexicon", "linker-fast"]
+_ACCURATE_PARSER = ["teacher-zh", "teacher-en"]
+_ACCURATE_ALIGNER = [*_ACCURATE_PARSER, "lexicon", "linker-accurate"]
+
+# The weights by which the parser's parts share MINUTES
+_TEACHER_TIME = 0.15
+_SILVER_TIME = 0.175
+_STUDENT_TIME = 0.35
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file or folder of weights, with all that decides its content.
+
+    Attributes:
+        output: Its place among the shipped weights. Silver trees have none, and stay in the work folder.
+        stands_on: The names of the parts whose output it uses.
+        files: The data that it reads whole.
+        samples: The data that it draws samples from, each group with their sizes.
+        settings: Whatever else it must be built anew for, in a form that JSON can hold.
+        time_weight: Above 0 for the parts of the parser, which a time limit applies to.
+    """
+
+    name: str
+    output: str | None
+    build: Callable[[Job], None]
+    stands_on: Sequence[str] = ()
+    files: Sequence[str] = ()
+    samples: Sequence[Mapping[str, int]] = ()
+    settings: Mapping[str, object] = field(default_factory=dict)
+    time_weight: float = 0
+
+    @property
+    def data(self) -> list[str]:
+        return sorted(set(self.files).union(*self.samples))
+
+    @property
+    def is_downstream(self) -> bool:
+        """Whether it stands on the parser, rather than being a part of it."""
+        return not self.time_weight
+
+
+def _teacher(language: Language) -> Part:
+    dictionary = [sources.DICTIONARY] if language == "zh" else []
+    return Part(
+        f"teacher-{language}",
+        f"accurate/{language}",
+        partial(parsers.build_teacher, language),
+        files=[*sources.TREEBANKS[language], *dictionary],
+        settings={
+            "network": asdict(settings.TEACHER_NETWORK),
+            "encoder": asdict(settings.TEACHER_ENCODERS[language]),
+            "steps": settings.TEACHER_STEPS[language],
+        },
+        time_weight=_TEACHER_TIME,
+    )
+
+
+def _silver_trees(language: Language) -> Part:
+    return Part(
+        f"silver-{language}",
+        None,
+        partial(parsers.label_raw_text, language),
+        stands_on=[f"teacher-{language}"],
+        files=sources.RAW_TEXT[language],
+        time_weight=_SILVER_TIME,
+    )
+
+
+def _student() -> Part:
+    text_files = [
+        name for language in LANGUAGE_NAMES for name in (*sources.TREEBANKS[language], *sources.RAW_TEXT[language])
+    ]
+    return Part(
+        "student",
+        "fast/student",
+        parsers.build_student,
+        stands_on=[*_ACCURATE_PARSER, "silver-zh", "silver-en"],
+        files=[*text_files, sources.DICTIONARY],
+        settings={
+            "network": asdict(settings.STUDENT_NETWORK),
+            "seeding_encoder": settings.SEEDING_ENCODER,
+            "steps": settings.STUDENT_STEPS,
+        },
+        time_weight=_STUDENT_TIME,
+    )
+
+
+def _linker(model: str, parser: Sequence[str]) -> Part:
+    return Part(
+        f"linker-{model}",
+        f"{model}/linker.onnx",
+        partial(aligners.build_linker, model),
+        stands_on=[*parser, "lexicon"],
+        files=[sources.LINKED_PAIRS],
+        settings={"steps": settings.LINKER_STEPS},
+    )
+
+
+def all_parts() -> list[Part]:
+    """Returns the parts, each after those that it stands on."""
+    return [
+        *map(_teacher, LANGUAGE_NAMES),
+        *map(_silver_trees, LANGUAGE_NAMES),
+        _student(),
+        Part(
+            "lexicon",
+            "fast/lexicon.safetensors",
+            aligners.build_lexicon,
+            stands_on=["student"],
+            files=[*sources.LEXICON_PAIRS, sources.DICTIONARY],
+        ),
+        _linker("fast", ["student"]),
+        _linker("accurate", _ACCURATE_PARSER),
+        Part(
+            "recognizer-accurate",
+            "accurate/recognizer",
+            recognizers.build_accurate,
+            stands_on=_ACCURATE_ALIGNER,
+            samples=[sources.NEWS],
+        ),
+        Part(
+            "recognizer-fast",
+            "fast/recognizer",
+            recognizers.build_fast,
+            stands_on=[*_ACCURATE_ALIGNER, "student", "linker-fast"],
+            samples=[sources.NEWS, sources.SELF_LABELLED_PAIRS],
+        ),
+        Part(
+            "cuts",
+            "cuts.safetensors",
+            cuts.build,
+            stands_on=_FAST_ALIGNER,
+            samples=[sources.ENGLISH_SPLITS, sources.CHINESE_CUT_PAIRS, sources.CHINESE_SPLIT_PAIRS],
+        ),
+        Part("flags", "flags.json", flags.build, stands_on=_FAST_ALIGNER, samples=[sources.FLAG_PAIRS]),
+        Part(
+            "indices",
+            "indices/reference.safetensors",
+            indices.build,
+            stands_on=["student"],
+            files=[*sources.CEFR_WORDS, sources.HSK_WORDS, sources.HSK2_WORDS, sources.HSK_CHARACTERS],
+            samples=[*sources.ACADEMIC_TEXT.values(), *sources.GENERAL_TEXT.values()],
+        ),
+        Part(
+            "grader-zh",
+            "graders/zh",
+            graders.build_chinese,
+            stands_on=["student", "indices"],
+            samples=[sources.CHINESE_GRADER_TEXT],
+        ),
+        Part(
+            "grader-en",
+            "graders/en",
+            graders.build_english,
+            stands_on=["student", "indices"],
+            files=[sources.ENGLISH_LEVELS],
+        ),
+    ]

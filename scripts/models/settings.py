@@ -1,0 +1,26 @@
+"""The shapes of new networks, and how long each trains. SCALE multiplies the steps and the words."""
+
+from hypotaxis.parsing.networks.layers import TEACHER, NetworkConfig
+from hypotaxis.parsing.networks.pretrained import EncoderConfig
+
+TEACHER_NETWORK = TEACHER
+TEACHER_ENCODERS = {
+    "zh": EncoderConfig("google-bert/bert-base-chinese", layers=10, frozen=3, uncased=True),
+    "en": EncoderConfig("FacebookAI/roberta-base", layers=10, frozen=4),
+}
+STUDENT_NETWORK = NetworkConfig(
+    atom_width=192,
+    dilations=[1, 1, 2, 1],
+    width=256,
+    layers=5,
+    form_rows=65_521,
+    gram_rows=262_139,
+    word_rows=131_071,
+    dropout=0.1,
+)
+SEEDING_ENCODER = "FacebookAI/xlm-roberta-base"  # whose word vectors a new student's tables start from
+
+TEACHER_STEPS = {"zh": 6_000, "en": 8_000}
+SILVER_WORDS = 2_300_000  # in each language
+STUDENT_STEPS = 30_000
+LINKER_STEPS = 1_800

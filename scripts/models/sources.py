@@ -1,0 +1,153 @@
+"""The data that each shipped model learns from. A change here must be followed in the model card.
+
+A name is a path in the data folder, without its `.xz`. A number is the size of a random sample, which SCALE multiplies.
+"""
+
+# No part may list these files. Their sentences are also dropped from all raw text and pairs.
+HELD_OUT = ["treebanks/*-dev.conllu", "treebanks/*-test.conllu", "test/*.tsv"]
+
+# Nor may it list these: further test sets, and data that is for experiments only or has no licence.
+FORBIDDEN = ["pairs-restricted/*", "mt/*", "alignment/pud.tsv", "splitting/*-test.tsv", "splitting/bisect-*"]
+
+# The teachers and the student
+TREEBANKS = {
+    "zh": ["treebanks/zh_gsdsimp-train.conllu"],
+    "en": ["treebanks/en_ewt-train.conllu", "treebanks/en_gum-train.conllu"],
+}
+DEVELOPMENT_TREEBANKS = {  # only scored, for the log
+    "zh": ["treebanks/zh_gsdsimp-dev.conllu"],
+    "en": ["treebanks/en_ewt-dev.conllu"],
+}
+DICTIONARY = "lexicons/cc-cedict.txt"  # for the segmenters and the lexicon
+
+# The silver trees. Of a table of pairs, the language's column is taken.
+_RAW_PAIRS = [
+    "pairs/cataclysm-dda.tsv",
+    "pairs/kubernetes-docs.tsv",
+    "pairs/news-commentary.tsv",
+    "pairs/python-docs.tsv",
+    "pairs/tatoeba.tsv",
+]
+RAW_TEXT = {
+    "zh": [
+        "mono/zh-abstracts.txt",
+        "mono/zh-dialogue.txt",
+        "mono/zh-fiction.txt",
+        "mono/zh-gov-reports.txt",
+        "mono/zh-laws.txt",
+        "mono/zh-luxun.txt",
+        "mono/zh-reviews.txt",
+        "mono/zh-tech-lctt.txt",
+        "mono/zh-voa.txt",
+        "mono/zh-wiki-cmrc.txt",
+        "mono/zh-wiki-commonvoice.txt",
+        "mono/zh-wiki-drcd.txt",
+        "mono/zh-wiki-extracts.txt",
+        "mono/zh-wiki-xquad.txt",
+        "segmentation/pt-raw.txt",
+        *_RAW_PAIRS,
+    ],
+    "en": [
+        "mono/en-abstracts.txt",
+        "mono/en-advice.txt",
+        "mono/en-conversation.txt",
+        "mono/en-fiction.txt",
+        "mono/en-forum.txt",
+        "mono/en-government.txt",
+        "mono/en-legal.txt",
+        "mono/en-news.txt",
+        "mono/en-nonfiction.txt",
+        "mono/en-patents.txt",
+        "mono/en-questions.txt",
+        "mono/en-reviews.txt",
+        "mono/en-science.txt",
+        "mono/en-speeches.txt",
+        "mono/en-travel.txt",
+        "mono/en-wikipedia-articles.txt",
+        "mono/en-wikipedia.txt",
+        *_RAW_PAIRS,
+    ],
+}
+
+# The lexicon, with the DICTIONARY. A SCALE below 1 takes that share of each file.
+LEXICON_PAIRS = [
+    "pairs/angular-docs.tsv",
+    "pairs/bible.tsv",
+    "pairs/cataclysm-dda.tsv",
+    "pairs/comprehensive-rust.tsv",
+    "pairs/dart-docs.tsv",
+    "pairs/debian-handbook.tsv",
+    "pairs/debian-manuals.tsv",
+    "pairs/django-docs.tsv",
+    "pairs/freeciv.tsv",
+    "pairs/gimp-help.tsv",
+    "pairs/gnome-help.tsv",
+    "pairs/kubernetes-docs.tsv",
+    "pairs/lctt-open-source-articles.tsv",
+    "pairs/libreoffice-help.tsv",
+    "pairs/news-commentary.tsv",
+    "pairs/open-source-guides.tsv",
+    "pairs/paws-x.tsv",
+    "pairs/plfa.tsv",
+    "pairs/postgresql-docs.tsv",
+    "pairs/python-docs.tsv",
+    "pairs/rust-book.tsv",
+    "pairs/tatoeba.tsv",
+    "pairs/wesnoth.tsv",
+    "pairs/xquad.tsv",
+]
+
+# The linkers
+LINKED_PAIRS = "alignment/tsinghua-dev.tsv"
+
+# The recognisers, the cuts and the flags. A smaller sample of a file is the beginning of a larger one, and is parsed
+# with it if its size is a multiple of 500. `accurate` parses only the NEWS, which takes most of these parts' time.
+NEWS = {"pairs/news-commentary.tsv": 8_000}
+SELF_LABELLED_PAIRS = {  # for the recogniser of `fast`, beside the news that `accurate` labels
+    "pairs/news-commentary.tsv": 9_500,
+    "pairs/lctt-open-source-articles.tsv": 5_000,
+    "pairs/tatoeba.tsv": 1_500,
+    "pairs/xquad.tsv": 1_500,
+}
+FLAG_PAIRS = {
+    "pairs/news-commentary.tsv": 2_000,
+    "pairs/cataclysm-dda.tsv": 500,
+    "pairs/lctt-open-source-articles.tsv": 500,
+    "pairs/tatoeba.tsv": 500,
+}
+CHINESE_CUT_PAIRS = {"pairs/news-commentary.tsv": 4_000}
+CHINESE_SPLIT_PAIRS = {  # only those whose translator split the Chinese sentence, of which the above has too few
+    "pairs/news-commentary.tsv": 500,
+    "pairs/lctt-open-source-articles.tsv": 1_000,
+}
+ENGLISH_SPLITS = {"splitting/wikisplit-dev.tsv": 5_000}
+
+# The reference tables of the indices, beside WordNet 3.0
+CEFR_WORDS = ["lexicons/cefrj_words.tsv", "lexicons/octanove_c1c2_words.tsv"]
+HSK_WORDS = "lexicons/hsk30_words.tsv"
+HSK2_WORDS = "lexicons/hsk20_words.tsv"
+HSK_CHARACTERS = "lexicons/hsk30_chars.tsv"
+ACADEMIC_TEXT = {
+    "zh": {"mono/zh-abstracts.txt": 10_000, "mono/zh-wiki-extracts.txt": 10_000},
+    "en": {"mono/en-science.txt": 10_000, "mono/en-nonfiction.txt": 10_000, "mono/en-abstracts.txt": 10_000},
+}
+GENERAL_TEXT = {
+    "zh": {"mono/zh-voa.txt": 10_000, "mono/zh-fiction.txt": 10_000, "mono/zh-dialogue.txt": 10_000},
+    "en": {
+        "mono/en-fiction.txt": 10_000,
+        "mono/en-conversation.txt": 10_000,
+        "mono/en-speeches.txt": 10_000,
+        "mono/en-travel.txt": 10_000,
+        "mono/en-wikipedia.txt": 10_000,
+    },
+}
+
+# The graders. Of CEFR-SP, only the Wikipedia sentences outside its test split are taken: the rest is non-commercial.
+ENGLISH_LEVELS = "complexity/cefr_sp.jsonl"
+CHINESE_GRADER_TEXT = {
+    "pairs/tatoeba.tsv": 5_000,
+    "mono/zh-dialogue.txt": 1_000,
+    "mono/zh-voa.txt": 1_500,
+    "mono/zh-wiki-commonvoice.txt": 1_000,
+    "mono/zh-gov-reports.txt": 500,
+}
