@@ -1,5 +1,4 @@
 import re
-import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -12,6 +11,7 @@ from hypotaxis.metrics.indicators.complexity import COMPLEXITY
 from hypotaxis.metrics.quality.flags import FLAGS
 from hypotaxis.metrics.quality.integrity import RULES
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
+from scripts.reference import pages
 
 ROOT = Path(__file__).parents[1]
 
@@ -20,9 +20,10 @@ def page(name):
     return (ROOT / name).read_text("utf-8")
 
 
-def follow(run, examples, *pages):
+def follow(run, examples, *page_names):
     shutil.copytree(examples, "examples")
-    blocks, names = re.findall(r"(?s)```(sh|python)\n(.*?)```", "".join(map(page, pages))), {}
+    blocks = re.findall(r"(?s)```(sh|python)\n(.*?)```", "".join(map(page, page_names)))
+    names = {}
     assert blocks
     for kind, code in blocks:
         if kind == "python":
@@ -33,7 +34,7 @@ def follow(run, examples, *pages):
 
 @pytest.mark.filterwarnings("ignore:Few of these words")  # where WordNet is not installed
 def test_the_examples_run(run, examples):
-    follow(run, examples, "README.md", *(f"docs/{own}.md" for own in ("commands", "fields", "grading", "splitting")))
+    follow(run, examples, "README.md", *(f"docs/{name}.md" for name in ("commands", "fields", "grading", "splitting")))
 
 
 @pytest.mark.filterwarnings("ignore::hypotaxis.InputWarning")
@@ -50,17 +51,23 @@ def test_each_link_between_pages_leads_somewhere():
             target = path.parent / (name or path.name)
             assert target.exists(), (path, name)
             titles = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else [""]
-            assert anchor in (re.sub(r"[^\w -]", "", own.lower()).replace(" ", "-") for own in titles), (path, anchor)
+            assert anchor in (re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles), (
+                path,
+                anchor,
+            )
 
 
 def test_the_reference_has_each_measure_and_flag_as_declared():
-    for own in *COMPLEXITY, *CHANGE:
-        meaning = own.meaning.replace("|", r"\|")
-        assert f"| `{own.key}` | {meaning} | `{own.numerator}` ÷ `{own.denominator}` |" in page("docs/measures.md")
+    for measure in *COMPLEXITY, *CHANGE:
+        meaning = measure.meaning.replace("|", r"\|")
+        assert f"| `{measure.key}` | {meaning} | `{measure.numerator}` ÷ `{measure.denominator}` |" in page(
+            "docs/measures.md"
+        )
     for key, meaning in *FLAGS.items(), *((key, meaning) for key, (meaning, _) in RULES.items()):
         assert f"| `{key}` | {meaning} |" in page("docs/quality.md")
     assert all(f"`{key}`" in page("docs/quality.md") for key in SOURCES | OUTCOMES)
 
 
-def test_the_page_of_indices_is_as_declared():
-    assert page("docs/indices.md") == "\n".join(runpy.run_path(str(ROOT / "scripts/reference.py"))["lines"]()) + "\n"
+def test_the_derived_pages_are_up_to_date():
+    for path, text in pages().items():
+        assert path.read_text("utf-8") == text, "Run python scripts/reference.py"

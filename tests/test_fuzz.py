@@ -17,9 +17,9 @@ import numpy as np
 import openpyxl
 import pytest
 import regex
-from formats.test_kinds import PAIRS, TEXTS
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from reading import PAIRS, SAMPLES, sample
 
 import hypotaxis
 from hypotaxis.core.tree import is_tree
@@ -124,7 +124,7 @@ CORPUS_ROW = {
 }
 CEDICT = "# x\n門 门 [men2] /door/gate (of a city)/CL:扇[shan4]/\n"
 # By the end of a file's name: what opens it, and a sound example.
-READERS = {suffix: (open_pairs, text) for suffix, (text, _) in TEXTS.items()} | {
+READERS = {path.name: (open_pairs, sample(path.name)) for path in sorted(SAMPLES.iterdir())} | {
     "tsv": (open_pairs, "id\tzh\ten\n1\t门开了。\tThe door opened.\n2\t灯灭了。\tThe light went out.\n"),
     "csv": (
         open_pairs,

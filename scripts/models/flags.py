@@ -12,7 +12,7 @@ from hypotaxis.core.arrays import Array, lengths, row_indices
 from hypotaxis.core.segment import Side
 from hypotaxis.core.words import Words
 from hypotaxis.metrics.indicators.groups import find_groups
-from hypotaxis.metrics.quality.content import KINDS, chances, evidence
+from hypotaxis.metrics.quality.content import KINDS, evidence, kind_probabilities
 from hypotaxis.pipeline.loading import Model
 from scripts.models import sources
 from scripts.models.job import Job
@@ -84,7 +84,7 @@ def _fit(features: Array, classes: Array, seed: int) -> dict[str, Array]:
 def build(job: Job) -> None:
     features, classes = _examples(job)
     weights = _fit(features, classes, job.seed)
-    fault_probabilities = chances(features, weights).sum(1)
+    fault_probabilities = kind_probabilities(features, weights).sum(1)
     threshold = np.quantile(fault_probabilities[classes == _NO_FAULT], 1 - FALSE_ALARM_RATE)
     weights["threshold"] = threshold.round(DECIMALS)
     job.target.write_text(json.dumps({name: array.tolist() for name, array in weights.items()}))

@@ -73,7 +73,7 @@ def align(
         words: Write both sides' words before the links, with tabs between.
         keep: Return the alignments. Without it, the list is empty, and memory stays flat.
         progress: Called with the number of segments done and their total.
-        **options: `model`, `encoding`, `jobs`, `ray` and `gpu`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         An `Alignment` for each segment.

@@ -94,7 +94,7 @@ def analyze(
             Parquet shards, from which a call that was stopped goes on.
         keep: Return the segments too. Without it, only the summary is returned, and memory stays flat.
         progress: Called with the number of segments done and their total.
-        **options: `model`, `encoding`, `jobs`, `ray` and `gpu`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         A summary of all segments, and a record for each.

@@ -35,7 +35,7 @@ def classify(
         glossary: Terms that the parser keeps whole, besides those that it was given in training.
         output: One or more tables to write.
         progress: Called with the number of texts done and their total.
-        **options: `encoding`, `jobs` and `ray`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         A dict for each text, with its `file`, `line` and `id`, its `label`, and its `margin` over the `runner_up`.

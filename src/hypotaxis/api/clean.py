@@ -59,7 +59,7 @@ def clean(
         glossary: Terms and their translations. A pair that renders a term otherwise is dropped.
         columns: A table's source and translation, by name or by number from 1.
         progress: Called with the number of segments done and their total.
-        **options: `model`, `encoding`, `jobs`, `ray` and `gpu`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         The numbers of pairs `kept` and `dropped`, and of those dropped for each reason.

@@ -21,7 +21,7 @@ def evaluate_align(
             A sure link is `i-j` and a possible one `ipj`, counted from 0.
         system: Another aligner's links, a line a pair, to score in place of the model's.
         progress: Called with the number of pairs done and their total.
-        **options: `model`, `encoding` and `jobs`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         The alignment `error_rate`, `precision` and `recall` in percent, for all `pairs` and `by_length`.

@@ -31,7 +31,7 @@ def evaluate_parse(
         training: The treebank that the model learned from. It adds the accuracy of tags on the words that it lacks.
         pretokenized: Give the model the gold words too.
         progress: Called with the number of sentences done and their total.
-        **options: `model`, `encoding` and `jobs`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         The Universal Dependencies `scores`, errors in the `shape` of trees, both `by_length`, scores `by_relation`,

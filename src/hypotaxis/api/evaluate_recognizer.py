@@ -21,7 +21,7 @@ def evaluate_recognizer(gold: Text, *, beam: int = 0, **options: Unpack[LocalOpt
     Args:
         gold: What `label` wrote, or a treebank in CoNLL-U, as a string, a list of lines or a `Path`.
         beam: Decode with a beam of so many tags at each word. With 0, Viterbi decodes.
-        **options: `model`, `encoding` and `jobs`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         For a corpus, the F1 of classes and spans, word accuracy and the AUC of risk, under `zh` and `en`. For a

@@ -36,7 +36,7 @@ def grade(
         lines: Whether each line of a string or a file is a text.
         output: One or more files to write: pages, records or tables.
         progress: Called with the number of texts done and their total.
-        **options: `encoding`, `jobs` and `ray`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         A dict for each text. It has its `file`, `line`, `id`, `language` and `words`; its `level`, and its `score` in

@@ -59,7 +59,7 @@ def label(
         glossary: Terms that guide how words are segmented.
         columns: A table's source and translation, by name or by number from 1.
         progress: Called with the number of segments done and their total.
-        **options: `model`, `encoding`, `jobs`, `ray` and `gpu`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         The numbers of sentences in each split and each class, and of pairs dropped for each reason.

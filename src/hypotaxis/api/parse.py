@@ -79,7 +79,7 @@ def parse(
         output: One or more files for CoNLL-U.
         keep: Return the sentences. Without it, the list is empty, and memory stays flat.
         progress: Called with the number of lines done and their total.
-        **options: `model`, `encoding`, `jobs`, `ray` and `gpu`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         The sentences in order, each with the number of its line.

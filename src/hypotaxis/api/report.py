@@ -16,7 +16,7 @@ def report(result: Result, *, output: Outputs = None, keep: bool = True, **optio
         result: An `Analysis`, or the path of one that was saved as .jsonl, as .parquet or in a folder.
         output: One or more files, each in the format that its suffix names.
         keep: Return the segments too. Without it, only the summary is returned, and memory stays flat.
-        **options: `jobs` and `ray`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         The result, with its summary computed anew from the segments.

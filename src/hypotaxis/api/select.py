@@ -19,7 +19,7 @@ def select(
         where: A condition on measures, flags and classes, such as `class = complex and coverage < 0.6`.
         output: One or more files, each in the format that its suffix names.
         keep: Return the segments too. Without it, only the summary is returned, and memory stays flat.
-        **options: `jobs` and `ray`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         The chosen segments, with a summary of them alone.

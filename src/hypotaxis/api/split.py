@@ -79,7 +79,7 @@ def split(
         output: One or more files: JSON Lines, a table with a row a unit, or text with the units indented.
         keep: Return the records. Without it, the list is empty, and memory stays flat.
         progress: Called with the number of lines done and their total.
-        **options: `model`, `encoding`, `jobs`, `ray` and `gpu`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         For each line or segment, its `units`, which give back its `text`, and its `sentences` that stand alone.

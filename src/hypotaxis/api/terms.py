@@ -50,7 +50,7 @@ def terms(
         columns: A table's columns of the source and the translation, by name or by number from 1.
         output: One or more files to write, each a table or a termbase.
         progress: Called with the number of segments done and their total.
-        **options: `model`, `encoding`, `jobs`, `ray` and `gpu`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         The terms, the likeliest first, down to where the list's expected F1 is highest.

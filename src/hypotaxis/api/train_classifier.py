@@ -37,7 +37,7 @@ def train_classifier(
             is given. It warns if they know few of the words.
         glossary: Terms that the parser keeps whole, here and in `classify`.
         progress: Called with the number of texts parsed and their total.
-        **options: `model`, `encoding` and `jobs`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         The folder `output`, which `classify` takes as its `classifier`.

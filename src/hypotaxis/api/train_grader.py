@@ -37,7 +37,7 @@ def train_grader(
             HSK, and words such as *elementary* need none.
         column: The header of a table's column of levels.
         progress: Called with the number of texts parsed and their total.
-        **options: `model`, `encoding` and `jobs`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         The folder `output`, which `grade` takes as its `grader`.

@@ -32,7 +32,7 @@ def train_terms(
             folder.
         output: A new or empty folder. It also keeps the list, whose terms are then always found.
         progress: Called with the number of segments done and their total.
-        **options: `model`, `encoding` and `jobs`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         The folder `output`, which `terms` takes as its `extractor`.

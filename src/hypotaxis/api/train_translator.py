@@ -66,7 +66,7 @@ def train_translator(
         glossary: Terms around which the model learns to write markers. They are removed from its output.
         seed: From 0 to 3999.
         columns: The columns of a table that hold the source and the target.
-        **options: `model`, which parses and aligns the texts, `encoding` and `jobs`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         The folder `output`, which `translate` takes as its `translator`.

@@ -61,7 +61,7 @@ def translate(
         output: One or more files to write, each in the format that its suffix names. `-` is standard output.
         keep: Whether to return the drafts. Without it, a long text is only written.
         progress: Called with the number of segments done and their total.
-        **options: `model`, which parses and aligns for repairs and splitting, `encoding` and `jobs`. See `Options`.
+        **options: See `Options`.
 
     Returns:
         A draft for each line or segment, or an empty list without `keep`.

@@ -13,8 +13,20 @@ from hypotaxis.core.language import Language
 class Sentence:
     """Untouched text, and a column for each property of its words. Word i is `text[starts[i]:ends[i]]`.
 
-    `heads` is one tree, counted from 0; the root has -1.
-    `line` counts from 1, and `offset` is where in it the sentence starts.
+    Attributes:
+        text: The sentence as it was given.
+        language: `zh` or `en`.
+        starts: Where each word starts in `text`. Like the other columns, it is a NumPy array.
+        ends: Where each word ends.
+        lemmas: Each word's lemma.
+        upos: Its universal part of speech.
+        xpos: Its Penn tag in English, and `_` in Chinese.
+        features: Its morphological features, as in CoNLL-U.
+        heads: The index of its head, counted from 0. They make one tree, whose root has -1.
+        relations: Its dependency relation.
+        vectors: Its alignment vector, or None for trees that were read from a file.
+        offset: Where in its line the sentence starts.
+        line: The number of that line, from 1.
     """
 
     text: str
@@ -36,6 +48,7 @@ class Sentence:
 
     @property
     def words(self) -> list[str]:
+        """The words, as the text spells them."""
         return list(slices(self.text, self.starts, self.ends))
 
 

@@ -93,7 +93,7 @@ def _shipped_weights() -> dict[str, Array]:
     return {name: np.array(stored[name]) for name in _WEIGHT_NAMES}
 
 
-def chances(features: Array, weights: dict[str, Array]) -> Array:
+def kind_probabilities(features: Array, weights: dict[str, Array]) -> Array:
     """Returns the probabilities [segments, KINDS]. What is left of 1 is the probability of no fault."""
     hidden = np.tanh(np.einsum("si,ih->sh", features, weights["inner"]) + weights["inner_bias"])
     odds = np.exp(np.einsum("sh,hk->sk", hidden, weights["outer"]) + weights["outer_bias"])
@@ -103,6 +103,6 @@ def chances(features: Array, weights: dict[str, Array]) -> Array:
 def content_faults(source: Grouped, target: Grouped) -> list[str | None]:
     """Returns each segment's likeliest fault if a fault is likely enough, and else None."""
     weights = _shipped_weights()
-    probabilities = chances(evidence(source, target), weights)
+    probabilities = kind_probabilities(evidence(source, target), weights)
     is_faulty = probabilities.sum(1) > weights["threshold"]
     return [KINDS[kind] if faulty else None for kind, faulty in zip(probabilities.argmax(1), is_faulty, strict=True)]

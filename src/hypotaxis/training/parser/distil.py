@@ -71,7 +71,7 @@ def epoch(corpus: Corpus, gold_count: int) -> Array:
 
 
 def _optimizers(model: ParsingNetwork, rate: float) -> list[Optimizer]:
-    """Returns one for the tables, which updates only the rows in use, one for the inner matrices and one for the rest."""
+    """Returns a sparse one for the tables, one for the inner matrices, and one for the rest."""
     tables = [module for module in model.modules() if isinstance(module, HashedEmbedding)]
     for table in tables:
         table.sparse = True
