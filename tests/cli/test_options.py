@@ -10,6 +10,8 @@ import hypotaxis
 from hypotaxis.cli.main import app
 from hypotaxis.cli.options import RESULT_SUFFIXES
 from hypotaxis.core.options import Options
+from hypotaxis.io.format import Content
+from hypotaxis.io.registry import output_suffixes
 from hypotaxis.io.writer import result_suffixes
 
 ALL_OPTIONS = {field.name for field in fields(Options)}
@@ -48,9 +50,14 @@ def test_a_function_refuses_a_misspelt_or_unsupported_option(name, write):
             function("It rains.", **required, **{keyword: 1})
 
 
-def test_the_help_names_only_suffixes_that_a_result_can_have():
+def test_the_help_names_the_suffixes_that_a_result_can_have():
     """The help spells them out, since asking the registry would import every format for `--help`."""
-    assert set(re.findall(r"\.\w+", RESULT_SUFFIXES)) <= set(result_suffixes())
+    assert set(re.findall(r"\.\w+", RESULT_SUFFIXES)) == set(result_suffixes())
+
+
+def test_the_help_of_clean_names_each_format_of_parallel_text(run):
+    named = set(re.findall(r"\.\w+", run("clean", "--help").out))
+    assert set(output_suffixes(Content.PARALLEL)) <= named
 
 
 def test_every_public_name_can_be_imported():

@@ -1,14 +1,18 @@
 import gzip
 import lzma
+import re
 import sys
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from reading import PAIRS, read_rows, sample
 
+import hypotaxis.io.format
 import hypotaxis.io.formats
 from hypotaxis import InputError
 from hypotaxis.io.parallel import ParallelText
+from hypotaxis.io.reader import Reader, Row
 from hypotaxis.io.registry import all_formats
 
 SAMPLE_IDS = {
@@ -43,25 +47,8 @@ UNREADABLE = {  # by the message that each gets
     "damaged or cut short": gzip.compress(sample("pairs.tmx").encode())[:-30],
     "damaged .* save it again": b"PK\x03\x04 and no more",
 }
-ARROWS_MODULE = r"""
-from contextlib import contextmanager
-
-from hypotaxis.io.format import Format
-from hypotaxis.io.reader import Reader, Row
-
-
-def read(file):
-    rows = [Row(number, line.split(" => ")) for number, line in enumerate(file.lines, 1)]
-    return Reader(["source", "translation"], rows, "line")
-
-
-@contextmanager
-def write_parallel(file):
-    yield lambda unit: file.write(" => ".join(text for _, text in unit.sides).encode() + b"\n")
-
-
-ARROWS = Format("Arrows", (".arrows",), read=read, write_parallel=write_parallel)
-"""
+DOCSTRING_EXAMPLE = re.compile(r"(?ms)^    from .*^    ARROWS = .*?$")
+ARROWS_MODULE = dedent(DOCSTRING_EXAMPLE.search(hypotaxis.io.format.__doc__)[0])
 
 
 @pytest.mark.parametrize("encoder", ENCODERS)
@@ -87,7 +74,7 @@ def test_no_two_formats_claim_one_suffix():
 
 @pytest.fixture
 def arrows_format(write, monkeypatch):
-    """Puts one more module into the package of formats."""
+    """Puts the example in the docstring of `io/format.py` into the package of formats."""
     folder = write("more_formats/arrows.py", ARROWS_MODULE).parent.absolute()
     monkeypatch.setattr(hypotaxis.io.formats, "__path__", [*hypotaxis.io.formats.__path__, str(folder)])
     all_formats.cache_clear()
@@ -102,3 +89,21 @@ def test_a_new_format_needs_only_its_module(write, arrows_format):
     assert read_rows(path) == PAIRS
     hypotaxis.analyze(path, output="out.arrows", jobs=1)
     assert Path("out.arrows").read_text("utf-8") == text
+
+
+def test_the_example_format_reads_back_two_translations_and_a_line_break(arrows_format):
+    hypotaxis.analyze(["门开了。"], ["The door\nopened."], ["It opened."], output="out.arrows", jobs=1)
+    assert read_rows(Path("out.arrows")) == [["门开了。", "The door opened.", "It opened."]]
+
+
+def test_the_example_format_fills_short_and_blank_lines(write, arrows_format):
+    path = write("in.arrows", "门 => door\n\n窗\n")
+    assert read_rows(path) == [["门", "door"], ["", ""], ["窗", ""]]
+
+
+@pytest.mark.parametrize("cells", [[""], ["窗"], ["窗", "window", "pane"]])
+def test_a_row_of_another_width_is_refused_with_its_line(write, monkeypatch, cells):
+    reader = Reader(["source", "translation"], [Row(1, ["门", "door"]), Row(2, cells)], "line")
+    monkeypatch.setattr("hypotaxis.io.input.read_file", lambda *_: reader)
+    with pytest.raises(InputError, match=f"line 2: the number of texts is {len(cells)}, not 2"):
+        ParallelText(write("in.txt", "门"))

@@ -12,6 +12,7 @@ import pytest
 from filelock import FileLock
 
 import hypotaxis
+from hypotaxis.metrics.indicators.change import count_change
 from hypotaxis.pipeline.analyzer import Analyzer
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.results import shards, stored
@@ -99,6 +100,19 @@ def test_a_stopped_run_goes_on_to_the_same_rows_and_does_none_twice(examples, an
     assert Path("resumed.jsonl").read_bytes() == Path("unbroken.jsonl").read_bytes()
     stored_lines = pyarrow.parquet.read_table(FOLDER)["record"].to_pylist()
     assert [json.loads(line) for line in stored_lines] == unbroken.segments
+
+
+def test_a_run_stopped_before_a_measure_was_added_is_refused_and_left_as_it_was(monkeypatch):
+    def count_one_more(source, target):
+        return count_change(source, target) | {"source_words": source.words.counts}
+
+    with pytest.raises(KeyboardInterrupt):
+        analyze(progress=stop_at(5))
+    saved = shards.shards_in(FOLDER)
+    monkeypatch.setattr("hypotaxis.pipeline.describe.count_change", count_one_more)
+    with pytest.raises(hypotaxis.InputError, match="holds a run with other measures"):
+        analyze()
+    assert shards.shards_in(FOLDER) == saved
 
 
 def test_a_lost_or_damaged_shard_is_noticed_and_made_again_alone(analysed):

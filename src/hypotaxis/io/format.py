@@ -1,15 +1,27 @@
-"""What a file format declares, and the neutral things that formats read and write.
+r"""What a file format declares, and the neutral things that formats read and write.
 
 A format is a `Format` at the top level of a module in `io/formats/`. The registry finds it there, so nothing else has
-to name it. This one reads and writes pairs as `source => translation`:
+to name it. This module reads and writes lines of `source => translation`, with any number of translations:
 
-    def read(file: InputFile) -> Reader:
-        rows = [Row(number, [*line.split(" => ")]) for number, line in enumerate(file.lines, 1)]
-        return Reader(["source", "translation"], rows, "line")
+    from contextlib import contextmanager
+
+    from hypotaxis.io.format import Format
+    from hypotaxis.io.reader import Reader, Row
+
+    def read(file):
+        table = [line.split(" => ") for line in file.lines]
+        width = max(map(len, table), default=1)
+        names = ["source", *(f"translation {number}" for number in range(1, width))]
+        rows = [Row(number, cells + [""] * (width - len(cells))) for number, cells in enumerate(table, 1)]
+        return Reader(names, rows, "line")
 
     @contextmanager
-    def write_parallel(file: BinaryIO) -> Iterator[Add[ParallelUnit]]:
-        yield lambda unit: file.write(f"{' => '.join(text for _, text in unit.sides)}\\n".encode())
+    def write_parallel(file):
+        def add(unit):
+            texts = [" ".join(text.splitlines()) for _, text in unit.sides]
+            file.write(" => ".join(texts).encode() + b"\n")
+
+        yield add
 
     ARROWS = Format("Arrows", (".arrows",), read=read, write_parallel=write_parallel)
 

@@ -76,6 +76,7 @@ class Input:
         sample_rows: list[list[str]] = []
         for row in self.reader.rows:
             self.row_count += 1
+            self._check_width(row)
             self.has_trees = not isinstance(row.cells[0], str)
             if not _has_text(row):
                 continue
@@ -90,6 +91,13 @@ class Input:
             if len(sample_rows) < SAMPLE_ROWS:
                 sample_rows.append(texts)
         return sample_rows
+
+    def _check_width(self, row: Row) -> None:
+        if len(row.cells) != len(self.names):
+            raise InputError(
+                f"{self.name}, {self.reader.unit} {row.line}: the number of texts is {len(row.cells)}, not "
+                f"{len(self.names)}. Give one for each of {', '.join(self.names)}."
+            )
 
     def compute_digest(self) -> str:
         """Reads all rows again, as the file has them, and returns a hash that no encoding or packing changes.

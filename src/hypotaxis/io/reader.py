@@ -36,7 +36,7 @@ class Reader:
 
     Attributes:
         names: The name of each column. With one name, there is only a source.
-        rows: They can be iterated more than once.
+        rows: They can be iterated more than once. Each has a cell for every name, even if it is blank.
         unit: What messages call a row, such as `line` or `cue`.
         references: The names of the translations that the file calls references.
         tagged: Whether the file may hold inline tags and notes besides its text.

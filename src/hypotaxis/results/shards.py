@@ -20,6 +20,7 @@ from hypotaxis.core.errors import InputError
 from hypotaxis.core.records import RESULT_FORMAT
 from hypotaxis.io.layout.file_pairing import RUN_FILE
 from hypotaxis.results.batch import Batch
+from hypotaxis.results.partial_totals import count_columns
 
 if TYPE_CHECKING:
     import pyarrow
@@ -97,6 +98,7 @@ class Shards:
         self._run = run
         self._unsaved: list[pyarrow.Table] = []
         self._segments_done = 0
+        self._count_columns: list[dict[str, int]] = []  # of the first batch
         self._start_time = time.monotonic()
         self._flush_time = self._start_time
 
@@ -114,6 +116,7 @@ class Shards:
                 f"The shards in {self.folder} are out of order after segment {self._segments_done:,}. "
                 "Name a new folder."
             )
+        self._check_same_counts(batch)
         if batch.stored:
             self.flush()  # what came before it fills a gap, and must not share a shard with what comes after
         else:
@@ -121,6 +124,14 @@ class Shards:
         self._segments_done += batch.size
         if self._is_flush_due():
             self.flush()
+
+    def _check_same_counts(self, batch: Batch) -> None:
+        """A measure that is added to the code leaves the signature as it was, so only the counts show it."""
+        columns = count_columns(batch.totals.first_record)
+        if not self._count_columns:
+            self._count_columns = columns
+        elif columns != self._count_columns:
+            raise InputError(f"{self.folder} holds a run with other measures. Name a new folder.")
 
     def _is_flush_due(self) -> bool:
         if sum(map(len, self._unsaved)) >= MAX_SHARD_ROWS:
