@@ -13,9 +13,18 @@ NOTES = {
 }
 
 
+class NearMatch(NamedTuple):
+    """A unit of the translation memory whose source is like a segment's."""
+
+    source: str
+    target: str
+    percent: int  # below 100
+
+
 class Draft(NamedTuple):
     text: str
     notes: frozenset[str] = frozenset()  # keys of NOTES
+    near_matches: tuple[NearMatch, ...] = ()  # the best first
 
     @property
     def remarks(self) -> str:
