@@ -24,6 +24,7 @@ from hypotaxis.tasks.translation.loading import open_translator
 from hypotaxis.tasks.translation.memory import index_memories
 from hypotaxis.tasks.translation.model_folder import DEFAULT_TRANSLATOR
 from hypotaxis.tasks.translation.piecewise import Piecewise
+from hypotaxis.tasks.translation.servers.saved_answers import SavedAnswers
 from hypotaxis.tasks.translation.text_drafting import Checklist, draft_text
 
 MAX_BEAM = 32
@@ -50,10 +51,12 @@ def translate(
     Args:
         text: A string, a list of lines, or the `Path` of a file in any format that can be read.
         translator: `opus-mt`, a folder from `train_translator`, a Marian model's folder or its name on the Hugging Face
-            hub, or the URL of an OpenAI-compatible server. Only a URL sends the text anywhere.
+            hub, or the URL of an OpenAI-compatible server. Only a URL sends the text anywhere. A name may end in
+            `@REVISION`.
         to: The target language, `zh` or `en`. By default it is the one that most of the text is not in.
         glossary: Terms that the drafts should use. One that a draft lacks is put in where that is safe.
-        memory: One or more files of pairs, whose exact matches are used in place of the translator.
+        memory: One or more files of pairs. Their exact matches are used in place of the translator, and their near
+            matches go to XLIFF and to a server.
         split: Whether to try hard sentences in pieces too, and to keep that where it scores better.
         beam: The width of the beam search, from 1 to 32.
         served_model: The model to ask a server for, unless it has only one.
@@ -88,10 +91,10 @@ def translate(
 
     drafts = []
     checklist = Checklist(source, target_language)
-    with limit_threads(shared.jobs), writing_drafts(outputs, inputs, header) as write:
+    with SavedAnswers() as answers, limit_threads(shared.jobs), writing_drafts(outputs, inputs, header) as write:
         matches = index_memories(memories, target_language)
         model = load_model(shared.model)
-        backend = open_translator(translator, target_language, model, served_model, terms)
+        backend = open_translator(translator, target_language, model, served_model, terms, answers)
         if split:
             backend = Piecewise.with_glossary(backend, model, terms)
         for segment in draft_text(source, Drafter(backend, target_language, model, terms, matches, beam), progress):

@@ -21,7 +21,7 @@ def translate(
     ] = "opus-mt",
     to: Annotated[str | None, Option(metavar="zh|en", help="By default, the language that the text is not in.")] = None,
     glossary: options.Glossary = None,
-    memory: Annotated[Files, Option(metavar="FILE", help="TMX, for exact matches. May be repeated.")] = None,
+    memory: Annotated[Files, Option(metavar="FILE", help="TMX, for exact and near matches. May be repeated.")] = None,
     split: Annotated[bool, Option("--split", help="Try hard sentences in pieces too, and take the better.")] = False,
     beam: Annotated[int, Option(help="Candidates to keep while searching.")] = 4,
     served_model: Annotated[str | None, Option(metavar="NAME", help="The model to ask a server for.")] = None,

@@ -24,6 +24,7 @@ class Row(NamedTuple):
     document: str = ""
     settled: tuple[str, str] | None = None  # why no draft may replace its translation, and that text
     label: str = ""  # an automatic number, which is shown before the text but is no part of it
+    changed: float | None = None  # when a memory's unit was last changed, in seconds since 1970
 
     def labelled(self, text: str) -> str:
         """The text with the row's automatic number before it, if it has one."""

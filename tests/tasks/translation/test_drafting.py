@@ -7,7 +7,7 @@ from hypotaxis.io.glossaries import read_glossary
 from hypotaxis.pipeline.loading import load_model
 from hypotaxis.tasks.translation.chunking import MAX_UNIT_LENGTH, unit_texts
 from hypotaxis.tasks.translation.drafting import Drafter
-from hypotaxis.tasks.translation.memory import memory_key
+from hypotaxis.tasks.translation.memory import Memory, MemoryUnit, memory_key
 
 
 class Scripted:
@@ -68,7 +68,7 @@ def test_empty_and_looping_output_is_tried_again_and_nothing_is_dropped():
 
 
 def test_the_memory_goes_first_for_lines_and_for_sentences():
-    memory = {"门开了。": "The gate opened.", "一。二。": "One and two."}
+    memory = Memory("en", [MemoryUnit("门开了。", "The gate opened."), MemoryUnit("一。二。", "One and two.")])
     assert drafts(["一。二。", "门开了。灯灭了。"], {"灯灭了。": "It went out."}, memory=memory) == [
         ("One and two.", "memory"),
         ("The gate opened. It went out.", ""),

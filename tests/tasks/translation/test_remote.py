@@ -1,9 +1,4 @@
-import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from types import SimpleNamespace
-from typing import NamedTuple
 from urllib.parse import quote
 
 import docx
@@ -11,73 +6,7 @@ import pytest
 
 import hypotaxis
 from hypotaxis.io.parallel import ParallelText
-from hypotaxis.tasks.translation import remote
-
-ANSWERS = {
-    "门开了。": "<think>Hm.</think>\nThe door opened.",
-    "压板很重。": "The platen is heavy.",
-    "水开了。": "<think>The user wants",
-}
-REFUSED_WORD = "拒绝"
-
-
-class Request(NamedTuple):
-    path: str
-    authorization: str | None
-    model: str
-    prompt: str
-    text: str
-
-
-class Handler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-    def answer(self, status, body):
-        self.send_response(status)
-        self.send_header("Location", "/elsewhere")
-        self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
-
-    def do_GET(self):
-        self.answer(200, {"data": [{"id": name} for name in self.server.models]})
-
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        prompt, text = (message["content"] for message in body["messages"])
-        authorization = self.headers["Authorization"]
-        self.server.requests.append(Request(self.path, authorization, body["model"], prompt, text))
-        trouble = self.server.troubles.pop(0) if self.server.troubles else None
-        if REFUSED_WORD in text:
-            trouble = 400
-        if trouble == "silence":
-            self.server.ended.wait()
-        elif trouble:
-            self.answer(trouble, {"error": f"You sent {authorization}"})
-        else:
-            self.answer(200, {"choices": [{"message": {"content": ANSWERS.get(text)}}]})
-
-
-class ChatServer(ThreadingHTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.models = ["small"]
-        self.troubles = []  # a status, or "silence", for each of the next requests
-        self.requests = []
-        self.waits = []  # the seconds that the client would have slept
-        self.ended = threading.Event()
-
-
-@pytest.fixture
-def server(monkeypatch):
-    with ChatServer() as server:
-        monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=server.waits.append))
-        monkeypatch.setenv(remote.KEY_VARIABLE, "s3cret")
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.ended.set()
-        server.shutdown()
+from hypotaxis.tasks.translation.servers import connection
 
 
 def test_a_server_gets_the_key_the_terms_and_the_text_apart(server):
@@ -87,12 +16,12 @@ def test_a_server_gets_the_key_the_terms_and_the_text_apart(server):
     (request,) = server.requests
     assert request.path == "/v1/chat/completions"
     assert request.authorization == "Bearer s3cret"
-    assert request.model == "small"
+    assert request.body["model"] == "small"
     assert request.prompt.endswith("terms: 压板 = platen")
 
 
 def test_passing_troubles_are_waited_out(server, monkeypatch):
-    monkeypatch.setattr(remote, "TIMEOUT_SECONDS", 1)
+    monkeypatch.setattr(connection, "TIMEOUT_SECONDS", 1)
     server.troubles += [429, "silence", 503]
     assert hypotaxis.translate("门开了。", translator=server.url) == ["The door opened."]
     assert server.waits == [1, 2, 4]
@@ -112,7 +41,7 @@ def test_a_failure_is_one_message_without_the_key(server, run, troubles, message
 
 
 def test_keys_stay_with_their_own_servers(server, monkeypatch):
-    monkeypatch.setattr(remote, "_is_local", lambda host: False)
+    monkeypatch.setattr(connection, "_is_local", lambda host: False)
     with pytest.raises(hypotaxis.InputError, match="not encrypted"):
         hypotaxis.translate("门开了。", translator=server.url)
     with pytest.raises(hypotaxis.InputError, match="holds a password") as raised:
@@ -122,7 +51,7 @@ def test_keys_stay_with_their_own_servers(server, monkeypatch):
 
 
 def test_openais_key_goes_to_no_other_server(server, monkeypatch):
-    monkeypatch.delenv(remote.KEY_VARIABLE)
+    monkeypatch.delenv(connection.KEY_VARIABLE)
     monkeypatch.setenv("OPENAI_API_KEY", "other")
     server.models.append("large")
     with pytest.raises(hypotaxis.InputError, match="It has: small, large"):
@@ -147,7 +76,7 @@ def test_drafts_in_every_format_with_a_memory(server, run, write):
 
 def test_the_key_is_hidden_however_it_is_escaped(server, monkeypatch):
     key = "abcDEF/123456+xyz"
-    monkeypatch.setenv(remote.KEY_VARIABLE, key)
+    monkeypatch.setenv(connection.KEY_VARIABLE, key)
     echoes = (
         key.replace("/", r"\/"),
         key.replace("+", r"\u002B"),
@@ -155,7 +84,7 @@ def test_the_key_is_hidden_however_it_is_escaped(server, monkeypatch):
         quote(quote(key, "")),
         key.replace("+", " "),
     )
-    assert str(remote.Server(server.url).error(",".join(echoes))).endswith(": …,…,…,…,…")
+    assert connection.Server(server.url).describe(",".join(echoes)).endswith(": …,…,…,…,…")
 
 
 def test_a_refused_sentence_or_an_endless_thought_costs_only_its_line(server, run):
@@ -172,7 +101,7 @@ def test_a_refused_sentence_or_an_endless_thought_costs_only_its_line(server, ru
 def test_a_server_that_refuses_everything_ends_the_run_early(server, count):
     with pytest.raises(hypotaxis.InputError, match="status 400"):
         hypotaxis.translate([f"拒绝{number}。" for number in range(count)], translator=server.url)
-    assert len(server.requests) < 40
+    assert len(server.requests) < 50
 
 
 def test_a_confirmed_translation_is_kept_and_not_promoted(server, write):

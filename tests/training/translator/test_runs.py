@@ -18,6 +18,7 @@ from hypotaxis.parsing.networks.device import DEVICE
 from hypotaxis.pipeline.loading import load_model
 from hypotaxis.tasks.translation.backend import Search
 from hypotaxis.tasks.translation.manifest import ARCHITECTURES, ModelConfig
+from hypotaxis.tasks.translation.model_folder import hub_origin
 from hypotaxis.tasks.translation.networks.batches import EncodedPairs, Pair
 from hypotaxis.tasks.translation.networks.translator import TorchTranslator
 from hypotaxis.tasks.translation.vocabulary import Vocabulary
@@ -108,23 +109,32 @@ def test_a_folder_that_the_transformers_library_wrote_is_read_and_run(parent, wr
     assert hypotaxis.translate(ENGLISH, translator="marian") == CHINESE
 
 
-def test_opus_mt_is_fetched_by_its_direction_once(parent, write, monkeypatch):
-    calls = []
+def test_opus_mt_is_fetched_by_its_direction_once_and_its_revision_is_recorded(parent, write, monkeypatch, caplog):
+    commit = "c0ffee00" * 5
+    snapshot = Path("hub/models--Helsinki-NLP--opus-mt-zh-en/snapshots", commit)
+    origin = f"Helsinki-NLP/opus-mt-zh-en@{commit}"
+    downloads = []
+    revisions = []
 
-    def download(name, allow_patterns, local_files_only):
-        calls.append((name, local_files_only))
-        if not Path("hub").exists():
-            if local_files_only or name.endswith("en-zh"):
-                raise OSError
-            shutil.copytree(parent, "hub", ignore=lambda _, names: set(names) - set(allow_patterns))
-        return "hub"
+    def download(name, revision, allow_patterns, local_files_only):
+        revisions.append(revision)
+        if not snapshot.exists() and (local_files_only or name.endswith("en-zh")):
+            raise OSError
+        if not local_files_only:
+            downloads.append(name)
+            shutil.copytree(parent, snapshot, ignore=lambda _, names: set(names) - set(allow_patterns))
+        return snapshot
 
     monkeypatch.setattr("huggingface_hub.snapshot_download", download)
-    with pytest.raises(hypotaxis.InputError, match="hf download Helsinki-NLP/opus-mt-en-zh"):
+    with pytest.raises(hypotaxis.InputError, match=r"HF_ENDPOINT.*hf download Helsinki-NLP/opus-mt-en-zh"):
         hypotaxis.translate(ENGLISH)
-    calls.clear()
-    assert hypotaxis.translate(CHINESE) == hypotaxis.translate(CHINESE) == ENGLISH
-    assert calls == [("Helsinki-NLP/opus-mt-zh-en", offline) for offline in (True, False, True)]
+    with caplog.at_level("INFO", "hypotaxis"):
+        assert hypotaxis.translate(CHINESE) == hypotaxis.translate(CHINESE, translator=origin) == ENGLISH
+    assert downloads == ["Helsinki-NLP/opus-mt-zh-en"]
+    assert revisions[-1] == commit
+    assert origin in caplog.text
+    child = hypotaxis.train_translator(CHINESE, ENGLISH, parent="opus-mt", preset="tiny", steps=1, output="child")
+    assert manifest_of(child)["origin"] == hub_origin(child) == origin
 
 
 def test_a_child_with_another_vocabulary_keeps_what_its_parent_knew(parent, write):

@@ -3,8 +3,9 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import partial
 from typing import BinaryIO, NamedTuple
 
@@ -42,13 +43,17 @@ def _properties(element: Element, kind: str) -> list[str]:
     return [prop.text for prop in element.iterchildren("{*}prop") if prop.get("type") == kind and prop.text]
 
 
+def _language_code(variant: Element) -> str:
+    return variant.get(XML_LANG) or variant.get("lang", "")
+
+
 def _variants(unit: Element) -> Iterator[_Variant]:
-    seen: Counter[str] = Counter()
+    seen: dict[str, int] = {}
     for variant in unit.iterchildren("{*}tuv"):
-        code = variant.get(XML_LANG) or variant.get("lang", "")
-        names = _properties(variant, _NAME_PROPERTY)
+        code = _language_code(variant)
+        names = _properties(variant, _NAME_PROPERTY) if len(variant) > 1 else []  # most have only a segment
         name = names[0] if names else code.lower()
-        seen[name] += 1
+        seen[name] = seen.get(name, 0) + 1
         yield _Variant(code, name if seen[name] == 1 else f"{name} {seen[name]}", variant.find("{*}seg"))
 
 
@@ -99,12 +104,24 @@ def _elements(text: FileText, *tags: str) -> Iterator[Element]:
         yield from iter_elements(file, text.name, tags)
 
 
+def _last_change(unit: Element) -> float | None:
+    """The latest date of a unit and of its Chinese and English variants. One that cannot be read is passed over."""
+    times = []
+    for element in unit, *unit.iterchildren("{*}tuv"):
+        written = element.get("changedate") or element.get("creationdate")
+        if written and (element is unit or language_of_code(_language_code(element))):
+            with suppress(ValueError):
+                date = datetime.fromisoformat(written.strip())
+                times.append(date.replace(tzinfo=date.tzinfo or UTC).timestamp())
+    return max(times, default=None)
+
+
 def _rows(text: FileText, columns: list[list[str]]) -> Iterator[Row]:
     """A column is a list of names of variants, and takes the first that the unit has."""
     for number, unit in enumerate(_elements(text, "tu"), 1):
         texts = {variant.name: inline_text(variant.segment) for variant in _variants(unit)}
         cells = [next((texts[name] for name in column if name in texts), "") for column in columns]
-        yield Row(number, [*cells], unit.get("tuid", ""))
+        yield Row(number, [*cells], unit.get("tuid", ""), changed=_last_change(unit))
 
 
 def _read(file: InputFile) -> Reader:

@@ -11,6 +11,7 @@ from tokenizers import Tokenizer, normalizers
 from torch import Tensor, nn
 
 from hypotaxis.core.errors import InputError
+from hypotaxis.core.network import HUB_MIRROR_ADVICE, naming_socks_version
 from hypotaxis.parsing.networks.layers import MASKED
 
 _OUTPUT_DROPOUT = 0.15
@@ -52,11 +53,12 @@ def _fetching(name: str) -> Iterator[Any]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        yield transformers
+        with naming_socks_version():
+            yield transformers
     except OSError as error:
         raise InputError(
-            f"This model needs the encoder {name}, which could not be fetched from huggingface.co. "
-            f"Where there is a network, run `hf download {name} --include '*.json' --include '*.txt' "
+            f"This model needs the encoder {name}, which could not be fetched. {HUB_MIRROR_ADVICE} "
+            f"Or, where there is a network, run `hf download {name} --include '*.json' --include '*.txt' "
             "--include '*.model' --include model.safetensors`, and copy the folder ~/.cache/huggingface here."
         ) from error
 

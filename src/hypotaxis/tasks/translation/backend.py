@@ -1,10 +1,11 @@
 """What every translator offers, be it a Marian model, an LSTM or a server."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from hypotaxis.core.language import Language
+from hypotaxis.tasks.translation.context import Context
 
 MAX_PIECES = 500  # that a model reads, writes or learns from at once; Marian has 512 positions
 NO_REPEAT_NGRAM_SIZE = 4  # pieces in a row that a retry may not write twice
@@ -21,6 +22,7 @@ class Search:
 
     beam: int = 4
     retry: bool = False
+    context_of: Callable[[str], Context] | None = None  # a text's neighbours and examples, for a server
 
     @property
     def min_pieces(self) -> int:

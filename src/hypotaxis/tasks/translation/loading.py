@@ -14,19 +14,28 @@ from hypotaxis.pipeline.model_cache import cached
 from hypotaxis.tasks.translation.backend import Backend
 from hypotaxis.tasks.translation.manifest import MANIFEST_FILE
 from hypotaxis.tasks.translation.model_folder import CTRANSLATE2_FOLDER, find_folder, folder_stamp, read_manifest
+from hypotaxis.tasks.translation.servers.saved_answers import SavedAnswers
 
 log = logging.getLogger(__name__)
 
 
 def open_translator(
-    name: str | os.PathLike[str], to: Language, model: Model, served_model: str | None, glossary: Glossary | None
+    name: str | os.PathLike[str],
+    to: Language,
+    model: Model,
+    served_model: str | None,
+    glossary: Glossary | None,
+    answers: SavedAnswers | None = None,
 ) -> Backend:
-    """Opens a server or a folder. Only a URL sends text anywhere, and `served_model` is the one to ask for there."""
+    """Opens a server or a folder. Only a URL sends text anywhere, and `served_model` is the one to ask for there.
+
+    A server's answers are saved in `answers`, if that is given.
+    """
     with requiring_extra("translate"):
         if isinstance(name, str) and name.lower().startswith(("http://", "https://")):
             from hypotaxis.tasks.translation.remote import Remote
 
-            return Remote(name, served_model, glossary)
+            return Remote(name, served_model, glossary, model, answers)
         return _open_folder(name, to, model)
 
 

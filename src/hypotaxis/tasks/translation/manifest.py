@@ -44,6 +44,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True):
     config: ModelConfig | None = msgspec.field(default=None, name="shape")
     bleu: float | None = None  # on the development set
     rounds: list[Round] | None = None
+    origin: str | None = None  # the hub's model that it descends from, as OWNER/NAME@COMMIT
 
     def save(self, folder: Path) -> None:
         with atomic_file(folder / MANIFEST_FILE) as path:

@@ -1,6 +1,7 @@
 """Finds a translator's folder, on this machine or on the Hugging Face hub, and reads what it is."""
 
 import json
+import logging
 import os
 from pathlib import Path
 
@@ -10,8 +11,11 @@ import regex
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.hashing import digest
 from hypotaxis.core.language import OTHER_LANGUAGE, Language, language_of_code
+from hypotaxis.core.network import HUB_MIRROR_ADVICE, naming_socks_version
 from hypotaxis.parsing.graphs import MODEL_FORMAT, read_config
 from hypotaxis.tasks.translation.manifest import MANIFEST_FILE, Manifest
+
+log = logging.getLogger(__name__)
 
 DEFAULT_TRANSLATOR = "opus-mt"
 
@@ -23,7 +27,8 @@ CTRANSLATE2_FOLDER = "ctranslate2"
 _TOKENIZER_CONFIG = "tokenizer_config.json"
 _REQUIRED_FILES = MARIAN_CONFIG, *VOCABULARY_FILES
 
-_HUB_NAME = regex.compile(r"\w[\w.-]*/\w[\w.-]*")
+_HUB_NAME = regex.compile(r"\w[\w.-]*/\w[\w.-]*(?:@\w[\w./-]*)?")  # OWNER/NAME or OWNER/NAME@REVISION
+_SNAPSHOT_PATH = regex.compile(r"/models--(?P<owner>[^/]+?)--(?P<name>[^/]+)/snapshots/(?P<commit>[0-9a-f]{40})$")
 
 
 def _has_marian_files(folder: Path) -> bool:
@@ -31,30 +36,54 @@ def _has_marian_files(folder: Path) -> bool:
     return has_weights and all((folder / name).exists() for name in _REQUIRED_FILES)
 
 
-def _fetch_from_hub(name: str) -> Path:
-    """Returns a model's folder in the hub's cache. The network is asked only if it is not there."""
+def _snapshot(name: str, offline: bool) -> Path | None:
+    """Returns the folder of a Marian model in the hub's cache, with weights of one format, or None."""
     from huggingface_hub import snapshot_download
 
-    attempts = [
-        (True, [MARIAN_SAFETENSORS, MARIAN_TORCH_WEIGHTS]),
-        (False, [MARIAN_SAFETENSORS]),
-        (False, [MARIAN_TORCH_WEIGHTS]),
-    ]
-    reason = "it is no Marian model"
-    for offline, weight_files in attempts:
-        patterns = [*_REQUIRED_FILES, _TOKENIZER_CONFIG, *weight_files]
+    repository, _, revision = name.partition("@")
+    for weights in MARIAN_SAFETENSORS, MARIAN_TORCH_WEIGHTS:
+        patterns = [*_REQUIRED_FILES, _TOKENIZER_CONFIG, weights]
         try:
-            folder = Path(snapshot_download(name, allow_patterns=patterns, local_files_only=offline))
-            if _has_marian_files(folder):
-                return folder
+            with naming_socks_version():
+                folder = snapshot_download(
+                    repository, revision=revision or None, allow_patterns=patterns, local_files_only=offline
+                )
         except Exception as error:  # the hub's errors and its HTTP library's have no narrower base
-            if not offline:
-                reason = type(error).__name__
-                break
-    raise InputError(
-        f"Cannot fetch {name} from huggingface.co ({reason}). On a machine that can, run "
-        f"`hf download {name} --local-dir DIR`, and give that folder instead."
+            if offline:
+                continue
+            raise _fetch_error(name, error) from None
+        if _has_marian_files(Path(folder)):
+            return Path(folder)
+    return None
+
+
+def _fetch_error(name: str, error: Exception) -> InputError:
+    from huggingface_hub.errors import RepositoryNotFoundError, RevisionNotFoundError
+
+    repository, _, revision = name.partition("@")
+    download = f"hf download {repository} {f'--revision {revision} ' if revision else ''}--local-dir DIR"
+    is_unknown = isinstance(error, RepositoryNotFoundError | RevisionNotFoundError)
+    advice = "Check the name, and any mirror in HF_ENDPOINT." if is_unknown else HUB_MIRROR_ADVICE
+    return InputError(
+        f"Cannot fetch {name} from the Hugging Face hub ({type(error.__cause__ or error).__name__}). {advice} "
+        f"Or run `{download}` on a machine that can, and give that folder instead."
     )
+
+
+def _fetch_from_hub(name: str) -> Path:
+    """The network is asked only if the cache lacks the model, so its revision never changes unasked."""
+    folder = _snapshot(name, offline=True) or _snapshot(name, offline=False)
+    if folder is None:
+        raise InputError(f"{name} is no Marian model. Give one such as Helsinki-NLP/opus-mt-zh-en.")
+    log.info("The translator is %s.", hub_origin(folder) or name)
+    return folder
+
+
+def hub_origin(folder: Path) -> str | None:
+    """Returns `OWNER/NAME@COMMIT` of the hub's model that a folder is, or that it was trained from."""
+    if snapshot := _SNAPSHOT_PATH.search(folder.as_posix()):
+        return "{owner}/{name}@{commit}".format_map(snapshot.groupdict())
+    return read_manifest(folder).origin
 
 
 def find_folder(name: str | os.PathLike[str], to: Language) -> Path:
@@ -62,7 +91,7 @@ def find_folder(name: str | os.PathLike[str], to: Language) -> Path:
     if name == DEFAULT_TRANSLATOR:
         return _fetch_from_hub(f"Helsinki-NLP/opus-mt-{OTHER_LANGUAGE[to]}-{to}")
     folder = Path(name)
-    if isinstance(name, str) and _HUB_NAME.fullmatch(name) and not folder.parent.exists():
+    if isinstance(name, str) and _HUB_NAME.fullmatch(name) and not Path(folder.parts[0]).exists():
         return _fetch_from_hub(name)
     read_manifest(folder)  # which refuses a folder that is no translator
     return folder

@@ -69,6 +69,15 @@ def is_worth_splitting(words: int, kind: str | None) -> bool:
     return words >= MIN_WORDS_IF_ORDINARY or (words >= MIN_WORDS_IF_HARD and kind != "ordinary")
 
 
+def worth_splitting(sides: Sequence[Side], recognizer: Recognizer | None) -> list[int]:
+    """Returns the indices of the sides that may gain. Each side is one sentence, or none."""
+    words = Words.of(sides)
+    classes = [recognition["class"] for recognition in recognize(words, recognizer)]
+    sentences = np.flatnonzero(list(map(is_worth_splitting, words.sizes.tolist(), classes)))
+    first_words = words.sentence.searchsorted(sentences)
+    return words.side[first_words].tolist()
+
+
 def _answered_role(split: Split, previous: Unit | None, unit: Unit) -> str:
     if previous is None or previous.parent is None or split.units[previous.parent] is not unit:
         return ""
@@ -192,17 +201,9 @@ class Piecewise:
             candidates[index] = _better_than_first(translations, rows) + candidates[index]
         return candidates
 
-    def _worth_splitting(self, sides: Sequence[Side]) -> list[int]:
-        """Returns the indices of the sides that may gain. Each side is one sentence, or none."""
-        words = Words.of(sides)
-        classes = [recognition["class"] for recognition in recognize(words, self.recognizer)]
-        sentences = np.flatnonzero(list(map(is_worth_splitting, words.sizes.tolist(), classes)))
-        first_words = words.sentence.searchsorted(sentences)
-        return words.side[first_words].tolist()
-
     def _segmentations(self, sides: Sequence[Side], to: Language) -> dict[int, list[Segmentation]]:
         """Returns each way to cut the sides that may gain, by their indices."""
-        indices = self._worth_splitting(sides)
+        indices = worth_splitting(sides, self.recognizer)
         sentences = [sides[index].sentences[0] for index in indices]
         segmentations: dict[int, list[Segmentation]] = {index: [] for index in indices}
         for max_words in MAX_UNIT_WORDS:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from hypotaxis.core.arrays import chunks
@@ -12,6 +13,7 @@ from hypotaxis.io.format import DraftUnit
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.reader import Row
 from hypotaxis.pipeline.stream import Progress
+from hypotaxis.tasks.translation.context import NEIGHBOUR_LINES
 from hypotaxis.tasks.translation.draft import NOTES, Draft
 from hypotaxis.tasks.translation.drafting import Drafter
 from hypotaxis.tasks.translation.memory import memory_key
@@ -30,6 +32,10 @@ class DraftedSegment(NamedTuple):
 
 def _source_of(row: Row) -> str:
     return cell_text(row.cells[0])
+
+
+def _lines_to_draft(rows: Sequence[Row]) -> list[str]:
+    return ["" if row.settled else _source_of(row) for row in rows]
 
 
 def _unique_id(row: Row, number: int, used_ids: set[str]) -> str:
@@ -54,8 +60,12 @@ def draft_text(text: ParallelText, drafter: Drafter, progress: Progress | None =
     """Yields the draft of each row of a text, with an id that no other row has."""
     used_ids: set[str] = set()
     done = 0
-    for rows in chunks(text, lambda row: len(_source_of(row)) + _CHARACTERS_PER_ROW, CHUNK_CHARACTERS):
-        drafts = drafter.lines(["" if row.settled else _source_of(row) for row in rows])
+    before: list[str] = []
+    row_chunks = chunks(text, lambda row: len(_source_of(row)) + _CHARACTERS_PER_ROW, CHUNK_CHARACTERS)
+    for rows, next_rows in pairwise(chain(row_chunks, [[]])):
+        lines = _lines_to_draft(rows)
+        drafts = drafter.lines(lines, before, _lines_to_draft(next_rows[:NEIGHBOUR_LINES]))
+        before = lines[-NEIGHBOUR_LINES:]
         for row, draft in zip(rows, drafts, strict=True):
             done += 1
             segment_id = _unique_id(row, done, used_ids)

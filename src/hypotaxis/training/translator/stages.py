@@ -23,7 +23,7 @@ from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.tasks.translation.backend import MAX_PIECES
 from hypotaxis.tasks.translation.manifest import Round
-from hypotaxis.tasks.translation.model_folder import folder_stamp, read_manifest
+from hypotaxis.tasks.translation.model_folder import folder_stamp, hub_origin, read_manifest
 from hypotaxis.tasks.translation.networks.batches import EncodedPairs, Pair, short_enough
 from hypotaxis.tasks.translation.networks.translator import TorchTranslator
 from hypotaxis.tasks.translation.vocabulary import Vocabulary
@@ -86,7 +86,8 @@ class TrainingRun:
         best_stage, rounds = self._train_rounds(forward, backward)
         translator = self._load(best_stage)
         write_pages(translator, forward.dev, rounds, self.model.parser, self.folder)
-        translator.save(self.folder, max(round_.bleu for round_ in rounds), rounds)
+        origin = hub_origin(self.parents.forward) if self.parents.forward else None
+        translator.save(self.folder, max(round_.bleu for round_ in rounds), rounds, origin)
         shutil.rmtree(self.work)
 
     def _tasks(self) -> tuple[Task, Task]:

@@ -49,7 +49,9 @@ class TorchTranslator:
         translator.network.load_state_dict(load_file(folder / WEIGHTS))
         return translator
 
-    def save(self, folder: Path, bleu: float | None = None, rounds: list[Round] | None = None) -> None:
+    def save(
+        self, folder: Path, bleu: float | None = None, rounds: list[Round] | None = None, origin: str | None = None
+    ) -> None:
         """A Transformer's folder is a Marian folder too. The manifest comes last, and so marks a finished folder."""
         self.vocabulary.save(folder)
         if isinstance(self.network, Transformer):
@@ -58,7 +60,7 @@ class TorchTranslator:
         else:
             save_file(self.network.cpu_state_dict(), folder / WEIGHTS)
         config = self.network.config
-        Manifest(MODEL_FORMAT, config.architecture, self.targets, config, bleu, rounds).save(folder)
+        Manifest(MODEL_FORMAT, config.architecture, self.targets, config, bleu, rounds, origin).save(folder)
 
     def parser_if_needed(self, parser: Parser) -> Parser | None:
         """Only the architecture `grammar` reads the sources' trees."""
