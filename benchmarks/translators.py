@@ -225,6 +225,7 @@ def back(data: Data, work: Path) -> None:
 def extract_glossary(pairs: Bitext) -> Glossary:
     terms = hypotaxis.terms(sources_of(pairs), targets_of(pairs))
     reliable = [term for term in terms if term.frequency >= MIN_TERM_FREQUENCY and term.agreement >= MIN_TERM_AGREEMENT]
+    reliable.sort(key=lambda term: -term.frequency * term.agreement)  # so that English prefers its commonest source
     return read_glossary({term.term: term.translation for term in reliable})
 
 
@@ -237,7 +238,6 @@ def glossary(data: Data, work: Path) -> None:
     outputs = {
         "plain": translate(splits.test, baseline),
         "markers": translate(splits.test, with_markers),
-        "--glossary": translate(splits.test, baseline, glossary=terms),
     }
     source_terms = [Counter(match.term for match in terms.find(source, "zh")) for source in sources_of(splits.test)]
     occurrences = sum(counts.total() for counts in source_terms)

@@ -54,7 +54,7 @@ def translate(
             hub, or the URL of an OpenAI-compatible server. Only a URL sends the text anywhere. A name may end in
             `@REVISION`.
         to: The target language, `zh` or `en`. By default it is the one that most of the text is not in.
-        glossary: Terms that the drafts should use. One that a draft lacks is put in where that is safe.
+        glossary: Terms that the drafts should use. Where one cannot safely be had, the draft is marked.
         memory: One or more files of pairs. Their exact matches are used in place of the translator, and their near
             matches go to XLIFF and to a server.
         split: Whether to try hard sentences in pieces too, and to keep that where it scores better.

@@ -13,6 +13,7 @@ import regex
 from hypotaxis.core.hashing import digest
 from hypotaxis.core.language import HAN, Language
 from hypotaxis.core.normalization import normalize
+from hypotaxis.core.protected_text import blank_protected
 from hypotaxis.core.word_frequency import UNSEEN_ZIPF, zipf
 from hypotaxis.parsing.atoms import Spans
 from hypotaxis.parsing.inflection import base_forms
@@ -20,6 +21,7 @@ from hypotaxis.parsing.inflection import base_forms
 _TOKEN = regex.compile(r"\p{Han}|[\p{L}\p{M}--\p{Han}]+|\d+|[^\s\-‐‑]", regex.V1)
 _AFFIX = regex.compile(r"[\p{Han}--[的了着和与及或是在为把被对于上下中内里外前后时等各每该其一们]]*", regex.V1)
 _MAX_AFFIX_CHARACTERS = 2
+_NEGATING_PREFIXES = "不", "非", "未", "无"
 _ACRONYM = regex.compile(r"[A-Z]{2,5}")
 
 
@@ -40,8 +42,13 @@ def _token_key(token: str) -> str:
     return unicodedata.normalize("NFKC", token).casefold().replace("’", "'")
 
 
-def _is_part_of_word(text: str, start: int, end: int) -> bool:
-    """Tells whether the stretch is only a part of a Chinese word of general text, as 电池 is of 蓄电池."""
+def is_part_of_word(text: str, start: int, end: int) -> bool:
+    """Tells whether the stretch is only a part of a Chinese word of general text, as 电池 is of 蓄电池.
+
+    A negation makes no new word of a term: 不稳定 has 稳定.
+    """
+    if end - start > 1 and text.endswith(_NEGATING_PREFIXES, 0, start):
+        return is_part_of_word(text[start : end + _MAX_AFFIX_CHARACTERS], 0, end - start)
     longer_words = [
         text[wider_start:wider_end]
         for wider_start in range(max(start - _MAX_AFFIX_CHARACTERS, 0), start + 1)
@@ -103,7 +110,7 @@ class TermMatcher:
                 break
             candidates = (term for node in nodes for term in node.terms)
             terms = [term for term in candidates if not _ACRONYM.fullmatch(term) or spelling.startswith(term)]
-            if terms and (self.lenient or not _is_part_of_word(text, start, end)):
+            if terms and (self.lenient or not is_part_of_word(text, start, end)):
                 longest = TermMatch(start, end, spelling if spelling in terms else terms[0])
         return longest
 
@@ -143,12 +150,18 @@ class Glossary:
         return {language: TermMatcher(terms) for language, terms in self.renderings.items()}
 
     def find(self, text: str, language: Language, words: Iterable[str] = ()) -> list[TermMatch]:
-        """Finds the terms that have a translation. A single Han character counts only if it is among the `words`."""
+        """Finds the terms that have a translation. A single Han character counts only if it is among the `words`.
+
+        A word within a placeholder, a tag, an address or a path is no term.
+        """
         one_character_words = {normalize(word) for word in words if len(word) == 1}
+        matches = list(self._matchers[language].find(text))
+        prose = blank_protected(text) if matches else text
         return [
             match
-            for match in self._matchers[language].find(text)
+            for match in matches
             if self.renderings[language][match.term]
+            and not prose[match.start : match.end].isspace()
             and (match.end - match.start > 1 or match.term.isascii() or normalize(match.term) in one_character_words)
         ]
 

@@ -92,3 +92,12 @@ def inflected(word: str, penn_tag: str) -> str | None:
     if frequencies.max(initial=UNSEEN_ZIPF) > UNSEEN_ZIPF:
         return forms[frequencies.argmax()]
     return None if is_verb else word
+
+
+def plural_of_phrase(phrase: str) -> str:
+    """Returns an English noun phrase in the plural, such as *axes of rotation*. Any other text stays as it is."""
+    words = phrase.split()
+    head = words.index("of", 1) - 1 if "of" in words[1:] else -1
+    if words[head].isascii() and words[head].replace("-", "").isalpha():
+        words[head] = inflected(words[head], "NNS") or words[head]
+    return " ".join(words)

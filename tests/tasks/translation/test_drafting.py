@@ -8,6 +8,8 @@ from hypotaxis.pipeline.loading import load_model
 from hypotaxis.tasks.translation.chunking import MAX_UNIT_LENGTH, unit_texts
 from hypotaxis.tasks.translation.drafting import Drafter
 from hypotaxis.tasks.translation.memory import Memory, MemoryUnit, memory_key
+from hypotaxis.tasks.translation.repairs.editing import repair_drafts
+from hypotaxis.tasks.translation.repairs.faults import Requirements
 
 
 class Scripted:
@@ -90,7 +92,6 @@ def test_the_memory_goes_first_for_lines_and_for_sentences():
         ),
         ("他买了一个螺杆。", "He bought a screw.", "He bought an auger."),
         ("螺杆很重。", "Screws are heavy.", "Augers are heavy."),
-        ("他修理了压板。", "He repaired.", "He repaired platen."),
         (
             "盖子（3）位于底座（12a）上方。",
             "The lid (3) is located above the base (21).",
@@ -107,16 +108,6 @@ def test_the_memory_goes_first_for_lines_and_for_sentences():
 )
 def test_terms_and_numerals_are_chosen_or_put_in(source, answer, expected):
     assert draft_of(source, answer, glossary={"压板": "platen", "螺杆": "auger"}) == expected
-
-
-def test_a_draft_that_lacks_many_terms_is_translated_again_by_clauses():
-    first = "这台机器的门已经开了，"
-    second = "压板、螺杆和滤芯都坏了。"
-    answers = {first + second: "It opened.", first: "It opened.", second: "the platen, auger and filter broke."}
-    glossary = {"压板": "platen", "螺杆": "auger", "滤芯": "filter"}
-    assert drafts([first + second], answers, glossary=glossary) == [
-        ("It opened, the platen, auger and filter broke.", "")
-    ]
 
 
 def test_repairs_into_chinese():
@@ -199,3 +190,76 @@ def test_the_memory_ignores_only_spaces_that_mean_nothing():
     assert memory_key("压力为 5 MPa 。") == memory_key("压力为5 MPa。") == memory_key("压力为5MPa。")
     assert memory_key("图1 2") != memory_key("图12")
     assert memory_key("a part") != memory_key("apart")
+
+
+NEGATED = {"导电": "electrically conductive", "可拆卸": "detachable", "乙醇": "ethanol", "透明": "transparent"}
+NEGATED |= {"可溶": "soluble", "稳定": "stable", "包括": "comprise"}
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        ("该材料不导电。", "The material is non-conductive."),
+        ("该连接是不可拆卸的。", "The connection is non-removable."),
+        ("该溶液不含乙醇。", "The solution is alcohol-free."),
+        ("所述盖子不透明。", "The lid is opaque."),
+        ("该聚合物不可溶。", "The polymer is insoluble."),
+        ("盖子是半透明的。", "The lid is translucent."),
+        ("盖子并非不透明。", "The lid is not opaque."),
+        ("阀不包括弹簧。", "The valve excludes a spring."),
+    ],
+)
+def test_a_word_that_holds_a_negation_or_a_degree_stays(source, answer):
+    assert drafts([source], {source: answer}, glossary=NEGATED) == [(answer, "")]
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        ("这个盖子更透明。", "This lid is clearer."),
+        ("盖子没有做成透明的。", "The lid was made opaque."),
+        ("盖子是透明的。", "The lid is not opaque."),
+        ("他买了乙醇。", "He bought."),
+    ],
+)
+def test_where_no_edit_is_safe_the_draft_stays_and_the_term_is_named(source, answer):
+    (draft,) = Drafter(Scripted({source: answer}), "en", load_model(), read_glossary(NEGATED)).lines([source])
+    assert (draft.text, draft.notes) == (answer, {"terms"})
+    assert draft.remarks.endswith((": 透明 = transparent.", ": 乙醇 = ethanol."))
+
+
+@pytest.mark.parametrize(
+    ("source", "right", "wrong"),
+    [
+        ("盖子不透明。", "The lid is opaque.", "The lid is transparent."),
+        ("盖子是半透明的。", "The lid is translucent.", "The lid is transparent."),
+        ("盖子没有做成透明的。", "The lid was made opaque.", "The lid was made transparent."),
+        ("它避免乙醇泄漏。", "It prevents leaks of spirit.", "It leaks ethanol."),
+        ("乙醇有5升或13升。", "There are 13 L of spirit.", "There are 5 L of ethanol."),
+        ("乙醇有5升。", "There are 5 L of spirit.", "There are 6 L of ethanol."),
+    ],
+)
+def test_no_candidate_wins_by_a_term_at_the_cost_of_the_meaning(source, right, wrong):
+    assert Requirements(source, "en", read_glossary(NEGATED)).least_faulty([right, wrong]) == right
+
+
+def test_a_common_english_word_may_have_another_sense():
+    source = "The current position is stored."
+    assert draft_of(source, "当前位置被存储。", "zh", {"电流": "current"}) == "当前位置被存储。"
+
+
+def test_a_draft_into_chinese_gets_full_width_marks():
+    assert draft_of("Yes, it opened!", "是的, 它开了!", "zh") == "是的，它开了！"
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "glossary"),
+    [
+        ("他修理了升降机构。", "He repaired the lifting/lowering mechanism.", {"升降机构": "lifting mechanism"}),
+        ("磨损很小。", "The wear is small.", {"磨损": "abrade"}),
+        ("他拉了安全绳。", "He pulled the safety rope.", {"安全": "secure"}),
+        ("超声波经过透镜（2）。", "The wave passes.", {"透镜": "lens"}),
+    ],
+)
+def test_no_edit_takes_half_of_a_rendering_or_a_word_of_another_class(source, answer, glossary):
+    assert repair_drafts({source: answer}, "en", load_model(), read_glossary(glossary))[source].text == answer

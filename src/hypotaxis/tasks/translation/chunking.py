@@ -1,13 +1,18 @@
 """Cuts a line into the units that are translated one at a time."""
 
+from collections.abc import Iterable
+from itertools import pairwise
+
 import regex
 
 from hypotaxis.core.language import weighted_length
+from hypotaxis.core.protected_text import blank_protected, find_protected
 from hypotaxis.parsing.sentence_boundaries import sentence_spans
 
-# Both are in letters, as `weighted_length` counts them.
+# All are in letters, as `weighted_length` counts them.
 MAX_UNCUT_LENGTH = 400  # a longer sentence is cut at its semicolons
 MAX_UNIT_LENGTH = 700  # a longer part is cut wherever it can be
+MIN_CLAUSE_LENGTH = 15  # less, such as 其中, means nothing alone
 
 AFTER_SEMICOLON = regex.compile(
     r"""
@@ -22,28 +27,52 @@ _BOUNDARIES_STRONGEST_FIRST = (
     regex.compile(r"[、\s]"),
     regex.compile(r"\X"),
 )
+_CLAUSE_END = regex.compile(
+    r"""
+    (?: [，；：] | [,;:] (?= [ \p{Han}] ) )
+    (?! [^(（]{0,40} [)）] )  # but not within brackets
+    """,
+    regex.VERBOSE,
+)
+_PROTECTED_FILLER = "\ufffc"  # the object replacement character
+
+
+def _cut_near_middle(text: str, cuts: Iterable[int]) -> tuple[str, str]:
+    most_central = min(cuts, key=lambda cut: abs(2 * cut - len(text)))
+    return text[:most_central], text[most_central:]
 
 
 def halve(text: str) -> tuple[str, str]:
-    """Cuts a text in two, at the strongest boundary in its middle half."""
+    """Cuts a text in two, at the strongest boundary in its middle half, and if it can outside protected text."""
+    prose = blank_protected(text, _PROTECTED_FILLER)
     for boundary in _BOUNDARIES_STRONGEST_FIRST:
-        matches = boundary.finditer(text, len(text) // 4, 3 * len(text) // 4 + 1)
-        cuts = [match.end() for match in matches if match.end() < len(text)]
+        matches = boundary.finditer(prose, len(text) // 4, 3 * len(text) // 4 + 1)
+        cuts = [match.end() for match in matches if match.end() < len(text) and match[0] != _PROTECTED_FILLER]
         if cuts:
-            most_central = min(cuts, key=lambda cut: abs(2 * cut - len(text)))
-            return text[:most_central], text[most_central:]
-    middle = len(text) // 2
-    return text[:middle], text[middle:]
+            return _cut_near_middle(text, cuts)
+    edges = [edge for start, end, *_ in find_protected(text) for edge in (start, end) if 0 < edge < len(text)]
+    return _cut_near_middle(text, edges or [len(text) // 2])
+
+
+def halve_at_clause(text: str) -> tuple[str, str] | None:
+    """Cuts a text after the most central mark that ends a clause, or returns None if it has none."""
+    marks = _CLAUSE_END.finditer(blank_protected(text, _PROTECTED_FILLER))
+    cuts = [mark.end() for mark in marks if weighted_length(text[: mark.start()]) >= MIN_CLAUSE_LENGTH]
+    cuts = [cut for cut in cuts if weighted_length(text[cut:]) >= MIN_CLAUSE_LENGTH]
+    return _cut_near_middle(text, cuts) if cuts else None
 
 
 def _cut_sentence(sentence: str) -> list[str]:
     """Returns parts that are short enough, and that make up the sentence when they are put end to end."""
-    clauses = AFTER_SEMICOLON.split(sentence) if weighted_length(sentence) > MAX_UNCUT_LENGTH else [sentence]
+    cuts = []
+    if weighted_length(sentence) > MAX_UNCUT_LENGTH:
+        cuts = [match.end() for match in AFTER_SEMICOLON.finditer(blank_protected(sentence))]
+    clauses = [sentence[start:end] for start, end in pairwise([0, *cuts, len(sentence)])]
     stack = clauses[::-1]
     parts = []
     while stack:
         part = stack.pop()
-        if weighted_length(part) > MAX_UNIT_LENGTH:
+        if weighted_length(part) > MAX_UNIT_LENGTH and blank_protected(part).strip():
             stack.extend(reversed(halve(part)))
         else:
             parts.append(part)

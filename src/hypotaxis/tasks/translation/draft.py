@@ -9,6 +9,8 @@ NOTES = {
     "mixed": "This was taken for Chinese, so its English is left as it was.",
     "numbers": "The numbers differ from the source's.",
     "terms": "A term is not as the glossary has it.",
+    "cases": "A message with cases, such as {n, plural, …}, is left as it was.",
+    "placed": "The translator dropped or reordered a placeholder, an address or a tag. Check its place.",
     "repaired": "A term or a numeral was put in. Check its place and its grammar.",
 }
 
@@ -25,8 +27,12 @@ class Draft(NamedTuple):
     text: str
     notes: frozenset[str] = frozenset()  # keys of NOTES
     near_matches: tuple[NearMatch, ...] = ()  # the best first
+    missing_terms: tuple[str, ...] = ()  # each as "term = rendering"
 
     @property
     def remarks(self) -> str:
         """The notes in words."""
-        return " ".join(remark for note, remark in NOTES.items() if note in self.notes)
+        remarks = {note: remark for note, remark in NOTES.items() if note in self.notes}
+        if self.missing_terms:
+            remarks["terms"] = f"{NOTES['terms'].removesuffix('.')}: {'; '.join(self.missing_terms)}."
+        return " ".join(remarks.values())

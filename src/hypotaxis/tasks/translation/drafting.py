@@ -128,4 +128,5 @@ def _assemble_line(line: str, spans: Sequence[Span], drafts: Mapping[str, Draft]
     notes = frozenset(note for draft in unit_drafts for note in draft.notes)
     if not all("memory" in draft.notes for draft in unit_drafts):
         notes -= {"memory"}
-    return Draft(text, notes)
+    missing_terms = dict.fromkeys(term for draft in unit_drafts for term in draft.missing_terms)
+    return Draft(text, notes, missing_terms=tuple(missing_terms))

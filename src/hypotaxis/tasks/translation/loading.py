@@ -12,6 +12,7 @@ from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.pipeline.model_cache import cached
 from hypotaxis.tasks.translation.backend import Backend
+from hypotaxis.tasks.translation.guiding import Guided
 from hypotaxis.tasks.translation.manifest import MANIFEST_FILE
 from hypotaxis.tasks.translation.model_folder import CTRANSLATE2_FOLDER, find_folder, folder_stamp, read_manifest
 from hypotaxis.tasks.translation.servers.saved_answers import SavedAnswers
@@ -36,7 +37,8 @@ def open_translator(
             from hypotaxis.tasks.translation.remote import Remote
 
             return Remote(name, served_model, glossary, model, answers)
-        return _open_folder(name, to, model)
+        backend = _open_folder(name, to, model)
+        return Guided.by_glossary(backend, model, glossary) if glossary else backend
 
 
 def _open_folder(name: str | os.PathLike[str], to: Language, model: Model) -> Backend:

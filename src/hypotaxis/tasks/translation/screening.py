@@ -1,8 +1,11 @@
 """Tells which text needs a translation, and which candidates are no translation at all."""
 
+from collections.abc import Iterable
+
 import regex
 
 from hypotaxis.core.language import HAN, Language, detect_language, weighted_length
+from hypotaxis.core.protected_text import blank_protected, find_protected
 from hypotaxis.metrics.quality.text_checks import is_looping
 from hypotaxis.tasks.translation.memory import memory_key
 
@@ -22,7 +25,6 @@ _LOWERCASE_WORD = regex.compile(r"\b[a-z]{2,}\b")
 _CHINESE_PUNCTUATION = regex.compile("[，。、；？！]")
 _FOUR_ENGLISH_WORDS = regex.compile(r"(?:\b[A-Za-z][a-z]* ){3}[a-z]{2}")
 _TWO_LETTERS = regex.compile(r"\p{L}{2}")
-_URL = regex.compile(r"\S+://\S+")
 _REPEATED_SIGNS = regex.compile(r"([\W_]{1,3}?)\1{11}")
 
 
@@ -38,14 +40,18 @@ def has_english_phrase(text: str) -> bool:
 
 
 def needs_translation(text: str, to: Language) -> bool:
+    """A message with cases does, although it is protected, so that it gets a note."""
+    is_message = any(stretch.kind == "message" for stretch in find_protected(text))
+    prose = text if is_message else blank_protected(text).strip()
     if to == "en":
-        return bool(HAN.search(text))
-    return _is_english(text) and bool(_TWO_LETTERS.search(text)) and not _URL.fullmatch(text)
+        return bool(HAN.search(prose))
+    return _is_english(prose) and bool(_TWO_LETTERS.search(prose))
 
 
 def is_untranslated(source: str, candidate: str, to: Language) -> bool:
     """Tells whether a candidate is in the wrong language, or is a copy of the source."""
-    in_target_language = bool(HAN.search(candidate)) if to == "zh" else _is_english(candidate)
+    prose = blank_protected(candidate).strip()
+    in_target_language = bool(HAN.search(prose)) if to == "zh" else _is_english(prose)
     return not in_target_language or memory_key(source) == memory_key(candidate)
 
 
@@ -58,3 +64,7 @@ def is_degenerate(source: str, candidate: str) -> bool:
     if _REPEATED_SIGNS.search(candidate) and not _REPEATED_SIGNS.search(source):
         return True
     return is_looping(source, candidate)
+
+
+def usable_candidates(source: str, candidates: Iterable[str], to: Language) -> list[str]:
+    return [text for text in candidates if not is_untranslated(source, text, to) and not is_degenerate(source, text)]

@@ -1,21 +1,23 @@
 """Drafts units: chooses among a translator's candidates, retries what is unusable, and repairs the rest."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from hypotaxis.core.language import Language, join_lines
+from hypotaxis.core.protected_text import blank_protected
 from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.tasks.translation.backend import Backend, Search
 from hypotaxis.tasks.translation.chunking import halve
 from hypotaxis.tasks.translation.draft import Draft
+from hypotaxis.tasks.translation.protection import draft_protected
+from hypotaxis.tasks.translation.punctuation import full_width
 from hypotaxis.tasks.translation.repairs.editing import repair_drafts
-from hypotaxis.tasks.translation.repairs.faults import count_faults
+from hypotaxis.tasks.translation.repairs.faults import Requirements
 from hypotaxis.tasks.translation.screening import is_degenerate, is_untranslated
 
 MIN_HALVED_LENGTH = 12  # characters
-MAX_MISSING_TERMS = 2  # a draft that lacks more has likely left out a clause
 
 # For each target language, what becomes of the mark that ends a clause of the source.
 _CLAUSE_MARKS: dict[Language, dict[str, str]] = {
@@ -44,14 +46,14 @@ class UnitDrafter:
     beam: int
 
     def draft(self, sources: Sequence[str]) -> dict[str, Draft]:
-        """Returns a draft for each source. What is unusable is retried, then halved, and at last left as it is."""
-        notes: Notes = defaultdict(set)
-        first_tries = self._translate(sources, notes, retry=False)
-        drafts = self._redraft_by_clauses(first_tries)
+        """Returns a draft for each source, with its protected text unchanged."""
+        return draft_protected(sources, self._draft_as_given, self.model)
 
-        remaining = [source for source in sources if source not in drafts]
-        translations = {source: first_tries[source] for source in remaining if source in first_tries}
-        unusable = [source for source in remaining if source not in translations]
+    def _draft_as_given(self, sources: Sequence[str]) -> dict[str, Draft]:
+        """What is unusable is retried, then halved, and at last left as it is."""
+        notes: Notes = defaultdict(set)
+        translations = self._translate(sources, notes, retry=False)
+        unusable = [source for source in sources if source not in translations]
         translations |= self._translate([source for source in unusable if "refused" not in notes[source]], notes)
 
         # A source that was copied stays whole: in halves, a name that was rightly copied would be spoilt.
@@ -63,12 +65,10 @@ class UnitDrafter:
         translations |= self._translate([half for half in _distinct_halves(halved) if half not in translations], notes)
 
         translations |= self._repair(translations, notes)
-        for source in remaining:
-            drafts[source] = self._assemble(halved.get(source, [source]), translations, notes)
-        return drafts
+        return {source: self._assemble(halved.get(source, [source]), translations, notes) for source in sources}
 
-    def _faults(self, source: str, translation: str) -> Counter[str]:
-        return count_faults(source, translation, self.to, self.glossary)
+    def _required(self, source: str) -> Requirements:
+        return Requirements(source, self.to, self.glossary)
 
     def _translate(self, sources: Sequence[str], notes: Notes, retry: bool = True) -> dict[str, str]:
         """Returns the best translation of each source that has a usable one, and notes those copied or refused."""
@@ -80,62 +80,47 @@ class UnitDrafter:
             attempts = [text for text in candidates if not text or not is_untranslated(source, text, self.to)]
             if not attempts:
                 notes[source].add(_COPIED if candidates else "refused")
-            best = self._least_faulty(source, (text for text in attempts if not is_degenerate(source, text)))
-            if best is not None:
-                translations[source] = best
+            if usable := [text for text in attempts if not is_degenerate(source, text)]:
+                translations[source] = self._required(source).least_faulty(usable)
         return translations
 
-    def _least_faulty(self, source: str, candidates: Iterable[str]) -> str | None:
-        """Returns the first of the candidates that have the fewest faults."""
-        faults = {}
-        for candidate in candidates:
-            faults[candidate] = self._faults(source, candidate).total()
-            if not faults[candidate]:
-                return candidate
-        return min(faults, key=faults.__getitem__, default=None)
-
-    def _redraft_by_clauses(self, translations: Mapping[str, str]) -> dict[str, Draft]:
-        """Drafts in two parts the sources whose translations lack many terms, where there is a mark to cut at."""
-        if not self.glossary:
-            return {}
-        halved = {}
-        for source, translation in translations.items():
-            if self._faults(source, translation)["terms"] > MAX_MISSING_TERMS:
-                first, second = _halves(source)
-                if first[-1:] in _CLAUSE_MARKS[self.to]:
-                    halved[source] = [first, second]
-        if not halved:
-            return {}
-
-        clause_drafts = self.draft(_distinct_halves(halved))
-        drafts = {}
-        for source, (first, second) in halved.items():
-            notes = clause_drafts[first].notes | clause_drafts[second].notes
-            if notes.isdisjoint({"failed", "refused"}):
-                drafts[source] = Draft(join_lines([clause_drafts[first].text, clause_drafts[second].text]), notes)
-        return drafts
-
     def _repair(self, translations: Mapping[str, str], notes: Notes) -> dict[str, str]:
-        """Returns the repairs of the faulty translations, and notes what was repaired and which faults remain."""
-        faulty = {source: text for source, text in translations.items() if self._faults(source, text)}
+        """Returns the repairs of the faulty translations, and notes what was repaired and which numbers stay wrong."""
+        faulty = {}
+        for source, text in translations.items():
+            required = self._required(source)
+            if required.wrong_numbers(text) or required.missing_terms(text):
+                faulty[source] = text
         repairs = repair_drafts(faulty, self.to, self.model, self.glossary)
-        for source, repair in repairs.items():
-            notes[source].update(self._faults(source, repair))
-            if repair != translations[source]:
+        texts = {source: repair.text for source, repair in repairs.items()}
+        for source, text in texts.items():
+            if self._required(source).wrong_numbers(text):
+                notes[source].add("numbers")
+            if text != translations[source]:
                 notes[source].add("repaired")
-        return repairs
+        return texts
 
     def _assemble(self, parts: Sequence[str], translations: Mapping[str, str], notes: Notes) -> Draft:
-        """Joins the translations of a source's parts. A part that has none stays as it is."""
+        """Joins the translations of a source's parts, and names the terms that they lack. One with none stays."""
         draft_notes = {note for part in parts for note in notes[part]} - {_COPIED}
         if "refused" not in draft_notes and any(part not in translations for part in parts):
             draft_notes.add("failed")
-        texts = [self._end_like(part, translations[part]) if part in translations else part for part in parts]
-        return Draft(join_lines(texts), frozenset(draft_notes))
+        missing_terms = []
+        for part in filter(translations.__contains__, parts):
+            required = self._required(part)
+            missing_terms += [
+                f"{term} = {required.rendering(term)}" for term in required.missing_terms(translations[part])
+            ]
+        if missing_terms:
+            draft_notes.add("terms")
+        texts = [self._punctuate(part, translations[part]) if part in translations else part for part in parts]
+        return Draft(join_lines(texts), frozenset(draft_notes), missing_terms=tuple(dict.fromkeys(missing_terms)))
 
-    def _end_like(self, source: str, translation: str) -> str:
+    def _punctuate(self, source: str, translation: str) -> str:
         """Ends the translation of a clause with the clause's mark, not with the full stop that a model gives it."""
-        mark = _CLAUSE_MARKS[self.to].get(source[-1])
+        if self.to == "zh":
+            translation = full_width(translation, source)
+        mark = _CLAUSE_MARKS[self.to].get(blank_protected(source)[-1:])
         if not mark or translation.endswith(mark):
             return translation
         return translation.rstrip(".。,，;；:： ") + mark

@@ -6,17 +6,13 @@ import numpy as np
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.segment import Side
+from hypotaxis.core.sentence import joined_heads
+from hypotaxis.core.word_frequency import zipf
+from hypotaxis.parsing.inflection import base_forms
+from hypotaxis.tasks.translation.repairs.dictionary import NOUN_TAGS, Dictionary
 
-NEARBY_WORDS = 2
-NOUN_TAGS = "NOUN", "PROPN", "PART"
-
-
-class Edit(NamedTuple):
-    """Text that takes the place of a span of the draft. An insertion has an empty span."""
-
-    start: int
-    end: int
-    text: str
+_MAX_TECHNICAL_ZIPF = 3.5  # "platen" and "collagen" are rarer, and "cylinder" is commoner
+_NOMINAL_RELATIONS = "nsubj", "nsubj:pass", "obj", "obl", "nmod", "compound"  # in which a Chinese verb serves as a noun
 
 
 class WordColumns:
@@ -36,6 +32,17 @@ class WordColumns:
     def form(self, word: int) -> str:
         return self.text[self.starts[word] : self.ends[word]]
 
+    def dependents(self, word: int) -> Array:
+        return np.flatnonzero(joined_heads(self.side.sentences) == word)
+
+    def is_nominal(self, word: int) -> bool:
+        return self.upos[word] in NOUN_TAGS or self.relations[word] in _NOMINAL_RELATIONS
+
+    def is_ambiguous(self, words: Array) -> bool:
+        """Tells whether these are one common English word. Most have several senses, as *current* and *gear* do."""
+        form = self.form(words[0]).lower()
+        return len(words) == 1 and form.isascii() and zipf(base_forms(form)).max() > _MAX_TECHNICAL_ZIPF
+
     def overlapping(self, start: int, end: int) -> Array:
         """Returns the indices of the words that share a character with a span."""
         return np.flatnonzero((self.starts < end) & (self.ends > start))
@@ -45,17 +52,7 @@ class AlignedDraft(NamedTuple):
     source: WordColumns
     draft: WordColumns
     links: Array  # [links, 2]: a word of the source and a word of the draft
+    dictionary: Dictionary
 
-    def anchor_before(self, offset: int, reach: int) -> int | None:
-        """Returns the draft's word for the nearest linked word that ends by an offset in the source.
-
-        It looks back over `reach` words, and passes over punctuation and numbers.
-        """
-        last_word = np.searchsorted(self.source.ends, offset, "right") - 1
-        source_words = self.links[:, 0]
-        in_reach = (source_words <= last_word) & (source_words > last_word - reach)
-        links = self.links[in_reach & ~np.isin(self.source.upos[source_words], ["PUNCT", "NUM"])]
-        if not len(links):
-            return None
-        nearest_word = links[:, 0].max()
-        return int(links[links[:, 0] == nearest_word, 1].max())
+    def is_attested(self, source_word: int, draft_word: int) -> bool:
+        return self.dictionary.are_translations(self.source.form(source_word), self.draft.form(draft_word))

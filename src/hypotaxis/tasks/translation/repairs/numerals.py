@@ -8,8 +8,10 @@ import regex
 from hypotaxis.core.language import Language
 from hypotaxis.core.normalization import normalize
 from hypotaxis.metrics.quality.numbers import differing_numbers, find_numbers
-from hypotaxis.tasks.translation.repairs.aligned_draft import NEARBY_WORDS, NOUN_TAGS, AlignedDraft, Edit
+from hypotaxis.tasks.translation.repairs.aligned_draft import AlignedDraft
+from hypotaxis.tasks.translation.repairs.dictionary import NOUN_TAGS
 from hypotaxis.tasks.translation.repairs.faults import LABEL, REFERENCE_NUMERAL, count_digit_runs, dropped_digit_runs
+from hypotaxis.tasks.translation.splicing import Edit
 
 _ANY_LABEL = regex.compile(
     r"""
@@ -35,7 +37,6 @@ _GOES_ON_AS_AMOUNT = regex.compile(
     regex.VERBOSE,
 )
 _BRACKET_OR_NUMBER = regex.compile(r" ?(?:[(（\d]|[IVX]+\b)")
-_NUMBERED_TAGS = (*NOUN_TAGS, "VERB", "ADJ")
 
 
 def restore_label(source: str, draft: str, to: Language) -> str:
@@ -99,14 +100,19 @@ def _dropped_bare_numerals(aligned: AlignedDraft) -> Iterator[tuple[int, str]]:
 
 
 def _end_of_noun(aligned: AlignedDraft, source_offset: int) -> int | None:
-    """Returns where the draft's compound ends that translates the word before an offset in the source."""
-    draft = aligned.draft
-    word = aligned.anchor_before(source_offset, reach=NEARBY_WORDS)
-    if word is None:
+    """Returns where the draft's noun ends that surely translates the word before an offset in the source.
+
+    A numeral after any other word would name another part.
+    """
+    source, draft, links, _ = aligned
+    source_word = int(source.ends.searchsorted(source_offset, "right")) - 1
+    partners = links[links[:, 0] == source_word, 1]
+    if not len(partners):
         return None
-    while word + 1 < len(draft) and draft.relations[word] == "compound":
-        word += 1
-    return int(draft.ends[word]) if draft.upos[word] in _NUMBERED_TAGS else None
+    word = int(partners.max())
+    ends_phrase = word + 1 == len(draft) or draft.upos[word + 1] not in ("NOUN", "PROPN")
+    is_sure = draft.upos[word] in NOUN_TAGS and ends_phrase and aligned.is_attested(source_word, word)
+    return int(draft.ends[word]) if is_sure else None
 
 
 def _count_spelt_numbers(text: str) -> Counter[str]:
