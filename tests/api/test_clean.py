@@ -62,4 +62,34 @@ def test_a_memory_keeps_its_units_whole(run, write):
     assert run("clean", "a.tmx", "-o", "b.tmx").err.startswith("kept: 1")
     assert f'o-tmf="x"/><body>\n{unit}\n</body>' in Path("b.tmx").read_text("utf-8")
     assert '"x-reasons">duplicate</prop><note>' in Path("b.dropped.tmx").read_text("utf-8")
-    assert "without its inline tags" in run("clean", "a.tmx", "-o", "b.tsv").err
+    assert run("clean", "a.tmx").out == "門{0}開了。\tThe door opened.\t7\n"
+
+
+GOOD_UNIT = """
+<trans-unit id="1"><source>The <x id="1"/> door <g id="2">opened</g>.</source>
+<target><x id="1"/>门<g id="2">开了</g>。</target><note>n</note></trans-unit>"""
+BAD_UNIT = '\n<trans-unit id="2"><source>It is 5 m.</source><target>长6米。</target></trans-unit>'
+XLIFF = '<xliff version="1.2"><file source-language="en" target-language="zh"><body>{}\n</body></file></xliff>'
+
+
+def test_xliff_keeps_its_tags_in_every_output(run, write):
+    write("a.xlf", XLIFF.format(GOOD_UNIT + BAD_UNIT))
+    tagged = 'The <x id="1"/> door <g id="2">opened</g>.\t<x id="1"/>门<g id="2">开了</g>。\t1\n'
+    assert run("clean", "a.xlf").out == tagged
+    assert run("clean", "a.xlf", "--strip-tags").out == "The  door opened.\t门开了。\t1\n"
+    run("clean", "a.xlf", "-o", "b.xlf", "-o", "b.tmx", "-o", "b.jsonl", "-o", "b.xlsx")
+    assert Path("b.xlf").read_text("utf-8") == XLIFF.format(GOOD_UNIT)
+    noted = BAD_UNIT.replace("</target>", '</target><note from="hypotaxis">numbers</note>')
+    assert Path("b.dropped.xlf").read_text("utf-8") == XLIFF.format(noted)
+    assert Path("b.tmx").read_text("utf-8").count('<ph x="1">&lt;x id="1"/&gt;</ph>') == 2
+    assert run("clean", "b.tmx").out == tagged
+
+
+def test_a_catalogue_keeps_its_entries_whole(run, write):
+    header = 'msgid ""\nmsgstr "Language: zh\\n"\n\n'
+    good = '#: a.py:1\nmsgid "The **door** opened."\nmsgstr "**门** 开了。"\n'
+    bad = 'msgid "It is 5 m."\nmsgstr "长6米。"\n\n'
+    run("clean", write("a.po", header + bad + good), "-o", "b.po")
+    assert Path("b.po").read_text("utf-8") == header + good
+    assert Path("b.dropped.po").read_text("utf-8") == f"{header}# hypotaxis: numbers\n{bad}"
+    assert run("clean", "a.po").out.startswith("The **door** opened.\t")

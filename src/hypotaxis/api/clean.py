@@ -14,7 +14,7 @@ from hypotaxis.io.lines import Text
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser, Stream
-from hypotaxis.tasks.cleaning import REASONS, clean_corpus, verbatim_outputs
+from hypotaxis.tasks.cleaning import REASONS, clean_corpus, loses_tags
 
 
 def _allowed_reasons(allow: str | Sequence[str]) -> set[str]:
@@ -41,6 +41,7 @@ def clean(
     output: Outputs,
     dropped: Output | None = None,
     allow: str | Sequence[str] = (),
+    strip_tags: bool = False,
     documents: bool = False,
     glossary: GlossaryInput | None = None,
     columns: Columns | None = None,
@@ -55,6 +56,7 @@ def clean(
         output: One or more files for the kept pairs, each in the format that its suffix names.
         dropped: A file for the others. By default it is `NAME.dropped.EXT` beside the output.
         allow: Reasons for which nothing is dropped: flags, `reversed` or `duplicate`. A string has commas between.
+        strip_tags: Whether to write only the text of XLIFF, TMX and PO, without its inline tags.
         documents: The texts are not aligned: align their sentences first.
         glossary: Terms and their translations. A pair that renders a term otherwise is dropped.
         columns: A table's source and translation, by name or by number from 1.
@@ -73,7 +75,7 @@ def clean(
     if len(output_paths(all_paths)) < len(all_paths):
         raise InputError(f"{dropped_paths[0]} is named for both the kept pairs and the dropped. Name two files.")
     stream = Stream(texts, SideParser(model, read_glossary(glossary, encoding)), workers, progress)
-    if texts.parts[0].inputs[0].reader.tagged and verbatim_outputs(texts, kept_paths) != kept_paths:
-        message = f"Only the text of {texts.name} is written, without its inline tags and notes. TMX to TMX keeps them."
+    if loses_tags(texts) and not strip_tags:
+        message = f"With --documents, only the text of {texts.name} is written, without its inline tags."
         warnings.warn(message, InputWarning, stacklevel=2)
-    return clean_corpus(stream, allowed, kept_paths, dropped_paths)
+    return clean_corpus(stream, allowed, kept_paths, dropped_paths, keep_tags=not strip_tags)

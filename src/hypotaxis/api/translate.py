@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Unpack
 
@@ -15,8 +16,10 @@ from hypotaxis.io.format import DraftHeader
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text
+from hypotaxis.io.original import DraftRequest, Original
 from hypotaxis.io.parallel import ParallelText
-from hypotaxis.io.writer import check_draft_outputs, writing_drafts
+from hypotaxis.io.registry import input_format, list_alternatives, output_format
+from hypotaxis.io.writer import check_draft_outputs, same_file_outputs, writing_drafts, writing_original
 from hypotaxis.pipeline.loading import load_model
 from hypotaxis.pipeline.stream import Progress
 from hypotaxis.tasks.translation.drafting import Drafter
@@ -25,7 +28,7 @@ from hypotaxis.tasks.translation.memory import index_memories
 from hypotaxis.tasks.translation.model_folder import DEFAULT_TRANSLATOR
 from hypotaxis.tasks.translation.piecewise import Piecewise
 from hypotaxis.tasks.translation.servers.saved_answers import SavedAnswers
-from hypotaxis.tasks.translation.text_drafting import Checklist, draft_text
+from hypotaxis.tasks.translation.text_drafting import REPLACEABLE, Checklist, draft_rows
 
 MAX_BEAM = 32
 
@@ -42,6 +45,8 @@ def translate(
     served_model: str | None = None,
     columns: Columns | None = None,
     output: Outputs = None,
+    bilingual: bool = False,
+    overwrite: str = "none",
     keep: bool = True,
     progress: Progress | None = None,
     **options: Unpack[LocalOptions],
@@ -60,14 +65,19 @@ def translate(
         split: Whether to try hard sentences in pieces too, and to keep that where it scores better.
         beam: The width of the beam search, from 1 to 32.
         served_model: The model to ask a server for, unless it has only one.
-        columns: The column of a table that holds the source.
+        columns: The column of a table that holds the source, and in a docx then the one to fill.
         output: One or more files to write, each in the format that its suffix names. `-` is standard output.
+            A docx, XLIFF, PO or subtitle file comes back as itself under a suffix of its kind.
+        bilingual: Whether a docx is written as a table of two columns, and subtitles with both languages.
+        overwrite: Which of the translations that a file has are replaced: `none`, those that are `unconfirmed`, or
+            `all` that are not locked.
         keep: Whether to return the drafts. Without it, a long text is only written.
         progress: Called with the number of segments done and their total.
         **options: See `Options`.
 
     Returns:
-        A draft for each line or segment, or an empty list without `keep`.
+        A draft for each line or segment, or an empty list without `keep`. Where a docx comes back as itself,
+        its notes, headers and footers follow its body.
 
     Raises:
         InputError: If an argument, a file or the translator cannot be used.
@@ -78,32 +88,68 @@ def translate(
     shared = Options.of(translate, options)
     if (to is not None and not language_of_code(to)) or not 1 <= beam <= MAX_BEAM:
         raise InputError(f"Give --to as zh or en, and a --beam from 1 to {MAX_BEAM}.")
-    outputs = output_paths(output)
-    check_draft_outputs(outputs)
+    if overwrite not in REPLACEABLE:
+        raise InputError(f"Give --overwrite as {list_alternatives(REPLACEABLE)}.")
 
     source = ParallelText(text, encoding=shared.encoding, columns=columns, pairs=bool(columns))
+    all_outputs = output_paths(output)
+    request = DraftRequest(language_of_code(to or ""), bilingual)
+    original, same_files = _open_original(source, all_outputs, request)
+    outputs = [path for path in all_outputs if path not in same_files]
+    check_draft_outputs(outputs)
+    if bilingual and not same_files and not any(map(_holds_both_languages, outputs)):
+        raise InputError("--bilingual needs an output that can hold both languages. Give one that ends in .docx.")
     terms = read_glossary(glossary, shared.encoding)
     source.check_wrapped()
     memories = _open_memories(memory, shared.encoding)
     inputs = [path for reader in (source, *memories, terms) if reader for path in reader.paths]
-    target_language = language_of_code(to or "") or OTHER_LANGUAGE[source.languages[0] or "zh"]
+    target_language = original.to if original else request.to or OTHER_LANGUAGE[source.languages[0] or "zh"]
+    count = len(original.rows) if original else source.count
+    listed_count = count - original.repeats if original else count
     header = DraftHeader(Path(source.name).name, OTHER_LANGUAGE[target_language], target_language)
 
     drafts = []
     checklist = Checklist(source, target_language)
-    with SavedAnswers() as answers, limit_threads(shared.jobs), writing_drafts(outputs, inputs, header) as write:
+    with (
+        SavedAnswers() as answers,
+        limit_threads(shared.jobs),
+        writing_drafts(outputs, inputs, header) as write,
+        writing_original(same_files, inputs, original) if original else nullcontext() as write_back,
+    ):
         matches = index_memories(memories, target_language)
         model = load_model(shared.model)
         backend = open_translator(translator, target_language, model, served_model, terms, answers)
         if split:
             backend = Piecewise.with_glossary(backend, model, terms)
-        for segment in draft_text(source, Drafter(backend, target_language, model, terms, matches, beam), progress):
+        drafter = Drafter(backend, target_language, model, terms, matches, beam)
+        segments = draft_rows(original.rows if original else source, count, drafter, overwrite, progress)
+        for index, segment in enumerate(segments):
+            if write_back:
+                write_back(segment.unit)
+            if index >= listed_count:
+                continue
             write(segment.unit)
             checklist.add(segment)
             if keep:
                 drafts.append(segment.unit.target)
     checklist.warn()
     return drafts
+
+
+def _open_original(source: ParallelText, output: Outputs, request: DraftRequest) -> tuple[Original | None, list[Path]]:
+    """Opens a lone file to be written back, if any output is of its kind, and returns it with those outputs."""
+    part = source.parts[0]
+    file = None if part.document else part.inputs[0].file
+    format = input_format(file) if file else None
+    same_files = same_file_outputs(output, format, request.bilingual)
+    if not (file and format and format.open_original and same_files):
+        return None, []
+    return format.open_original(file, request), same_files
+
+
+def _holds_both_languages(path: Path) -> bool:
+    format = output_format(path)
+    return bool(format and format.write_drafts and not format.holds_any_lines)
 
 
 def _open_memories(memory: Text | Sequence[Text] | None, encoding: str | None) -> list[ParallelText]:

@@ -15,11 +15,14 @@ from hypotaxis.core.options import RunOptions
 def clean(
     source: options.Source,
     translation: options.Translation = None,
-    output: Annotated[Files, output_option("The kept pairs: .tsv, .tmx, .xlsx, .csv or .jsonl.")] = None,
+    output: Annotated[
+        Files, output_option("The kept pairs: .tsv, .tmx, .xlsx, .csv, .jsonl, or like the input.")
+    ] = None,
     dropped: Annotated[
         Path | None, Option(metavar="FILE", help="The others, with reasons. By default, beside the output.")
     ] = None,
     allow: Annotated[str, Option(metavar="A,B,...", help="Flags, or duplicate, for which nothing is dropped.")] = "",
+    strip_tags: Annotated[bool, Option("--strip-tags", help="Write only the text, without inline tags.")] = False,
     documents: options.Documents = False,
     columns: options.Columns = None,
     glossary: options.Glossary = None,
@@ -33,6 +36,7 @@ def clean(
             output=output or STANDARD_OUTPUT,
             dropped=dropped,
             allow=allow,
+            strip_tags=strip_tags,
             documents=documents,
             glossary=glossary,
             columns=columns,

@@ -14,7 +14,7 @@ from hypotaxis.core.options import LocalOptions
 
 def translate(
     file: Annotated[Path, Argument(help="Text with a paragraph a line, docx, XLIFF and so on; - for standard input.")],
-    output: Annotated[Files, output_option("Text, .xlf or .docx. May be repeated.")] = None,
+    output: Annotated[Files, output_option("A file like the input, text, .xlf or .docx. May be repeated.")] = None,
     translator: Annotated[
         str,
         Option(metavar="NAME|DIR|URL", help="A Marian model, one that you trained, or an OpenAI-compatible server."),
@@ -26,9 +26,15 @@ def translate(
     beam: Annotated[int, Option(help="Candidates to keep while searching.")] = 4,
     served_model: Annotated[str | None, Option(metavar="NAME", help="The model to ask a server for.")] = None,
     columns: options.Columns = None,
+    bilingual: Annotated[
+        bool, Option("--bilingual", help="Write a docx as two columns, and subtitles in both languages.")
+    ] = False,
+    overwrite: Annotated[
+        str, Option(metavar="none|unconfirmed|all", help="Which of the file's own translations to replace.")
+    ] = "none",
     **shared: Unpack[LocalOptions],
 ) -> None:
-    """Write a draft with a line for each segment. A server's key comes from HYPOTAXIS_API_KEY."""
+    """Draft a translation, into the same file where it can. A server's key comes from HYPOTAXIS_API_KEY."""
     with showing_progress(writes_stdout=not output) as progress:
         hypotaxis.translate(
             file,
@@ -41,6 +47,8 @@ def translate(
             served_model=served_model,
             columns=columns,
             output=output or STANDARD_OUTPUT,
+            bilingual=bilingual,
+            overwrite=overwrite,
             keep=False,
             progress=progress,
             **shared,

@@ -1,13 +1,12 @@
 """The numbers that Word puts before paragraphs, such as a claim's. Its file holds only the rules for them."""
 
-import io
-from collections.abc import Iterator
 from typing import NamedTuple
 from zipfile import ZipFile
 
 import regex
 
-from hypotaxis.io.markup import Element, attribute, iter_elements, local_name
+from hypotaxis.io.docx_package import part_elements, supporting_part
+from hypotaxis.io.markup import Element, attribute, local_name
 
 _ROMAN_TENS = "", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"
 _ROMAN_ONES = "", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"
@@ -81,12 +80,6 @@ def _read_levels(definition: Element) -> dict[int, _Level]:
     }
 
 
-def _member_elements(archive: ZipFile, member: str, name: str, *tags: str) -> Iterator[Element]:
-    if member in archive.namelist():
-        with io.TextIOWrapper(archive.open(member), "utf-8") as text:
-            yield from iter_elements(text, name, tags)
-
-
 class Numbering:
     """A document's lists. Those that share a definition count on from each other, unless one states its start."""
 
@@ -96,13 +89,13 @@ class Numbering:
         self._styles: dict[str, _ListReference] = {}
         self._read_lists(archive, name)
         if self._lists:
-            for style in _member_elements(archive, "word/styles.xml", name, "style"):
+            for style in part_elements(archive, supporting_part(archive, "styles"), name, "style"):
                 self._styles[attribute(style, name="styleId")] = _ListReference.of(style)
 
     def _read_lists(self, archive: ZipFile, name: str) -> None:
         definitions: dict[str, dict[int, _Level]] = {}
         counters: dict[str, dict[int, int]] = {}
-        for element in _member_elements(archive, "word/numbering.xml", name, "abstractNum", "num"):
+        for element in part_elements(archive, supporting_part(archive, "numbering"), name, "abstractNum", "num"):
             if local_name(element) == "abstractNum":
                 definitions[attribute(element, name="abstractNumId")] = _read_levels(element)
                 continue

@@ -34,10 +34,12 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 from typing import Any, BinaryIO, NamedTuple, TypeVar
+from zipfile import ZipFile
 
 from hypotaxis.core.language import Language
 from hypotaxis.io.file import File
 from hypotaxis.io.lines import FileLines, FileText
+from hypotaxis.io.original import DraftRequest, DraftUnit, Original
 from hypotaxis.io.reader import NumberedCells, Reader
 
 T = TypeVar("T")
@@ -92,16 +94,6 @@ class DraftHeader(NamedTuple):
     target_language: Language
 
 
-class DraftUnit(NamedTuple):
-    """A segment with a translation that a person is to review."""
-
-    id: str
-    source: str
-    target: str
-    note: str = ""  # for the reviewer
-    settled: str = ""  # `locked`, `approved` or `translated`, if the target is the input's and no draft
-
-
 class TermUnit(NamedTuple):
     terms: Mapping[Language, str]  # a term, and then any translation of it
     example: str = ""  # of the first
@@ -130,10 +122,10 @@ class Format:
 
     name: str
     suffixes: tuple[str, ...] = ()  # in lower case, the usual one first
-    input_suffixes: tuple[str, ...] = ()  # further ones, under which it is read but never written
+    input_suffixes: tuple[str, ...] = ()  # further ones, under which it is read, and written only as a copy
 
     # How it is recognised. One of these is enough, and a format with none is known by its suffix alone.
-    zip_member: str = ""  # a file that its zip archive holds
+    sniff_zip: Callable[[ZipFile], bool] | None = None  # whether a zip archive is in this format
     magic: bytes = b""  # the bytes at `magic_offset`
     magic_offset: int = 0
     xml_roots: tuple[str, ...] = ()  # in lower case, with no namespace
@@ -144,6 +136,7 @@ class Format:
     read: Callable[[InputFile], Reader] | None = None  # segments, with any translations
     read_cells: Callable[[InputFile], list[NumberedCells]] | None = None  # a table as it stands, header and all
     read_terms: Callable[[InputFile], Iterable[TermbaseEntry]] | None = None
+    open_original: Callable[[InputFile, DraftRequest], Original] | None = None  # to be written again with drafts
     refusal: str = ""  # without `read`, the message that follows "FILE is"
 
     # How it is written. Each takes the open file, and gives a function that adds one thing.
@@ -156,6 +149,7 @@ class Format:
     write_rows: Callable[[BinaryIO, RowLayout], Writing[RowDict]] | None = None
     write_drafts: Callable[[BinaryIO, DraftHeader], Writing[DraftUnit]] | None = None
     write_terms: Callable[[BinaryIO], Writing[TermUnit]] | None = None
+    drafts_in_columns: bool = False  # `write_drafts` gives the table that `--bilingual` asks for
     holds_any_lines: bool = False  # its suffix promises so little that plain text may be written under it
 
     def can_write(self, *contents: Content) -> bool:

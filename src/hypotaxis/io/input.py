@@ -14,6 +14,7 @@ from hypotaxis.core.limits import MAX_LINE_LENGTH
 from hypotaxis.core.normalization import fingerprint
 from hypotaxis.core.segment import Cell, cell_text
 from hypotaxis.io.file import File
+from hypotaxis.io.format import InputFile
 from hypotaxis.io.formats.conllu import format_conllu
 from hypotaxis.io.layout.symptoms import looks_misdecoded
 from hypotaxis.io.layout.table import Columns
@@ -33,11 +34,13 @@ class Input:
         if isinstance(columns, str):
             columns = regex.split("[,，]", columns)
         self.path: Path | None = None
+        self.file: InputFile | None = None
         if isinstance(text, os.PathLike):
             self.path = Path(text).absolute()
             file = text if isinstance(text, File) else File(Path(text))
             self.name = file.name
             self.stem = file.stem
+            self.file = InputFile(file, encoding, columns, pairs)
             self.reader = read_file(file, encoding, columns, pairs)
         else:
             lines = open_lines(text, role)

@@ -103,6 +103,14 @@ class FileText:
         newline = "\n" if "\n" in self.start else None  # a stray carriage return must not shift the lines after it
         return io.TextIOWrapper(self.file.open(), self.encoding, errors, newline)
 
+    def read(self) -> str:
+        """The whole text, with its line ends, and with its byte order mark if it is in UTF-8."""
+        try:
+            with self.open() as file:
+                return file.read()
+        except UnicodeError:
+            raise self.not_text() from None
+
     def not_text(self, place: str = "") -> InputError:
         """Returns the error for bytes that cannot be decoded. `place` follows the file's name, as in `, line 3`."""
         if encoding := self._named_encoding:

@@ -1,7 +1,9 @@
-"""Streams XML safely, and takes inline tags out of text."""
+"""Reads XML safely, and takes inline tags out of text."""
 
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
 from functools import partial
 from typing import IO, Any
 
@@ -13,8 +15,18 @@ from hypotaxis.core.limits import MAX_XML_DEPTH, MAX_XML_TAGS
 
 Element = Any  # lxml's, which has no type stubs
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 XML_DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
 
+_PARSER_OPTIONS = {
+    "encoding": "utf-8",
+    "resolve_entities": "internal",
+    "no_network": True,
+    "huge_tree": True,  # SDLXLIFF embeds its original file as one text
+    "remove_comments": True,
+    "remove_pis": True,
+}
+_LEADING_BLANKS = "\ufeff \t\r\n"
 _CHUNK_SIZE = 1 << 16  # characters
 _MAX_REFERENCE_LENGTH = 9  # how far from a chunk's end a character reference that it cuts is looked for
 _FORBIDDEN = regex.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # in XML, even as references
@@ -32,8 +44,9 @@ _IS_TOO_DEEP = etree.XPath(f"boolean(ancestor::*[{MAX_XML_DEPTH}] | {'*/' * (MAX
 
 # The inline elements of TMX and XLIFF that hold the original's formatting codes, and no text.
 _CODE_TAGS = [f"{{*}}{name}" for name in ("bpt", "ept", "it", "ph", "ut", "x", "sub")]
-_GAP = "\ufdd0"  # a noncharacter, put where a tag stood that may have parted two words
-_GAP_BETWEEN_WORDS = regex.compile(rf"(?<=[\p{{Latin}}\d.,;:!?]){_GAP}+(?=[\p{{Latin}}\d])")
+_TRACKED_CHANGES = {"x-sdl-deleted": "deletion", "x-sdl-added": "insertion", "del": "deletion", "ins": "insertion"}
+GAP = "\ufdd0"  # a noncharacter, put where a tag stood that may have parted two words
+_GAP_BETWEEN_WORDS = regex.compile(rf"(?<=[\p{{Latin}}\d.,;:!?]){GAP}+(?=[\p{{Latin}}\d])")
 _CLOSED_HTML_TAG = regex.compile(
     r"""
     < (a|b|i|u|em|strong|span|code|kbd|font|sub|sup|small|p|li|g) \b [^<>]{0,500} >
@@ -41,9 +54,9 @@ _CLOSED_HTML_TAG = regex.compile(
     """,
     regex.VERBOSE | regex.IGNORECASE | regex.DOTALL,
 )
-_HTML_BLOCK_TAGS = "p", "li"
+_PARTING_TAG = regex.compile(r"(?i)</?(?:p|li)\b|<br\d* ?/?>")  # those that stand between two words
 _NUMBERED_TAG = regex.compile(r"</?(?!h\d)[a-z]{1,2}\d{1,3}/?>")  # OmegaT's, such as <s0>
-_LINE_BREAK_TAG = regex.compile(r"(?i)<br\d* ?/?>")
+LINE_BREAK_TAG = regex.compile(r"(?i:<br\d* ?/?>)")
 
 
 def iter_elements(text: IO[str], name: str, tags: Iterable[str]) -> Iterator[Element]:
@@ -53,20 +66,12 @@ def iter_elements(text: IO[str], name: str, tags: Iterable[str]) -> Iterator[Ele
     Control characters, which translation tools write though XML forbids them, become spaces.
     """
     qualified_tags = [f"{{*}}{tag}" for tag in tags]
-    parser = etree.XMLPullParser(
-        tag=qualified_tags,
-        encoding="utf-8",
-        resolve_entities="internal",
-        no_network=True,
-        huge_tree=True,  # SDLXLIFF embeds its original file as one text
-        remove_comments=True,
-        remove_pis=True,
-    )
+    parser = etree.XMLPullParser(tag=qualified_tags, **_PARSER_OPTIONS)
     carried = ""  # the end of the last chunk, where a reference may go on in the next
     tags_in_unit = 0
-    try:
+    with _explaining_errors(name):
         for number, chunk in enumerate(iter(partial(text.read, _CHUNK_SIZE), "")):
-            chunk = carried + chunk if number else chunk.lstrip("\ufeff \t\r\n")
+            chunk = carried + chunk if number else chunk.lstrip(_LEADING_BLANKS)
             tags_in_unit += chunk.count("<")
             if tags_in_unit > MAX_XML_TAGS:
                 raise InputError(
@@ -83,6 +88,22 @@ def iter_elements(text: IO[str], name: str, tags: Iterable[str]) -> Iterator[Ele
                     _free(element)
         parser.feed(carried.encode())
         parser.close()
+
+
+def parse_xml(text: str, name: str) -> Element:
+    """Returns the root of a whole document, which is read as in `iter_elements`."""
+    with _explaining_errors(name):
+        cleaned = _FORBIDDEN_OR_REFERENCE.sub(" ", text.lstrip(_LEADING_BLANKS))
+        root = etree.fromstring(cleaned.encode(), etree.XMLParser(**_PARSER_OPTIONS))
+    if _IS_TOO_DEEP(root):
+        raise _too_deep(name)
+    return root
+
+
+@contextmanager
+def _explaining_errors(name: str) -> Iterator[None]:
+    try:
+        yield
     except etree.XMLSyntaxError as error:
         if "depth in document" in error.msg:  # the library's limit, which is higher than MAX_XML_DEPTH
             raise _too_deep(name) from None
@@ -129,40 +150,55 @@ def attribute(parent: Element, path: str = ".", name: str = "val") -> str:
     return next((text for key, text in element.items() if without_namespace(key) == name), "")
 
 
+def tag_pattern(text: str) -> regex.Pattern[str]:
+    """Matches the tags in this text: the numbered ones, line breaks, and the kinds of HTML tag that it closes."""
+    names = sorted({match[1].lower() for match in _CLOSED_HTML_TAG.finditer(text)})
+    html_tags = [rf"(?i:</?{name}\b[^<>]{{0,500}}>)" for name in names]
+    return regex.compile("|".join([*html_tags, LINE_BREAK_TAG.pattern, _NUMBERED_TAG.pattern]))
+
+
 def without_tags(text: str) -> str:
     """Takes out the HTML and the numbered tags that tools leave in text. A tag that is never closed is text.
 
     `The <b>door</b><br>opened.` becomes `The door opened.`
     """
     if "<" in text:
-        for tag in {match[1].lower() for match in _CLOSED_HTML_TAG.finditer(text)}:
-            replacement = _GAP if tag in _HTML_BLOCK_TAGS else ""
-            text = regex.sub(rf"(?i)</?{tag}\b[^<>]{{0,500}}>", replacement, text)
-        text = _LINE_BREAK_TAG.sub(_GAP, text)
-        text = _NUMBERED_TAG.sub("", text)
-    if _GAP in text:
-        text = _GAP_BETWEEN_WORDS.sub(" ", text).replace(_GAP, "")
-    return text.strip()
+        text = tag_pattern(text).sub(lambda match: GAP if _PARTING_TAG.match(match[0]) else "", text)
+    return close_gaps(text).strip()
+
+
+def close_gaps(text: str) -> str:
+    """Makes a space of each `GAP` between two words in Latin letters, and takes out the others."""
+    return _GAP_BETWEEN_WORDS.sub(" ", text).replace(GAP, "") if GAP in text else text
+
+
+def tracked_change(element: Element) -> str:
+    """`deletion` or `insertion` if an inline element marks such a change of Trados or memoQ, and else empty."""
+    if local_name(element) != "mrk":
+        return ""
+    kind = element.get("mtype")
+    return _TRACKED_CHANGES.get(attribute(element, name="tctype") if kind == "x-mq-tc" else kind, "")
 
 
 def _strip_codes(element: Element) -> None:
-    """Removes formatting codes and Trados's tracked deletions. A placeholder leaves a gap."""
+    """Removes formatting codes and tracked deletions. A placeholder leaves a gap."""
     for inline in list(element.iterdescendants("{*}ph", "{*}x", "{*}cp", "{*}mrk")):
         if local_name(inline) != "mrk":
-            inline.tail = _GAP + (inline.tail or "")
-        elif inline.get("mtype") == "x-sdl-deleted":
+            inline.tail = GAP + (inline.tail or "")
+        elif tracked_change(inline) == "deletion":
             inline.tag = "x"
     etree.strip_elements(element, *_CODE_TAGS, with_tail=False)
 
 
 def inline_text(element: Element | None) -> str:
-    """The text of a segment in TMX or XLIFF, on one line. The element loses its codes."""
+    """The text of a segment in TMX or XLIFF, on one line."""
     if element is None:
         return ""
     if len(element):
+        element = deepcopy(element)
         _strip_codes(element)
     lines = map(str.strip, "".join(element.itertext()).split("\n"))
-    return without_tags(_GAP.join(filter(None, lines)))
+    return without_tags(GAP.join(filter(None, lines)))
 
 
 def xml_safe(text: str, place: str) -> str:

@@ -7,6 +7,7 @@ from typing import BinaryIO, NamedTuple
 
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.segment import Cell
+from hypotaxis.io.inline import Inline, TaggedText
 
 SAMPLE_ROWS = 500  # from which a layout or a language is guessed
 
@@ -22,8 +23,10 @@ class Row(NamedTuple):
     cells: list[Cell]
     id: str = ""
     document: str = ""
-    settled: tuple[str, str] | None = None  # why no draft may replace its translation, and that text
+    # If a draft would replace something: `locked`, `approved`, `translated` or `unconfirmed`, and the text to keep.
+    settled: tuple[str, str] | None = None
     label: str = ""  # an automatic number, which is shown before the text but is no part of it
+    tokens: Inline = ()  # the source with its codes, in the rows of an `Original`
     changed: float | None = None  # when a memory's unit was last changed, in seconds since 1970
 
     def labelled(self, text: str) -> str:
@@ -40,7 +43,7 @@ class Reader:
         rows: They can be iterated more than once. Each has a cell for every name, even if it is blank.
         unit: What messages call a row, such as `line` or `cue`.
         references: The names of the translations that the file calls references.
-        tagged: Whether the file may hold inline tags and notes besides its text.
+        tagged_cells: If the file may hold inline tags, yields the cells of each row with those.
         copy: Writes the chosen rows to a file of the same format, with their tags and notes.
         copy_suffixes: The suffixes of the files that `copy` writes.
     """
@@ -49,7 +52,7 @@ class Reader:
     rows: Iterable[Row]
     unit: str = "row"
     references: frozenset[str] = frozenset()
-    tagged: bool = False
+    tagged_cells: Callable[[], Iterator[list[TaggedText]]] | None = None
     copy: Callable[[BinaryIO, CopyChoice], None] | None = None
     copy_suffixes: tuple[str, ...] = ()
 
@@ -67,8 +70,13 @@ class Reader:
             for row in self.rows:
                 yield row._replace(cells=[row.cells[column] for column in columns])
 
+        def tagged_cells() -> Iterator[list[TaggedText]]:
+            assert self.tagged_cells
+            for cells in self.tagged_cells():
+                yield [cells[column] for column in columns]
+
         names = [self.names[column] for column in columns]
-        return Reader(names, Reiterable(rows), self.unit, self.references, self.tagged)
+        return Reader(names, Reiterable(rows), self.unit, self.references, tagged_cells if self.tagged_cells else None)
 
 
 class Reiterable:

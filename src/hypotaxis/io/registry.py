@@ -88,8 +88,7 @@ def _is_zip(file: File) -> bool:
 
 def _zip_format(file: File) -> Format | None:
     with file.zipped() as archive:
-        members = archive.namelist()
-    return next((format for format in all_formats() if format.zip_member and format.zip_member in members), None)
+        return next((format for format in all_formats() if format.sniff_zip and format.sniff_zip(archive)), None)
 
 
 def _binary_format(file: File) -> Format | None:
@@ -104,7 +103,7 @@ def _xml_format(root: str | None) -> Format | None:
 
 def _text_format(file: InputFile, candidates: Iterable[Format]) -> Format | None:
     """A format with a signature is never taken by its suffix, since the file has been seen to lack that signature."""
-    formats = [format for format in candidates if not (format.zip_member or format.magic or format.xml_roots)]
+    formats = [format for format in candidates if not (format.sniff_zip or format.magic or format.xml_roots)]
     for format in formats:
         if format.sniff and format.sniff(file):
             return format
@@ -117,7 +116,7 @@ def input_format(file: InputFile) -> Format:
     if _is_zip(file.file):
         if format := _zip_format(file.file):
             return format
-        known = list_alternatives(format.suffixes[0][1:] for format in all_formats() if format.zip_member)
+        known = list_alternatives(format.suffixes[0][1:] for format in all_formats() if format.sniff_zip)
         raise InputError(f"{name} is a zip archive, but no {known}. Unpack it, and give the folder.")
     if format := _binary_format(file.file):
         return format

@@ -22,7 +22,6 @@ from hypotaxis.io.format import (
     Add,
     Content,
     DraftHeader,
-    DraftUnit,
     Format,
     ParallelUnit,
     RowDict,
@@ -33,6 +32,7 @@ from hypotaxis.io.format import (
 )
 from hypotaxis.io.formats.jsonl import json_line
 from hypotaxis.io.formats.plain_text import PLAIN_TEXT
+from hypotaxis.io.original import DraftUnit, Original
 from hypotaxis.io.registry import all_formats, format_by_suffix, list_alternatives, output_format, output_suffixes
 
 T = TypeVar("T")
@@ -177,7 +177,31 @@ def check_draft_outputs(outputs: Outputs) -> None:
         if format is None or format.holds_any_lines or (format.write_drafts and format is output_format(path)):
             continue
         kinds = list_alternatives(["text", *draft_suffixes()])
-        raise InputError(f"Cannot write {path}: a draft is {kinds}. Choose another extension.")
+        raise InputError(
+            f"Cannot write {path}: a draft is {kinds}, or a file like its input. Choose another extension."
+        )
+
+
+def same_file_outputs(outputs: Outputs, format: Format | None, bilingual: bool) -> list[Path]:
+    """The outputs that get an input of this format back as itself."""
+    if format is None or format.open_original is None or (bilingual and format.drafts_in_columns):
+        return []
+    return [path for path in output_paths(outputs) if format_by_suffix(path.suffix.lower(), [format])]
+
+
+@contextmanager
+def writing_original(paths: Sequence[Path], inputs: Sequence[Path], original: Original) -> Iterator[Add[DraftUnit]]:
+    """Gives a function that takes the draft of each of the original's rows in turn. A settled one changes nothing."""
+    for path in paths:
+        if original.suffixes and path.suffix.lower() not in original.suffixes:
+            raise InputError(f"Cannot write {path}: the input comes back as itself. End it in {original.suffixes[0]}.")
+    units: list[DraftUnit] = []
+    with ExitStack() as stack:
+        files = [stack.enter_context(open_output(path, inputs)) for path in paths]
+        yield units.append
+        drafts = {index: unit for index, unit in enumerate(units) if unit.tokens and not unit.settled}
+        for file in files:
+            original.write(file, drafts)
 
 
 def writing_drafts(outputs: Outputs, inputs: Sequence[Path], header: DraftHeader) -> Writing[DraftUnit]:

@@ -1,9 +1,10 @@
 """Cleans a parallel corpus: finds the reasons to drop each pair, and writes the kept and the dropped apart."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
+from itertools import islice, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,14 +66,35 @@ def verbatim_outputs(texts: ParallelText, outputs: Sequence[Path]) -> list[Path]
     return [path for path in outputs if reader.can_copy_to(path)]
 
 
+def loses_tags(texts: ParallelText) -> bool:
+    """Whether some input may have inline tags that cannot be written, because its sentences are aligned anew."""
+    return texts.documents and any(text.reader.tagged_cells for part in texts.parts for text in part.inputs)
+
+
+def _tagged_cells(texts: ParallelText) -> Iterator[list[str | None]]:
+    """Yields the cells of each row with their inline tags, and None for those of a file that can have none."""
+    for part in texts.parts:
+        columns: list[Iterable[Sequence[str | None]]] = [
+            text.reader.tagged_cells() if text.reader.tagged_cells else repeat([None] * len(text.names))
+            for text in part.inputs
+        ]
+        for cells_by_input in islice(zip(*columns, strict=False), part.count):
+            yield [cell for cells in cells_by_input for cell in cells]
+
+
+def _with_tags(pairs: Iterable[Pair], texts: ParallelText) -> Iterator[Pair]:
+    for pair, (source, translation) in zip(pairs, _tagged_cells(texts), strict=True):
+        yield pair._replace(source=source or pair.source, translation=translation or pair.translation)
+
+
 def clean_corpus(
-    stream: Stream, allowed: Collection[str], kept_paths: Sequence[Path], dropped_paths: Sequence[Path]
+    stream: Stream, allowed: Collection[str], kept_paths: Sequence[Path], dropped_paths: Sequence[Path], keep_tags: bool
 ) -> dict[str, int]:
     """Writes each pair to the kept or to the dropped, and returns the counts of both and of each reason.
 
     `allowed` are reasons for which nothing is dropped. With no `dropped_paths`, those pairs go to standard error.
     """
-    verbatim_paths = verbatim_outputs(stream.texts, [*kept_paths, *dropped_paths])
+    verbatim_paths = verbatim_outputs(stream.texts, [*kept_paths, *dropped_paths]) if keep_tags else []
     kept_tables = [path for path in kept_paths if path not in verbatim_paths]
     dropped_tables = [path for path in dropped_paths or [MESSAGES] if path not in verbatim_paths]
     counts = Counter(kept=0, dropped=0)
@@ -81,11 +103,14 @@ def clean_corpus(
     def reason_if_kept(line: int) -> str | None:
         return None if line in reasons_by_line else ""
 
+    pairs = judge_pairs(stream)
+    if keep_tags and not stream.texts.documents and (kept_tables or dropped_tables):
+        pairs = _with_tags(pairs, stream.texts)
     with ExitStack() as stack:
         write_kept = stack.enter_context(writing_rows(kept_tables, stream.paths, _KEPT_COLUMNS, _SIDES, bare=True))
         write_dropped = stack.enter_context(writing_rows(dropped_tables, stream.paths, _DROPPED_COLUMNS, _SIDES))
         verbatim_files = {path: stack.enter_context(open_output(path, stream.paths)) for path in verbatim_paths}
-        for pair in judge_pairs(stream):
+        for pair in pairs:
             reasons = [reason for reason in pair.reasons if reason not in allowed]
             row = pair._asdict() | {"reasons": " ".join(reasons)}
             if not reasons:

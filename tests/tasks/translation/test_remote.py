@@ -128,7 +128,7 @@ def test_text_in_the_target_language_is_not_copied_silently(server):
     [
         '<group translate="no"><trans-unit id="a"><source>别动。</source></trans-unit></group>'
         '<trans-unit id="b" approved="yes"><source>阀。</source><target>Valve.</target></trans-unit>'
-        '<trans-unit id="c"><source>门开了。</source><target state="new">Old.</target></trans-unit>',
+        '<trans-unit id="c"><source>门开了。</source><target state="new"/></trans-unit>',
         '<unit id="a" translate="no"><segment><source>别动。</source></segment></unit><unit id="b">'
         '<segment state="final"><source>阀。</source><target>Valve.</target></segment>'
         "<segment><source>门开了。</source></segment></unit>",
@@ -138,4 +138,5 @@ def test_locked_and_approved_units_are_kept_and_stay_so(server, write, units):
     xliff = write("in.xlf", f'<xliff><file source-language="zh" target-language="en">{units}</file></xliff>')
     assert hypotaxis.translate(xliff, translator=server.url, output="o.xlf") == ["别动。", "Valve.", "The door opened."]
     assert len(server.requests) == 1
-    assert [row.settled for row in ParallelText(Path("o.xlf"))] == [("locked", "别动。"), ("approved", "Valve."), None]
+    states = [row.settled for row in ParallelText(Path("o.xlf"))]
+    assert states == [("locked", "别动。"), ("approved", "Valve."), ("unconfirmed", "The door opened.")]

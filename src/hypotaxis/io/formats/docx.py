@@ -7,12 +7,15 @@ from typing import BinaryIO
 
 from hypotaxis.core.errors import InputWarning, requiring_extra
 from hypotaxis.core.language import LANGUAGE_NAMES
-from hypotaxis.io.docx_text import BODY, Document, read_document
-from hypotaxis.io.format import Add, DraftHeader, DraftUnit, Format, InputFile
+from hypotaxis.io.docx_original import open_docx
+from hypotaxis.io.docx_package import is_word_document
+from hypotaxis.io.docx_text import Document, read_document
+from hypotaxis.io.format import Add, DraftHeader, Format, InputFile
 from hypotaxis.io.layout.alternating import read_alternating
 from hypotaxis.io.layout.columns import SENTENCE_MARK
 from hypotaxis.io.layout.delimited import is_bilingual
 from hypotaxis.io.markup import xml_safe
+from hypotaxis.io.original import DraftUnit
 from hypotaxis.io.reader import NumberedCells, Reader, Row
 from hypotaxis.io.tables import read_tables
 
@@ -73,4 +76,12 @@ def _write_drafts(file: BinaryIO, header: DraftHeader) -> Iterator[Add[DraftUnit
     document.save(file)
 
 
-DOCX = Format("Word", (".docx",), zip_member=BODY, read=_read, write_drafts=_write_drafts)
+DOCX = Format(
+    "Word",
+    (".docx",),
+    sniff_zip=is_word_document,
+    read=_read,
+    open_original=open_docx,
+    write_drafts=_write_drafts,
+    drafts_in_columns=True,
+)

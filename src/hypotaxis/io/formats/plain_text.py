@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from hypotaxis.io.format import Add, DraftHeader, DraftUnit, Format, InputFile, write_utf8
+from hypotaxis.io.format import Add, DraftHeader, Format, InputFile, write_utf8
 from hypotaxis.io.formats.tsv import TSV
+from hypotaxis.io.original import DraftUnit
 from hypotaxis.io.reader import Reader
 from hypotaxis.io.tables import read_delimited
 

@@ -15,6 +15,8 @@ from hypotaxis.core.errors import InputWarning
 from hypotaxis.core.language import OTHER_LANGUAGE, Language, language_of_code, main_language
 from hypotaxis.core.version import __version__
 from hypotaxis.io.format import Add, Format, InputFile, ParallelUnit
+from hypotaxis.io.inline import Role, Run, TaggedText, closing_indices
+from hypotaxis.io.inline_xml import tagged_text
 from hypotaxis.io.lines import FileText
 from hypotaxis.io.markup import (
     XML_DECLARATION,
@@ -116,12 +118,20 @@ def _last_change(unit: Element) -> float | None:
     return max(times, default=None)
 
 
-def _rows(text: FileText, columns: list[list[str]]) -> Iterator[Row]:
+def _segments(unit: Element, columns: list[list[str]]) -> list[Element | None]:
     """A column is a list of names of variants, and takes the first that the unit has."""
+    segments = {variant.name: variant.segment for variant in _variants(unit)}
+    return [next((segments[name] for name in column if name in segments), None) for column in columns]
+
+
+def _rows(text: FileText, columns: list[list[str]]) -> Iterator[Row]:
     for number, unit in enumerate(_elements(text, "tu"), 1):
-        texts = {variant.name: inline_text(variant.segment) for variant in _variants(unit)}
-        cells = [next((texts[name] for name in column if name in texts), "") for column in columns]
+        cells = map(inline_text, _segments(unit, columns))
         yield Row(number, [*cells], unit.get("tuid", ""), changed=_last_change(unit))
+
+
+def _tagged_cells(text: FileText, columns: list[list[str]]) -> Iterator[list[TaggedText]]:
+    return (list(map(tagged_text, _segments(unit, columns))) for unit in _elements(text, "tu"))
 
 
 def _read(file: InputFile) -> Reader:
@@ -140,7 +150,7 @@ def _read(file: InputFile) -> Reader:
         rows=Reiterable(partial(_rows, text, columns)),
         unit="unit",
         references=frozenset(survey.references),
-        tagged=True,
+        tagged_cells=partial(_tagged_cells, text, columns),
         copy=partial(_copy, text),
         copy_suffixes=TMX.suffixes,
     )
@@ -180,6 +190,30 @@ def _opening(source: Language) -> bytes:
     return XML_DECLARATION + b'<tmx version="1.4">\n' + xml_line(header) + b"<body>\n"
 
 
+def _segment_element(text: str, place: str, code_numbers: dict[tuple[str, int], int]) -> Element:
+    """`code_numbers` grows with the codes of a unit, so that the same code has the same `x` in all its segments."""
+    segment = etree.Element("seg")
+    tokens = text.tokens if isinstance(text, TaggedText) else [Run(text)]
+    closings = closing_indices(tokens)
+    openings = {end: start for start, end in closings.items()}
+    uses: Counter[str] = Counter()
+    for index, token in enumerate(tokens):
+        if isinstance(token, Run) or token.role is Role.WRAP:
+            words = xml_safe(token.text, place)
+            if len(segment):
+                segment[-1].tail = (segment[-1].tail or "") + words
+            else:
+                segment.text = (segment.text or "") + words
+        elif index in openings:
+            etree.SubElement(segment, "ept", i=str(openings[index])).text = xml_safe(token.markup, place)
+        else:
+            uses[token.markup] += 1
+            number = code_numbers.setdefault((token.markup, uses[token.markup]), len(code_numbers) + 1)
+            tag, pairing = ("bpt", {"i": str(index)}) if index in closings else ("ph", {})
+            etree.SubElement(segment, tag, pairing, x=str(number)).text = xml_safe(token.markup, place)
+    return segment
+
+
 def _unit_line(number: int, unit: ParallelUnit, source: Language) -> bytes:
     """Empty sides are left out, and so is a unit that has no others."""
     unit_id, sides, notes = unit
@@ -188,6 +222,7 @@ def _unit_line(number: int, unit: ParallelUnit, source: Language) -> bytes:
     for kind, note in notes:
         if note:
             etree.SubElement(element, "prop", type=f"x-{kind}").text = xml_safe(note, place)
+    code_numbers: dict[tuple[str, int], int] = {}
     for position, (name, text) in enumerate(sides):
         if not text.strip():
             continue
@@ -195,7 +230,7 @@ def _unit_line(number: int, unit: ParallelUnit, source: Language) -> bytes:
         variant = etree.SubElement(element, "tuv", {XML_LANG: OTHER_LANGUAGE[source] if is_translation else source})
         if is_translation and len(sides) > 2:
             etree.SubElement(variant, "prop", type=_NAME_PROPERTY).text = xml_safe(name, place)
-        etree.SubElement(variant, "seg").text = xml_safe(text, place)
+        variant.append(_segment_element(text, place, code_numbers))
     return b"" if element.find("tuv") is None else xml_line(element)
 
 

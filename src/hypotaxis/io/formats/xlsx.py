@@ -130,7 +130,7 @@ def _write_rows(file: BinaryIO, layout: RowLayout) -> Iterator[Add[RowDict]]:
 XLSX = Format(
     "Excel",
     (".xlsx",),
-    zip_member="xl/workbook.xml",
+    sniff_zip=lambda archive: "xl/workbook.xml" in archive.namelist(),
     read=_read,
     read_cells=_read_longest_sheet,
     write_sheets=_write_sheets,

@@ -11,6 +11,7 @@ NOTES = {
     "terms": "A term is not as the glossary has it.",
     "cases": "A message with cases, such as {n, plural, …}, is left as it was.",
     "placed": "The translator dropped or reordered a placeholder, an address or a tag. Check its place.",
+    "formatting": "Some formatting or tag found no words of its own. Check its place.",
     "repaired": "A term or a numeral was put in. Check its place and its grammar.",
 }
 

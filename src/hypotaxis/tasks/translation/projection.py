@@ -188,7 +188,9 @@ class Projection:
         nearby = self._links[max(middle - _NEARBY_LINKS, 0) : middle + _NEARBY_LINKS]
         source_words, draft_words = nearby.T
         is_before = source_words < words_before
-        distances = np.where(is_before, words_before - source_words, source_words - words_before + 1)
+        linked_words, ranks = np.unique(source_words, return_inverse=True)  # words without a link add no distance
+        linked_before = linked_words.searchsorted(words_before)
+        distances = np.where(is_before, linked_before - ranks, ranks - linked_before + 1)
         low = draft_words.min() if is_before.any() else 0
         high = draft_size if is_before.all() else draft_words.max() + 1
         gaps = np.arange(low, high + 1)

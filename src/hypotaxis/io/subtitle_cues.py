@@ -1,0 +1,113 @@
+"""The cues of SRT and WebVTT subtitles.
+
+They are read here and not by pysubs2, which drops their numbers and names, and takes WebVTT's names and notes for text
+of the cue before them.
+"""
+
+import html
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import regex
+
+from hypotaxis.core.language import Language, detect_language, join_lines
+from hypotaxis.io.lines import Lines
+
+WEBVTT = "WEBVTT"
+TIME = r"(?:\d+[:：])?\d{1,2}[:：]\d{1,2}(?:[.,:，]\d{1,3})?"
+TIMING = regex.compile(
+    rf"""\s* (?<start>{TIME}) \s*
+         (?: --> | (?<= [.,，]\d{{3}} \s* ) -> )   # a short arrow, only after a time that is surely a cue's
+         \s* {TIME}""",
+    regex.VERBOSE,
+)
+TAG = regex.compile(
+    rf"""
+      (?<ruby> <rt> .*? (?: </rt> | (?=</ruby>) ) | </?ruby> )  # a pronunciation guide, with its text
+    | </? (?: [biucv] | font | ruby | lang ) (?: [ .][^<>]* )? >
+    | (?<time> <{TIME}> )                                       # when the next word is spoken
+    | \{{ \\ [^{{}}]* \}}                                       # a SubStation override, such as a position
+    """,
+    regex.VERBOSE | regex.IGNORECASE | regex.DOTALL,
+)
+_CHARACTER_REFERENCE = regex.compile(r"&#?\w{1,32};")  # only with its semicolon: `R&D&notes` holds none
+
+
+class CueLine(NamedTuple):
+    position: int  # among the file's lines, from 0
+    raw: str
+    text: str  # without its tags
+
+
+class Cue(NamedTuple):
+    id: str  # its number, its name or its starting time
+    lines: list[CueLine]
+
+
+def unescape(text: str) -> str:
+    return _CHARACTER_REFERENCE.sub(lambda match: html.unescape(match[0]), text)
+
+
+def lines_text(lines: Sequence[CueLine]) -> str:
+    return join_lines(line.text for line in lines)
+
+
+def is_webvtt(lines: Lines) -> bool:
+    return next(iter(lines), "").startswith(WEBVTT)
+
+
+def _pop_next_number(cue: Cue, timing_position: int) -> str:
+    """Takes from a cue the number of the next one, which is just above its timing or else set off from this text."""
+    if not cue.lines or not cue.lines[-1].text.isdecimal():
+        return ""
+    last_position = cue.lines[-1].position
+    is_set_off = len(cue.lines) > 1 and cue.lines[-2].position < last_position - 1
+    return cue.lines.pop().text if is_set_off or last_position == timing_position - 1 else ""
+
+
+def read_cues(lines: Lines) -> list[Cue]:
+    """The cues that have text. One of SRT goes on to the next, and one of WebVTT to an empty line."""
+    ends_at_empty_line = is_webvtt(lines)
+    cues: list[Cue] = []
+    in_cue = False
+    previous_line = ""
+    for position, line in enumerate(lines):
+        if timing := TIMING.match(line):
+            cue_id = _pop_next_number(cues[-1], position) if in_cue else previous_line
+            cues.append(Cue(cue_id or timing["start"], []))
+            in_cue = True
+        elif in_cue and line.strip():
+            cues[-1].lines.append(CueLine(position, line, unescape(TAG.sub("", line)).strip()))
+        elif ends_at_empty_line and (not line or (cues and cues[-1].lines)):  # YouTube's cues open with a space
+            in_cue = False
+        previous_line = line.strip()
+    return [cue for cue in cues if any(line.text for line in cue.lines)]
+
+
+def _languages(cue: Cue) -> list[Language]:
+    return [detect_language(line.text) for line in cue.lines if line.text]
+
+
+def upper_language(cues: Sequence[Cue]) -> Language | None:
+    """The language of the upper lines, if most cues have both languages."""
+    openings = [languages[0] for languages in map(_languages, cues) if len(set(languages)) == 2]
+    return Counter(openings).most_common(1)[0][0] if 2 * len(openings) > len(cues) else None
+
+
+def split_languages(cue: Cue, upper: Language) -> tuple[list[CueLine], list[CueLine]]:
+    """Cuts a cue's lines into those of the upper language and those of the lower one.
+
+    A name or a number passes for English on either side. So a cue that seems all English is cut too, and of cuts that
+    fit equally well the most even is taken.
+    """
+    lines = [line for line in cue.lines if line.text]
+    languages = _languages(cue)
+    is_upper = [language == upper for language in languages]
+
+    def fit(cut: int) -> tuple[int, int]:
+        return sum(is_upper[:cut]) - sum(is_upper[cut:]), -abs(2 * cut - len(lines))
+
+    seems_english = len(lines) > 1 and set(languages) == {"en"}
+    cut = max(range(1, len(lines)) if seems_english else range(len(lines) + 1), key=fit)
+    return lines[:cut], lines[cut:]
