@@ -138,6 +138,50 @@ def test_a_script_needs_no_main_guard(write):
     assert subprocess.run([sys.executable, write("s.py", code)], capture_output=True, text=True).stdout == "once\n36\n"
 
 
+PATIENCE = 40  # seconds: far more than these scripts take, and less than workers stay idle
+
+
+def run_script(write, code):
+    """Returns once the script's workers have ended too, since they hold its pipes. Its process group is its own."""
+    path = write("s.py", f"import os, signal\nfrom hypotaxis.pipeline.workers import *\n{code}")
+    command = [sys.executable, path]
+    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, start_new_session=True)
+
+
+def test_a_call_in_the_users_executor_does_not_hold_up_its_end(write):
+    code = """
+from concurrent.futures import ProcessPoolExecutor
+def is_alone(jobs):
+    return os.getpid() in set(Workers(jobs).map(lambda _: os.getpid(), range(9)))
+is_alone(2)  # so that the fork inherits a pool
+with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as executor:
+    print(*executor.map(is_alone, [2, None]))
+"""
+    assert run_script(write, code).stdout == "False True\n"
+
+
+def test_ctrl_c_while_workers_start_prints_nothing(write):
+    write("sitecustomize.py", "import os, signal\nif 'IS_WORKER' in os.environ: os.killpg(0, signal.SIGINT)")
+    code = """
+from hypotaxis.pipeline import workers
+signal.signal(signal.SIGINT, signal.default_int_handler)
+workers._WORKER_ENVIRONMENT |= {"IS_WORKER": "1", "PYTHONPATH": os.getcwd()}
+try:
+    list(Workers(2).map(abs, range(9)))
+except KeyboardInterrupt:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    print("stopped", sum(Workers(2).map(abs, range(9))))
+    stop_workers()
+"""
+    finished = run_script(write, code)
+    assert (finished.stdout, finished.stderr) == ("stopped 36\n", "")
+
+
+def test_workers_end_with_a_parent_that_is_killed(write):
+    finished = run_script(write, "list(Workers(2).map(abs, range(9)))\nos.kill(os.getpid(), signal.SIGKILL)")
+    assert finished.returncode == -signal.SIGKILL
+
+
 def test_a_worker_with_another_model_is_refused():
     reload, (name, gpu, identity) = load_model().__reduce__()
     assert reload(name, gpu, identity) is load_model()

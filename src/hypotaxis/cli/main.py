@@ -28,6 +28,7 @@ from hypotaxis.cli.terminal import say
 from hypotaxis.cli.terms import terms
 from hypotaxis.cli.translate import translate
 from hypotaxis.core.cores import GC_THRESHOLD
+from hypotaxis.core.processes import STOP_SIGNALS
 from hypotaxis.pipeline.workers import stop_workers
 
 _EXIT_MISTAKE = 2
@@ -62,9 +63,9 @@ def _root(
 
 def _exit_on_signals() -> None:
     """Turns SIGTERM and SIGHUP into an exit that unwinds the stack, so that unfinished files are removed."""
-    for stop_signal in signal.Signals:
-        # A signal that is ignored already, as under nohup, stays so.
-        if stop_signal.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop_signal) == signal.SIG_DFL:
+    for stop_signal in STOP_SIGNALS:
+        # A signal that is ignored already, as under nohup, stays so. Python has a handler for Ctrl-C.
+        if signal.getsignal(stop_signal) == signal.SIG_DFL:
             signal.signal(stop_signal, lambda number, _: sys.exit(_EXIT_SIGNAL + number))
 
 

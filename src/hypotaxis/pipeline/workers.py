@@ -10,6 +10,7 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
@@ -17,9 +18,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 from hypotaxis.core.cores import GC_THRESHOLD, available_cores, check_jobs, limit_threads
 from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.options import Options
+from hypotaxis.core.processes import deferring_stops, is_running
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
+    from concurrent.futures import Executor, Future
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -29,6 +31,7 @@ TASKS_AHEAD = 2  # submitted for each job but not yet collected, which bounds th
 IDLE_SECONDS = 60  # that processes wait for another call
 MAX_DEFAULT_GPU_JOBS = 4  # since each job has a copy of the model on the GPU
 _PARENT_POLL_SECONDS = 0.5
+_EXIT_PRIORITY = 20  # above the 10 of multiprocessing's queues, which a pool needs in order to shut down
 _WORKER_ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -66,7 +69,7 @@ def run_task(pickled_work: bytes, task: object) -> Outcome:
 
 
 def _exit_when_orphaned(parent_pid: int) -> None:
-    while os.getppid() == parent_pid:
+    while is_running(parent_pid):  # on Windows, an orphan's `os.getppid()` does not change
         time.sleep(_PARENT_POLL_SECONDS)
     os._exit(1)
 
@@ -78,28 +81,54 @@ def _initialize_worker(parent_pid: int) -> None:
     threading.Thread(target=_exit_when_orphaned, args=(parent_pid,), daemon=True).start()
 
 
-def _run_in_processes(pickled_work: bytes, tasks: Iterator[object], jobs: int) -> Iterator[Outcome]:
-    """Uses loky, which unlike multiprocessing does not run the user's script again in each process."""
+@contextmanager
+def _process_pool(jobs: int) -> Iterator["Executor"]:
+    """Uses loky, which unlike multiprocessing does not run the user's script again in each process.
+
+    A program's main process keeps its pool for the next call. A child of multiprocessing cannot: it would wait for the
+    idle workers when it ends, and if it was forked, loky would hand it the pool of its parent.
+    """
+    from multiprocessing import resource_tracker, util
+
     import loky
 
     global _pool
-    pool = loky.get_reusable_executor(
-        jobs, timeout=IDLE_SECONDS, initializer=_initialize_worker, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
-    )
-    _pool = pool
-    pending: deque[Future[Outcome]] = deque()
+    if os.name == "posix":
+        resource_tracker.ensure_running()  # if loky started it, that would lift the signal mask of `deferring_stops`
+    settings = {
+        "timeout": IDLE_SECONDS,
+        "initializer": _initialize_worker,
+        "initargs": (os.getpid(),),
+        "env": _WORKER_ENVIRONMENT,
+    }
+    if multiprocessing.parent_process() is None:
+        with deferring_stops():  # a pool that grows starts its new workers here
+            _pool = loky.get_reusable_executor(jobs, **settings)
+        yield _pool
+        return
+    pool = loky.ProcessPoolExecutor(jobs, **settings)
+    shut_down = util.Finalize(None, pool.shutdown, kwargs={"kill_workers": True}, exitpriority=_EXIT_PRIORITY)
     try:
-        for task in tasks:
-            pending.append(pool.submit(run_task, pickled_work, task))
-            if len(pending) > TASKS_AHEAD * jobs:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    except loky.BrokenProcessPool:
-        raise InputError("A worker was killed, most likely for lack of memory. Try fewer --jobs.") from None
+        yield pool
     finally:
-        for future in pending:
-            future.cancel()
+        shut_down()  # if the results are never read to their end, the process calls it as it exits
+
+
+def _run_in_processes(pickled_work: bytes, tasks: Iterator[object], jobs: int) -> Iterator[Outcome]:
+    from loky import BrokenProcessPool
+
+    pending: deque[Future[Outcome]] = deque()
+    with _process_pool(jobs) as pool:
+        try:
+            for task in tasks:
+                with deferring_stops():  # this may start workers, which print a traceback if they are cut short
+                    pending.append(pool.submit(run_task, pickled_work, task))
+                if len(pending) > TASKS_AHEAD * jobs:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        except BrokenProcessPool:
+            raise InputError("A worker was killed, most likely for lack of memory. Try fewer --jobs.") from None
 
 
 def stop_workers() -> None:
@@ -128,6 +157,8 @@ class Workers:
     def jobs(self) -> int:
         """The number of processes to start on this machine."""
         if multiprocessing.current_process().daemon:  # a worker of the user's pool may start no process
+            return 1
+        if multiprocessing.parent_process() and not self.asked:  # the user's own processes share the cores
             return 1
         if self._gpu and not self.asked:
             return min(available_cores(), MAX_DEFAULT_GPU_JOBS)

@@ -77,7 +77,7 @@ class SavedAnswers:
         path = self._path(request)
         try:
             self._folder.mkdir(_PRIVATE_FOLDER, parents=True, exist_ok=True)
-            with atomic_file(path) as draft:
+            with atomic_file(path, tidy=False) as draft:  # the folder is large, and is tidied by age
                 draft.chmod(_PRIVATE_FILE)
                 draft.write_text(answer, "utf-8")
         except (OSError, InputError):
