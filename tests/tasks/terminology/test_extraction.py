@@ -16,7 +16,7 @@ from hypotaxis.tasks.terminology.extraction import Extraction
 from hypotaxis.tasks.terminology.extractor import Extractor
 from hypotaxis.tasks.terminology.keyness import Keyness
 from hypotaxis.tasks.terminology.ranking import MISSED_TERMS, cut_off
-from hypotaxis.tasks.terminology.rare import find_rare_terms
+from hypotaxis.tasks.terminology.rare import _scratch_folder, find_rare_terms
 from hypotaxis.tasks.terminology.tokens import TokenCollector
 from hypotaxis.tasks.terminology.units import Units
 
@@ -123,3 +123,27 @@ def test_a_term_is_paired_with_what_it_is_linked_to():
     pairs = {term.term: term for term in pair_terms(extraction_of(CHINESE), extraction_of(ENGLISH), links)}
     assert {term: pairs[term].translation for term in GLOSSARY} == GLOSSARY
     assert pairs["离心泵"].agreement == 1
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["离心/NOUN 泵/PART", "离心泵/NOUN", "离/VERB 心/NOUN 泵/NOUN"],
+        ["lawn/NOUN mower/NOUN", "lawnmower/NOUN", "Lawn-mowers/NOUN"],
+        ["underpants/NOUN", "underpants/NOUN", "Underpants/PROPN"],
+    ],
+)
+def test_a_term_is_listed_once_however_it_is_cut_or_tagged(spellings):
+    frame = "{} 很/ADV 贵/ADJ" if "泵" in spellings[0] else "{} is/AUX old/ADJ"
+    specs = [frame.format(spelling) for spelling in spellings * 4]
+    texts = {tagged_sentence(spelling).text for spelling in spellings}
+    terms = Extraction(tokens_of(specs), Extractor(listed_terms=list(texts))).terms()
+    assert [(set(term.variants), term.frequency) for term in terms if term.term in texts] == [(texts, 12)]
+
+
+def test_the_crf_is_written_to_a_path_in_ascii_where_there_is_one(tmp_path, monkeypatch):
+    usual_folder = tmp_path / "张三"
+    usual_folder.mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(usual_folder))
+    monkeypatch.setenv("PUBLIC", str(tmp_path))
+    assert _scratch_folder() == str(tmp_path)

@@ -72,3 +72,8 @@ def test_a_listed_term_is_kept_though_it_is_no_candidate():
     phrase = "good ground-contour following capability"
     terms = hypotaxis.terms([f"The planter has {phrase}.", "Planters are big."], glossary=[phrase, "planter", "absent"])
     assert [(term.term, term.frequency) for term in terms if term.stage == "list"] == [(phrase, 1), ("planter", 2)]
+
+
+def test_a_term_in_sentences_of_both_languages_is_listed_once():
+    terms = hypotaxis.terms(["他买了USB。", "She bought the USB.", "The USB is new."], glossary=["USB"])
+    assert [term.frequency for term in terms if term.term == "USB"] == [3]

@@ -7,15 +7,34 @@ import numpy as np
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.tasks.terminology.tokens import Tokens
-from hypotaxis.tasks.terminology.units import Units
+from hypotaxis.tasks.terminology.units import HYPHENS, Units
 
 MAX_UNITS = 6  # in a candidate
-_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 divided by the golden ratio, as in Fibonacci hashing
+_HASH_MULTIPLIER = 0x9E3779B97F4A7C15  # 2**64 divided by the golden ratio, as in Fibonacci hashing
+_HASH_MODULUS = 2**64
+_WITHOUT_JOINTS = str.maketrans("", "", " " + HYPHENS)
+
+
+def _hash_name(name: str) -> tuple[int, int]:
+    """Returns the polynomial hash of a name's letters, and the factor that moves another hash past it."""
+    characters = name.translate(_WITHOUT_JOINTS)
+    code = 0
+    for character in characters:
+        code = (code * _HASH_MULTIPLIER + ord(character)) % _HASH_MODULUS
+    return code, pow(_HASH_MULTIPLIER, len(characters), _HASH_MODULUS)
+
+
+def _first_of_usual_size(candidate_ids: Array, sizes: Array) -> Array:
+    """Returns for each candidate the first of its occurrences that have its commonest size."""
+    _, firsts, counts = np.unique(candidate_ids * (MAX_UNITS + 1) + sizes, return_index=True, return_counts=True)
+    commonest_first = firsts[np.argsort(-counts, kind="stable")]
+    _, chosen = np.unique(candidate_ids[commonest_first], return_index=True)
+    return commonest_first[chosen]
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """The candidates and their occurrences, which differ at most in case, number and hyphens."""
+    """The candidates and their occurrences, which differ at most in case, number, spaces, hyphens and word cuts."""
 
     units: Units
     # A row an occurrence:
@@ -23,13 +42,13 @@ class Candidates:
     sizes: Array  # in units
     candidate_ids: Array
     # A row a candidate:
-    first_occurrences: Array
+    first_occurrences: Array  # the first of those that are cut into its usual number of units
     counts: Array
 
     @classmethod
     def of(cls, units: Units) -> "Candidates":
-        """Grows all stretches by a unit at a time, and tells them apart by a rolling hash of their types."""
-        codes = units.types.astype(np.uint64) + np.uint64(1)
+        """Grows all stretches by a unit at a time, and tells them apart by a rolling hash of their characters."""
+        codes, shifts = np.array(list(map(_hash_name, units.type_names)), np.uint64)[units.types].T
         growing = np.flatnonzero(units.may_occur)
         hashes = codes[growing]
         starts_by_size = []
@@ -43,11 +62,10 @@ class Candidates:
 
             continues = units.joins_next[last_units]
             growing = growing[continues]
-            hashes = hashes[continues] * _HASH_MULTIPLIER + codes[growing + size]
-        _, first_occurrences, candidate_ids, counts = np.unique(
-            np.concatenate(hashes_by_size), return_index=True, return_inverse=True, return_counts=True
-        )
+            hashes = hashes[continues] * shifts[growing + size] + codes[growing + size]
+        _, candidate_ids, counts = np.unique(np.concatenate(hashes_by_size), return_inverse=True, return_counts=True)
         sizes = np.repeat(np.arange(1, MAX_UNITS + 1), [len(starts) for starts in starts_by_size])
+        first_occurrences = _first_of_usual_size(candidate_ids, sizes)
         return cls(units, np.concatenate(starts_by_size), sizes, candidate_ids, first_occurrences, counts)
 
     def __len__(self) -> int:

@@ -1,6 +1,7 @@
 """Runs texts through the parser and, if they are parallel, the aligner, and extracts the terms of them all."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from hypotaxis.core.arrays import Array, lengths, row_offsets
 from hypotaxis.core.language import LANGUAGE_NAMES, OTHER_LANGUAGE, Language
+from hypotaxis.core.normalization import fingerprint
 from hypotaxis.core.segment import Side
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.io.parallel import ParallelText
@@ -50,7 +52,18 @@ def extractions_by_language(streams: Sequence[Stream], extractor: Extractor) -> 
 
 
 def extract_terms(streams: Sequence[Stream], extractor: Extractor) -> list[Term]:
-    return [term for extraction in extractions_by_language(streams, extractor) for term in extraction.terms()]
+    """A term that the sentences of both languages have, such as *USB*, is listed once, under the larger language."""
+    terms: dict[bytes, Term] = {}
+    for extraction in extractions_by_language(streams, extractor):
+        for term in extraction.terms():
+            key = fingerprint(term.term)
+            terms[key] = _pooled(terms[key], term) if key in terms else term
+    return list(terms.values())
+
+
+def _pooled(term: Term, other: Term) -> Term:
+    variants = list(dict.fromkeys(term.variants + other.variants))
+    return replace(term, frequency=term.frequency + other.frequency, variants=variants)
 
 
 def extract_term_pairs(streams: Sequence[Stream], model: Model, extractor: Extractor) -> list[Term]:

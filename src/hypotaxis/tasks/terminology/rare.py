@@ -1,10 +1,11 @@
 """The second stage: a CRF learns what the frequent terms look like and where they stand, and finds rare ones."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 
 import numpy as np
 import pycrfsuite
@@ -20,6 +21,7 @@ MAX_TRAINING_RUNS = 2_000
 MIN_MARGINAL = 0.9  # the probability that each of a term's tags must have
 _SUFFIX_LENGTHS = {"en": 3, "zh": 1}
 _CRF_SETTINGS = {"max_iterations": 20, "c2": 1.0}
+_SHARED_FOLDER_VARIABLES = "PUBLIC", "PROGRAMDATA"  # they name folders in which any user of Windows may write
 _TAGGED_TERM = re.compile("[BI]I*")
 
 
@@ -101,12 +103,22 @@ def _train_tagger(
     is_term = np.append(accepted, False)
     for start, end in runs.tolist():
         trainer.append(features.of_run(start, end), _bio_labels(candidates, is_term, start, end))
-    with TemporaryDirectory() as scratch:
-        path = str(Path(scratch, "crf"))
-        trainer.train(path)
-        tagger = pycrfsuite.Tagger()
-        with tagger.open(path):
-            yield tagger
+    with TemporaryDirectory(dir=_scratch_folder()) as scratch:
+        path = Path(scratch, "crf")
+        trainer.train(os.fsencode(path))
+        weights = path.read_bytes()
+    tagger = pycrfsuite.Tagger()
+    with tagger.open_inmemory(weights):
+        yield tagger
+
+
+def _scratch_folder() -> str:
+    """Returns a folder for temporary files whose path is in ASCII, if there is one.
+
+    On Windows, crfsuite cannot write to any other, and the usual one has the user's name in it.
+    """
+    folders = [gettempdir(), *filter(None, map(os.environ.get, _SHARED_FOLDER_VARIABLES))]
+    return next((folder for folder in folders if folder.isascii() and os.access(folder, os.W_OK)), folders[0])
 
 
 def _bio_labels(candidates: Candidates, is_term: Array, start: int, end: int) -> list[str]:

@@ -4,6 +4,7 @@ A *unit* is a word, or English words with hyphens between. A *run* is a row of u
 Units that differ at most in case and number are of one *type*.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -28,7 +29,7 @@ STOP_WORDS = frozenset(
     "基于 实现 以及 相应 对应 其他 不同 "
     "发明 实用 新型 实施例 实施 例 申请 本文 方面 情况 问题 们".split()
 )
-_HYPHENS = "-‐‑"
+HYPHENS = "-‐‑"
 _LETTER = regex.compile(r"\p{L}")
 _NOT_A_WORD = regex.compile(
     r"""
@@ -102,7 +103,7 @@ def _unit_starts(tokens: Tokens) -> Array:
         return np.arange(len(tokens))
     alphanumeric = tokens.matching(str.isalnum)
     joining_hyphen = (
-        tokens.matching(_HYPHENS.__contains__)
+        tokens.matching(HYPHENS.__contains__)
         & tokens.touches_previous
         & np.roll(tokens.touches_previous, -1)
         & np.roll(alphanumeric, 1)
@@ -111,14 +112,31 @@ def _unit_starts(tokens: Tokens) -> Array:
     return np.flatnonzero(~(joining_hyphen | np.roll(joining_hyphen, 1)))
 
 
+def _form_names(tokens: Tokens) -> list[str]:
+    """Returns each string of the vocabulary in lower case and the singular.
+
+    A word gets the name that most of its tokens have, so that a slip of the tagger does not make two types of it. One
+    in capitals is a word apart, as *AIDS* is from *aids*.
+    """
+    folded = [normalize(string).casefold() for string in tokens.vocabulary]
+    words = [string if string.isupper() else name for string, name in zip(tokens.vocabulary, folded, strict=True)]
+    is_inflected = tokens.tagged("NOUN", "VERB") & tokens.matching(lambda form: form.endswith("s"))
+    bases = np.where(is_inflected, tokens.lemmas, tokens.forms)
+    pair_codes, counts = np.unique(tokens.forms.astype(np.int64) * len(folded) + bases, return_counts=True)
+    votes = Counter[tuple[str, str]]()
+    for pair_code, count in zip(pair_codes.tolist(), counts.tolist(), strict=True):
+        form, base = divmod(pair_code, len(folded))
+        votes[words[form], folded[base]] += count
+    names = dict(vote for vote, _ in reversed(votes.most_common()))  # the commonest is the last to be stored
+    return [names.get(word, word) for word in words]
+
+
 def _type_names(tokens: Tokens, first_tokens: Array, last_tokens: Array) -> Array:
     """Returns each unit in lower case and the singular, with spaces for hyphens: *Heat-pumps* gives *heat pump*."""
-    folded = [normalize(string).casefold() for string in tokens.vocabulary]
-    plural = tokens.tagged("NOUN") & tokens.matching(lambda form: form.endswith("s"))
-    names = string_array(folded)[np.where(plural, tokens.lemmas, tokens.forms)[last_tokens]]
+    token_names = string_array(_form_names(tokens))[tokens.forms]
+    names = token_names[last_tokens]
     for unit in np.flatnonzero(last_tokens > first_tokens).tolist():
-        modifiers = tokens.forms[first_tokens[unit] : last_tokens[unit] : 2]  # every second token is a hyphen
-        names[unit] = " ".join([*(folded[form] for form in modifiers), names[unit]])
+        names[unit] = " ".join(token_names[first_tokens[unit] : last_tokens[unit] + 1 : 2])  # the others are hyphens
     return names
 
 
