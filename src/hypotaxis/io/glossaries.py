@@ -110,7 +110,8 @@ def _table_entries(table: Table) -> Iterator[TermbaseEntry]:
     filled_cells = {index: list(filter(None, column)) for index, column in enumerate(columns) if any(column)}
     headers = dict(enumerate(table.header))
     source = table.text_indices[0]
-    if _EXTRACTION_HEADERS.issubset(table.header):
+    is_extracted = _EXTRACTION_HEADERS.issubset(table.header)
+    if is_extracted:
         target = table.header.index("translation") if "translation" in table.header else None
     elif headers:
         candidates = {index: cells for index, cells in filled_cells.items() if index in table.text_indices[1:]}
@@ -125,7 +126,7 @@ def _table_entries(table: Table) -> Iterator[TermbaseEntry]:
             continue
         notes = [(headers.get(index, ""), cell) for index, cell in enumerate(cells) if index not in (source, target)]
         yield make_entry(cells[source], cells[target], usable=not any(_forbids(*note) for note in notes))
-    yield from line_entries(untranslated, table.name)
+    yield from map(make_entry, untranslated) if is_extracted else line_entries(untranslated, table.name)
 
 
 def _target_by_header(columns: Mapping[int, list[str]], headers: Mapping[int, str], row_count: int) -> int | None:

@@ -1,11 +1,10 @@
 """Cleans the cells and lines of a glossary, as people write them, into terms of the two languages."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
-from hypotaxis.core.errors import InputWarning
+from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import HAN
 from hypotaxis.io.format import TermbaseEntry
 from hypotaxis.io.layout.list_marks import TERM_NUMBER
@@ -28,20 +27,22 @@ _REMARK = regex.compile(
 _PLACEHOLDER = regex.compile(r"(?i)[\s?？/.…_—–－-]*|#?n/a|n\.a\.|tb[cd]|todo|待定|待译|暂无")
 
 _CHINESE = r"(?<zh> \S* \p{Han} .*? )"
+_LEADING_CHINESE = r"(?<zh> (?: [A-Z\d][A-Za-z\d]* [ ] )? \S* \p{Han} .*? )"  # it may be `USB 接口`
 _ENGLISH = r"(?<en> [^\p{Han}]*? [A-Za-z]{2} [^\p{Han}]*? )"
 _PAIR_MARK = r"\s* (?: =>? | -> | [＝→：\t] | :[ ] | :(?=\D) | [,，] | [ ][-–—][ ] ) \s*"
 _MARKED_PAIR = regex.compile(
-    rf"""{_CHINESE} {_PAIR_MARK} {_ENGLISH}    # 阀门 = valve
+    rf"""{_LEADING_CHINESE} {_PAIR_MARK} {_ENGLISH}    # 阀门 = valve
        | {_ENGLISH} {_PAIR_MARK} {_CHINESE}""",
     regex.VERBOSE,
 )
 _UNMARKED_PAIR = regex.compile(
-    rf"""{_CHINESE} \s+ {_ENGLISH}                # 阀门 valve
+    rf"""{_LEADING_CHINESE} \s+ {_ENGLISH}        # 阀门 valve
        | {_ENGLISH} \s+ {_CHINESE}
        | {_CHINESE} \s* [(（] {_ENGLISH} [)）]    # 阀门（valve）""",
     regex.VERBOSE,
 )
 _LOWER_CASE_WORD = regex.compile("[a-z]{3}")
+_COMMON_WORD = regex.compile(r"\b[a-z]{3,}\b")  # which is no name
 
 
 def make_entry(*cells: str | Sequence[str], usable: bool = True) -> TermbaseEntry:
@@ -91,18 +92,17 @@ def _split_list(term: str) -> list[str]:
 def line_entries(lines: Iterable[str], name: str) -> Iterator[TermbaseEntry]:
     """Yields an entry for each line of a list, which may hold a term and its translation.
 
-    A mere space parts the two only if it does so in most lines that have no mark, since `USB 接口` is one term.
+    A mere space parts the two if it does so in most lines that have no mark, and otherwise only in a line that cannot
+    be one term, as `USB 接口` can.
     """
     lines = [_clean_line(line) for line in lines if line.strip() and not line.startswith(COMMENT_START)]
     unmarked = [line for line in lines if not _MARKED_PAIR.fullmatch(line)]
-    likely_pairs = list(filter(_is_likely_pair, unmarked))
+    likely_pairs = [pair for line in unmarked if (pair := _likely_pair(line))]
     space_parts_pairs = 2 * len(likely_pairs) > len(unmarked)
-    if likely_pairs and not space_parts_pairs:
-        message = f"{name}: {likely_pairs[0]!r} is read as one term."
-        warnings.warn(f"{message} If it holds a translation, put a tab or = before that.", InputWarning, stacklevel=2)
+    plain_pairs = set() if space_parts_pairs else _plain_pairs(likely_pairs, name)
     for line in lines:
         pair = _MARKED_PAIR.fullmatch(line)
-        if not pair and space_parts_pairs:
+        if not pair and (space_parts_pairs or line in plain_pairs):
             pair = _UNMARKED_PAIR.fullmatch(line)
         yield make_entry(pair["zh"], pair["en"]) if pair else make_entry(line)
 
@@ -113,7 +113,32 @@ def _clean_line(line: str) -> str:
     return TERM_NUMBER.sub("", "\t".join(first_cells))
 
 
-def _is_likely_pair(line: str) -> bool:
-    """Tells whether a line is Chinese beside English that is more than an abbreviation."""
+def _likely_pair(line: str) -> regex.Match[str] | None:
+    """Matches a line that is Chinese beside English that is more than an abbreviation."""
     pair = _UNMARKED_PAIR.fullmatch(line)
-    return bool(pair and _LOWER_CASE_WORD.search(pair["en"]))
+    return pair if pair and _LOWER_CASE_WORD.search(pair["en"]) else None
+
+
+def _is_plain_pair(pair: regex.Match[str]) -> bool:
+    """A Chinese term may borrow a name, or a word before its head, but no phrase and no common word as its head."""
+    common_words = _COMMON_WORD.findall(pair["en"])
+    if pair.start("en") < pair.start("zh"):
+        return len(common_words) > 1
+    is_bracketed = pair.end("en") < pair.end()
+    return is_bracketed or bool(common_words) or " " in pair["en"]
+
+
+def _plain_pairs(likely_pairs: Sequence[regex.Match[str]], name: str) -> set[str]:
+    """Returns the lines that are pairs in a list of mostly lone terms, and refuses one that may be either.
+
+    Where no line is a pair, a name before Chinese, as in `Java 虚拟机`, is a part of the term.
+    """
+    plain_pairs = {pair.string for pair in likely_pairs if _is_plain_pair(pair)}
+    for pair in likely_pairs:
+        starts_with_name = pair.start("en") == 0 and not pair["en"].islower()
+        if pair.string not in plain_pairs and (plain_pairs or not starts_with_name):
+            raise InputError(
+                f"{name}: {pair.string!r} may be one term, or a term and its translation. "
+                "Take out the space beside the Chinese for one term, or put = there for two."
+            )
+    return plain_pairs

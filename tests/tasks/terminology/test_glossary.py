@@ -160,5 +160,3 @@ def test_alternatives_are_parted_and_what_belongs_to_a_term_stays(write):
         "外壳": ["shell"],
         "机壳": ["shell"],
     }
-    with pytest.warns(hypotaxis.InputWarning, match="'泵 pump' is read as one term"):
-        assert read_glossary(write("a.txt", "USB 接口\n阀\n泵 pump\n")).terms == ["USB 接口", "阀", "泵 pump"]
