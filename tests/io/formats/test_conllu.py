@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import pytest
 from building import conllu
+from udtools.validator import Validator
 
 import hypotaxis
 from hypotaxis.io.formats.conllu import format_conllu, read_conllu, read_segments
@@ -12,6 +15,14 @@ def test_what_is_written_reads_back():
         ((comments, read_back),) = read_conllu(format_conllu(sentence, {"sent_id": "7"}).split("\n"), "test")
         assert comments == {"sent_id": "7", "text": sentence.text}
         assert all((getattr(read_back, name) == getattr(sentence, name)).all() for name in COLUMNS)
+
+
+def test_what_parse_writes_passes_the_validators_first_level(write):
+    lines = [f"It{space}rains{space}{space}now." for space in "\u3000\xa0\u202f\u2003\u2028\x85\x0b\x1f \t"]
+    lines += ["雨\u3000停了。", "The cafe\u0301 has 5 \u2126.", "\uf90a很贵。"]
+    hypotaxis.parse(lines, glossary=["It rains"], output="r.conllu")
+    assert Validator(lang="ud", level=1).validate_files(["r.conllu"]).passed()
+    assert "\tSpacesAfter=\\u3000\\u3000\n" in Path("r.conllu").read_text("utf-8")
 
 
 def test_ranges_and_empty_nodes_are_no_words():

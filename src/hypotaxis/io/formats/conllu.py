@@ -1,6 +1,7 @@
 """CoNLL-U, the format of Universal Dependencies."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -31,7 +32,7 @@ _FIRST_WORD = re.compile(
     re.VERBOSE,
 )
 _LINE_NUMBER = re.compile(r"[1-9]\d{0,7}")
-_SPACE_ESCAPES = str.maketrans({" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"})
+_SPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}  # any other space is written as in \u3000
 _TO_ONE_LINE = str.maketrans(dict.fromkeys("\t\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029", " "))
 
 
@@ -178,18 +179,19 @@ def _spacing_note(gap: str) -> str:
         return "SpaceAfter=No"
     if gap == " " or not gap.isspace():
         return "_"
-    return f"SpacesAfter={gap.translate(_SPACE_ESCAPES).translate(_TO_ONE_LINE)}"
+    return "SpacesAfter=" + "".join(_SPACE_ESCAPES.get(space, rf"\u{ord(space):04X}") for space in gap)
 
 
 _USUAL_SPACING_NOTES = {gap: _spacing_note(gap) for gap in ("", " ")}
 
 
 def format_comments(comments: Comments) -> str:
-    return "".join(f"# {key} = {text}".translate(_TO_ONE_LINE) + "\n" for key, text in comments.items())
+    lines = (f"# {key} = {text}".translate(_TO_ONE_LINE) + "\n" for key, text in comments.items())
+    return unicodedata.normalize("NFC", "".join(lines))
 
 
 def format_conllu(sentence: Sentence, comments: Comments) -> str:
-    """The sentence's comments and rows, with the empty line that ends it."""
+    """The sentence's comments and rows, with the empty line that ends it. CoNLL-U demands Unicode's NFC."""
     gaps = [*slices(sentence.text, sentence.ends[:-1], sentence.starts[1:]), " "]
     is_usual = _USUAL_SPACING_NOTES.keys() >= set(gaps)  # then no Python function runs for each word
     misc = map(_USUAL_SPACING_NOTES.__getitem__ if is_usual else _spacing_note, gaps)
@@ -206,7 +208,8 @@ def format_conllu(sentence: Sentence, comments: Comments) -> str:
         misc,
         strict=True,
     )
-    return format_comments(comments | {"text": sentence.text}) + "\n".join([*map("\t".join, rows), "\n"])
+    table = "\n".join([*map("\t".join, rows), "\n"])
+    return format_comments(comments | {"text": sentence.text}) + unicodedata.normalize("NFC", table)
 
 
 def _sniff(file: InputFile) -> bool:
