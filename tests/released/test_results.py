@@ -7,9 +7,11 @@ indices, and `summary.json` is what that run returned. The recogniser is tiny, a
 import json
 import shutil
 
+import openpyxl
 import pytest
 
 import hypotaxis
+from hypotaxis.metrics.catalogue import MEASURES
 from hypotaxis.recognition.corpus import read_corpus, train_dev_split
 
 
@@ -42,6 +44,14 @@ def test_a_result_is_selected_from_and_written_in_every_format(released, tmp_pat
     assert [record["segment"] for record in selection.segments] == [7, 8]
     assert all(path.stat().st_size for path in outputs)
     assert "2 segments" in str(selection)
+
+
+def test_a_workbook_has_no_column_for_a_measure_that_came_later(released, tmp_path, monkeypatch):
+    monkeypatch.setattr("hypotaxis.results.summary.MEASURES", MEASURES | {"later": MEASURES["depth"]})
+    hypotaxis.report(released / "results" / "result.jsonl", output=tmp_path / "r.xlsx")
+    header = next(openpyxl.load_workbook(tmp_path / "r.xlsx")["Groups"].values)
+    assert "depth" in header
+    assert "later" not in header
 
 
 def test_a_labelled_corpus_gives_all_its_sentences(released):

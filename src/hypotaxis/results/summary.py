@@ -163,9 +163,10 @@ def values_of(side: MeasuredSide) -> MeasureValues:
 
 
 def keys_of(*sides: MeasuredSide) -> list[str]:
-    """Returns the keys of all the measures, and then those of the established indices that these sides have."""
-    side_keys = (key for side in sides for key in values_of(side))
-    return list(dict.fromkeys([*MEASURES, *side_keys]))
+    """Returns the keys that these sides have: first the measures in their order, and then the established indices."""
+    side_keys = dict.fromkeys(key for side in sides for key in values_of(side))
+    measure_keys = [key for key in MEASURES if key in side_keys]
+    return list(dict.fromkeys([*measure_keys, *side_keys]))
 
 
 def index_keys_of(*sides: MeasuredSide) -> list[str]:
