@@ -1,4 +1,4 @@
-"""Edits a file's text in place, so that all else stays as it was, letter for letter."""
+"""Edits a text in place, so that all else stays as it was, letter for letter."""
 
 from collections.abc import Iterable
 from itertools import accumulate

@@ -77,6 +77,12 @@ def test_tags_follow_their_words():
     assert text == "He bought <b>books</b> <i>yesterday</i>."
 
 
+def test_a_closing_tag_without_a_partner_does_not_come_to_close_another():
+    answers = {"他昨天买了书。": "He bought books yesterday."}
+    text, _ = draft("他昨天</i>买了<i>书。", answers.get)
+    assert text.index("</i>") < text.index("<i>")
+
+
 def test_placeholders_that_are_filled_in_order_are_marked_where_they_swap():
     answers = {"在%s中找到%d个。": "Found %d in %s.", "在X1中找到X2个。": "Found X2 in X1."}
     assert draft("在%s中找到%d个。", answers.get) == ("Found %d in %s.", "placed")

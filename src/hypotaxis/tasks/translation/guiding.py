@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import regex
 
 from hypotaxis.core.language import OTHER_LANGUAGE, Language, weighted_length
+from hypotaxis.io.splicing import Edit, splice
 from hypotaxis.parsing.domain import with_vocabulary
 from hypotaxis.parsing.glossary import Glossary, TermMatch
 from hypotaxis.parsing.inflection import plural_of_phrase
@@ -20,7 +21,7 @@ from hypotaxis.tasks.translation.repairs.faults import Requirements
 from hypotaxis.tasks.translation.repairs.terms import is_article
 from hypotaxis.tasks.translation.reranking import USUAL_LENGTH_RATIO
 from hypotaxis.tasks.translation.screening import usable_candidates
-from hypotaxis.tasks.translation.splicing import Edit, apply_edits, apply_verbatim
+from hypotaxis.tasks.translation.splicing import apply_edits
 from hypotaxis.tasks.translation.stand_ins import StandIns
 
 MIN_LENGTH_SHARE = 0.75  # of the plain translation's length; a shorter one has won its terms by leaving something out
@@ -103,7 +104,7 @@ class _Plan:
             if match in by_stand_in:
                 text = stand_ins.code(renderings.index(text))
             edits.append(Edit(match.start, match.end, f" {text} "))
-        return _Hinted(" ".join(apply_verbatim(required.source, edits).split()), stand_ins, renderings)
+        return _Hinted(" ".join(splice(required.source, edits).split()), stand_ins, renderings)
 
 
 def _better(required: Requirements, draft: str, rivals: Iterable[str]) -> str:

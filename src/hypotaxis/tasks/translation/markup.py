@@ -1,23 +1,20 @@
 """Takes the tags that stand in a text out of it, and puts them around the same words in its draft."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import regex
 
 from hypotaxis.core.protected_text import Protected, find_protected
+from hypotaxis.io.inline import Code, Role, Run, TaggedText, Token
+from hypotaxis.tasks.translation.code_placement import place_codes
+from hypotaxis.tasks.translation.correspondence import Correspondence
 from hypotaxis.tasks.translation.projection import Projection
-from hypotaxis.tasks.translation.splicing import Edit, apply_verbatim
+from hypotaxis.tasks.translation.shown_source import ShownSource, show_text
 
 _TAG_NAME = regex.compile(r"[<\[](?<closing>/)?(?<name>[\w:.-]+)")
 _BARE_NAME = regex.compile(r"<(?<name>[A-Za-z][\w.-]*)>")
 _LEADING_TAG = regex.compile(r"[<\[{](?!/)")  # which belongs to the word after it
 _HTML_NAMES = frozenset("a b i u s p q br hr em strong span div code kbd sub sup small font li ul ol td tr th".split())
-
-
-class Tag(NamedTuple):
-    offset: int  # in the text without tags
-    text: str
 
 
 def pair_tags(tags: Sequence[str]) -> dict[int, int]:
@@ -46,35 +43,38 @@ def _is_markup(stretch: Protected, text: str) -> bool:
     return stretch.kind in ("tag", "footnote")
 
 
-def strip_tags(text: str) -> tuple[str, list[Tag]]:
-    """Returns a text without its tags and footnote numbers, and those."""
-    prose = ""
-    tags = []
-    copied_up_to = 0
+def _codes(tags: Sequence[str]) -> list[Code]:
+    """A closing tag without a partner keeps its place among the others, so that it does not come to close one."""
+    openings = {closing: opening for opening, closing in pair_tags(tags).items()}
+    codes = []
+    for index, tag in enumerate(tags):
+        if index in openings:
+            codes.append(Code(Role.CLOSE, tag, pair=openings[index]))
+        elif _LEADING_TAG.match(tag):
+            codes.append(Code(Role.OPEN, tag, pair=index))
+        else:
+            codes.append(Code(Role.ANCHOR, tag, keeps_order=bool(_TAG_NAME.match(tag))))
+    return codes
+
+
+def strip_tags(text: str) -> ShownSource:
+    """Returns a text whose tags and footnote numbers have become codes, which show nothing."""
     stretches = [stretch for stretch in find_protected(text) if _is_markup(stretch, text)]
-    for stretch in stretches:
-        prose += text[copied_up_to : stretch.start]
-        tags.append(Tag(len(prose), stretch.text))
+    tokens: list[Token] = []
+    last_character = ""
+    copied_up_to = 0
+    for stretch, code in zip(stretches, _codes([stretch.text for stretch in stretches]), strict=True):
+        prose = text[copied_up_to : stretch.start]
+        tokens += [Run(prose), code]
+        last_character = prose[-1:] or last_character
         copied_up_to = stretch.end
-        parts_words = regex.fullmatch(r"\p{Latin}{2}", prose[-1:] + text[stretch.end : stretch.end + 1])
+        parts_words = regex.fullmatch(r"\p{Latin}{2}", last_character + text[stretch.end : stretch.end + 1])
         if parts_words and stretch.text.lower().startswith(("<br", "<hr")):
-            prose += " "
-    return prose + text[copied_up_to:], tags
+            tokens.append(Run(" "))
+    return show_text([*tokens, Run(text[copied_up_to:])])
 
 
-def restore_tags(draft: str, tags: Sequence[Tag], projection: Projection) -> str:
-    """Returns the draft with the tags. Where their words have crossed, they keep their order and so their nesting."""
-    texts = [tag.text for tag in tags]
-    pairs = pair_tags(texts)
-    offsets = [projection.point(tag.offset, trailing=not _LEADING_TAG.match(tag.text)) for tag in tags]
-    for opening, closing in pairs.items():
-        offsets[opening], offsets[closing] = projection.stretch(tags[opening].offset, tags[closing].offset)
-
-    closes_words = {closing for opening, closing in pairs.items() if offsets[opening] < offsets[closing]}
-    order = sorted(range(len(tags)), key=lambda index: (offsets[index], index not in closes_words))
-    new_pairs = pair_tags([texts[index] for index in order])
-    if {order[opening]: order[closing] for opening, closing in new_pairs.items()} == pairs:
-        texts = [texts[index] for index in order]
-    return apply_verbatim(
-        draft, [Edit(offset, offset, text) for offset, text in zip(sorted(offsets), texts, strict=True)]
-    )
+def restore_tags(draft: str, source: ShownSource, projection: Projection) -> str:
+    """Returns the draft with the tags that `strip_tags` took out of its source."""
+    placed = place_codes(source, Correspondence(source, [draft], [projection]))
+    return str(TaggedText.of(placed.tokens))

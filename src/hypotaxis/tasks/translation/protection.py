@@ -8,11 +8,13 @@ from typing import Self
 import regex
 
 from hypotaxis.core.protected_text import count_protected, find_protected
+from hypotaxis.io.inline import Code
+from hypotaxis.io.splicing import Edit, splice
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.tasks.translation.draft import Draft
-from hypotaxis.tasks.translation.markup import Tag, pair_tags, restore_tags, strip_tags
+from hypotaxis.tasks.translation.markup import pair_tags, restore_tags, strip_tags
 from hypotaxis.tasks.translation.projection import project
-from hypotaxis.tasks.translation.splicing import Edit, apply_verbatim
+from hypotaxis.tasks.translation.shown_source import ShownSource
 from hypotaxis.tasks.translation.stand_ins import StandIns
 
 DraftAll = Callable[[Sequence[str]], Mapping[str, Draft]]
@@ -48,14 +50,14 @@ class _Masked:
     """A source without its tags, and with a stand-in for each other protected stretch."""
 
     text: str
-    prose: str  # the source without its tags
-    tags: list[Tag]
+    untagged: ShownSource
     stand_ins: StandIns
     originals: list[str]  # for which the stand-ins stand
 
     @classmethod
     def of(cls, source: str) -> Self:
-        prose, tags = strip_tags(source)
+        untagged = strip_tags(source)
+        prose = untagged.text
         stand_ins = StandIns.for_source(prose)
         spans: list[tuple[int, int]] = []
         for start, end, *_ in find_protected(prose):
@@ -63,8 +65,12 @@ class _Masked:
                 start, _ = spans.pop()
             spans.append((start, end))
         edits = [_set_apart(prose, *span, stand_ins.code(index), _WORD_CHARACTER) for index, span in enumerate(spans)]
-        text = " ".join(apply_verbatim(prose, edits).split())
-        return cls(text, prose, tags, stand_ins, [prose[start:end] for start, end in spans])
+        text = " ".join(splice(prose, edits).split())
+        return cls(text, untagged, stand_ins, [prose[start:end] for start, end in spans])
+
+    @property
+    def has_tags(self) -> bool:
+        return any(isinstance(token, Code) for token in self.untagged.tokens)
 
     def without_strays(self, draft: str) -> str:
         """Returns a draft without the stand-ins that it has garbled or repeated."""
@@ -74,7 +80,7 @@ class _Masked:
             if index not in expected:
                 removals.append(Edit(len(draft[:start].rstrip()), end, ""))
             expected.discard(index)
-        return apply_verbatim(draft, removals).strip()
+        return splice(draft, removals).strip()
 
     def dropped(self, draft: str) -> list[tuple[int, int]]:
         """Returns the offset in the masked source, and the index, of each stand-in that a draft lacks."""
@@ -83,7 +89,7 @@ class _Masked:
 
     def unmask(self, draft: str) -> str:
         edits = [Edit(start, end, self.originals[index]) for start, end, index in self.stand_ins.find(draft)]
-        return apply_verbatim(draft, [_set_apart(draft, *edit, _WORD_CHARACTER) for edit in edits])
+        return splice(draft, [_set_apart(draft, *edit, _WORD_CHARACTER) for edit in edits])
 
 
 def _set_apart(text: str, start: int, end: int, addition: str, takes_space_after: regex.Pattern[str]) -> Edit:
@@ -107,16 +113,16 @@ def _with_dropped(masks: Sequence[_Masked], drafts: Sequence[str], model: Model)
             _set_apart(draft, offset, offset, " ".join(codes), _TAKES_SPACE_AFTER)
             for offset, codes in sorted(codes_by_offset.items())
         ]
-        completed[index] = apply_verbatim(draft, edits)
+        completed[index] = splice(draft, edits)
     return completed
 
 
 def _with_tags(masks: Sequence[_Masked], drafts: Sequence[str], model: Model) -> list[str]:
     completed = list(drafts)
-    tagged = [index for index, mask in enumerate(masks) if mask.tags]
-    projections = project([masks[index].prose for index in tagged], [drafts[index] for index in tagged], model)
+    tagged = [index for index, mask in enumerate(masks) if mask.has_tags]
+    projections = project([masks[index].untagged.text for index in tagged], [drafts[index] for index in tagged], model)
     for index, projection in zip(tagged, projections, strict=True):
-        completed[index] = restore_tags(drafts[index], masks[index].tags, projection)
+        completed[index] = restore_tags(drafts[index], masks[index].untagged, projection)
     return completed
 
 

@@ -4,7 +4,7 @@ import regex
 
 from hypotaxis.core.language import HAN
 from hypotaxis.core.protected_text import blank_protected
-from hypotaxis.tasks.translation.splicing import Edit, apply_verbatim
+from hypotaxis.io.splicing import Edit, splice
 
 _FULL_WIDTH = str.maketrans(",;:?!().", "，；：？！（）。")
 _PROTECTED_FILLER = "\ufffc"  # the object replacement character
@@ -54,7 +54,7 @@ def full_width(draft: str, source: str) -> str:
             start = max(len(draft[:start].rstrip(" ")), previous_end)
             previous_end = len(draft) - len(draft[end:].lstrip(" "))
             edits.append(Edit(start, previous_end, mark))
-    return apply_verbatim(draft, edits)
+    return splice(draft, edits)
 
 
 def _around(match: regex.Match[str], marks: str) -> dict[tuple[int, int], str]:

@@ -72,6 +72,13 @@ def _is_hidden(token: Token) -> bool:
     return isinstance(token, Code) and token.role in (Role.ANCHOR, Role.VARIABLE)
 
 
+def show_text(tokens: Inline) -> ShownSource:
+    """Shows only the text that the tokens have, as one part."""
+    texts = [token.text for token in tokens]
+    text = "".join(texts)
+    return ShownSource(text, tokens, _spans(texts), [(0, len(text))], frozenset())
+
+
 def show(tokens: Inline, is_in_memory: Callable[[str], bool]) -> ShownSource:
     """Shows `Deleted <ph/> files` as `Deleted {0} files`, unless the memory has it in a form without stand-ins."""
     variables = _word_variables(tokens)

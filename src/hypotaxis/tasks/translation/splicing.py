@@ -1,23 +1,16 @@
 """Puts text into a draft, with the spaces, capitals and articles that it needs there."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import regex
+
+from hypotaxis.io.splicing import Edit
 
 _VOWEL_SOUND = regex.compile(r"(?!uni|us[ea]|eu|one)[aeiou]")
 _FINAL_ARTICLE = regex.compile(r"(\ba|^A)n? ?$")
 _TAKES_SPACE_AFTER = regex.compile(r"[A-Za-z\d),;]")
 _TAKES_SPACE_BEFORE = regex.compile(r"[A-Za-z\d(]")
 _LETTER = regex.compile(r"\p{L}")
-
-
-class Edit(NamedTuple):
-    """Text that takes the place of a span. An insertion has an empty span."""
-
-    start: int
-    end: int
-    text: str
 
 
 def apply_edits(draft: str, edits: Iterable[Edit]) -> str:
@@ -32,16 +25,6 @@ def apply_edits(draft: str, edits: Iterable[Edit]) -> str:
         text = _concatenate(_fit_article(text, addition), addition)
         copied_up_to = max(end, copied_up_to)
     return _concatenate(text, draft[copied_up_to:]).strip()
-
-
-def apply_verbatim(text: str, edits: Iterable[Edit]) -> str:
-    """Makes the edits, which must be in order and apart, and changes nothing else."""
-    parts = []
-    copied_up_to = 0
-    for start, end, addition in edits:
-        parts += [text[copied_up_to:start], addition]
-        copied_up_to = end
-    return "".join(parts) + text[copied_up_to:]
 
 
 def _fit_article(text: str, next_word: str) -> str:

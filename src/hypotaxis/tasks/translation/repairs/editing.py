@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from hypotaxis.core.language import OTHER_LANGUAGE, Language
+from hypotaxis.io.splicing import Edit
 from hypotaxis.parsing.domain import with_vocabulary
 from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.pipeline.loading import Model
@@ -11,7 +12,7 @@ from hypotaxis.tasks.translation.repairs.aligned_draft import AlignedDraft, Word
 from hypotaxis.tasks.translation.repairs.dictionary import Dictionary
 from hypotaxis.tasks.translation.repairs.numerals import find_numeral_edits, restore_label
 from hypotaxis.tasks.translation.repairs.terms import find_term_edits
-from hypotaxis.tasks.translation.splicing import Edit, apply_edits
+from hypotaxis.tasks.translation.splicing import apply_edits
 
 
 class Repair(NamedTuple):
