@@ -85,6 +85,12 @@ def test_xliff_keeps_its_tags_in_every_output(run, write):
     assert run("clean", "b.tmx").out == tagged
 
 
+def test_documents_lose_their_tags_only_on_request(run, write):
+    write("a.xlf", XLIFF.format(GOOD_UNIT))
+    assert "Add --strip-tags" in run("clean", "a.xlf", "--documents").err
+    assert "门开了。" in run("clean", "a.xlf", "--documents", "--strip-tags").out
+
+
 def test_a_catalogue_keeps_its_entries_whole(run, write):
     header = 'msgid ""\nmsgstr "Language: zh\\n"\n\n'
     good = '#: a.py:1\nmsgid "The **door** opened."\nmsgstr "**门** 开了。"\n'

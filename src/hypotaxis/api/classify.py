@@ -11,7 +11,7 @@ from hypotaxis.io.writer import writing_rows
 from hypotaxis.pipeline.stream import Progress
 from hypotaxis.pipeline.workers import Workers
 from hypotaxis.tasks.classification.features import parse_into_bags
-from hypotaxis.tasks.classification.labelling import Classification, label_texts, warn_of_other_language
+from hypotaxis.tasks.classification.labelling import Classification, check_language, label_texts
 from hypotaxis.tasks.classification.stored import StoredClassifier
 from hypotaxis.tasks.texts import paths_of, read_texts
 
@@ -25,7 +25,7 @@ def classify(
     progress: Progress | None = None,
     **options: Unpack[FixedModelOptions],
 ) -> list[Classification]:
-    """Labels each text. It warns of texts in a language that the classifier did not learn from.
+    """Labels each text. One in a language that the classifier did not learn from gets no label, and a warning.
 
     Args:
         *texts: A string or the `Path` of a file is one text. A list has a text an item, a table one a row, and a
@@ -39,16 +39,16 @@ def classify(
 
     Returns:
         A dict for each text, with its `file`, `line` and `id`, its `label`, and its `margin` over the `runner_up`.
-        A margin near 0 is unsure. For a text with no word, the last three are None.
+        A margin near 0 is unsure. For a text with no word or in such a language, the last three are None.
 
     Raises:
-        InputError: If the folder holds no classifier, or its parser has been changed.
+        InputError: If the folder holds no classifier, its parser has been changed, or it knows the language of no text.
     """
     settings = Options.of(classify, options)
     term_list = read_glossary(glossary, settings.encoding)
     stored = StoredClassifier.load(Path(classifier))
     documents = read_texts(texts, settings.encoding, lines)
-    warn_of_other_language(stored.classifier, documents)
+    check_language(stored.classifier, documents)
 
     terms = list(stored.terms)
     input_paths = paths_of(documents)

@@ -1,12 +1,11 @@
 """`clean`: keeps the sound pairs of a corpus, and says why it dropped the others."""
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
 from hypotaxis.core.atomic import Output, Outputs, output_paths
-from hypotaxis.core.errors import InputError, InputWarning
+from hypotaxis.core.errors import InputError
 from hypotaxis.core.options import RunOptions
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.layout.table import Columns
@@ -75,7 +74,8 @@ def clean(
     if len(output_paths(all_paths)) < len(all_paths):
         raise InputError(f"{dropped_paths[0]} is named for both the kept pairs and the dropped. Name two files.")
     stream = Stream(texts, SideParser(model, read_glossary(glossary, encoding)), workers, progress)
-    if loses_tags(texts) and not strip_tags:
-        message = f"With --documents, only the text of {texts.name} is written, without its inline tags."
-        warnings.warn(message, InputWarning, stacklevel=2)
+    if not strip_tags and loses_tags(texts):
+        raise InputError(
+            f"{texts.name} has inline tags, which --documents cannot keep. Add --strip-tags to write only its text."
+        )
     return clean_corpus(stream, allowed, kept_paths, dropped_paths, keep_tags=not strip_tags)

@@ -132,6 +132,7 @@ def translate(
             checklist.add(segment)
             if keep:
                 drafts.append(segment.unit.target)
+        checklist.refuse_mere_copy()
     checklist.warn()
     return drafts
 

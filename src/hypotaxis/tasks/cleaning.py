@@ -12,6 +12,7 @@ from hypotaxis.core.atomic import open_output
 from hypotaxis.core.language import Language
 from hypotaxis.core.normalization import fingerprint
 from hypotaxis.core.records import SegmentRecord
+from hypotaxis.io.inline import Code, Role
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.writer import MESSAGES, writing_rows
 from hypotaxis.metrics.quality.flags import DECLARED_FLAGS
@@ -67,8 +68,12 @@ def verbatim_outputs(texts: ParallelText, outputs: Sequence[Path]) -> list[Path]
 
 
 def loses_tags(texts: ParallelText) -> bool:
-    """Whether some input may have inline tags that cannot be written, because its sentences are aligned anew."""
-    return texts.documents and any(text.reader.tagged_cells for part in texts.parts for text in part.inputs)
+    """Whether some input has inline tags that cannot be written, because its sentences are aligned anew."""
+    if not texts.documents:
+        return False
+    readers = (text.reader for part in texts.parts for text in part.inputs)
+    cells = (cell for reader in readers if reader.tagged_cells for row in reader.tagged_cells() for cell in row)
+    return any(isinstance(token, Code) and token.role is not Role.WRAP for cell in cells for token in cell.tokens)
 
 
 def _tagged_cells(texts: ParallelText) -> Iterator[list[str | None]]:

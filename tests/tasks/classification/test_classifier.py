@@ -168,4 +168,7 @@ def test_case_does_not_matter_and_the_unknown_is_warned_of(thesaurus):
         hypotaxis.similarity("xqzjk", "wvbnq")
     hypotaxis.train_classifier(TEXTS, output="made", concepts=thesaurus)
     with pytest.warns(hypotaxis.InputWarning, match="texts in English: 1 of 2"):
-        hypotaxis.classify(["A dog ran.", "狗跑了。"], classifier="made")
+        rows = hypotaxis.classify(["A dog ran.", "狗跑了。"], classifier="made")
+    assert [row["label"] is None for row in rows] == [True, False]
+    with pytest.raises(hypotaxis.InputError, match="cannot label texts in English"):
+        hypotaxis.classify("A dog ran.", classifier="made")

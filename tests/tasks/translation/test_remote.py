@@ -119,8 +119,9 @@ def test_a_draft_keeps_the_number_that_word_shows(server, write):
 
 
 def test_text_in_the_target_language_is_not_copied_silently(server):
-    with pytest.warns(hypotaxis.InputWarning, match="in Chinese already"):
-        hypotaxis.translate("门开了。", to="zh", translator=server.url)
+    with pytest.raises(hypotaxis.InputError, match="in Chinese already"):
+        hypotaxis.translate("门开了。", to="zh", translator=server.url, output="out.txt")
+    assert not Path("out.txt").exists()
 
 
 @pytest.mark.parametrize(

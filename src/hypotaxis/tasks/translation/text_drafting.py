@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from hypotaxis.core.arrays import chunks
-from hypotaxis.core.errors import InputWarning
+from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.language import LANGUAGE_NAMES, OTHER_LANGUAGE, Language
 from hypotaxis.core.segment import cell_text
 from hypotaxis.io.original import DraftUnit
@@ -132,17 +132,19 @@ class Checklist:
         for note in segment.notes - {"memory"}:
             self._lines_by_note[note].append(segment.line)
 
+    def refuse_mere_copy(self) -> None:
+        """Raises if the text is in the target language, and so none of it was translated."""
+        if self._all_copied and self._text.languages[0] == self._to:
+            raise InputError(
+                f"{self._text.name} is in {LANGUAGE_NAMES[self._to]} already, so there is nothing to translate. "
+                f"Did you mean --to {OTHER_LANGUAGE[self._to]}?"
+            )
+
     def warn(self) -> None:
         """Issues a warning for each kind of note, at the caller of the function that calls this."""
         name = self._text.name
         if self._kept_count:
             log.info("Translations that %s has are kept: %s. --overwrite replaces them.", name, f"{self._kept_count:,}")
-        if self._all_copied and self._text.languages[0] == self._to:
-            message = (
-                f"{name} is in {LANGUAGE_NAMES[self._to]} already, so it was only copied. "
-                f"Did you mean --to {OTHER_LANGUAGE[self._to]}?"
-            )
-            warnings.warn(message, InputWarning, stacklevel=3)
         for note, lines in self._lines_by_note.items():
             if lines:
                 warnings.warn(f"{name}, line {_list_lines(lines)}: {NOTES[note]}", InputWarning, stacklevel=3)
