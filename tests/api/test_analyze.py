@@ -143,7 +143,7 @@ def test_what_is_no_text_is_refused(texts):
 
 
 def test_unspaced_chinese_is_not_taken_for_tokenised_in_silence():
-    with pytest.warns(hypotaxis.InputWarning, match="no spaces"):
+    with pytest.raises(hypotaxis.InputError, match="no spaces"):
         hypotaxis.parse("学生喜欢音乐。", pretokenized=True)
 
 

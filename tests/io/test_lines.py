@@ -1,6 +1,6 @@
 import pytest
 
-from hypotaxis import InputError, InputWarning, parse
+from hypotaxis import InputError, parse
 from hypotaxis.core.limits import MAX_LINE_LENGTH
 from hypotaxis.io.lines import open_lines
 
@@ -30,10 +30,10 @@ def test_chinese_that_begins_after_much_ascii_is_still_told(write):
     assert list(open_lines(path, "source"))[-3:] == SIMPLIFIED
 
 
-def test_gbk_that_is_valid_utf8_is_read_when_named_and_else_warned_of(write):
+def test_gbk_that_is_valid_utf8_is_read_when_named_and_else_refused(write):
     path = write("a.txt", "芯片系统", "gbk")
     assert parse(path, encoding="gbk")[0].text == "芯片系统"
-    with pytest.warns(InputWarning, match="No Chinese was found"):
+    with pytest.raises(InputError, match="No Chinese was found"):
         parse(path)
 
 

@@ -66,12 +66,10 @@ class Input:
             [row[column] for row in sample_rows if any(map(str.isalpha, row[column]))]
             for column in range(len(self.names))
         ]
-        if looks_misdecoded("".join(cell for row in sample_rows for cell in row)):
-            warnings.warn(
+        if self.path and looks_misdecoded("".join(cell for row in sample_rows for cell in row)):
+            raise InputError(
                 f"No Chinese was found in {self.name}, and little English. If it is Chinese, name its encoding, "
-                "as in --encoding gb18030.",
-                InputWarning,
-                stacklevel=2,
+                "as in --encoding gb18030."
             )
 
     def _scan(self) -> list[list[str]]:

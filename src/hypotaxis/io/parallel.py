@@ -141,11 +141,11 @@ class ParallelText:
             warnings.warn(f"{message} Put a pair on one line, with a tab between.", InputWarning, stacklevel=3)
 
     def check_tokenized(self) -> None:
-        """Warns of each text that is said to be cut into words, and is not."""
+        """Refuses a text that is said to be cut into words, and is not."""
         for name, sample in zip(self.names, self.samples, strict=True):
             if looks_untokenized(sample):
                 message = f"{name} has no spaces between its Chinese words."
-                warnings.warn(f"{message} Leave out --pretokenized to have them found.", InputWarning, stacklevel=2)
+                raise InputError(f"{message} Leave out --pretokenized to have them found.")
 
     def _lone_file_sample(self) -> list[str]:
         """Returns the first lines if this is one file of plain text or paragraphs, a segment each, and else none."""
