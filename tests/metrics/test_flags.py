@@ -21,6 +21,7 @@ STORM = (
     ",/10/punct rescue/9/compound boats/10/nsubj carried/3/parataxis/VERB stranded/12/amod/ADJ farmers/10/obj "
     "inland/10/advmod/ADV ./3/punct"
 )
+FRENCH = "Le/2/det/DET menuisier/3/nsubj répare/0/root/VERB les/6/det/DET vieilles/6/amod/ADJ chaises/3/obj"
 LOOP = "and/2/cc/CCONJ again/0/root/ADV " + "and/2/cc/CCONJ again/2/conj/ADV " * 5
 CHAIRS_LINKS = "0-1 1-2 2-3 3-4 5-5 6-6"
 ALL_LINKS = CHAIRS_LINKS + "".join(f" {word}-{word}" for word in range(7, 18))
@@ -42,6 +43,7 @@ def test_a_faithful_translation_has_no_flag():
     [
         ("empty", CHINESE, [], ""),
         ("no_source", [], [CHAIRS], ""),
+        ("other_language", CHINESE, [FRENCH], ""),
         ("untranslated", CHINESE, CHINESE, ""),
         ("looping", CHINESE, [CHAIRS, LOOP], CHAIRS_LINKS),
         ("omitted", CHINESE, [CHAIRS], CHAIRS_LINKS),

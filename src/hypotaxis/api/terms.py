@@ -1,8 +1,7 @@
 """`terms`: the terms and names of a text, or a bilingual glossary from parallel text."""
 
-import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Unpack
@@ -89,7 +88,7 @@ def _open_inputs(
     texts: Sequence[Text], encoding: str | None, columns: Columns | None, documents: bool
 ) -> list[ParallelText]:
     """Opens each text, but takes two texts in the two languages for a source and its translation."""
-    texts = [text if isinstance(text, str | os.PathLike) else list(text) for text in texts]  # they may be read twice
+    texts = [list(text) if isinstance(text, Iterator) else text for text in texts]  # they may be read twice
     inputs = [ParallelText(text, encoding=encoding, columns=columns, documents=documents) for text in texts]
     languages = sorted(str(language) for text in inputs for language in text.languages)
     if len(inputs) == 2 and languages == ["en", "zh"]:

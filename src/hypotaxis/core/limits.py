@@ -6,6 +6,7 @@ MAX_CONDITION_LENGTH = 2_000  # characters
 MAX_CONDITION_DEPTH = 50
 MAX_RECORD_LENGTH = 100_000_000  # characters in a line of a saved result
 MAX_COLUMNS = 5_000  # of a table; a result has about a thousand a text with all indices
+MAX_SHEET_ROWS = 1_048_576  # Excel's limit
 MAX_TEXTS = 200  # in one run, since each two translations are compared
 MAX_JSON_KEYS = 1_000
 MAX_JSON_DEPTH = 50

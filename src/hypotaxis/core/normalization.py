@@ -1,6 +1,7 @@
 """The normal form of text, which the networks read. It has the text's length, so offsets hold for both."""
 
 import hashlib
+import unicodedata
 from functools import cache
 
 import opencc
@@ -13,6 +14,25 @@ _TO_ASCII = {code + _FULL_WIDTH_OFFSET: code for code in range(ord("!"), ord("~"
 _CHINESE_PUNCTUATION = "，；：！？（）"
 _TO_USUAL_IN_CHINESE = {wide: narrow for wide, narrow in _TO_ASCII.items() if chr(wide) not in _CHINESE_PUNCTUATION}
 _TO_USUAL_IN_CHINESE |= str.maketrans("「」『』妳｡､\0", "“”‘’你。、 ")
+
+# PDFs give radicals and compatibility characters for the usual ones that share their glyphs.
+_DECOMPOSING_BLOCKS = range(0x2F00, 0x2FD6), range(0xF900, 0xFADA), range(0x2F800, 0x2FA1E)
+# These radicals have no decomposition, so they follow Unicode's Equivalent_Unified_Ideograph.
+_SUPPLEMENT_RADICALS = (
+    "⺁⺂⺃⺄⺅⺆⺇⺈⺉⺊⺋⺌⺍⺎⺏⺐⺑⺒⺓⺔⺕⺖⺗⺘⺙⺛⺜⺝⺞⺟⺠⺡⺢⺣⺤⺥⺦⺧"
+    "⺨⺩⺪⺫⺬⺭⺮⺯⺰⺱⺲⺳⺴⺵⺶⺷⺸⺹⺺⺻⺼⺽⺾⺿⻀⻁⻂⻃⻄⻅⻆⻇⻈⻉⻊⻋⻌⻍"
+    "⻎⻏⻐⻑⻒⻓⻔⻕⻖⻗⻘⻙⻚⻛⻜⻝⻞⻟⻠⻡⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲⻳"
+)
+_SUPPLEMENT_IDEOGRAPHS = (
+    "厂乛乚乙亻冂𠘨刀刂卜㔾小小兀尣尢𡯂巳幺彑彐忄心扌攵旡日月歺母民氵氺灬爫爫丬牛"
+    "犭王𤴔目示礻𥫗糹纟罓罒㓁冗𦉫羊𦍌𦍋耂肀聿肉𦥑艹艹艹虎衤覀西见角𧢲讠贝𧾷车辶辶"
+    "辶邑钅長镸长门𨸏阝雨青韦页风飞食𩙿飠饣𩠐马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟"
+)
+_LOOK_ALIKES = {code: ord(unicodedata.normalize("NFKC", chr(code))) for block in _DECOMPOSING_BLOCKS for code in block}
+_LOOK_ALIKES |= str.maketrans(_SUPPLEMENT_RADICALS, _SUPPLEMENT_IDEOGRAPHS)
+_LOOK_ALIKES |= str.maketrans("⾭⼾", "青户")  # they decompose to 靑 and 戶, which Simplified text does not use
+_TO_USUAL_IN_CHINESE |= _LOOK_ALIKES
+
 _MEANINGLESS_MARK = regex.compile(
     r"""[\s。，、；：！“”‘’"'!;…《》]
       | [.,:] (?! (?<=\d.) \d )  # but not within a number
@@ -36,8 +56,13 @@ def _simplify(text: str) -> str:
     return "".join(taiwan if usual == "著" else usual for usual, taiwan in zip(simplified, from_taiwan, strict=False))
 
 
+def fold_look_alikes(text: str) -> str:
+    """Returns the text with the usual character for each radical that looks like one: 马 for ⻢."""
+    return text.translate(_LOOK_ALIKES)
+
+
 def normalize(text: str) -> str:
-    """Returns the text in Simplified characters, with the usual width of letters, digits and marks."""
+    """Returns the text in usual Simplified characters, with the usual width of letters, digits and marks."""
     if text.isascii():
         return text
     if not HAN.search(text):

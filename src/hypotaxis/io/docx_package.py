@@ -1,4 +1,4 @@
-"""The parts of a Word document's archive, as its relationships name them."""
+"""The parts of the archive of a Word document or a workbook, as its relationships name them."""
 
 import io
 import posixpath
@@ -22,17 +22,26 @@ def part_elements(archive: ZipFile, part: str, name: str, *tags: str) -> Iterato
             yield from iter_elements(text, name, tags)
 
 
-def related_parts(archive: ZipFile, owner: str, *kinds: str) -> list[str]:
-    """The parts of these kinds, such as `header`, to which a part refers. The owner of the main part is ``."""
+def resolve_part(folder: str, address: str) -> str:
+    """The part to which an address leads from a folder of the archive."""
+    return posixpath.normpath(posixpath.join(folder, unquote(address))).lstrip("/")
+
+
+def relationships(archive: ZipFile, owner: str) -> dict[str, tuple[str, str]]:
+    """The kind and the name of each part to which a part refers, by id. The owner of the main part is ``."""
     folder, file_name = posixpath.split(owner)
     listing = posixpath.join(folder, "_rels", f"{file_name}.rels")
+    parts = {}
+    for number, element in enumerate(part_elements(archive, listing, f"The document's {listing}", "Relationship")):
+        kind = element.get("Type", "").rpartition("/")[2]
+        parts[element.get("Id", str(number))] = kind, resolve_part(folder, element.get("Target", ""))
+    return parts
+
+
+def related_parts(archive: ZipFile, owner: str, *kinds: str) -> list[str]:
+    """The parts of these kinds, such as `header`, to which a part refers."""
     members = set(archive.namelist())
-    parts = []
-    for relationship in part_elements(archive, listing, f"The document's {listing}", "Relationship"):
-        target = unquote(relationship.get("Target", ""))
-        part = posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
-        if relationship.get("Type", "").rpartition("/")[2] in kinds and part in members:
-            parts.append(part)
+    parts = (part for kind, part in relationships(archive, owner).values() if kind in kinds and part in members)
     return list(dict.fromkeys(parts))
 
 

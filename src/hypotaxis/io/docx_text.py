@@ -13,12 +13,14 @@ from hypotaxis.io.docx_numbering import Numbering
 from hypotaxis.io.docx_package import main_part, part_elements
 from hypotaxis.io.file import File
 from hypotaxis.io.markup import Element, attribute, has_ancestor, local_name
+from hypotaxis.io.merged_cells import Merge, join_merged_rows
 from hypotaxis.io.reader import NumberedCells
 
 T = TypeVar("T")
 MAX_SPAN = 63  # Word's limit on columns
 
 _UNSEEN = "{*}del", "{*}moveFrom", "{*}Fallback", "{*}rt"  # tracked deletions, second copies and pinyin guides
+_VERTICAL_MERGE = "{*}tcPr/{*}vMerge"
 _TAG_STYLES = "Tag", "mqInternal"  # in which Trados and memoQ show inline tags
 _ELEMENT_CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SYMBOL_FONT = {  # its characters, by their codes in hexadecimal
@@ -211,32 +213,61 @@ def cell_text(cell: Element | None) -> str:
     return "\n".join(filter(None, ("".join(texts).strip() for texts in groups)))
 
 
-def _read_body(archive: ZipFile, name: str, tables: list[list[NumberedCells]]) -> Iterator[tuple[Element, _Paragraph]]:
+class _TableReader:
+    """Gathers the rows of a document's outermost tables."""
+
+    def __init__(self) -> None:
+        self._tables: list[tuple[list[NumberedCells], list[Merge]]] = []
+        self._table: Element | None = None
+        self._open_merges: dict[int, int] = {}  # by column, the index of the merge that the next row may continue
+        self._row_count = 0
+
+    def add(self, row: Element) -> None:
+        table = next(row.iterancestors("{*}tbl"))
+        if table is not self._table:
+            self._table = table
+            self._tables.append(([], []))
+            self._open_merges = {}
+        rows, merges = self._tables[-1]
+        cells = row_cells(row)
+        texts = list(map(cell_text, cells))
+        if any(texts):
+            self._row_count += 1
+            rows.append((self._row_count, texts))
+        for column, cell in enumerate(cells):
+            if cell is None or cell.find(_VERTICAL_MERGE) is None:
+                self._open_merges.pop(column, None)
+            elif texts[column]:
+                self._open_merges[column] = len(merges)
+                merges.append(Merge(self._row_count, self._row_count, column))
+            elif attribute(cell, _VERTICAL_MERGE) == "restart":
+                self._open_merges.pop(column, None)
+            elif (index := self._open_merges.get(column)) is not None:
+                merges[index] = merges[index]._replace(last_row=self._row_count)
+
+    def tables(self) -> list[list[NumberedCells]]:
+        return [join_merged_rows(rows, merges) for rows, merges in self._tables if rows]
+
+
+def _read_body(archive: ZipFile, name: str, tables: _TableReader) -> Iterator[tuple[Element, _Paragraph]]:
     """Yields each paragraph, and adds to `tables` on the way."""
     numbering = Numbering(archive, name)
-    current_table = None
-    row_number = 0
     for element in part_elements(archive, main_part(archive), name, "p", "tr"):
         in_table = has_ancestor(element, "{*}tr")
         if local_name(element) == "p":
             label = numbering.next_label(element) if is_counted(element) else ""
             yield element, _Paragraph(visible_text(element), label, in_table)
-            continue
-        cells = [] if in_table else list(map(cell_text, row_cells(element)))
-        if any(cells):
-            table = next(element.iterancestors("{*}tbl"))
-            if table is not current_table:
-                current_table = table
-                tables.append([])
-            row_number += 1
-            tables[-1].append((row_number, cells))
+        elif not in_table:
+            tables.add(element)
 
 
 def read_document(file: File) -> Document:
     """Reads the body, and no headers, footnotes or comments."""
     document = Document()
+    tables = _TableReader()
     with file.zipped() as archive:
-        for group in join_at_deleted_marks(_read_body(archive, file.name, document.tables)):
+        for group in join_at_deleted_marks(_read_body(archive, file.name, tables)):
             if text := "".join(paragraph.text for paragraph in group).strip():
                 document.add_paragraph(text, group[-1].label, group[-1].in_table)
+    document.tables = tables.tables()
     return document

@@ -129,6 +129,7 @@ class Format:
     magic: bytes = b""  # the bytes at `magic_offset`
     magic_offset: int = 0
     xml_roots: tuple[str, ...] = ()  # in lower case, with no namespace
+    opens_with_any_tag: bool = False  # its suffix is believed, though a file may look like unknown XML
     sniff: Callable[[InputFile], bool] | None = None  # whether a text file is in this format
     priority: int = 0  # of two formats that recognise a file, the higher is taken
 

@@ -17,6 +17,7 @@ from hypotaxis.io.file import File
 from hypotaxis.io.format import TermbaseEntry
 from hypotaxis.io.formats.tbx import SHUNNED
 from hypotaxis.io.formats.xlsx import XLSX, read_sheets
+from hypotaxis.io.frames import frame_rows, is_frame
 from hypotaxis.io.glossary_entries import COMMENT_START, line_entries, make_entry
 from hypotaxis.io.layout.delimited import is_bilingual
 from hypotaxis.io.layout.headers import names_text
@@ -48,7 +49,10 @@ def read_glossary(glossary: GlossaryInput | None, encoding: str | None = None) -
     if isinstance(glossary, str | os.PathLike):
         file = File(Path(glossary))
         return Glossary(_collect_renderings(_file_entries(file, encoding), file.name), Path(glossary).absolute())
-    if isinstance(glossary, Mapping):
+    entries: Iterable[TermbaseEntry]
+    if is_frame(glossary):
+        entries = _table_entries(Table(frame_rows(glossary, "the glossary"), "the glossary", headed=True))
+    elif isinstance(glossary, Mapping):
         entries = (make_entry(term, translations) for term, translations in glossary.items())
     else:
         entries = (make_entry(term) for term in glossary)

@@ -11,6 +11,7 @@ import regex
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.segment import cell_text
 from hypotaxis.io.file import File
+from hypotaxis.io.frames import frame_rows, is_frame
 from hypotaxis.io.layout.file_pairing import files_in, is_blank
 from hypotaxis.io.layout.table import MAX_HEADER_ROW
 from hypotaxis.io.lines import Text, open_lines
@@ -26,6 +27,7 @@ _HEADERS = {
     "split": regex.compile(r"(?i)split"),
     "id": regex.compile(r"(?i)id|name|student|title|编号|序号|姓名|标题"),
 }
+_FRAME_NAME = "the table"
 _QUOTED_CHARACTERS = 100  # of a string, in a message
 
 
@@ -45,7 +47,10 @@ def read_items(text: Text, encoding: str | None, lines: bool = False, labelled: 
 
     With `labelled`, a table must have labels too. A string there is the header of their column.
     """
-    if not isinstance(text, os.PathLike):
+    if is_frame(text):
+        table = _read_table(_FRAME_NAME, list(frame_rows(text, _FRAME_NAME)), labelled, headed=True)
+        yield from (row._replace(file="") for row in table)
+    elif not isinstance(text, os.PathLike):
         text_lines = list(open_lines(text, "text"))
         if isinstance(text, str) and not lines:
             yield Item("", None, "", text_lines)
@@ -71,12 +76,12 @@ def _read_file(file: File, encoding: str | None, lines: bool, labelled: bool | s
     return [Item(file.name, None, "", [cell_text(row.cells[0]) for row in rows])]
 
 
-def _read_table(name: str, rows: Sequence[NumberedCells], labelled: bool | str) -> Iterator[Item]:
+def _read_table(name: str, rows: Sequence[NumberedCells], labelled: bool | str, headed: bool = False) -> Iterator[Item]:
     """Finds the columns by their headers. Failing those, the texts are the longest, and the labels repeat."""
     patterns = dict(_HEADERS)
     if isinstance(labelled, str):
         patterns["label"] = regex.compile("(?i)" + regex.escape(labelled))
-    header, body = _split_header(rows, patterns, min_width=2 if labelled else 1)
+    header, body = (rows[0][1], rows[1:]) if headed else _split_header(rows, patterns, min_width=2 if labelled else 1)
     columns = list(zip_longest(*(cells for _, cells in body), fillvalue=""))
     indices = _match_headers(header[: len(columns)], patterns)
     if isinstance(labelled, str) and "label" not in indices:
@@ -142,6 +147,8 @@ def read_labelled(examples: Labelled, encoding: str | None, column: str | None =
         )
     if isinstance(examples, Mapping):
         texts = _read_pairs((text, label) for label, group in examples.items() for text in group)
+    elif is_frame(examples):
+        texts = list(_read_table(_FRAME_NAME, list(frame_rows(examples, _FRAME_NAME)), column or True, headed=True))
     elif not isinstance(examples, os.PathLike):
         texts = _read_pairs(examples)
     elif Path(examples).is_dir():

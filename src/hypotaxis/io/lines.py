@@ -7,6 +7,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -16,8 +17,9 @@ from hypotaxis.core.arrays import chunks
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.limits import MAX_LINE_LENGTH
 from hypotaxis.io.file import File
+from hypotaxis.io.frames import frame_rows, is_frame
 
-Text = os.PathLike[str] | str | Iterable[str]  # a file, a text, or its lines
+Text = os.PathLike[str] | str | Iterable[str]  # a file, a text, or its lines; or a table, as in `frames`
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp950", "cp1252"]
 _WIDE_BOMS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE  # the first also opens UTF-32's
@@ -79,6 +81,20 @@ class ListedLines(Lines):
 
     def _raw_lines(self) -> Iterator[str]:
         return iter(self.lines)
+
+
+class FrameLines(Lines):
+    """A table that comes from Python, such as a DataFrame. Only one of a single column has lines too."""
+
+    def __init__(self, frame: object, role: str) -> None:
+        self.name = f"the {role}"
+        self.stem = role
+        self.rows = frame_rows(frame, self.name)
+
+    def _raw_lines(self) -> Iterator[str]:
+        if len(self.rows.header) > 1:
+            raise InputError(f"Give {self.name} as one column, and not as a table of {', '.join(self.rows.header)}.")
+        return (cells[0] for _, cells in islice(self.rows, 1, None))
 
 
 class FileText:
@@ -191,6 +207,8 @@ def open_lines(text: Text, role: str, encoding: str | None = None) -> Lines:
         if _FILE_NAME.fullmatch(text):
             raise InputError(f"A string is read as text. For a file pass Path({text!r}); for this text, [{text!r}].")
         return ListedLines(io.StringIO(text, newline=None) if text else [""], role)
+    if is_frame(text):
+        return FrameLines(text, role)
     if isinstance(text, Mapping | bytes) or not isinstance(text, Iterable):
         raise InputError(f"Give the {role} as a string, a list of lines or a Path, not as {type(text).__name__}.")
     return ListedLines(text, role)

@@ -14,9 +14,10 @@ from hypotaxis.core.errors import InputError
 from hypotaxis.io.file import File
 from hypotaxis.io.format import Content, Format, InputFile, TermbaseEntry
 from hypotaxis.io.formats import conllu, plain_text
-from hypotaxis.io.lines import FileText, Lines
+from hypotaxis.io.layout.table import Table
+from hypotaxis.io.lines import FileText, FrameLines, Lines
 from hypotaxis.io.reader import SAMPLE_ROWS, NumberedCells, Reader
-from hypotaxis.io.tables import delimited_cells, read_delimited
+from hypotaxis.io.tables import delimited_cells, read_delimited, read_table
 
 _ZIP_MAGIC = b"PK\x03\x04"
 _MAGIC_BYTES = 512  # a format's magic lies within so many bytes of the start
@@ -26,7 +27,8 @@ _XML_START = regex.compile(
     (?<prolog>
         <\?.*?\?> \s*                                  # the declaration, or a processing instruction
       | <!--.*?--> \s*
-      | <!(?i:doctype) (?: [^\[>] | \[.*?\] )*+ > \s*  # with any internal subset
+      | <!(?i:doctype) (?<html> \s+ (?i:html) \b )?    # a page may leave out its root
+        (?: [^\[>] | \[.*?\] )*+ > \s*                 # with any internal subset
     )*+
     (?: < (?:\w+:)? (?<root>[\w-]+) [\s>/] )?
     """,
@@ -76,7 +78,7 @@ def xml_root(text: FileText) -> str | None:
     """
     start = _XML_START.match(text.start)
     assert start  # every part of the pattern is optional
-    root = (start["root"] or "").lower()
+    root = (start["html"] or start["root"] or "").strip().lower()
     if start.captures("prolog") or any(root in format.xml_roots for format in all_formats()):
         return root
     return None
@@ -116,18 +118,22 @@ def input_format(file: InputFile) -> Format:
     if _is_zip(file.file):
         if format := _zip_format(file.file):
             return format
-        known = list_alternatives(format.suffixes[0][1:] for format in all_formats() if format.sniff_zip)
+        zipped = (format for format in all_formats() if format.sniff_zip)
+        known = list_alternatives((format.suffixes + format.input_suffixes)[0][1:] for format in zipped)
         raise InputError(f"{name} is a zip archive, but no {known}. Unpack it, and give the folder.")
     if format := _binary_format(file.file):
         return format
     root = xml_root(file.text)
+    lenient = format_by_suffix(file.file.suffix, (format for format in all_formats() if format.opens_with_any_tag))
+    if lenient and _xml_format(root) is None:
+        return lenient
     if root is None:
         return _text_format(file, (format for format in all_formats() if format.read)) or plain_text.PLAIN_TEXT
     format = _xml_format(root)
     if format and (format.read or format.refusal):
         return format
     known = list_alternatives(format.name for format in all_formats() if format.xml_roots and format.read)
-    raise InputError(f"{name} is XML or HTML, but not {known}. Save its text as plain text or TSV.")
+    raise InputError(f"{name} is XML, but not {known}. Save its text as plain text or TSV.")
 
 
 def _refusal(file: File, format: Format) -> InputError:
@@ -145,7 +151,9 @@ def read_file(file: File, encoding: str | None, columns: Sequence[str | int] | N
 
 
 def read_lines(lines: Lines, columns: Sequence[str | int] | None, pairs: bool) -> Reader:
-    """Opens lines that come from Python: CoNLL-U, a table if `columns` are named, or plain text."""
+    """Opens lines that come from Python: a frame, CoNLL-U, a table if `columns` are named, or plain text."""
+    if isinstance(lines, FrameLines):
+        return read_table(Table(lines.rows, lines.name, columns, headed=True), lines.stem)
     if conllu.is_conllu(islice(lines, SAMPLE_ROWS), lines.suffix):
         return conllu.read_trees(lines)
     return read_delimited(lines, columns, pairs)

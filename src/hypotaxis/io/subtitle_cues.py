@@ -7,14 +7,17 @@ of the cue before them.
 import html
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
 
-from hypotaxis.core.language import Language, detect_language, join_lines
+from hypotaxis.core.language import OTHER_LANGUAGE, Language, detect_language, join_lines
 from hypotaxis.io.lines import Lines
+from hypotaxis.io.reader import Reader, Row
 
 WEBVTT = "WEBVTT"
+MAX_ROLLED_LINES = 4  # that a rolling caption keeps on the screen
 TIME = r"(?:\d+[:：])?\d{1,2}[:：]\d{1,2}(?:[.,:，]\d{1,3})?"
 TIMING = regex.compile(
     rf"""\s* (?<start>{TIME}) \s*
@@ -111,3 +114,33 @@ def split_languages(cue: Cue, upper: Language) -> tuple[list[CueLine], list[CueL
     seems_english = len(lines) > 1 and set(languages) == {"en"}
     cut = max(range(1, len(lines)) if seems_english else range(len(lines) + 1), key=fit)
     return lines[:cut], lines[cut:]
+
+
+def _carried_count(previous: Cue, cue: Cue) -> int:
+    """How many lines at the top of a cue were the last of the one before."""
+    shown = [line.text for line in previous.lines[-MAX_ROLLED_LINES:]]
+    texts = [line.text for line in cue.lines]
+    return next((count for count in range(len(shown), 0, -1) if shown[-count:] == texts[:count]), 0)
+
+
+def without_rolled_lines(cues: Sequence[Cue]) -> Sequence[Cue]:
+    """Keeps each line once, if the captions roll: most cues repeat the line before, above a new one or alone."""
+    counts = [0, *(_carried_count(previous, cue) for previous, cue in pairwise(cues))]
+    scrolls = any(0 < count < len(cue.lines) for count, cue in zip(counts, cues, strict=False))
+    if not scrolls or 2 * sum(map(bool, counts)) < len(cues):
+        return cues
+    unrolled = (cue._replace(lines=cue.lines[count:]) for count, cue in zip(counts, cues, strict=True))
+    return [cue for cue in unrolled if lines_text(cue.lines)]
+
+
+def cue_reader(cues: Sequence[Cue], stem: str) -> Reader:
+    """A cue is a segment. Where most cues have both languages, the upper one is the source."""
+    source = upper_language(cues)
+    if source is None:
+        rows = [Row(number, [lines_text(cue.lines)], cue.id) for number, cue in enumerate(cues, 1)]
+        return Reader([stem], rows, "cue")
+    rows = []
+    for number, cue in enumerate(cues, 1):
+        upper_text, lower_text = map(lines_text, split_languages(cue, source))
+        rows.append(Row(number, [upper_text, lower_text], cue.id))
+    return Reader([source, OTHER_LANGUAGE[source]], rows, "cue")

@@ -52,3 +52,27 @@ def test_bilingual_subtitles_keep_their_translations_and_gain_the_missing(writte
 def test_subtitles_are_not_written_under_another_suffix(write, translator):
     with pytest.raises(hypotaxis.InputError, match=r"End it in \.srt"):
         hypotaxis.translate(write("a.srt", cues("打开阀门。")), output="b.vtt", jobs=1)
+
+
+def test_an_empty_line_between_two_languages_parts_no_cue(write):
+    assert read_rows(write("a.srt", cues(*map("\n\n".join, PAIRS)))) == PAIRS
+
+
+def test_a_timing_needs_no_spaces(write):
+    assert read_rows(write("a.srt", cues("Walk.") + "\n2\n00:00:06.000-->00:00:06.500\nGo.")) == [["Walk."], ["Go."]]
+
+
+def test_rolling_captions_give_each_phrase_once(write):
+    texts = [
+        " \nwe<00:00:00.900><c> bake</c>",
+        "we bake\n ",
+        "we bake\nweigh<c> it</c>",
+        "weigh it\n ",
+        "weigh it\nstir",
+    ]
+    text = "WEBVTT\n\n" + cues(*texts)
+    assert read_rows(write("a.vtt", text)) == [["we bake"], ["weigh it"], ["stir"]]
+
+
+def test_a_line_that_is_said_again_stays(write):
+    assert read_rows(write("a.srt", cues("Run!", "Run!", "Run!"))) == [["Run!"]] * 3

@@ -43,7 +43,11 @@ def _read_only_tables(file: InputFile, document: Document) -> Reader:
 
 
 def _read(file: InputFile) -> Reader:
-    document = read_document(file.file)
+    return document_reader(file, read_document(file.file))
+
+
+def document_reader(file: InputFile, document: Document) -> Reader:
+    """Reads paragraphs and tables, be they of Word, HTML, Markdown, EPUB or PDF."""
     if file.pairs:
         if document.tables and (file.columns or _is_mostly_tables(document)):
             return _read_only_tables(file, document)

@@ -1,5 +1,21 @@
-"""HTML. The commands that have a page render it themselves, and pages are not read."""
+"""HTML pages and fragments. The commands that write a page render it themselves."""
 
-from hypotaxis.io.format import Format, write_utf8
+from hypotaxis.io.format import Format, InputFile, write_utf8
+from hypotaxis.io.formats.docx import document_reader
+from hypotaxis.io.html_text import read_html
+from hypotaxis.io.reader import Reader
 
-HTML = Format("HTML", (".html",), xml_roots=("html",), write_page=write_utf8)
+
+def _read(file: InputFile) -> Reader:
+    return document_reader(file, read_html(file.text.read(), file.file.name))
+
+
+HTML = Format(
+    "HTML",
+    (".html",),
+    input_suffixes=(".htm", ".xhtml"),
+    xml_roots=("html", "head", "meta"),
+    opens_with_any_tag=True,
+    read=_read,
+    write_page=write_utf8,
+)

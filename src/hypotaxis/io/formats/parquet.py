@@ -1,4 +1,4 @@
-"""Parquet. It is no input of text: only `results/` opens it, as a saved result."""
+"""Parquet. It is read as a table, and `results/` opens it as a saved result."""
 
 import pickle
 from collections.abc import Iterator
@@ -6,11 +6,40 @@ from contextlib import ExitStack, contextmanager
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 
-from hypotaxis.io.format import Add, Format, RowDict, RowLayout
-from hypotaxis.io.formats.unsupported import ADVICE
+from hypotaxis.core.errors import InputError
+from hypotaxis.io.file import File
+from hypotaxis.io.format import Add, Format, InputFile, RowDict, RowLayout
+from hypotaxis.io.frames import BATCH_ROWS, without_data
+from hypotaxis.io.layout.table import Table
+from hypotaxis.io.reader import Reader
+from hypotaxis.io.record_rows import Record, RecordRows
+from hypotaxis.io.tables import read_table
 
 ROW_GROUP = 20_000  # rows
+_PANDAS_INDEX = "__index_level_"  # opens the name of a column that pandas adds
 ARROW_OPTIONS = {"compression": "zstd", "write_page_checksum": True}
+
+
+def _records(file: File) -> Iterator[Record]:
+    import pyarrow.parquet
+
+    try:
+        with file.open() as stream, pyarrow.parquet.ParquetFile(stream) as table:
+            columns = [name for name in table.schema_arrow.names if not name.startswith(_PANDAS_INDEX)]
+            for batch in table.iter_batches(BATCH_ROWS, columns=columns):
+                yield from map(without_data, batch.to_pylist())
+    except (pyarrow.ArrowException, OSError, UnicodeError) as error:
+        raise InputError(
+            f"{file.name} is a Parquet file that is damaged or cut short ({error}). Get it again."
+        ) from None
+
+
+def _rows(file: InputFile) -> RecordRows:
+    return RecordRows(file.file.name, lambda: enumerate(_records(file.file), 1))
+
+
+def _read(file: InputFile) -> Reader:
+    return read_table(Table(_rows(file), file.file.name, file.columns, headed=True), file.file.stem)
 
 
 @contextmanager
@@ -63,7 +92,8 @@ PARQUET = Format(
     "Parquet",
     (".parquet",),
     magic=b"PAR1",
-    refusal=f"a Parquet file. {ADVICE}",
+    read=_read,
+    read_cells=lambda file: list(_rows(file)),
     write_arrow=_write_arrow,
     write_rows=_write_rows,
 )

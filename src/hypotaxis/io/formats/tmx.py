@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 from lxml import etree
 
-from hypotaxis.core.errors import InputWarning
+from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.language import OTHER_LANGUAGE, Language, language_of_code, main_language
 from hypotaxis.core.version import __version__
 from hypotaxis.io.format import Add, Format, InputFile, ParallelUnit
@@ -134,10 +134,25 @@ def _tagged_cells(text: FileText, columns: list[list[str]]) -> Iterator[list[Tag
     return (list(map(tagged_text, _segments(unit, columns))) for unit in _elements(text, "tu"))
 
 
+def _check_segments(unit: Element, file_name: str) -> None:
+    """Refuses a variant whose text stands outside any `seg`, since it would be lost."""
+    for variant in unit.iterchildren("{*}tuv"):
+        if variant.find("{*}seg") is not None:
+            continue
+        strays = [child for child in variant if local_name(child) not in ("prop", "note")]
+        texts = [variant.text, *(child.tail for child in variant), *map(inline_text, strays)]
+        if "".join(filter(None, texts)).strip():
+            raise InputError(
+                f"{file_name}, line {variant.sourceline}: a <tuv> has text but no <seg>. "
+                "Put each text between <seg> and </seg>, or export the memory again."
+            )
+
+
 def _read(file: InputFile) -> Reader:
     text = file.text
     survey = _Survey()
     for element in _elements(text, "header", "tu"):
+        _check_segments(element, text.name)
         survey.add(element)
     source = survey.source_language(text.name)
     columns = [survey.source_column(source), *survey.translation_columns(source)]

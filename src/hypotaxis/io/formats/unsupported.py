@@ -4,7 +4,6 @@ from hypotaxis.io.format import Format
 
 ADVICE = "Unpack it, or save it as plain text, docx or xlsx."
 
-PDF = Format("PDF", input_suffixes=(".pdf",), magic=b"%PDF-", refusal=f"a PDF. {ADVICE}")
 RTF = Format("RTF", magic=b"{\\rtf", refusal=f"an RTF file. {ADVICE}")
 OLD_OFFICE = Format(
     "old Office", input_suffixes=(".doc",), magic=b"\xd0\xcf\x11\xe0", refusal=f"an old or locked Office file. {ADVICE}"

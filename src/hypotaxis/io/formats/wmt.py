@@ -1,11 +1,9 @@
 """The XML of WMT's test sets, with their references and systems' outputs."""
 
-import warnings
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from hypotaxis.core.errors import InputWarning
 from hypotaxis.core.language import language_of_code
 from hypotaxis.io.format import Format, InputFile
 from hypotaxis.io.lines import FileText
@@ -51,8 +49,6 @@ def _documents(text: FileText) -> Iterator[_Document]:
 def _rows(text: FileText, names: list[str]) -> Iterator[Row]:
     number = 0
     for document in _documents(text):
-        if names and not document.translations:
-            continue
         for segment_id, source in document.source.items():
             number += 1
             translations = [document.translations.get(name, {}).get(segment_id, "") for name in names]
@@ -60,19 +56,7 @@ def _rows(text: FileText, names: list[str]) -> Iterator[Row]:
 
 
 def _read(file: InputFile) -> Reader:
-    """Where some documents are translated, the others, such as a test suite's, are left out."""
-    names: list[str] = []
-    untranslated_count = 0
-    for document in _documents(file.text):
-        names += [name for name in document.translations if name not in names]
-        if not document.translations:
-            untranslated_count += len(document.source)
-    if names and untranslated_count:
-        message = (
-            f"{file.text.name}: {untranslated_count:,} segments are left out, "
-            "since their documents have no translation."
-        )
-        warnings.warn(message, InputWarning, stacklevel=2)
+    names = list(dict.fromkeys(name for document in _documents(file.text) for name in document.translations))
     references = frozenset(name for name in names if name.startswith(_REFERENCE_PREFIX))
     return Reader(["source", *names], Reiterable(partial(_rows, file.text, names)), "segment", references)
 

@@ -1,60 +1,29 @@
 """Excel workbooks."""
 
 import tempfile
-import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
-from hypotaxis.core.errors import InputError, InputWarning
-from hypotaxis.core.limits import MAX_COLUMNS
+from hypotaxis.core.errors import InputError
+from hypotaxis.core.limits import MAX_SHEET_ROWS
 from hypotaxis.io.file import File
 from hypotaxis.io.format import Add, Format, InputFile, RowDict, RowLayout, SheetRow, join_lists
 from hypotaxis.io.reader import NumberedCells, Reader
 from hypotaxis.io.tables import NamedTables, read_tables
 
-MAX_ROWS = 1_048_576  # Excel's limit
 MAX_CELL_LENGTH = 32_767  # Excel's limit
 _NARROW_WIDTH = 14  # characters
 _WIDE_WIDTH = 60
 _MAX_NARROW_TEXT = 16  # a column whose first cell is longer is wide
 
 
-def _sheet_rows(sheet: Any, file_name: str) -> Iterator[NumberedCells]:
-    """The rows that are not empty, without the empty cells at their ends."""
-    from openpyxl.utils.escape import unescape
-
-    def cell_texts(row: Iterable[object]) -> list[str]:
-        texts = ["" if cell is None else _join_surrogates(unescape(str(cell))).strip() for cell in row]
-        while texts and not texts[-1]:
-            texts.pop()
-        return texts
-
-    sheet.reset_dimensions()  # some programs state them wrongly
-    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-        if number > MAX_ROWS or any(row[MAX_COLUMNS:]):
-            raise InputError(
-                f"{file_name}, sheet {sheet.title}, row {number}: a cell lies past the limit of "
-                f"{MAX_COLUMNS:,} columns or {MAX_ROWS:,} rows. Delete it."
-            )
-        if cells := cell_texts(row[:MAX_COLUMNS]):
-            yield number, cells
-
-
-def _join_surrogates(text: str) -> str:
-    """Each of Excel's escapes stands for a unit of UTF-16, so two of them may make one character."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
 def read_sheets(file: File) -> NamedTables:
-    """The rows of each sheet that is shown and not empty. A formula gives the value that was saved with it."""
-    import openpyxl
+    """The rows of each sheet that is shown and not empty."""
+    from hypotaxis.io.xlsx_cells import Workbook
 
-    # `zipped` checks the archive's size, and turns the library's errors into a message.
-    with file.zipped(), file.open() as opened, warnings.catch_warnings(action="ignore"):
-        book = openpyxl.load_workbook(opened, read_only=True, data_only=True, keep_links=False)
-        visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        sheets = {sheet.title: list(_sheet_rows(sheet, file.name)) for sheet in visible}
+    with file.zipped() as archive:
+        sheets = Workbook(archive, file.name).shown_sheets()
     return {name: rows for name, rows in sheets.items() if rows}
 
 
@@ -95,13 +64,15 @@ class _SheetWriter:
             self._start_sheet(name, row)
         sheet = self._book.get_worksheet_by_name(name)
         row_index = self._row_counts[name]
-        if row_index == MAX_ROWS:
-            raise InputError(f"Excel holds at most {MAX_ROWS:,} rows. Write CSV or Parquet instead.")
+        if row_index == MAX_SHEET_ROWS:
+            raise InputError(f"Excel holds at most {MAX_SHEET_ROWS:,} rows. Write CSV or Parquet instead.")
         for column, cell in enumerate(row.values()):
             if isinstance(cell, str) and cell:
                 if len(cell) > MAX_CELL_LENGTH:
-                    message = f"Row {row_index + 1} of {name} is cut to Excel's {MAX_CELL_LENGTH:,} characters a cell."
-                    warnings.warn(message, InputWarning, stacklevel=2)
+                    raise InputError(
+                        f"Row {row_index + 1:,} of {name} has a text longer than Excel's limit of "
+                        f"{MAX_CELL_LENGTH:,} characters a cell. Write CSV or Parquet instead."
+                    )
                 if cell.startswith("<r>") and cell.endswith("</r>"):  # the library would take it for rich text
                     cell += " "
                 sheet.write_string(row_index, column, cell)

@@ -29,7 +29,7 @@ def count_units(trees: Trees) -> Counts:
     main_subjects = trees.subjects & trees.under(main_predicates)
     has_subject = np.logical_or.reduceat(main_subjects, unit_starts)
     opens_chain, has_zero_topic = _topic_chains(has_subject, opens_sentence)
-    characters = np.fromiter((len(_CHARACTER.findall(form)) for form in words.forms), int)
+    characters = np.fromiter((len(_CHARACTER.findall(form)) for form in trees.forms), int)
     return {
         "zh_characters": words.total(characters),
         "zh_sentences": words.total(trees.opening),

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.core.foreign import foreign_language
 from hypotaxis.core.records import MeasureValues, TermCheck
 from hypotaxis.core.segment import Side
 from hypotaxis.metrics.measure import GLOSSARY, Requirement
@@ -51,6 +52,10 @@ def _lacks_source(pair: Pair) -> bool:
     return pair.source_counts["words"] == 0 and pair.counts["words"] > 0
 
 
+def _has_third_language(pair: Pair) -> bool:
+    return bool(foreign_language(pair.source.text) or foreign_language(pair.translation.text))
+
+
 def _is_untranslated(pair: Pair) -> bool:
     return is_untranslated(pair.source.text, pair.translation.text)
 
@@ -82,7 +87,7 @@ def _content_flag(name: str, meaning: str) -> Flag:
     def check(pair: Pair) -> bool:
         return pair.content_fault == name and pair.source.language != pair.translation.language
 
-    return Flag(name, meaning, check, explained_by=("untranslated", "looping"))
+    return Flag(name, meaning, check, explained_by=("other_language", "untranslated", "looping"))
 
 
 INCONSISTENT = Flag(
@@ -95,7 +100,13 @@ INCONSISTENT = Flag(
 DECLARED_FLAGS = (  # in the order in which a record lists them
     Flag("empty", "the source has words and the translation has none", _is_empty, needs_words=False),
     Flag("no_source", "the translation has words and the source has none", _lacks_source, needs_words=False),
-    Flag("untranslated", "the translation is in its source's language", _is_untranslated),
+    Flag("other_language", "the source or the translation is neither Chinese nor English", _has_third_language),
+    Flag(
+        "untranslated",
+        "the translation is in its source's language",
+        _is_untranslated,
+        explained_by=("other_language",),
+    ),
     Flag(
         "looping",
         "the translation says something over and over, and the source does not",
@@ -109,7 +120,7 @@ DECLARED_FLAGS = (  # in the order in which a record lists them
         "numbers",
         "a number that one side has in figures is not on the other side in any form",
         _changes_numbers,
-        explained_by=("untranslated", "looping"),
+        explained_by=("other_language", "untranslated", "looping"),
     ),
     Flag(
         "glossary",

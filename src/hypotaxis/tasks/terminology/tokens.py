@@ -10,6 +10,7 @@ import numpy as np
 
 from hypotaxis.core.arrays import Array, lengths, row_indices
 from hypotaxis.core.language import Language
+from hypotaxis.core.normalization import fold_look_alikes
 from hypotaxis.core.sentence import Sentence, joined_heads
 from hypotaxis.core.words import UPOS
 
@@ -79,8 +80,8 @@ class TokenCollector:
         if not sentences:
             return
         first_new_index = len(self._vocabulary)
-        forms = self._encode(sentence.words for sentence in sentences)
-        lemmas = self._encode(sentence.lemmas for sentence in sentences)
+        forms = self._encode(map(fold_look_alikes, sentence.words) for sentence in sentences)
+        lemmas = self._encode(map(fold_look_alikes, sentence.lemmas) for sentence in sentences)
         tags = chain.from_iterable(sentence.upos for sentence in sentences)
         columns = [  # in the order of the fields of `Tokens`
             forms,
@@ -98,7 +99,7 @@ class TokenCollector:
         vectors = np.concatenate([np.asarray(sentence.vectors) for sentence in sentences])
         self._vectors.append(vectors[first_tokens])
 
-        self._sentence_texts.extend(sentence.text for sentence in sentences)
+        self._sentence_texts.extend(fold_look_alikes(sentence.text) for sentence in sentences)
         self.size += len(forms)
 
     def tokens(self) -> Tokens:
