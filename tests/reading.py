@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hypotaxis.io.parallel import ParallelText
+from hypotaxis.pipeline.reading import open_texts
 
 PAIRS = [["门开了。", "The door opened."], ["灯灭了。", "The light went out."]]  # what every sample holds
 SAMPLES = Path(__file__).parent / "io" / "samples"
@@ -13,8 +13,17 @@ def sample(name):
 
 
 def read_rows(source, *translations, **options):
-    return [row.cells for row in ParallelText(source, translations, **options)]
+    return [row.cells for row in open_texts(source, translations, **options)]
 
 
 def tsv(table):
     return "".join("\t".join(cells) + "\n" for cells in table)
+
+
+LAYOUTS = Path(__file__).parent / "io" / "layout" / "samples"
+FOUR_PAIRS = [  # what most of those hold
+    ["雨停了。", "The rain stopped."],
+    ["天黑了。", "It got dark."],
+    ["门开了。", "The door opened."],
+    ["他走了。", "He left."],
+]

@@ -1,7 +1,7 @@
 import pytest
 from reading import PAIRS, read_rows, tsv
 
-from hypotaxis import InputWarning, analyze
+from hypotaxis import InputWarning
 from hypotaxis.io.parallel import ParallelText
 
 SOURCES = [source for source, _ in PAIRS]
@@ -29,8 +29,6 @@ def test_the_file_of_a_translation_may_repeat_the_source(write):
     both_sides = write("ref.tsv", tsv(PAIRS))
     assert read_rows(source, both_sides) == PAIRS
     assert ParallelText(source, references=[both_sides]).references == ["ref"]
-    with pytest.warns(InputWarning, match="another source"):
-        assert read_rows(["天黑了。"] * 2, both_sides) == [["天黑了。", target] for _, target in PAIRS]
 
 
 def test_references_come_last_or_are_known_by_their_headers(write):
@@ -45,9 +43,3 @@ def test_a_file_of_references_may_name_other_columns_otherwise(write):
     assert ParallelText(SOURCES, references=[with_system]).references == ["reference"]
     alone = write("b.tsv", tsv([["source", "reference"], *PAIRS]))
     assert ParallelText(SOURCES, references=[{"mine": alone}]).references == ["mine"]
-
-
-def test_lines_that_take_turns_are_warned_of(write):
-    path = write("a.txt", "".join(f"{source}\n{target}\n" for source, target in PAIRS * 3))
-    with pytest.warns(InputWarning, match="take turns"):
-        analyze(path)

@@ -40,6 +40,14 @@ CASES = [
     "请访问https://example.org/s?关键词=阀门了解详情。",
     "图1. 装置结构示意图",
     "技术领域 \n\n| 本装置用于过滤\n|效果良好。",
+    "结果见表3．|误差很小．",
+    "结果见表3.|误差很小.",
+    "模型采用LSTM．|实验表明它有效．",
+    "步骤是1.打开阀门2.关闭水泵.",
+    "他见过约翰·F.肯尼迪。",
+    "It is rare.[1,2] |Most recover.",
+    "It is rare.[citation needed] |Most recover.",
+    "It is rare.(1) |Most recover.",
     "the pump stopped. |we went home",
 ]
 

@@ -11,11 +11,11 @@ from hypotaxis.core.segment import Side
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text
-from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.pharaoh import format_links, format_words
 from hypotaxis.io.reader import Row
 from hypotaxis.io.writer import writing_text
 from hypotaxis.pipeline.loading import Model
+from hypotaxis.pipeline.reading import open_pairs
 from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser, Stream
 
@@ -79,7 +79,7 @@ def align(
         An `Alignment` for each segment.
     """
     model, workers, encoding = start_run(align, options)
-    texts = ParallelText.of_two(source, translation, encoding, columns, documents)
+    texts = open_pairs(source, translation, encoding, columns, documents)
     side_parser = SideParser(model, read_glossary(glossary, encoding), lines, pretokenized)
     stream = Stream(texts, side_parser, workers, progress)
     alignments = []

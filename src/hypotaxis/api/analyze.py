@@ -19,6 +19,7 @@ from hypotaxis.io.parallel import NamedText, ParallelText
 from hypotaxis.io.pharaoh import GivenLinks
 from hypotaxis.io.word_ratings import read_norms
 from hypotaxis.pipeline.analyzer import Analyzer
+from hypotaxis.pipeline.reading import open_texts
 from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser, Stream
 from hypotaxis.results.analysis_run import analyze_in_batches
@@ -101,11 +102,16 @@ def analyze(
     """
     model, workers, encoding = start_run(analyze, options)
     references = as_text_list(reference)
-    texts = ParallelText(source, translations, references, encoding=encoding, columns=columns, documents=documents)
+    texts = open_texts(
+        source,
+        translations,
+        references,
+        encoding=encoding,
+        columns=columns,
+        documents=documents,
+        lines=lines or pretokenized,
+    )
     link_files = _open_links(links, texts, encoding)
-    if not (lines or pretokenized):
-        texts.check_alternating()
-        texts.join_if_wrapped()
     side_parser = SideParser(model, read_glossary(glossary, encoding), lines, pretokenized)
     whole_files = bool(measures or norms) and _is_folder_of_texts(texts)
     stream = Stream(texts, side_parser, workers, progress, whole_files)

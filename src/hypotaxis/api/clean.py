@@ -10,7 +10,7 @@ from hypotaxis.core.options import RunOptions
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text
-from hypotaxis.io.parallel import ParallelText
+from hypotaxis.pipeline.reading import open_pairs
 from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser, Stream
 from hypotaxis.tasks.cleaning import REASONS, clean_corpus, loses_tags
@@ -67,7 +67,7 @@ def clean(
     """
     model, workers, encoding = start_run(clean, options)
     allowed = _allowed_reasons(allow)
-    texts = ParallelText.of_two(source, translation, encoding, columns, documents)
+    texts = open_pairs(source, translation, encoding, columns, documents)
     kept_paths = output_paths(output)
     dropped_paths = output_paths(dropped) or _default_dropped_paths(kept_paths)
     all_paths = [*kept_paths, *dropped_paths]

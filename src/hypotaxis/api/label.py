@@ -12,6 +12,7 @@ from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import FileLines, Lines, Text, open_lines
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.writer import writing_text
+from hypotaxis.pipeline.reading import open_pairs
 from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser, Stream
 from hypotaxis.recognition.corpus import SPLITS
@@ -65,7 +66,7 @@ def label(
         The numbers of sentences in each split and each class, and of pairs dropped for each reason.
     """
     model, workers, encoding = start_run(label, options)
-    texts = ParallelText.of_two(source, translation, encoding, columns)
+    texts = open_pairs(source, translation, encoding, columns)
     if split not in (None, *SPLITS):
         raise InputError(f"There is no split {split!r}. Use {', '.join(SPLITS)}.")
     ids = None if document_ids is None else open_lines(document_ids, "document ids", encoding)

@@ -12,10 +12,11 @@ from hypotaxis.core.options import RunOptions
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.io.formats.conllu import format_comments, format_conllu
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
+from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text
-from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.writer import writing_text
 from hypotaxis.pipeline.adaptation import learn_domain
+from hypotaxis.pipeline.reading import open_source
 from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser, Stream, Task
 
@@ -63,6 +64,7 @@ def parse(
     pretokenized: bool = False,
     adapt: bool | Text = False,
     glossary: GlossaryInput | None = None,
+    columns: Columns | None = None,
     output: Outputs = None,
     keep: bool = True,
     progress: Progress | None = None,
@@ -76,6 +78,7 @@ def parse(
         pretokenized: Each line is one sentence, with spaces between its words.
         adapt: First learn the Chinese words of the text's field from it. Given more raw text, learn from that too.
         glossary: Terms that guide how words are segmented.
+        columns: The column of a table that holds the text, by name or by number from 1.
         output: One or more files for CoNLL-U.
         keep: Return the sentences. Without it, the list is empty, and memory stays flat.
         progress: Called with the number of lines done and their total.
@@ -85,14 +88,12 @@ def parse(
         The sentences in order, each with the number of its line.
     """
     model, workers, encoding = start_run(parse, options)
-    texts = ParallelText(text, encoding=encoding, pairs=False)
+    texts = open_source(text, encoding, columns, lines or pretokenized)
     if texts.trees != "parsed":
         raise InputError(f"{texts.name} is CoNLL-U, so it is parsed already. Give it to analyze.")
-    if not (lines or pretokenized):
-        texts.check_wrapped()
     field_texts = [texts]
     if not isinstance(adapt, bool):
-        field_texts.append(ParallelText(adapt, encoding=encoding, pairs=False))
+        field_texts.append(open_source(adapt, encoding))
     domain = None
     if adapt is not False and not pretokenized:
         domain = learn_domain(model, workers, field_texts)

@@ -12,9 +12,10 @@ from hypotaxis.core.language import join_lines
 from hypotaxis.core.options import RunOptions
 from hypotaxis.io.format import Add, Content, RowDict
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
+from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text
-from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.writer import group_outputs, writing_plain_text, writing_records, writing_rows
+from hypotaxis.pipeline.reading import open_source
 from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser, Stream
 from hypotaxis.recognition.units.split import MAX_UNIT_WORDS, MIN_UNIT_WORDS
@@ -63,6 +64,7 @@ def split(
     sentences: bool = False,
     lines: bool = False,
     glossary: GlossaryInput | None = None,
+    columns: Columns | None = None,
     output: Outputs = None,
     keep: bool = True,
     progress: Progress | None = None,
@@ -76,6 +78,7 @@ def split(
         sentences: Write each line's rewritten sentences to text and tables, in place of its units.
         lines: Each line is exactly one sentence.
         glossary: Terms that guide how words are segmented.
+        columns: The column of a table that holds the text, by name or by number from 1.
         output: One or more files: JSON Lines, a table with a row a unit, or text with the units indented.
         keep: Return the records. Without it, the list is empty, and memory stays flat.
         progress: Called with the number of lines done and their total.
@@ -87,10 +90,8 @@ def split(
     model, workers, encoding = start_run(split, options)
     if longest < 2 * MIN_UNIT_WORDS:
         raise InputError(f"Give --longest as {2 * MIN_UNIT_WORDS} words or more.")
-    texts = ParallelText(text, encoding=encoding, pairs=False)
+    texts = open_source(text, encoding, columns, lines)
     texts.show_labels()
-    if not lines:
-        texts.join_if_wrapped()
     side_parser = SideParser(model, read_glossary(glossary, encoding), lines, vectors=False)
     stream = Stream(texts, side_parser, workers, progress)
     records = []

@@ -16,6 +16,7 @@ from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.writer import group_outputs, writing_rows, writing_terms
+from hypotaxis.pipeline.reading import open_texts
 from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser
 from hypotaxis.tasks.terminology.corpus import extract_term_pairs, extract_terms, open_streams
@@ -89,10 +90,12 @@ def _open_inputs(
 ) -> list[ParallelText]:
     """Opens each text, but takes two texts in the two languages for a source and its translation."""
     texts = [list(text) if isinstance(text, Iterator) else text for text in texts]  # they may be read twice
-    inputs = [ParallelText(text, encoding=encoding, columns=columns, documents=documents) for text in texts]
+    inputs = [
+        open_texts(text, encoding=encoding, columns=columns, documents=documents).in_one_direction() for text in texts
+    ]
     languages = sorted(str(language) for text in inputs for language in text.languages)
     if len(inputs) == 2 and languages == ["en", "zh"]:
-        return [ParallelText(texts[0], texts[1:], encoding=encoding, documents=documents)]
+        return [open_texts(texts[0], texts[1:], encoding=encoding, documents=documents)]
 
     translated = [text for text in inputs if len(text.names) > 1]
     untranslated = [text for text in inputs if len(text.names) == 1]

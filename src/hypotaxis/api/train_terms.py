@@ -8,7 +8,7 @@ from hypotaxis.core.errors import InputError
 from hypotaxis.core.options import LocalOptions
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.lines import Text
-from hypotaxis.io.parallel import ParallelText
+from hypotaxis.pipeline.reading import open_source
 from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser
 from hypotaxis.tasks.terminology.corpus import open_streams
@@ -44,7 +44,7 @@ def train_terms(
     term_list = read_glossary(terms, encoding)
     if not term_list or not texts:
         raise InputError("Give the list of terms, and then the texts that they come from.")
-    inputs = [ParallelText(text, encoding=encoding, pairs=False) for text in texts]
+    inputs = [open_source(text, encoding) for text in texts]
     folder = Path(output)
     train_extractor(term_list.terms, open_streams(inputs, SideParser(model), workers, progress), model, folder)
     return folder

@@ -11,8 +11,8 @@ from hypotaxis.core.options import LocalOptions, Options
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text
-from hypotaxis.io.parallel import ParallelText
 from hypotaxis.pipeline.loading import load_model
+from hypotaxis.pipeline.reading import open_pairs
 from hypotaxis.tasks.translation.manifest import ARCHITECTURES
 
 MAX_SEED = 3_999  # each pass is seeded with about a million times the seed, and torch keeps 32 bits of that
@@ -89,7 +89,7 @@ def train_translator(
     _check_numbers(steps, batch, rounds, seed)
 
     model = load_model(shared.model)
-    texts = ParallelText.of_two(source, target, shared.encoding, columns)
+    texts = open_pairs(source, target, shared.encoding, columns).in_one_direction()
     terms = read_glossary(glossary, shared.encoding)
     corpus = read_corpus(texts, dev, as_text_list(mono), model, shared.encoding)
     settings = TrainingSettings(

@@ -12,15 +12,17 @@ from hypotaxis.core.cores import limit_threads
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import OTHER_LANGUAGE, language_of_code
 from hypotaxis.core.options import LocalOptions, Options
-from hypotaxis.io.format import DraftHeader
+from hypotaxis.io.format import DraftHeader, InputFile
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text
 from hypotaxis.io.original import DraftRequest, Original
 from hypotaxis.io.parallel import ParallelText
+from hypotaxis.io.prose import PROSE_UNITS
 from hypotaxis.io.registry import input_format, list_alternatives, output_format
 from hypotaxis.io.writer import check_draft_outputs, same_file_outputs, writing_drafts, writing_original
 from hypotaxis.pipeline.loading import load_model
+from hypotaxis.pipeline.reading import open_source, open_texts
 from hypotaxis.pipeline.stream import Progress
 from hypotaxis.tasks.translation.drafting import Drafter
 from hypotaxis.tasks.translation.loading import open_translator
@@ -44,6 +46,7 @@ def translate(
     beam: int = 4,
     served_model: str | None = None,
     columns: Columns | None = None,
+    lines: bool = False,
     output: Outputs = None,
     bilingual: bool = False,
     overwrite: str = "none",
@@ -66,6 +69,7 @@ def translate(
         beam: The width of the beam search, from 1 to 32.
         served_model: The model to ask a server for, unless it has only one.
         columns: The column of a table that holds the source, and in a docx then the one to fill.
+        lines: Whether each line of a file is translated alone, even if the lines are wrapped.
         output: One or more files to write, each in the format that its suffix names. `-` is standard output.
             A docx, XLIFF, PO or subtitle file comes back as itself under a suffix of its kind.
         bilingual: Whether a docx is written as a table of two columns, and subtitles with both languages.
@@ -95,12 +99,14 @@ def translate(
     all_outputs = output_paths(output)
     request = DraftRequest(language_of_code(to or ""), bilingual)
     original, same_files = _open_original(source, all_outputs, request)
+    file = _lone_file(source)
+    if file and not original and (columns or source.parts[0].inputs[0].reader.unit in PROSE_UNITS):
+        source = open_source(file.file, shared.encoding, columns, lines)
     outputs = [path for path in all_outputs if path not in same_files]
     check_draft_outputs(outputs)
     if bilingual and not same_files and not any(map(_holds_both_languages, outputs)):
         raise InputError("--bilingual needs an output that can hold both languages. Give one that ends in .docx.")
     terms = read_glossary(glossary, shared.encoding)
-    source.check_wrapped()
     memories = _open_memories(memory, shared.encoding)
     inputs = [path for reader in (source, *memories, terms) if reader for path in reader.paths]
     target_language = original.to if original else request.to or OTHER_LANGUAGE[source.languages[0] or "zh"]
@@ -137,10 +143,14 @@ def translate(
     return drafts
 
 
+def _lone_file(source: ParallelText) -> InputFile | None:
+    part = source.parts[0]
+    return None if part.document else part.inputs[0].file
+
+
 def _open_original(source: ParallelText, output: Outputs, request: DraftRequest) -> tuple[Original | None, list[Path]]:
     """Opens a lone file to be written back, if any output is of its kind, and returns it with those outputs."""
-    part = source.parts[0]
-    file = None if part.document else part.inputs[0].file
+    file = _lone_file(source)
     format = input_format(file) if file else None
     same_files = same_file_outputs(output, format, request.bilingual)
     if not (file and format and format.open_original and same_files):
@@ -156,4 +166,4 @@ def _holds_both_languages(path: Path) -> bool:
 def _open_memories(memory: Text | Sequence[Text] | None, encoding: str | None) -> list[ParallelText]:
     """A string is a path here, since one line cannot be a memory."""
     texts = [Path(text) if isinstance(text, str) else text for text in as_text_list(memory)]
-    return [ParallelText(text, encoding=encoding) for text in texts]
+    return [open_texts(text, encoding=encoding).in_one_direction() for text in texts]

@@ -20,6 +20,7 @@ def parse(
     adapt: Annotated[bool, Option("--adapt", help="First learn the Chinese words of its field from the text.")] = False,
     adapt_to: Annotated[Path | None, Option(metavar="FILE", help="Learn them from this raw text too.")] = None,
     glossary: options.Glossary = None,
+    columns: options.Columns = None,
     **shared: Unpack[RunOptions],
 ) -> None:
     """Write sentences, words, tags, lemmas and trees as CoNLL-U."""
@@ -30,6 +31,7 @@ def parse(
             pretokenized=pretokenized,
             adapt=adapt_to or adapt,
             glossary=glossary,
+            columns=columns,
             output=output or STANDARD_OUTPUT,
             keep=False,
             progress=progress,

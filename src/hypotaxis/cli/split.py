@@ -21,6 +21,7 @@ def split(
     longest: Annotated[int, Option(help="The most words in a unit: 8 or more.")] = 25,
     lines: options.Lines = False,
     glossary: options.Glossary = None,
+    columns: options.Columns = None,
     **shared: Unpack[RunOptions],
 ) -> None:
     """Cut long sentences into clauses, and patent claims into their elements."""
@@ -31,6 +32,7 @@ def split(
             sentences=sentences,
             lines=lines,
             glossary=glossary,
+            columns=columns,
             output=output or STANDARD_OUTPUT,
             keep=False,
             progress=progress,

@@ -26,6 +26,7 @@ def translate(
     beam: Annotated[int, Option(help="Candidates to keep while searching.")] = 4,
     served_model: Annotated[str | None, Option(metavar="NAME", help="The model to ask a server for.")] = None,
     columns: options.Columns = None,
+    lines: Annotated[bool, Option("--lines", help="Translate each line alone, even if they are wrapped.")] = False,
     bilingual: Annotated[
         bool, Option("--bilingual", help="Write a docx as two columns, and subtitles in both languages.")
     ] = False,
@@ -46,6 +47,7 @@ def translate(
             beam=beam,
             served_model=served_model,
             columns=columns,
+            lines=lines,
             output=output or STANDARD_OUTPUT,
             bilingual=bilingual,
             overwrite=overwrite,

@@ -10,7 +10,8 @@ from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import main_language
 from hypotaxis.io.docx_text import cell_text, row_cells
 from hypotaxis.io.layout import headers
-from hypotaxis.io.layout.table import MAX_HEADER_ROW, Columns, Table
+from hypotaxis.io.layout.header_row import MAX_HEADER_ROW
+from hypotaxis.io.layout.table import Columns, Table
 from hypotaxis.io.markup import Element
 
 _TARGET_HEADER = regex.compile(r"(?i)target|translation|译文|翻译|目标(?:文本|语)")

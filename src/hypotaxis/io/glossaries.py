@@ -1,7 +1,6 @@
 """Reads a glossary: a table of terms with their translations, a list of terms, or a termbase."""
 
 import os
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
@@ -19,9 +18,10 @@ from hypotaxis.io.formats.tbx import SHUNNED
 from hypotaxis.io.formats.xlsx import XLSX, read_sheets
 from hypotaxis.io.frames import frame_rows, is_frame
 from hypotaxis.io.glossary_entries import COMMENT_START, line_entries, make_entry
+from hypotaxis.io.layout.alternating import take_strict_turns
 from hypotaxis.io.layout.delimited import is_bilingual
 from hypotaxis.io.layout.headers import names_text
-from hypotaxis.io.layout.table import ColumnWarning, Table
+from hypotaxis.io.layout.table import Table
 from hypotaxis.io.reader import Reader
 from hypotaxis.io.registry import read_file, read_termbase
 from hypotaxis.parsing.glossary import Glossary
@@ -86,14 +86,16 @@ def _file_entries(file: File, encoding: str | None) -> Iterable[TermbaseEntry]:
     termbase = read_termbase(file, encoding)
     if termbase is not None:
         return termbase
-    with warnings.catch_warnings(action="ignore", category=ColumnWarning):  # definitions and examples are expected
-        reader = read_file(file, encoding, None, True)
-        tables = _tables_of(file, reader)
+    reader = read_file(file, encoding, None, True)
+    tables = _tables_of(file, reader)
     if tables:
         return (entry for table in tables for entry in _table_entries(table))
     if len(reader.names) > 1:
         return (make_entry(*map(cell_text, row.cells[:2])) for row in reader.rows)
-    return line_entries((cell_text(row.cells[0]) for row in reader.rows), file.name)
+    lines = [cell_text(row.cells[0]) for row in reader.rows]
+    if reader.unit == "paragraph" and take_strict_turns(lines):
+        return map(make_entry, lines[::2], lines[1::2])
+    return line_entries(lines, file.name)
 
 
 def _tables_of(file: File, reader: Reader) -> list[Table]:

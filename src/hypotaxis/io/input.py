@@ -2,29 +2,35 @@
 
 import hashlib
 import os
-import warnings
 from dataclasses import replace
 from pathlib import Path
 
 import regex
 
-from hypotaxis.core.errors import InputError, InputWarning
-from hypotaxis.core.language import main_language
+from hypotaxis.core.errors import InputError
+from hypotaxis.core.language import detect_language, main_language
 from hypotaxis.core.limits import MAX_LINE_LENGTH
 from hypotaxis.core.normalization import fingerprint
 from hypotaxis.core.segment import Cell, cell_text
 from hypotaxis.io.file import File
 from hypotaxis.io.format import InputFile
 from hypotaxis.io.formats.conllu import format_conllu
+from hypotaxis.io.joining import NamedReader, find_order
+from hypotaxis.io.layout.headers import is_unheaded
+from hypotaxis.io.layout.sampling import EvenSample
 from hypotaxis.io.layout.symptoms import looks_misdecoded
 from hypotaxis.io.layout.table import Columns
-from hypotaxis.io.layout.wrapped import join_wrapped
 from hypotaxis.io.lines import Text, open_lines
-from hypotaxis.io.reader import SAMPLE_ROWS, Row
+from hypotaxis.io.prose import (
+    PROSE_UNITS,
+    ProseOptions,
+    as_pairs,
+    has_wrapped_lines,
+    with_lines_joined,
+    with_loose_pairs,
+)
+from hypotaxis.io.reader import LeftOut, Reader, Reiterable, Row, has_text, quoted
 from hypotaxis.io.registry import read_file, read_lines
-from hypotaxis.parsing.atoms import BLANK
-
-_VISIBLE = regex.compile(rf"[^{BLANK}]")
 
 
 class Input:
@@ -49,49 +55,50 @@ class Input:
             self.reader = read_lines(lines, columns, pairs)
         if not pairs and len(self.reader.names) > 1:
             self.reader = self.reader.source_alone()
-        self.names = self.reader.names  # of its columns
         self._rows_as_read = self.reader.rows
-
-        self.has_trees = False
-        self.row_count = 0
-        self.segment_count = 0  # the rows, less the empty ones at the end of a file
-        self.size = 0  # in characters
-        sample_rows = self._scan()
-        if not self.path:
-            self.segment_count = self.row_count  # a list gets a result for each of its items
-        elif not self.segment_count:
+        self._dropped: list[LeftOut] = []
+        self.is_unwrapped = False  # whether wrapped lines were joined
+        self._take(self.reader)
+        if self.path and not self.segment_count:
             raise InputError(f"There is no text in {self.name}. Give a sentence or a paragraph a line.")
-
-        self.samples = [  # each column's first cells that have a letter
-            [row[column] for row in sample_rows if any(map(str.isalpha, row[column]))]
-            for column in range(len(self.names))
-        ]
-        if self.path and looks_misdecoded("".join(cell for row in sample_rows for cell in row)):
+        if self.path and looks_misdecoded("".join(cell for sample in self.samples for cell in sample)):
             raise InputError(
                 f"No Chinese was found in {self.name}, and little English. If it is Chinese, name its encoding, "
                 "as in --encoding gb18030."
             )
 
-    def _scan(self) -> list[list[str]]:
-        """Checks and counts all rows, and returns the texts of the first that are not empty."""
-        sample_rows: list[list[str]] = []
-        for row in self.reader.rows:
+    def _take(self, reader: Reader) -> None:
+        """Makes this its reader, and checks, counts and samples all rows."""
+        self.reader = reader
+        self.names = reader.names  # of its columns
+        self.has_trees = False
+        self.has_labels = False  # whether any row has an id or a document
+        self.row_count = 0
+        self.segment_count = 0  # the rows, less the empty ones at the end of a file
+        self.size = 0  # in characters
+        samples: list[EvenSample[str]] = [EvenSample() for _ in self.names]
+        for row in reader.rows:
             self.row_count += 1
             self._check_width(row)
-            self.has_trees = not isinstance(row.cells[0], str)
-            if not _has_text(row):
+            if not has_text(row):
                 continue
-            texts = list(map(cell_text, row.cells))
-            if max(map(len, texts)) > MAX_LINE_LENGTH:
-                raise InputError(
-                    f"{self.name}, {self.reader.unit} {row.line}: longer than the limit of {MAX_LINE_LENGTH:,} "
-                    "characters. Cut it into paragraphs."
-                )
+            self.has_trees = not isinstance(row.cells[0], str)
+            self.has_labels = self.has_labels or bool(row.id or row.document)
             self.segment_count = self.row_count
-            self.size += sum(map(len, texts))
-            if len(sample_rows) < SAMPLE_ROWS:
-                sample_rows.append(texts)
-        return sample_rows
+            for sample, text in zip(samples, map(cell_text, row.cells), strict=True):
+                if len(text) > MAX_LINE_LENGTH:
+                    raise InputError(
+                        f"{self.name}, {reader.unit} {row.line}: longer than the limit of {MAX_LINE_LENGTH:,} "
+                        "characters. Cut it into paragraphs."
+                    )
+                if text:
+                    self.size += len(text)
+                    sample.add(text)
+        if not self.path:
+            self.segment_count = self.row_count  # a list gets a result for each of its items
+        self.piece_counts = [sample.count for sample in samples]  # each column's filled cells
+        # Cells that have a letter, from all over each column.
+        self.samples = [[text for text in sample.items if any(map(str.isalpha, text))] for sample in samples]
 
     def _check_width(self, row: Row) -> None:
         if len(row.cells) != len(self.names):
@@ -106,7 +113,7 @@ class Input:
         A stopped run goes on only if this is the same, so the way in which it is computed can never change.
         """
         sha256 = hashlib.sha256()
-        for row in filter(_has_text, self._rows_as_read):
+        for row in filter(has_text, self._rows_as_read):
             fields = [str(row.line), row.id, row.document, *map(_serialize, row.cells), ""]
             sha256.update("\0".join(fields).encode(errors="replace"))
         return sha256.hexdigest()
@@ -116,32 +123,88 @@ class Input:
         if len(self.names) == 1:
             self.names = [name]
 
-    def drop_source_columns(self, source: "Input") -> None:
-        """Leaves out of a translation's file the columns in the source's language, unless it has no others."""
-        source_sample = source.samples[0]
-        if len(self.names) == 1 or not source_sample:
-            return
-        language = main_language(source_sample)
-        copies = [column for column, sample in enumerate(self.samples) if sample and main_language(sample) == language]
-        kept = [column for column in range(len(self.names)) if column not in copies]
-        if not copies or not kept:
-            return
-        if set(map(fingerprint, self.samples[copies[0]])).isdisjoint(map(fingerprint, source_sample)):
-            message = f"{self.name} has another source than {source.name}. Only its translations are read."
-            warnings.warn(message, InputWarning, stacklevel=2)
-        self.reader = self.reader.only(kept)
-        self.samples = [self.samples[column] for column in kept]
-        self.names = self.reader.names
-        if self.names[0].startswith("column "):  # it had no header
-            self.rename(self.stem)
+    def read_prose(self, options: ProseOptions, is_alone: bool) -> None:
+        """Joins wrapped lines, and pairs paragraphs that translate each other.
 
-    def join_wrapped_lines(self) -> None:
-        """Makes each paragraph a row, with the number of its first line."""
-        rows = list(self.reader.rows)
-        paragraphs = join_wrapped([cell_text(row.cells[0]) for row in rows])
-        joined = [rows[paragraph.line_indices[0]]._replace(cells=[paragraph.text]) for paragraph in paragraphs]
-        self.reader = replace(self.reader, rows=joined)
-        self.row_count = self.segment_count = len(joined)
+        Beside other texts, the lines of plain text stand for segments, and stay as they are.
+        """
+        if any(self.reader.loose_paragraphs):
+            self._take(with_loose_pairs(self.reader, main_language(self.samples[0]), options.match))
+        if not self.path or self.has_trees or len(self.names) > 1 or self.reader.unit not in PROSE_UNITS:
+            return
+        lines_are_free = is_alone and not options.lines
+        if lines_are_free and not options.documents and has_wrapped_lines(self.reader):
+            self._take(with_lines_joined(self.reader))
+            self.is_unwrapped = True
+        if lines_are_free or self.reader.unit == "paragraph":
+            options = replace(options, needs_pairs=options.needs_pairs and is_alone)
+            if pairs := as_pairs(self.reader, self.name, self.samples[0], options):
+                self._take(pairs)
+                self._rows_as_read = pairs.rows
+
+    def keep_blank_rows(self) -> None:
+        """Puts back the empty rows of a table of one column, as they keep the others beside their counterparts."""
+        if self.reader.spaced_rows:
+            self._take(replace(self.reader, rows=self.reader.spaced_rows))
+
+    @property
+    def left_out(self) -> list[LeftOut]:
+        return [*self.reader.left_out, *self._dropped]
+
+    def keep_source(self) -> None:
+        for name, sample, piece_count in list(zip(self.names, self.samples, self.piece_counts, strict=True))[1:]:
+            if sample:
+                self._dropped.append(LeftOut(f"the translation {name}", piece_count, quoted(sample[0])))
+        self.keep_columns([0])
+
+    def keep_columns(self, columns: list[int]) -> None:
+        self.reader = self.reader.only(columns)
+        self.names = self.reader.names
+        self.samples = [self.samples[column] for column in columns]
+        self.piece_counts = [self.piece_counts[column] for column in columns]
+
+    def join_to(self, source: "Input", row_by_row: bool) -> None:
+        """Leaves out of a translation's file the columns in the source's language, unless it has no others.
+
+        With `row_by_row`, its rows are put in the source's order, as far as those columns or its ids tell that.
+        """
+        copies = self._columns_like(source.samples[0])
+        if row_by_row and (copies or (self.has_labels and source.has_labels)):
+            named_readers = NamedReader(source.name, source.reader), NamedReader(self.name, self.reader)
+            order = find_order(*named_readers, repeated_source=copies[0] if copies else None)
+            if order is not None:
+                self._take(self.reader.reordered(order))
+                self._rows_as_read = self.reader.rows
+        if copies:
+            self.keep_columns([column for column in range(len(self.names)) if column not in copies])
+            if is_unheaded(self.names[0]):
+                self.rename(self.stem)
+
+    def _columns_like(self, source_sample: list[str]) -> list[int]:
+        """Returns the columns that repeat the source or are in its language, the most alike first, but never all."""
+        if len(self.names) == 1 or not source_sample:
+            return []
+        fingerprints = set(map(fingerprint, source_sample))
+        overlaps = [len(fingerprints.intersection(map(fingerprint, sample))) for sample in self.samples]
+        language = main_language(source_sample)
+        alike = [column for column, sample in enumerate(self.samples) if sample and main_language(sample) == language]
+        if len(alike) == len(self.names):  # as where the direction changes from row to row
+            alike = [column for column in alike if 2 * overlaps[column] > len(fingerprints)][:1]
+        return sorted(alike, key=lambda column: -overlaps[column])
+
+    def turn_to_one_direction(self) -> None:
+        """Swaps the two texts of each row that runs against the usual direction."""
+        if len(self.names) != 2 or self.has_trees:
+            return
+        language = main_language(self.samples[0])
+
+        def turn(row: Row) -> Row:
+            source, translation = (detect_language(cell_text(cell)) for cell in row.cells)
+            return row._replace(cells=row.cells[::-1]) if source != language == translation else row
+
+        if any(detect_language(text) != language for text in self.samples[0]):
+            rows = self.reader.rows
+            self._take(replace(self.reader, rows=Reiterable(lambda: map(turn, rows))))
 
     def show_labels(self) -> None:
         """Puts each paragraph's automatic number before its text."""
@@ -152,10 +215,6 @@ class Input:
     def describe_length(self) -> str:
         unit = self.reader.unit if self.segment_count == 1 else f"{self.reader.unit}s"
         return f"{self.name} has {self.segment_count:,} {unit}"
-
-
-def _has_text(row: Row) -> bool:
-    return any(_VISIBLE.search(cell) if isinstance(cell, str) else cell for cell in row.cells)
 
 
 def _serialize(cell: Cell) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -12,8 +13,10 @@ from hypotaxis.core.errors import InputError
 from hypotaxis.core.segment import cell_text
 from hypotaxis.io.file import File
 from hypotaxis.io.frames import frame_rows, is_frame
+from hypotaxis.io.layout.delimited import is_bilingual
 from hypotaxis.io.layout.file_pairing import files_in, is_blank
-from hypotaxis.io.layout.table import MAX_HEADER_ROW
+from hypotaxis.io.layout.header_row import MAX_HEADER_ROW
+from hypotaxis.io.layout.table import Table
 from hypotaxis.io.lines import Text, open_lines
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.reader import NumberedCells
@@ -86,6 +89,9 @@ def _read_table(name: str, rows: Sequence[NumberedCells], labelled: bool | str, 
     indices = _match_headers(header[: len(columns)], patterns)
     if isinstance(labelled, str) and "label" not in indices:
         raise InputError(f"{name} has no column {labelled!r}. Its header is: {', '.join(header) or 'missing'}.")
+    if not labelled and "text" not in indices and (pairs := _table_of_pairs(name, rows, headed)):
+        yield from (Item(name, row.line, row.id, [cell_text(row.cells[0])]) for row in pairs)
+        return
     if columns and "text" not in indices:
         sizes = [sum(map(len, column)) for column in columns]
         indices["text"] = sizes.index(max(sizes))
@@ -95,6 +101,15 @@ def _read_table(name: str, rows: Sequence[NumberedCells], labelled: bool | str, 
     for row, (line, _) in enumerate(body):
         fields = dict.fromkeys(patterns, "") | {field: columns[index][row] for field, index in indices.items()}
         yield Item(name, line, fields["id"], [fields["text"]], fields["label"], fields["split"].casefold())
+
+
+def _table_of_pairs(name: str, rows: Sequence[NumberedCells], headed: bool) -> Table | None:
+    """Where a table holds a source with its translations, its texts are the source's, as for every other command."""
+    if 2 * sum(is_bilingual(cells) for _, cells in rows) > len(rows):
+        with suppress(InputError):  # no column is text
+            table = Table(list(rows), name, headed=headed)
+            return table if table.has_pairs else None
+    return None
 
 
 def _split_header(

@@ -4,21 +4,25 @@ import hashlib
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, count, islice
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
 from hypotaxis.core.errors import InputError, InputWarning
-from hypotaxis.core.language import LANGUAGE_NAMES, main_language
+from hypotaxis.core.language import LANGUAGE_NAMES, detect_language, main_language
 from hypotaxis.core.limits import MAX_TEXTS
+from hypotaxis.io.account import report_left_out
 from hypotaxis.io.input import Input
 from hypotaxis.io.layout.file_pairing import files_in
-from hypotaxis.io.layout.symptoms import looks_alternating, looks_untokenized
+from hypotaxis.io.layout.sampling import even_sample
+from hypotaxis.io.layout.symptoms import looks_untokenized
 from hypotaxis.io.layout.table import Columns
-from hypotaxis.io.layout.wrapped import is_wrapped
 from hypotaxis.io.lines import Text
 from hypotaxis.io.parallel_document import DocumentOpener, as_folder
-from hypotaxis.io.reader import SAMPLE_ROWS, Row
+from hypotaxis.io.prose import ProseOptions
+from hypotaxis.io.reader import Row
+
+MAX_MINORITY_SHARE = 0.25  # of a source's segments. With more in the other language, it runs both ways.
 
 NamedText = Text | Mapping[str, Text]
 
@@ -33,7 +37,9 @@ class ParallelText:
     """The segments of a run: rows whose cells are a source and its translations. It can be read more than once.
 
     `references` are translations too, and come last. With `documents`, the texts need not be aligned.
-    Without `pairs`, only the source is read, and plain text is never taken for a table.
+    Without `pairs`, a text file or a document is read as it stands, and of other files only the source.
+    With `prose`, wrapped lines are joined and paragraphs are paired. `source_only` then drops any translations.
+    Commands open their input through `pipeline/reading.py`.
 
     Attributes:
         parts: A document for each file of a folder, or else one for all the texts.
@@ -53,10 +59,12 @@ class ParallelText:
         columns: Columns | None = None,
         pairs: bool = True,
         documents: bool = False,
+        prose: ProseOptions | None = None,
+        source_only: bool = False,
     ) -> None:
         self.documents = documents
         targets = [*_unpack(translations, is_reference=False), *_unpack(references, is_reference=True)]
-        opener = DocumentOpener(encoding, columns, pairs)
+        opener = DocumentOpener(encoding, columns, pairs, documents, prose, source_only)
         if folder := as_folder(source):
             self.parts = opener.open_folders(folder, [target.text for target in targets])
         else:
@@ -72,31 +80,9 @@ class ParallelText:
         self.paths = [text.path for part in self.parts for text in part.inputs if text.path]
         self.names, self.references = _name_columns(self.parts[0].inputs, targets)
         self._check_parts()
-        samples_by_column = zip(*(part.samples for part in self.parts), strict=True)
-        self.samples = [list(islice(chain.from_iterable(samples), SAMPLE_ROWS)) for samples in samples_by_column]
-        self.languages = [main_language(sample) if sample else None for sample in self.samples]
+        self._take_samples()
         self._check_languages()
-
-    @classmethod
-    def of_two(
-        cls,
-        source: Text,
-        translation: Text | None,
-        encoding: str | None,
-        columns: Columns | None,
-        documents: bool = False,
-    ) -> "ParallelText":
-        """Opens a source with exactly one translation, which may be in the same file."""
-        translations = [] if translation is None else [translation]
-        texts = cls(source, translations, encoding=encoding, columns=columns, documents=documents)
-        translation_count = len(texts.names) - 1
-        if translation_count != 1:
-            remedy = "Choose one with --columns." if translation_count else "Give its translation as a second file."
-            raise InputError(
-                f"This takes a source and one translation, and found {translation_count} translations "
-                f"for {texts.name}. {remedy}"
-            )
-        return texts
+        self._report_reading(str(folder) if folder else None)
 
     def __iter__(self) -> Iterator[Row]:
         return chain.from_iterable(self.parts)
@@ -120,25 +106,13 @@ class ParallelText:
         for part in self.parts:
             part.inputs[0].show_labels()
 
-    def join_if_wrapped(self) -> None:
-        """Makes each paragraph a segment, with a warning, if this is one file of wrapped lines."""
-        if is_wrapped(self._lone_file_sample()):
-            message = f"The lines of {self.name} are wrapped, so they are joined. With --lines, they stay apart."
-            warnings.warn(message, InputWarning, stacklevel=3)
-            self.parts[0].inputs[0].join_wrapped_lines()
-            self.count = self.parts[0].count
-
-    def check_wrapped(self) -> None:
-        """Warns of wrapped lines, for the commands that answer line by line and so cannot join them."""
-        if is_wrapped(self._lone_file_sample()):
-            message = f"The lines of {self.name} are wrapped in mid-sentence, and each is taken alone."
-            warnings.warn(f"{message} Put each paragraph on one line.", InputWarning, stacklevel=3)
-
-    def check_alternating(self) -> None:
-        """Warns of one file whose lines seem to be a source and its translation by turns."""
-        if looks_alternating(self._lone_file_sample()):
-            message = f"The lines of {self.name} take turns in Chinese and English, and are read as one text."
-            warnings.warn(f"{message} Put a pair on one line, with a tab between.", InputWarning, stacklevel=3)
+    def in_one_direction(self) -> "ParallelText":
+        """Turns the pairs that run against their file's usual direction, for work to which direction means nothing."""
+        for part in self.parts:
+            if len(part.inputs) == 1:
+                part.inputs[0].turn_to_one_direction()
+        self._take_samples()
+        return self
 
     def check_tokenized(self) -> None:
         """Refuses a text that is said to be cut into words, and is not."""
@@ -147,13 +121,21 @@ class ParallelText:
                 message = f"{name} has no spaces between its Chinese words."
                 raise InputError(f"{message} Leave out --pretokenized to have them found.")
 
-    def _lone_file_sample(self) -> list[str]:
-        """Returns the first lines if this is one file of plain text or paragraphs, a segment each, and else none."""
-        part = self.parts[0]
-        is_lone_file = bool(self.paths) and len(self.names) == 1 and not part.document
-        if is_lone_file and not self.documents and part.inputs[0].reader.unit in ("line", "paragraph"):
-            return self.samples[0]
-        return []
+    def _take_samples(self) -> None:
+        samples_by_column = zip(*(part.samples for part in self.parts), strict=True)
+        self.samples = [even_sample(chain.from_iterable(samples)) for samples in samples_by_column]
+        self.languages = [main_language(sample) if sample else None for sample in self.samples]
+
+    def _report_reading(self, folder: str | None) -> None:
+        """Tells of joined lines and of text that was left out: for each file, or for a folder's files together."""
+        inputs = [text for part in self.parts for text in part.inputs]
+        groups = [(folder, inputs)] if folder else [(text.name, [text]) for text in inputs]
+        for name, texts in groups:
+            if any(text.is_unwrapped for text in texts):
+                message = f"The lines of {name} are wrapped, so they are joined. With --lines, they stay apart."
+                warnings.warn(message, InputWarning, stacklevel=3)
+            read_count = sum(sum(text.piece_counts) for text in texts)
+            report_left_out(name, read_count, (part for text in texts for part in text.left_out))
 
     def _check_parts(self) -> None:
         for part in self.parts:
@@ -167,6 +149,9 @@ class ParallelText:
                 part.check_lengths()
 
     def _check_languages(self) -> None:
+        minority_count = sum(detect_language(text) != self.languages[0] for text in self.samples[0])
+        if minority_count > MAX_MINORITY_SHARE * len(self.samples[0]):
+            return
         for name, language in zip(self.names[1:], self.languages[1:], strict=True):
             if language and language == self.languages[0]:
                 message = f"{name} is in {LANGUAGE_NAMES[language]}, like the source."

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from hypotaxis.core.errors import InputError
 from hypotaxis.io.input import Input
+from hypotaxis.io.layout.column_order import match_columns
 from hypotaxis.io.layout.file_pairing import is_blank, match_files
 from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text
+from hypotaxis.io.prose import ProseOptions
 from hypotaxis.io.reader import Row
 
 
@@ -28,7 +30,7 @@ class ParallelDocument:
 
     @property
     def samples(self) -> list[list[str]]:
-        """The first texts of each column."""
+        """Texts from all over each column."""
         return [sample for text in self.inputs for sample in text.samples]
 
     def check_lengths(self) -> None:
@@ -68,13 +70,16 @@ class DocumentOpener:
     encoding: str | None
     columns: Columns | None
     pairs: bool
+    documents: bool  # the texts are not aligned
+    prose: ProseOptions | None
+    source_only: bool
 
     def open_texts(self, source: Text, translations: Sequence[Text], references: Sequence[Text]) -> ParallelDocument:
         """Opens files or lists as one document."""
         inputs = [self._open_source(source)]
         inputs += [self._open_translation(text) for text in translations]
         inputs += [self._open_translation(text, "reference") for text in references]
-        return _assemble("", inputs)
+        return self._assemble("", inputs)
 
     def open_folders(self, source: Path, translations: Sequence[Text]) -> list[ParallelDocument]:
         """Opens a document for each file of the source's folder. The first one's columns are named for the folders."""
@@ -93,10 +98,15 @@ class DocumentOpener:
             source_input = self._open_source([""] if path in blank else path)
             inputs = [source_input]
             for counterpart in counterparts:
-                inputs.append(self._open_translation(counterpart or [""] * source_input.segment_count))
-            documents.append(_assemble(path.relative_to(source).as_posix(), inputs))
+                untranslated = [""] * source_input.segment_count
+                inputs.append(self._open_translation(untranslated if is_blank(counterpart) else counterpart))
+            documents.append(self._assemble(path.relative_to(source).as_posix(), inputs))
 
         first_inputs = documents[0].inputs
+        for document in documents[1:]:
+            for first, text in zip(first_inputs, document.inputs, strict=True):
+                if len(first.names) == len(text.names) > 1:
+                    text.keep_columns(match_columns(first.name, first.names, text.name, text.names))
         names = [folder.resolve().name for folder in (source, *folders)]
         if len(first_inputs) > len(names):  # one folder holds both sides
             names = ["source", "translation"]
@@ -110,9 +120,15 @@ class DocumentOpener:
     def _open_translation(self, text: Text, role: str = "translation") -> Input:
         return Input(text, role, self.encoding, None, self.pairs)
 
-
-def _assemble(document: str, inputs: list[Input]) -> ParallelDocument:
-    source, *translations = inputs
-    for translation in translations:
-        translation.drop_source_columns(source)
-    return ParallelDocument(document, inputs)
+    def _assemble(self, document: str, inputs: list[Input]) -> ParallelDocument:
+        source, *translations = inputs
+        for text in inputs:
+            if self.prose:
+                text.read_prose(self.prose, is_alone=not translations)
+            if translations and not self.documents:
+                text.keep_blank_rows()
+        for translation in translations:
+            translation.join_to(source, row_by_row=not self.documents)
+        if self.source_only and len(source.names) > 1:
+            source.keep_source()
+        return ParallelDocument(document, inputs)

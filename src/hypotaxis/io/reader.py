@@ -1,15 +1,20 @@
 """What every format's reader gives: rows that hold a source and its translations."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
+
+import regex
 
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.segment import Cell
 from hypotaxis.io.inline import Inline, TaggedText
+from hypotaxis.parsing.atoms import BLANK
 
 SAMPLE_ROWS = 500  # from which a layout or a language is guessed
+QUOTED_CHARACTERS = 30  # of a text, in a message
+_VISIBLE = regex.compile(rf"[^{BLANK}]")
 
 NumberedCells = tuple[int, list[str]]  # the number of a table's line or row, and its cells as they stand
 # From a row's `line` to the note that its copy gets: empty for no note, and None to leave the row out.
@@ -34,6 +39,15 @@ class Row(NamedTuple):
         return f"{self.label} {text}" if self.label else text
 
 
+class LeftOut(NamedTuple):
+    """Visible text of one kind that is in no segment."""
+
+    what: str  # such as `the title`
+    pieces: int  # cells, lines or paragraphs
+    example: str
+    remedy: str = ""  # how to have it read, if the user may have meant it to be
+
+
 @dataclass(frozen=True)
 class Reader:
     """The rows of one file.
@@ -46,6 +60,9 @@ class Reader:
         tagged_cells: If the file may hold inline tags, yields the cells of each row with those.
         copy: Writes the chosen rows to a file of the same format, with their tags and notes.
         copy_suffixes: The suffixes of the files that `copy` writes.
+        left_out: The text that the file shows and the rows lack.
+        spaced_rows: The rows with the file's empty ones in their places, if only its place tells a row.
+        loose_paragraphs: Where the rows are those of a document's tables, the paragraphs before and after the first.
     """
 
     names: list[str]
@@ -55,28 +72,55 @@ class Reader:
     tagged_cells: Callable[[], Iterator[list[TaggedText]]] | None = None
     copy: Callable[[BinaryIO, CopyChoice], None] | None = None
     copy_suffixes: tuple[str, ...] = ()
+    left_out: Sequence[LeftOut] = ()
+    spaced_rows: Iterable[Row] | None = None
+    loose_paragraphs: tuple[Sequence[Row], Sequence[Row]] = (), ()
 
     def can_copy_to(self, path: Path) -> bool:
         return path.suffix.lower() in self.copy_suffixes
 
     def source_alone(self, name: str = "") -> "Reader":
         """A reader of the first column, under a new name if there is one."""
-        return Reader([name or self.names[0]], self.only([0]).rows, self.unit)
+        return Reader([name or self.names[0]], self.only([0]).rows, self.unit, left_out=self.left_out)
 
     def only(self, columns: list[int]) -> "Reader":
         """A reader of these columns."""
 
-        def rows() -> Iterator[Row]:
-            for row in self.rows:
-                yield row._replace(cells=[row.cells[column] for column in columns])
+        def select(rows: Iterable[Row]) -> Reiterable:
+            return Reiterable(lambda: (row._replace(cells=[row.cells[column] for column in columns]) for row in rows))
 
         def tagged_cells() -> Iterator[list[TaggedText]]:
             assert self.tagged_cells
             for cells in self.tagged_cells():
                 yield [cells[column] for column in columns]
 
-        names = [self.names[column] for column in columns]
-        return Reader(names, Reiterable(rows), self.unit, self.references, tagged_cells if self.tagged_cells else None)
+        return replace(
+            self,
+            names=[self.names[column] for column in columns],
+            rows=select(self.rows),
+            tagged_cells=tagged_cells if self.tagged_cells else None,
+            copy=None,
+            copy_suffixes=(),
+            spaced_rows=select(self.spaced_rows) if self.spaced_rows else None,
+        )
+
+    def reordered(self, order: Sequence[int | None]) -> "Reader":
+        """A reader of the rows at these indices, with a blank one for each None. It holds them in memory."""
+        rows = list(self.rows)
+        blank_row = Row(0, [""] * len(self.names))
+        read_tagged_cells = self.tagged_cells
+
+        def tagged_cells() -> Iterator[list[TaggedText]]:
+            assert read_tagged_cells
+            cells = list(read_tagged_cells())
+            blank_cells = [TaggedText.of(())] * len(self.names)
+            return (blank_cells if index is None else cells[index] for index in order)
+
+        return replace(
+            self,
+            rows=[blank_row if index is None else rows[index] for index in order],
+            tagged_cells=tagged_cells if read_tagged_cells else None,
+        )
 
 
 class Reiterable:
@@ -87,6 +131,16 @@ class Reiterable:
 
     def __iter__(self) -> Iterator[Row]:
         return self._rows()
+
+
+def has_text(row: Row) -> bool:
+    return any(_VISIBLE.search(cell) if isinstance(cell, str) else cell for cell in row.cells)
+
+
+def quoted(text: str) -> str:
+    """The start of a text, for a message."""
+    line = " ".join(text.split())
+    return f"“{line[:QUOTED_CHARACTERS]}…”" if len(line) > QUOTED_CHARACTERS else f"“{line}”"
 
 
 def other_languages(name: str, codes: Iterable[str]) -> InputError:

@@ -29,7 +29,9 @@ _CLOSERS = regex.compile(
     r"""
     (?:
         \s* [”）)\]】》〉〕]
-      | \s? \[\d{1,3}\] | [¹²³⁰⁴-⁹]       # a note's number
+      | \s? \[ \d{1,3} (?: [,，–-] \s? \d{1,3} )* \] | [¹²³⁰⁴-⁹]    # the numbers of notes
+      | \[ (?: [a-z] | note[ ]\d+ | [a-z ]{1,20} (?:needed|\?) ) \]   # an editor's remark, as on Wikipedia
+      | (?<=\p{Ll}{4}\.) \(? \d{1,3} (?: [,–-] \d{1,3} )* \)? (?=\s\p{Lu})   # a citation that has lost its raising
       | </\w+>
       | [’'"] (?!\p{Latin}\w)
       | [.。!?！？…\p{M}\u200d]
@@ -56,6 +58,9 @@ _LIST_MARK = regex.compile(
     regex.REVERSE | regex.VERBOSE,
 )
 _ADDRESS = regex.compile(r"://[!-~]*", regex.REVERSE)
+_DOT_AFTER_CHINESE = regex.compile(r"\p{Han}\.(?![A-Za-z\d])")
+_LATIN_TERM = regex.compile(r"(?<![.\p{Latin}])\p{Lu}{2,}", regex.REVERSE)  # such as LSTM, but no initials
+_FIGURE = regex.compile(r"[\p{Han}\p{Latin}]\d+(?:\.\d+)?%?", regex.REVERSE)
 _EMOTICON = regex.compile(r"\s*[:;]-?[()DP](?!\w)")
 _CHINESE_SPEAKER = regex.compile(
     r"""
@@ -126,6 +131,18 @@ def _end_of_closers(text: str, stop: regex.Match[str], quotations: Mapping[int, 
     return emoticon.end() if emoticon else end
 
 
+def _is_chinese_full_stop(text: str, start: int, position: int) -> bool:
+    """Tells whether a dot between a figure or a Latin term and Chinese stands for 。, as it does in many journals."""
+    reach = max(start, position - _LIST_MARK_REACH)
+    if not HAN.match(text, position + 1) or not HAN.search(text, reach, position):
+        return False
+    if _LATIN_TERM.match(text, reach, position):
+        return True
+    nearby = text[max(position - _ADDRESS_REACH, 0) : position + _ADDRESS_REACH]
+    is_list = "1." in nearby and "2." in nearby
+    return bool(_FIGURE.match(text, reach, position) and _DOT_AFTER_CHINESE.search(nearby)) and not is_list
+
+
 def _ends_sentence(text: str, start: int, stop: regex.Match[str], end: int, quotations: Mapping[int, int]) -> bool:
     if not _LETTER_OR_DIGIT.search(text, end) or not _LETTER_OR_DIGIT.search(text, start, end):
         return False
@@ -142,6 +159,8 @@ def _ends_sentence(text: str, start: int, stop: regex.Match[str], end: int, quot
     if is_full_width or HAN.match(text[stop.start() - 1]) or (stop[0] != "." and HAN.match(next_character)):
         openings = (quotations[position] for position in range(stop.end(), end) if position in quotations)
         return _ends_chinese_sentence(text, start, stop, end, next(openings, None))
+    if stop[0] == "." and _is_chinese_full_stop(text, start, stop.start()):
+        return True
     return ends_english_sentence(text, start, stop, end)
 
 

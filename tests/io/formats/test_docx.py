@@ -78,7 +78,7 @@ def test_a_table_of_pairs():
 
 
 def test_text_beside_a_table_is_not_dropped_in_silence():
-    with pytest.warns(InputWarning, match="left out: 1"):
+    with pytest.warns(InputWarning, match="sentences beside the tables"):
         assert read_rows(word_document(["对照表", "天黑了。"], PAIRS)) == PAIRS
 
 
@@ -104,7 +104,7 @@ def test_a_paragraph_without_a_counterpart_shifts_no_others():
     title = "A title in English alone"
     long_pair = ["雨停了，大家还是不肯回家。", "The rain stopped, and still nobody would go home."]
     rows = read_rows(word_document([title, *PAIRS[0], *long_pair, "水开了。", "NA", *PAIRS[1]]))
-    assert rows == [["", title], PAIRS[0], long_pair, ["水开了。", ""], PAIRS[1]]
+    assert rows == [PAIRS[0], long_pair, ["水开了。", ""], PAIRS[1]]
 
 
 def test_one_english_paragraph_makes_no_pairs():

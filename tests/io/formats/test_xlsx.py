@@ -32,13 +32,14 @@ def workbook(**sheets):
 def test_sheets_of_pairs_are_read_end_to_end():
     heading = [["Manual"], [], ["No.", "原文", "译文"]]
     path = workbook(Cover=[["Made in May"]], One=[*heading, [7, *PAIRS[0]]], Two=[*heading, [8, *PAIRS[1]]])
-    with pytest.warns(InputWarning, match="no pairs: Cover"):
+    with pytest.warns(InputWarning, match="Left out: Cover"):
         rows = list(ParallelText(path))
     assert rows == [Row(4, PAIRS[0], id="7", document="One"), Row(4, PAIRS[1], id="8", document="Two")]
 
 
-def test_a_sheet_that_runs_the_other_way_is_turned():
-    assert read_rows(workbook(One=PAIRS, Two=[pair[::-1] for pair in PAIRS])) == PAIRS * 2
+def test_a_sheet_that_runs_the_other_way_keeps_its_source():
+    turned = [pair[::-1] for pair in PAIRS]
+    assert read_rows(workbook(One=PAIRS, Two=turned)) == PAIRS + turned
 
 
 def test_sheets_with_unlike_columns_are_refused():

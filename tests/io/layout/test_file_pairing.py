@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from reading import PAIRS, read_rows
 
-from hypotaxis import InputError, InputWarning
+from hypotaxis import InputError
 from hypotaxis.io.parallel import ParallelText
 
 CHINESE = Path("zh")
@@ -37,10 +37,12 @@ def test_beside_one_file_a_folder_holds_its_translations():
     assert ParallelText(CHINESE / "ch2.txt", [ENGLISH]).names == ["ch2", "ch2_EN", "ch10_EN"]
 
 
-def test_a_missing_translation_is_empty():
+def test_a_missing_translation_is_refused_and_an_empty_one_is_read(write):
     (ENGLISH / "ch2_EN.md").unlink()
-    with pytest.warns(InputWarning, match="en has no translation of zh/ch2.txt"):
-        assert read_rows(CHINESE, ENGLISH) == [["门开了。", ""], PAIRS[1]]
+    with pytest.raises(InputError, match=r"en has no translation of zh/ch2\.txt"):
+        read_rows(CHINESE, ENGLISH)
+    write("en/ch2.txt", "")
+    assert read_rows(CHINESE, ENGLISH) == [["门开了。", ""], PAIRS[1]]
 
 
 def test_a_translation_without_a_source_is_refused(write):

@@ -69,7 +69,7 @@ def test_systems_keep_their_columns_whatever_their_names_even_with_no_output(wri
     ],
 )
 def test_a_column_of_text_that_is_left_out_is_named(write, content, left_out):
-    with pytest.warns(InputWarning, match=f"translation of it: {left_out}"):
+    with pytest.warns(InputWarning, match=f"4 of 6 pieces of text are in segments. Left out: (the column )?{left_out}"):
         assert read_rows(write("a.tsv", content)) == PAIRS
 
 

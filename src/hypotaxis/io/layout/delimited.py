@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -11,11 +11,13 @@ import regex
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import HAN
 from hypotaxis.core.limits import MAX_COLUMNS, MAX_LINE_LENGTH
+from hypotaxis.io.layout.sampling import EvenSample
 from hypotaxis.io.lines import Lines
 from hypotaxis.io.reader import SAMPLE_ROWS, NumberedCells
 
 _CORPUS_SEPARATORS = "\t", " ||| "  # which hardly occur in prose
 _PUNCTUATION_SEPARATORS = ",;|"
+MIN_TRANSLATED_SHARE = 0.1  # of the lines, that must have a separator for plain text to be a table
 _ENGLISH = regex.compile(r"[A-Za-z]{2}")
 _LETTER = regex.compile(r"\p{L}")
 _HEADER_WORD = regex.compile(r"[\w.]{0,20}\w", regex.ASCII)
@@ -25,7 +27,7 @@ _TSV_FIELD = r"""(?: " (?<quoted> (?: [^"]++ | "" )*+ ) " | (?<bare> [^"\t\n]*+ 
 _SPREADSHEET_ROW = regex.compile(rf"{_TSV_FIELD} (?: \t {_TSV_FIELD} )*+", regex.VERBOSE)
 
 
-def _is_quoted_tsv(lines: Iterable[str]) -> bool:
+def _is_quoted_tsv(lines: Lines) -> bool:
     """Whether a spreadsheet could have written every quotation mark of a TSV. Corpora leave the text's marks bare.
 
     A spreadsheet quotes either just the cells that need it, or all cells of text.
@@ -53,8 +55,8 @@ def _is_quoted_tsv(lines: Iterable[str]) -> bool:
         has_bare_text = has_bare_text or any(map(_LETTER.search, row.captures("bare")))
         if has_needless_quotes and has_bare_text:
             return False
-    if has_joined_lines and len(tab_counts) == 1:  # each line is a whole row, so those marks belong to the text
-        return False
+    if has_joined_lines and len(tab_counts) == 1 and lines.suffix != ".csv":
+        return False  # each line is a whole row, so those marks belong to the text
     return has_quotes and not row_text
 
 
@@ -84,9 +86,15 @@ class Delimited:
     def _unquoted_rows(self) -> Iterator[NumberedCells]:
         return enumerate((line.split(self.separator) for line in self.lines), 1)
 
+    def _raw_rows(self) -> Iterator[NumberedCells]:
+        return self._quoted_rows() if self.quoted else self._unquoted_rows()
+
+    def blank_lines(self) -> Iterator[int]:
+        """The numbers of the lines that are empty rows."""
+        return (number for number, cells in self._raw_rows() if not any(map(str.strip, cells)))
+
     def __iter__(self) -> Iterator[NumberedCells]:
-        rows = self._quoted_rows() if self.quoted else self._unquoted_rows()
-        for number, raw_cells in rows:
+        for number, raw_cells in self._raw_rows():
             if any(map(str.strip, raw_cells[MAX_COLUMNS:])):
                 raise InputError(
                     f"{self.lines.name}, line {number}: more than the limit of {MAX_COLUMNS:,} columns. "
@@ -138,10 +146,34 @@ def _separates_cells(mark: str, rows: Sequence[NumberedCells], first_lines: list
     return evenness > 0.5 or not rows or (paired and headed)
 
 
+def _corpus_separator(lines: Lines, expected: bool) -> str | None:
+    """Judges all lines, since a table's first rows may have no translation yet."""
+    samples: dict[str, EvenSample[str]] = {separator: EvenSample() for separator in _CORPUS_SEPARATORS}
+    filled_count = 0
+    for line in filter(None, lines):
+        filled_count += 1
+        for separator, sample in samples.items():
+            if separator in line:
+                sample.add(line)
+
+    for separator, sample in samples.items():
+        is_usual = 2 * sample.count >= filled_count
+        if expected and is_usual:
+            return separator
+        rows = [(0, cells) for line in sample.items if len(cells := _filled_cells(line, separator)) > 1]
+        translated_count = sample.count * len(rows) / max(len(sample.items), 1)
+        min_translated = 1 if is_usual else 2
+        if _is_mostly_bilingual(rows) and translated_count >= max(MIN_TRANSLATED_SHARE * filled_count, min_translated):
+            return separator
+    return None
+
+
+def _filled_cells(line: str, separator: str) -> list[str]:
+    return list(filter(str.strip, line.split(separator)))
+
+
 def _is_table(table: Delimited, first_lines: list[str], expected: bool) -> bool:
     rows = table.sample()
-    if table.separator in _CORPUS_SEPARATORS:
-        return expected or _is_mostly_bilingual(rows)
     if expected:
         return _separates_cells(table.separator, rows, first_lines)
     return _is_mostly_bilingual(rows) and _evenness(rows) == 1 and len(rows) > 1
@@ -152,11 +184,13 @@ def find_table(lines: Lines, expected: bool) -> Delimited | None:
 
     Plain text may hold tabs and commas too, so where no table is `expected`, most rows must have both languages.
     """
+    if separator := _corpus_separator(lines, expected):
+        return Delimited(lines, separator)
     first_lines = list(islice(lines, SAMPLE_ROWS))
     filled_count = sum(map(bool, first_lines))
     header = first_lines[0] if first_lines else ""
     marks = sorted(_PUNCTUATION_SEPARATORS, key=lambda mark: mark not in header)  # a decimal comma is in no header
-    for separator in *_CORPUS_SEPARATORS, *marks:
+    for separator in marks:
         if 2 * sum(separator in line for line in first_lines) >= filled_count:
             table = Delimited(lines, separator)
             if _is_table(table, first_lines, expected):

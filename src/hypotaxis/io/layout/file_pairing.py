@@ -1,18 +1,16 @@
 """Tells which files of folders belong together."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import regex
 
-from hypotaxis.core.errors import InputError, InputWarning
+from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import LANGUAGE_CODES, NAMES_IN_CHINESE, Language
 
 RUN_FILE = "_run.json"  # marks a folder of shards
 MAX_BLANK_BYTES = 99  # a larger file is not read to see whether it is blank
-MAX_FILES_NAMED = 5  # in a warning
 _BLANK_BYTES = b" \t\r\n\0\xef\xbb\xbf\xff\xfe"  # white space and byte order marks, in UTF-8 or UTF-16
 _NUMBER_WIDTH = 20  # digits, to which the numbers in names are padded for sorting
 _UNREAD_CODES = {"chi", "cmn"}  # they name Chinese in a language tag, but not in a file's name
@@ -66,8 +64,8 @@ def is_blank(path: Path) -> bool:
     return path.stat().st_size <= MAX_BLANK_BYTES and not path.read_bytes().strip(_BLANK_BYTES)
 
 
-def match_files(source: Path, translations: Sequence[Path]) -> list[tuple[Path, list[Path | None]]]:
-    """Returns each document's source file and its translations, of which a missing one is None.
+def match_files(source: Path, translations: Sequence[Path]) -> list[tuple[Path, list[Path]]]:
+    """Returns each document's source file and its translations.
 
     Alone, a folder may hold both sides of each document, marked by language or role in their names.
     """
@@ -79,10 +77,7 @@ def match_files(source: Path, translations: Sequence[Path]) -> list[tuple[Path, 
     for folder, files in zip(translations, targets, strict=True):
         _check_counterparts(folder, files, source, sources)
         _check_distinct(folder, files)
-    return [
-        (paths[0], [files[document][0] if document in files else None for files in targets])
-        for document, paths in sources.items()
-    ]
+    return [(paths[0], [files[document][0] for files in targets]) for document, paths in sources.items()]
 
 
 def _group_by_document(folder: Path) -> FilesByDocument:
@@ -94,7 +89,7 @@ def _group_by_document(folder: Path) -> FilesByDocument:
     return groups
 
 
-def _match_within(folder: Path, groups: FilesByDocument) -> list[tuple[Path, list[Path | None]]]:
+def _match_within(folder: Path, groups: FilesByDocument) -> list[tuple[Path, list[Path]]]:
     """Pairs the files of one folder if all their names mark a side, and else takes each for a document."""
     names = {path: path.relative_to(folder).as_posix() for paths in groups.values() for path in paths}
     if len(names) == len(groups) or not all(map(_SIDE_MARK.search, names.values())):
@@ -103,7 +98,7 @@ def _match_within(folder: Path, groups: FilesByDocument) -> list[tuple[Path, lis
     def source_first(path: Path) -> tuple[bool, bool]:
         return not _SOURCE_MARK.search(names[path]), not _CHINESE_MARK.search(names[path])
 
-    documents: list[tuple[Path, list[Path | None]]] = []
+    documents: list[tuple[Path, list[Path]]] = []
     for paths in groups.values():
         if len(paths) != 2:
             raise InputError(f"{paths[0]} has {len(paths) - 1} counterparts in {folder}, not one. Rename or move it.")
@@ -113,13 +108,15 @@ def _match_within(folder: Path, groups: FilesByDocument) -> list[tuple[Path, lis
 
 
 def _check_counterparts(folder: Path, files: FilesByDocument, source: Path, sources: FilesByDocument) -> None:
-    """Refuses a translation that has no source, and warns of sources that have no translation."""
+    """Refuses a translation that has no source, and a source that has no translation."""
     for document, paths in files.items():
         if document not in sources:
             raise InputError(f"{paths[0]} has no counterpart in {source}. Give it its source's name, or move it.")
-    if untranslated := [str(paths[0]) for document, paths in sources.items() if document not in files]:
-        message = f"{folder} has no translation of {', '.join(untranslated[:MAX_FILES_NAMED])}. It counts as empty."
-        warnings.warn(message, InputWarning, stacklevel=3)
+    for document, paths in sources.items():
+        if document not in files:
+            raise InputError(
+                f"{folder} has no translation of {paths[0]}. Add it, or an empty file to count it as untranslated."
+            )
 
 
 def _check_distinct(folder: Path, files: FilesByDocument) -> None:

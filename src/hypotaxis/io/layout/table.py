@@ -1,98 +1,131 @@
-"""Finds a table's header, and reads its rows as a source with its translations."""
+"""Reads a table's rows as a source with its translations. Its layout is judged on all of them."""
 
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import compress, count, islice
 
 import regex
 
-from hypotaxis.core.errors import InputError, InputWarning
-from hypotaxis.core.language import HAN
+from hypotaxis.core.errors import InputError
 from hypotaxis.io.layout import headers
-from hypotaxis.io.layout.columns import SENTENCE_MARK, Column, choose_columns
-from hypotaxis.io.layout.delimited import is_bilingual
-from hypotaxis.io.reader import SAMPLE_ROWS, NumberedCells, Row
+from hypotaxis.io.layout.columns import Column, choose_columns
+from hypotaxis.io.layout.header_row import MAX_HEADER_ROW, TableStart, find_start
+from hypotaxis.io.layout.headers import EXPORTED_SOURCE
+from hypotaxis.io.layout.sampling import EvenSample
+from hypotaxis.io.reader import LeftOut, NumberedCells, Row, quoted
 
 Columns = Sequence[str | int]  # the source's and its translations', by name or by number from 1
-MAX_HEADER_ROW = 10  # a title may stand above it
-MAX_HEADER_LENGTH = 40  # characters in one of its cells
-
-# A table that `analyze` wrote has a column NAME.text for each text.
-_EXPORT_SUFFIX = ".text"
-EXPORTED_SOURCE = f"source{_EXPORT_SUFFIX}"
+ROWS_PER_COLUMN = 3 * MAX_HEADER_ROW  # the first so many rows that fill a column are sampled, however late they come
 
 
-class ColumnWarning(InputWarning):
-    """A column of text was left out."""
+class _Survey:
+    """What one pass shows of a table: a sample that begins with its first rows, and counts of all rows."""
+
+    def __init__(self, rows: Iterable[NumberedCells]) -> None:
+        self.widths: Counter[int] = Counter()
+        self.filled_counts: Counter[int] = Counter()  # by column
+        spread: EvenSample[tuple[int, list[str]]] = EvenSample()
+        sampled: dict[int, list[str]] = {}
+        for position, (_, cells) in enumerate(rows):
+            self.widths[len(cells)] += 1
+            spread.add((position, cells))
+            for index in compress(count(), cells):
+                self.filled_counts[index] += 1
+                if self.filled_counts[index] <= ROWS_PER_COLUMN:
+                    sampled[position] = cells
+            if position < MAX_HEADER_ROW:
+                sampled[position] = cells
+        self.sample = [cells for _, cells in sorted((sampled | dict(spread.items)).items())]
+
+    @property
+    def usual_width(self) -> int:
+        """The commonest number of cells among the rows that have several, or 1."""
+        return max((width for width in self.widths if width > 1), key=self.widths.__getitem__, default=1)
 
 
 class Table:
     """The rows of a table, as a source with its translations. Unless `columns` names those, they are told by content.
 
-    The layout is guessed from `sample`, by default the first rows. With `headed`, the first row is surely the header.
+    With `headed`, the first row is surely the header.
+
+    Attributes:
+        left_out: All filled cells that are in no segment, but for those of a header that names a text.
+        has_pairs: Whether some column could be a translation of the source, by its language and length.
+        is_list: Whether only one column is filled, so that nothing but its place tells a row.
     """
 
     def __init__(
-        self,
-        rows: Iterable[NumberedCells],
-        name: str,
-        columns: Columns | None = None,
-        sample: Sequence[NumberedCells] = (),
-        headed: bool = False,
+        self, rows: Iterable[NumberedCells], name: str, columns: Columns | None = None, headed: bool = False
     ) -> None:
         self.rows = rows
         self.name = name
-        sample = sample or list(islice(rows, SAMPLE_ROWS))
-        header_index = 0 if headed else _find_header(sample, columns or ())
-        self.header = [] if header_index is None else sample[header_index][1]
-        self.body_start = 0 if header_index is None else header_index + 1  # past the header and any title above it
-        self.width = max(self._body_width(sample), len(self.header))
+        survey = _Survey(rows)
+        named = [_column_key(column) for column in columns or ()]
+        start = TableStart(0, 1) if headed else find_start(survey.sample, survey.usual_width, named)
+        self.header = [] if start.header_index is None else survey.sample[start.header_index]
+        self.body_start = start.body_index
+        self.width = max(self._body_width(survey), len(self.header))
 
-        all_columns = self._sample_columns(sample)
+        all_columns = self._sample_columns(survey.sample)
         texts = self._text_columns(all_columns, columns)
         self.text_indices = [column.index for column in texts]
         self.names = [column.name for column in texts]
         self.references = frozenset(column.name for column in texts[1:] if headers.REFERENCE.fullmatch(column.header))
+        self.has_pairs = any(map(texts[0].could_translate, texts[1:]))
+        self.is_list = not headed and sum(bool(column.cells) for column in all_columns) == 1
 
         others = [column for column in all_columns if column.index not in self.text_indices]
         self._id_index = _index_of(headers.ID, others)
         self._document_index = _index_of(headers.DOCUMENT, others)
+        self.left_out = list(self._left_out_above(survey, headed))
         if not columns and EXPORTED_SOURCE not in self.header:
-            self._warn_of_texts_among(others)
+            self.left_out += self._left_out_columns(survey, others)
 
     def __iter__(self) -> Iterator[Row]:
-        indices = [*self.text_indices, self._id_index, self._document_index]
+        first_indices = [*self.text_indices, self._id_index, self._document_index]
+        indices = first_indices
+        labels = frozenset(filter(None, self.header))
         for number, cells in islice(self.rows, self.body_start, None):
             if any(cells[self.width :]):
                 raise InputError(
                     f"{self.name}, line {number}: {len(cells)} cells, where the table has {self.width}. "
                     "Put text that holds the separator in quotation marks, or take it out."
                 )
-            if cells == self.header and self.width > 1:  # the header again, as where files were joined
+            if len(labels.intersection(cells)) > 1:  # the header again, as where files were joined
+                indices = self._indices_under(cells, number, first_indices)
                 continue
             *texts, row_id, document = (
                 cells[index] if index is not None and index < len(cells) else "" for index in indices
             )
             yield Row(number, [*texts], row_id, document)
 
-    def _body_width(self, sample: Sequence[NumberedCells]) -> int:
-        if isinstance(self.rows, list):  # a sheet's cells cannot run into each other, so a row may be wider than most
-            return max(len(cells) for _, cells in self.rows)
-        if self.header:
-            widths = {len(self.header), *(len(cells) for _, cells in sample[self.body_start :])}
-            if len(widths) > 2:  # commas of the text part its cells
-                return len(self.header)
-        return _usual_width(sample)
+    def _indices_under(self, header: list[str], number: int, indices: list[int | None]) -> list[int | None]:
+        """Returns where the columns of the first header stand under a later one."""
+        if header == self.header:
+            return indices
+        if sorted(header) != sorted(self.header) or len(set(header)) < self.width:
+            raise InputError(
+                f"{self.name}, line {number}: a second header, with other columns than the first. "
+                "Save each table in its own file."
+            )
+        return [None if index is None else header.index(self.header[index]) for index in indices]
 
-    def _sample_columns(self, sample: Sequence[NumberedCells]) -> list[Column]:
-        body = [cells for _, cells in sample[self.body_start :]]
+    def _body_width(self, survey: _Survey) -> int:
+        if isinstance(self.rows, list):  # a sheet's cells cannot run into each other, so a row may be wider than most
+            return max(survey.widths)
+        body_widths = survey.widths - Counter(map(len, survey.sample[: self.body_start]))
+        if self.header and len({len(self.header), *body_widths}) > 2:  # commas of the text part its cells
+            return len(self.header)
+        return survey.usual_width
+
+    def _sample_columns(self, sample: Sequence[list[str]]) -> list[Column]:
+        body = [cells for cells in sample[self.body_start :] if sorted(cells) != sorted(self.header)]
         columns = []
         for index in range(self.width):
             header = self.header[index] if index < len(self.header) else ""
-            filled_cells = [cells[index] for cells in body if index < len(cells) and cells[index]]
-            columns.append(Column(index, header, filled_cells))
+            filled = {row: cells[index] for row, cells in enumerate(body) if index < len(cells) and cells[index]}
+            columns.append(Column(index, header, filled))
         return columns
 
     def _text_columns(self, columns: Sequence[Column], names: Columns | None) -> list[Column]:
@@ -100,8 +133,8 @@ class Table:
         if names:
             return [self._column_named(name, columns) for name in names]
         if EXPORTED_SOURCE in self.header:
-            exported = [column for column in columns if column.header.endswith(_EXPORT_SUFFIX)]
-            return [replace(column, header=column.header.removesuffix(_EXPORT_SUFFIX)) for column in exported]
+            exported = [column for column in columns if column.header.endswith(headers.EXPORT_SUFFIX)]
+            return [replace(column, header=column.header.removesuffix(headers.EXPORT_SUFFIX)) for column in exported]
         if texts := choose_columns(columns):
             return texts
         raise InputError(f"{self.name} has no column of text. If it has, name it with --columns.")
@@ -116,14 +149,23 @@ class Table:
         listed_headers = "".join(f"{column.header}, " for column in columns if column.header)
         raise InputError(f"{self.name} has no column {name!r}. Use {listed_headers}1 to {self.width}.")
 
-    def _warn_of_texts_among(self, unread: Sequence[Column]) -> None:
-        if left_out := [column.name for column in unread if column.is_text]:
-            warnings.warn(
-                f"{self.name}: the source is {self.names[0]}. Left out, as no translation of it: "
-                f"{', '.join(left_out)}. --columns chooses the source and its translations.",
-                ColumnWarning,
-                stacklevel=3,
-            )
+    def _left_out_above(self, survey: _Survey, headed: bool) -> Iterator[LeftOut]:
+        title_rows = survey.sample[: self.body_start - bool(self.header)]
+        if title := [cell for cells in title_rows for cell in cells if cell]:
+            yield LeftOut("the title", len(title), quoted(title[0]))
+        is_plain = headed or EXPORTED_SOURCE in self.header or any(map(headers.names_text, self.header))
+        if self.header and not is_plain:
+            labels = list(filter(None, self.header))
+            yield LeftOut("the header", len(labels), quoted(" | ".join(labels)))
+
+    def _left_out_columns(self, survey: _Survey, unread: Sequence[Column]) -> Iterator[LeftOut]:
+        above = Counter(index for cells in survey.sample[: self.body_start] for index in compress(count(), cells))
+        for column in unread:
+            if column.cells and column.index not in (self._id_index, self._document_index):
+                cell_count = survey.filled_counts[column.index] - above[column.index]
+                what = f"the column {column.header}" if column.header else column.name
+                remedy = "--columns chooses the source and its translations." if column.is_text else ""
+                yield LeftOut(what, cell_count, column.third_language or quoted(column.cells[0]), remedy)
 
 
 def _column_key(name: str | int) -> str:
@@ -132,59 +174,3 @@ def _column_key(name: str | int) -> str:
 
 def _index_of(header: regex.Pattern[str], columns: Sequence[Column]) -> int | None:
     return next((column.index for column in columns if header.fullmatch(column.header)), None)
-
-
-def _usual_width(sample: Sequence[NumberedCells]) -> int:
-    """Returns the commonest number of cells among the rows that have several, or 1."""
-    widths = Counter(len(cells) for _, cells in sample if len(cells) > 1)
-    return max(widths, key=widths.__getitem__, default=1)
-
-
-def _find_header(sample: Sequence[NumberedCells], columns: Columns) -> int | None:
-    """Returns the index of the first row that has one of the named columns, or else guesses it."""
-    names = {key for key in map(_column_key, columns) if not key.isdecimal()}
-    for index, (_, cells) in enumerate(sample[:MAX_HEADER_ROW]):
-        if not names.isdisjoint(map(str.casefold, cells)):
-            return index
-    return _guess_header(sample)
-
-
-def _guess_header(sample: Sequence[NumberedCells]) -> int | None:
-    """Returns the index of the first header that names a text, or else of the last one before the first pair."""
-    width = _usual_width(sample)
-    header_index = None
-    for index, (_, cells) in enumerate(sample[:MAX_HEADER_ROW]):
-        is_wide_enough = sum(map(bool, cells)) >= min(width, 2)
-        if is_wide_enough and _could_be_header(cells, sample[index + 1 : index + MAX_HEADER_ROW]):
-            header_index = index
-            if any(map(headers.names_text, cells)):
-                break
-        elif width == 1 or _is_pair(cells):
-            break
-    return header_index
-
-
-def _is_pair(cells: Sequence[str]) -> bool:
-    """Tells whether a row has both languages, and is no line of a title such as `项目： | Manual`."""
-    return is_bilingual(cells) and not cells[0].endswith((":", "："))
-
-
-def _could_be_header(cells: Sequence[str], below: Sequence[NumberedCells]) -> bool:
-    """A header has short labels. One of them names a text, or all are in English and stand over longer Chinese."""
-    labels = [cell for cell in cells if cell]
-    if EXPORTED_SOURCE in labels:
-        return True
-    if any(len(label) > MAX_HEADER_LENGTH or SENTENCE_MARK.search(label) for label in labels):
-        return False
-    if chinese_labels := list(filter(HAN.search, labels)):
-        if is_bilingual(labels[:2]):  # the English may translate the Chinese, as in `输出 | output`
-            labels = chinese_labels
-        return any(map(headers.names_text, labels))
-    if any(map(headers.names_text, labels)):
-        return True
-    return len(set(labels)) == len(labels) > 1 and _stands_over_longer_chinese(cells, below)
-
-
-def _stands_over_longer_chinese(cells: Sequence[str], below: Sequence[NumberedCells]) -> bool:
-    pairs = (pair for _, row in below for pair in zip(cells, row, strict=False))
-    return any(len(cell) > len(label) and HAN.search(cell) for label, cell in pairs)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from hypotaxis.core.language import HAN, join_lines
+from hypotaxis.core.language import HAN, detect_language, join_lines
 from hypotaxis.core.word_frequency import zipf
 from hypotaxis.io.layout.list_marks import ITEM_START
 
@@ -22,10 +22,17 @@ MIN_UNFINISHED_WIDTH = 30  # a line that is not full goes on only if it is so wi
 MAX_LINES_PER_STOP = 8  # text with fewer stops is a list or unpunctuated speech, where a missing stop means nothing
 MAX_PARAGRAPH_LENGTH = 2_000  # characters, past which the next stop at a line's end closes the paragraph
 MAX_UNENDED_LENGTH = 10 * MAX_PARAGRAPH_LENGTH  # past this, any line's end closes it
+MIN_CUT_SHARE = 0.2  # of the breaks after full lines, that must plainly fall within a sentence
 MIN_WORD_ZIPF = 2.9  # about once in a million words
 
 _FINAL_STOP = regex.compile(r"(?r)[.!?。！？…:：][\"'”’」』）)\]]*\s*$")  # (?r) searches from the end
 _ANY_STOP = regex.compile(r"[.!?](?!\w)|[。！？]")
+_INNER_STOP = regex.compile(r"[。！？]|\p{L}{3}[.!?]\s")
+_CUT_SENTENCE = regex.compile(  # for two lines with a break between them
+    r"""[,;，、的把和与被] \n                 # what ends no sentence
+      | \n (?: \p{Ll} | [，。、；的了] )    # what opens none""",
+    regex.VERBOSE,
+)
 _LOWER_CASE_START = regex.compile(r"\s*\p{Ll}")
 _WIDE_CHARACTER = regex.compile(r"[\p{Han}\u3000-\u303f\uff01-\uff60“”‘’—…]")
 _PAGE_NUMBER = regex.compile(r"[\s\-–—]*+\d{1,4}[\s\-–—]*")
@@ -108,7 +115,7 @@ def _is_full(line: str, next_line: str, ended: bool, full_width: float) -> bool:
     """Tells whether a line reaches the margin, with no indent or list's item to open a paragraph after it."""
     if _width(line) < full_width or _indent(next_line) > max(_indent(line), 1):
         return False
-    return not (ended and ITEM_START.match(next_line))
+    return not (ended and (ITEM_START.match(next_line) or detect_language(line) != detect_language(next_line)))
 
 
 def _is_unfinished(line: str, next_line: str, full_width: float) -> bool:
@@ -138,7 +145,27 @@ def _full_width(lines: Sequence[str]) -> float:
     lines_with_stops = sum(bool(_ANY_STOP.search(line)) for line in lines)
     if MAX_LINES_PER_STOP * lines_with_stops < len(widths):
         return math.inf
-    return min(narrowest, wrap_width - MIN_RAGGED_WIDTH)
+    full_width = min(narrowest, wrap_width - MIN_RAGGED_WIDTH)
+    return full_width if _cuts_sentences(lines, full_width) else math.inf
+
+
+def _cuts_sentences(lines: Sequence[str], full_width: float) -> bool:
+    """Tells wrapped prose from rules, verses or headlines that are of one length and lack their final stops."""
+    breaks = [
+        (line.strip(), next_line.strip())
+        for line, next_line in pairwise(filter(str.strip, lines))
+        if _width(line) >= full_width and not _ends_sentence(line)
+    ]
+    min_count = MIN_CUT_SHARE * len(breaks)
+    unclear = [
+        line[-1] + next_line[0]
+        for line, next_line in breaks
+        if not (_INNER_STOP.search(line) or _CUT_SENTENCE.search(f"{line[-1]}\n{next_line[0]}"))
+    ]
+    cut_count = len(breaks) - len(unclear)
+    if cut_count < min_count:  # only now are the frequencies loaded, to find the Chinese words that were cut in two
+        cut_count += int((zipf(filter(HAN.match, unclear)) >= MIN_WORD_ZIPF).sum())
+    return cut_count >= min_count
 
 
 def _without_page_breaks(lines: Sequence[str]) -> list[int]:

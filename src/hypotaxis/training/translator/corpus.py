@@ -15,6 +15,7 @@ from hypotaxis.io.lines import Text
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.parsing.sentence_boundaries import sentence_spans
 from hypotaxis.pipeline.loading import Model
+from hypotaxis.pipeline.reading import open_pairs
 from hypotaxis.tasks.translation.chunking import AFTER_SEMICOLON, unit_texts
 
 log = logging.getLogger(__name__)
@@ -49,7 +50,7 @@ def read_corpus(
 ) -> Corpus:
     """Sentences of the development set are kept out of the rest, unless that would leave no pair to train on."""
     to = texts.languages[1] or "en"
-    dev_pairs = [] if dev is None else read_pairs(ParallelText.of_two(dev, None, encoding, None), to, model)
+    dev_pairs = [] if dev is None else read_pairs(open_pairs(dev, None, encoding, None), to, model)
     pairs = read_pairs(texts, to, model)
     dev_pairs = dev_pairs or _hold_out(pairs)
     dev_sentences = {sentence for pair in dev_pairs for sentence in pair}
