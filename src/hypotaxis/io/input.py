@@ -8,6 +8,7 @@ from pathlib import Path
 import regex
 
 from hypotaxis.core.errors import InputError
+from hypotaxis.core.foreign import main_foreign_language
 from hypotaxis.core.language import detect_language, main_language
 from hypotaxis.core.limits import MAX_LINE_LENGTH
 from hypotaxis.core.normalization import fingerprint
@@ -16,8 +17,10 @@ from hypotaxis.io.file import File
 from hypotaxis.io.format import InputFile
 from hypotaxis.io.formats.conllu import format_conllu
 from hypotaxis.io.joining import NamedReader, find_order
+from hypotaxis.io.layout.columns import JUDGED_CELLS
 from hypotaxis.io.layout.headers import is_unheaded
-from hypotaxis.io.layout.sampling import EvenSample
+from hypotaxis.io.layout.pinyin import is_pinyin
+from hypotaxis.io.layout.sampling import EvenSample, even_sample
 from hypotaxis.io.layout.symptoms import looks_misdecoded
 from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text, open_lines
@@ -66,6 +69,16 @@ class Input:
                 f"No Chinese was found in {self.name}, and little English. If it is Chinese, name its encoding, "
                 "as in --encoding gb18030."
             )
+        if self.path and not self.has_trees:
+            self._check_languages()
+
+    def _check_languages(self) -> None:
+        """Refuses a file in a third language. Of a table's further columns, those in one are left out already."""
+        for name, sample in zip(self.names, self.samples, strict=True):
+            texts = [text for text in even_sample(sample, JUDGED_CELLS) if not is_pinyin(text)]
+            if language := main_foreign_language(texts):
+                place = self.name if len(self.names) == 1 else f"{self.name}, {name},"
+                raise InputError(f"{place} is in {language}. Give text in Chinese or English.")
 
     def _take(self, reader: Reader) -> None:
         """Makes this its reader, and checks, counts and samples all rows."""

@@ -127,11 +127,11 @@ class ParallelText:
         self.languages = [main_language(sample) if sample else None for sample in self.samples]
 
     def _report_reading(self, folder: str | None) -> None:
-        """Tells of joined lines and of text that was left out: for each file, or for a folder's files together."""
+        """Tells of a lone file's joined lines, and of what was left out of each file or of a whole folder."""
         inputs = [text for part in self.parts for text in part.inputs]
         groups = [(folder, inputs)] if folder else [(text.name, [text]) for text in inputs]
         for name, texts in groups:
-            if any(text.is_unwrapped for text in texts):
+            if not folder and texts[0].is_unwrapped:
                 message = f"The lines of {name} are wrapped, so they are joined. With --lines, they stay apart."
                 warnings.warn(message, InputWarning, stacklevel=3)
             read_count = sum(sum(text.piece_counts) for text in texts)

@@ -75,6 +75,13 @@ def test_pinyin_and_third_languages_are_no_translations(write):
         assert open_texts(LAYOUTS / "zh_en_fr.tsv").names == ["zh", "en"]
 
 
+def test_a_file_in_a_third_language_is_refused(write):
+    with pytest.raises(InputError, match=r"a\.txt is in Japanese"):
+        read_rows(write("a.txt", "雨がやみました。\n私たちは家に帰りましょう。\n"))
+    with pytest.raises(InputError, match="fr, is in French"):
+        read_rows(LAYOUTS / "zh_en_fr.tsv", columns=["zh", "fr"])
+
+
 def test_pinyin_is_told_from_english():
     assert all(map(is_pinyin, ["Yǔ tíng le.", "Nǐ hǎo", "wo3men hui2 jia1", "wo men hui jia ba", "Yìdiǎnr"]))
     assert not any(map(is_pinyin, ["He ran.", "She can change a tire.", "Beijing", "A café.", "Mr Lǔ left early.", ""]))

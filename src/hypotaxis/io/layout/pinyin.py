@@ -13,7 +13,7 @@ MIN_TONELESS_WORDS = 3  # fewer may be a name, or English such as `He ran`
 ENGLISH_ZIPF = 5  # from which a word such as `can` is more likely English
 MAX_JUDGED_WORDS = 40
 _WORD = regex.compile(r"(?:\p{Latin}\p{M}*[1-5]?){1,20}")
-_TONE = regex.compile(r"[\u0304\u0301\u030c\u03001-5]")  # the four combining marks, or a tone's number
+_TONE = regex.compile(r"[\u0300\u0304\u030c1-5]|(?<!e)\u0301")  # a combining mark or a number, but not the é of café
 _ACCENT = regex.compile(r"[\p{M}1-5]")
 _SYLLABLES = regex.compile(
     r"""(?:
