@@ -1,10 +1,12 @@
 """Reads XML safely, and takes inline tags out of text."""
 
+import html
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from functools import partial
+from html.entities import html5
 from typing import IO, Any
 
 import regex
@@ -56,6 +58,7 @@ _CLOSED_HTML_TAG = regex.compile(
 )
 _PARTING_TAG = regex.compile(r"(?i)</?(?:p|li)\b|<br\d* ?/?>")  # those that stand between two words
 _NUMBERED_TAG = regex.compile(r"</?(?!h\d)[a-z]{1,2}\d{1,3}/?>")  # OmegaT's, such as <s0>
+_CHARACTER_REFERENCE = regex.compile(r"&#?\w{1,32};")  # only with its semicolon: `R&D&notes` holds none
 LINE_BREAK_TAG = regex.compile(r"(?i:<br\d* ?/?>)")
 
 
@@ -165,6 +168,16 @@ def without_tags(text: str) -> str:
     if "<" in text:
         text = tag_pattern(text).sub(lambda match: GAP if _PARTING_TAG.match(match[0]) else "", text)
     return close_gaps(text).strip()
+
+
+def unescape(text: str) -> str:
+    """Puts its character for each reference such as `&amp;`. `&notes;` is none, though it opens with one."""
+
+    def character(match: regex.Match[str]) -> str:
+        is_known = match[0][1] == "#" or match[0][1:] in html5
+        return html.unescape(match[0]) if is_known else match[0]
+
+    return _CHARACTER_REFERENCE.sub(character, text)
 
 
 def close_gaps(text: str) -> str:

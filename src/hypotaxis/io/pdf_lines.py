@@ -20,11 +20,13 @@ from hypotaxis.io.file import File
 
 # Distances are in ems of the line's font.
 MAX_BASELINE_SHIFT = 0.7  # within one line
-MIN_SCRIPT_SHIFT = 0.1
+MIN_SCRIPT_SHIFT = 0.05
 MAX_SCRIPT_SIZE = 0.85
+MIN_GAP_ADVANCE = 1.8  # from one character to the next, past which a space parts even Chinese
 NARROW_WIDTH = 0.5  # of a character that is not Chinese, on average
 
 _LINE_END_HYPHEN = 2  # PDFium's code for it
+_GAP = "\u3000"
 _LIGATURE = regex.compile("[\ufb00-\ufb06]")
 _UNMAPPED = regex.compile(r"[\p{Cc}\p{Cn}]")  # what a font without a table of its characters gives
 _SYMBOL_BULLET = regex.compile(r"^\p{Co}\s*")
@@ -77,7 +79,7 @@ def _cleaned(text: str) -> str:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # a character may come in two halves
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), fold_look_alikes(text))
     text = _SYMBOL_BULLET.sub("• ", _UNMAPPED.sub(UNKNOWN_SYMBOL, text.strip()))
-    return _SPACE_IN_CHINESE.sub("", text)
+    return _SPACE_IN_CHINESE.sub("", text).replace(_GAP, " ")
 
 
 def _line(characters: Sequence[_Character], page: int) -> Line:
@@ -106,6 +108,8 @@ def _page_lines(text_page: Any, page: int) -> Iterator[Line]:
             if abs(character.y - previous.y) > MAX_BASELINE_SHIFT * size:
                 yield _line(characters, page)
                 characters = []
+            elif character.x - previous.x > MIN_GAP_ADVANCE * size:
+                character = character._replace(text=_GAP + character.text.lstrip())
         characters.append(character)
     if characters:
         yield _line(characters, page)

@@ -37,9 +37,10 @@ class Form(NamedTuple):
 
 def read_catalogue(file: InputFile) -> polib.POFile:
     name = file.file.name
+    # The library would also end a line at Unicode's other line breaks.
+    text = "".join(" ".join(line.splitlines()) + "\n" for line in file.lines)
     try:
-        # The library would also end a line at Unicode's other line breaks.
-        catalogue = polib.pofile("".join(" ".join(line.splitlines()) + "\n" for line in file.lines), encoding="utf-8")
+        catalogue = polib.pofile(text, encoding="utf-8")
     except (OSError, ValueError) as error:
         raise InputError(f"{name}: {error}. Mend that line.") from None
     code = catalogue.metadata.get("Language", "")

@@ -4,7 +4,6 @@ They are read here and not by pysubs2, which drops their numbers and names, and 
 of the cue before them.
 """
 
-import html
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -14,6 +13,7 @@ import regex
 
 from hypotaxis.core.language import OTHER_LANGUAGE, Language, detect_language, join_lines
 from hypotaxis.io.lines import Lines
+from hypotaxis.io.markup import unescape
 from hypotaxis.io.reader import Reader, Row
 
 WEBVTT = "WEBVTT"
@@ -34,7 +34,6 @@ TAG = regex.compile(
     """,
     regex.VERBOSE | regex.IGNORECASE | regex.DOTALL,
 )
-_CHARACTER_REFERENCE = regex.compile(r"&#?\w{1,32};")  # only with its semicolon: `R&D&notes` holds none
 
 
 class CueLine(NamedTuple):
@@ -46,10 +45,6 @@ class CueLine(NamedTuple):
 class Cue(NamedTuple):
     id: str  # its number, its name or its starting time
     lines: list[CueLine]
-
-
-def unescape(text: str) -> str:
-    return _CHARACTER_REFERENCE.sub(lambda match: html.unescape(match[0]), text)
 
 
 def lines_text(lines: Sequence[CueLine]) -> str:
@@ -118,8 +113,8 @@ def split_languages(cue: Cue, upper: Language) -> tuple[list[CueLine], list[CueL
 
 def _carried_count(previous: Cue, cue: Cue) -> int:
     """How many lines at the top of a cue were the last of the one before."""
-    shown = [line.text for line in previous.lines[-MAX_ROLLED_LINES:]]
-    texts = [line.text for line in cue.lines]
+    shown = [line.text.split() for line in previous.lines[-MAX_ROLLED_LINES:]]
+    texts = [line.text.split() for line in cue.lines]
     return next((count for count in range(len(shown), 0, -1) if shown[-count:] == texts[:count]), 0)
 
 

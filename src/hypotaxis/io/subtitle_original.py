@@ -10,6 +10,7 @@ from hypotaxis.core.language import OTHER_LANGUAGE
 from hypotaxis.io.format import InputFile
 from hypotaxis.io.inline import Code, Inline, Role, Run, Token, plain_text
 from hypotaxis.io.inline_text import find_codes, find_wraps, tag_code
+from hypotaxis.io.markup import unescape
 from hypotaxis.io.original import DraftRequest, Drafts, Original, target_language
 from hypotaxis.io.reader import Row
 from hypotaxis.io.splicing import Edit, line_starts, splice
@@ -20,7 +21,6 @@ from hypotaxis.io.subtitle_cues import (
     lines_text,
     read_cues,
     split_languages,
-    unescape,
     upper_language,
 )
 

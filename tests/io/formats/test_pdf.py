@@ -59,6 +59,10 @@ def test_raised_text_stays_distinct(write):
     assert paragraphs(write, page) == ["Add 10⁵ drops."]
 
 
+def test_a_gap_parts_two_cells(write):
+    assert paragraphs(write, line("材 料", 700) + line("硬度", 700, x=200)) == ["材料 硬度"]
+
+
 def test_a_scan_is_refused(write):
     picture = "BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 00> EI"
     with pytest.raises(InputError, match="Run OCR"):

@@ -11,7 +11,10 @@ def _read(file: InputFile) -> Reader:
     from hypotaxis.io.markdown_text import render_markdown
 
     name = file.file.name
-    return document_reader(file, read_html(render_markdown(file.text.read(), name), name))
+    text = file.text.read()
+    if "\0" in text:
+        raise file.text.not_text()
+    return document_reader(file, read_html(render_markdown(text, name), name))
 
 
 def _open_original(file: InputFile, request: DraftRequest) -> Original:
