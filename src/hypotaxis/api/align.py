@@ -79,7 +79,7 @@ def align(
         An `Alignment` for each segment.
     """
     model, workers, encoding = start_run(align, options)
-    texts = open_pairs(source, translation, encoding, columns, documents)
+    texts = open_pairs(source, translation, encoding, columns, documents, keep_markup=pretokenized)
     side_parser = SideParser(model, read_glossary(glossary, encoding), lines, pretokenized)
     stream = Stream(texts, side_parser, workers, progress)
     alignments = []

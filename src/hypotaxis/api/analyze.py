@@ -110,6 +110,7 @@ def analyze(
         columns=columns,
         documents=documents,
         lines=lines or pretokenized,
+        keep_markup=pretokenized,
     )
     link_files = _open_links(links, texts, encoding)
     side_parser = SideParser(model, read_glossary(glossary, encoding), lines, pretokenized)

@@ -88,7 +88,7 @@ def parse(
         The sentences in order, each with the number of its line.
     """
     model, workers, encoding = start_run(parse, options)
-    texts = open_source(text, encoding, columns, lines or pretokenized)
+    texts = open_source(text, encoding, columns, lines or pretokenized, keep_markup=pretokenized)
     if texts.trees != "parsed":
         raise InputError(f"{texts.name} is CoNLL-U, so it is parsed already. Give it to analyze.")
     field_texts = [texts]

@@ -95,13 +95,13 @@ def translate(
     if overwrite not in REPLACEABLE:
         raise InputError(f"Give --overwrite as {list_alternatives(REPLACEABLE)}.")
 
-    source = ParallelText(text, encoding=shared.encoding, columns=columns, pairs=bool(columns))
+    source = ParallelText(text, encoding=shared.encoding, columns=columns, pairs=bool(columns), keep_markup=True)
     all_outputs = output_paths(output)
     request = DraftRequest(language_of_code(to or ""), bilingual)
     original, same_files = _open_original(source, all_outputs, request)
     file = _lone_file(source)
     if file and not original and (columns or source.parts[0].inputs[0].reader.unit in PROSE_UNITS):
-        source = open_source(file.file, shared.encoding, columns, lines)
+        source = open_source(file.file, shared.encoding, columns, lines, keep_markup=True)
     outputs = [path for path in all_outputs if path not in same_files]
     check_draft_outputs(outputs)
     if bilingual and not same_files and not any(map(_holds_both_languages, outputs)):
@@ -166,4 +166,4 @@ def _holds_both_languages(path: Path) -> bool:
 def _open_memories(memory: Text | Sequence[Text] | None, encoding: str | None) -> list[ParallelText]:
     """A string is a path here, since one line cannot be a memory."""
     texts = [Path(text) if isinstance(text, str) else text for text in as_text_list(memory)]
-    return [open_texts(text, encoding=encoding).in_one_direction() for text in texts]
+    return [open_texts(text, encoding=encoding, keep_markup=True).in_one_direction() for text in texts]

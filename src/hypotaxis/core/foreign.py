@@ -11,7 +11,7 @@ from typing import Any
 
 import regex
 
-from hypotaxis.core.language import HAN, LETTERS_PER_HAN
+from hypotaxis.core.language import HAN, LETTERS_PER_HAN, weighted_length
 from hypotaxis.core.word_frequency import zipf
 
 MAX_JUDGED_LENGTH = 1_000  # characters at the start of a text
@@ -126,7 +126,7 @@ def main_foreign_language(texts: Iterable[str]) -> str | None:
     """Returns the name of the third language that most of a file's or a column's text is in, if there is one."""
     lengths: Counter[str | None] = Counter()
     for passage in _pooled(texts):
-        lengths[foreign_language(passage)] += len(passage)
+        lengths[foreign_language(passage)] += weighted_length(passage)
     if 2 * lengths[None] >= lengths.total():
         return None
     del lengths[None]

@@ -138,6 +138,7 @@ class Format:
     read_cells: Callable[[InputFile], list[NumberedCells]] | None = None  # a table as it stands, header and all
     read_terms: Callable[[InputFile], Iterable[TermbaseEntry]] | None = None
     open_original: Callable[[InputFile, DraftRequest], Original] | None = None  # to be written again with drafts
+    may_hold_html: bool = False  # it has no markup of its own, so tags and entities are left from an export
     refusal: str = ""  # without `read`, the message that follows "FILE is"
 
     # How it is written. Each takes the open file, and gives a function that adds one thing.

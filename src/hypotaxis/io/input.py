@@ -24,6 +24,7 @@ from hypotaxis.io.layout.sampling import EvenSample, even_sample
 from hypotaxis.io.layout.symptoms import looks_misdecoded
 from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text, open_lines
+from hypotaxis.io.loose_markup import with_markup_hidden, without_markup
 from hypotaxis.io.prose import (
     PROSE_UNITS,
     ProseOptions,
@@ -33,7 +34,7 @@ from hypotaxis.io.prose import (
     with_loose_pairs,
 )
 from hypotaxis.io.reader import LeftOut, Reader, Reiterable, Row, has_text, quoted
-from hypotaxis.io.registry import read_file, read_lines
+from hypotaxis.io.registry import input_format, read_file, read_lines
 
 
 class Input:
@@ -64,21 +65,25 @@ class Input:
         self._take(self.reader)
         if self.path and not self.segment_count:
             raise InputError(f"There is no text in {self.name}. Give a sentence or a paragraph a line.")
-        if self.path and looks_misdecoded("".join(cell for sample in self.samples for cell in sample)):
-            raise InputError(
-                f"No Chinese was found in {self.name}, and little English. If it is Chinese, name its encoding, "
-                "as in --encoding gb18030."
-            )
-        if self.path and not self.has_trees:
+        if not self.has_trees and (self.path or role == "source"):  # a listed translation is only flagged
             self._check_languages()
 
     def _check_languages(self) -> None:
-        """Refuses a file in a third language. Of a table's further columns, those in one are left out already."""
+        """Refuses a text in a third language. Of a table's further columns, those in one are left out already."""
+        all_samples = "".join(cell for sample in self.samples for cell in sample)
+        encoding_advice = ""
+        if self.path and looks_misdecoded(all_samples):
+            encoding_advice = (
+                f"No Chinese was found in {self.name}, and little English. If it is Chinese, name its encoding, "
+                "as in --encoding gb18030."
+            )
         for name, sample in zip(self.names, self.samples, strict=True):
             texts = [text for text in even_sample(sample, JUDGED_CELLS) if not is_pinyin(text)]
             if language := main_foreign_language(texts):
                 place = self.name if len(self.names) == 1 else f"{self.name}, {name},"
-                raise InputError(f"{place} is in {language}. Give text in Chinese or English.")
+                raise InputError(f"{place} is in {language}. {encoding_advice or 'Give text in Chinese or English.'}")
+        if encoding_advice:
+            raise InputError(encoding_advice)
 
     def _take(self, reader: Reader) -> None:
         """Makes this its reader, and checks, counts and samples all rows."""
@@ -86,6 +91,7 @@ class Input:
         self.names = reader.names  # of its columns
         self.has_trees = False
         self.has_labels = False  # whether any row has an id or a document
+        self._has_markup = False
         self.row_count = 0
         self.segment_count = 0  # the rows, less the empty ones at the end of a file
         self.size = 0  # in characters
@@ -106,6 +112,7 @@ class Input:
                     )
                 if text:
                     self.size += len(text)
+                    self._has_markup = self._has_markup or without_markup(text) != text
                     sample.add(text)
         if not self.path:
             self.segment_count = self.row_count  # a list gets a result for each of its items
@@ -218,6 +225,11 @@ class Input:
         if any(detect_language(text) != language for text in self.samples[0]):
             rows = self.reader.rows
             self._take(replace(self.reader, rows=Reiterable(lambda: map(turn, rows))))
+
+    def hide_markup(self) -> None:
+        """Takes HTML tags and entities out of a file whose format has no markup of its own."""
+        if self._has_markup and self.file and input_format(self.file).may_hold_html:
+            self.reader = with_markup_hidden(self.reader)
 
     def show_labels(self) -> None:
         """Puts each paragraph's automatic number before its text."""

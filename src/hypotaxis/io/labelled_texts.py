@@ -18,6 +18,7 @@ from hypotaxis.io.layout.file_pairing import files_in, is_blank
 from hypotaxis.io.layout.header_row import MAX_HEADER_ROW
 from hypotaxis.io.layout.table import Table
 from hypotaxis.io.lines import Text, open_lines
+from hypotaxis.io.loose_markup import without_markup
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.reader import NumberedCells
 from hypotaxis.io.registry import read_cells
@@ -72,7 +73,8 @@ def read_items(text: Text, encoding: str | None, lines: bool = False, labelled: 
 def _read_file(file: File, encoding: str | None, lines: bool, labelled: bool | str) -> Iterable[Item]:
     table = read_cells(file, encoding, bool(labelled))
     if table is not None:
-        return _read_table(file.name, table, labelled)
+        shown = [(number, list(map(without_markup, cells))) for number, cells in table]
+        return _read_table(file.name, shown, labelled)
     rows = ParallelText(file, encoding=encoding, pairs=False)
     if lines:
         return [Item(file.name, row.line, row.id, [cell_text(row.cells[0])]) for row in rows]

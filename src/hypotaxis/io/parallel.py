@@ -39,6 +39,7 @@ class ParallelText:
     `references` are translations too, and come last. With `documents`, the texts need not be aligned.
     Without `pairs`, a text file or a document is read as it stands, and of other files only the source.
     With `prose`, wrapped lines are joined and paragraphs are paired. `source_only` then drops any translations.
+    With `keep_markup`, HTML tags and entities in plain text and tables stay a part of the text.
     Commands open their input through `pipeline/reading.py`.
 
     Attributes:
@@ -61,10 +62,11 @@ class ParallelText:
         documents: bool = False,
         prose: ProseOptions | None = None,
         source_only: bool = False,
+        keep_markup: bool = False,
     ) -> None:
         self.documents = documents
         targets = [*_unpack(translations, is_reference=False), *_unpack(references, is_reference=True)]
-        opener = DocumentOpener(encoding, columns, pairs, documents, prose, source_only)
+        opener = DocumentOpener(encoding, columns, pairs, documents, prose, source_only, keep_markup)
         if folder := as_folder(source):
             self.parts = opener.open_folders(folder, [target.text for target in targets])
         else:

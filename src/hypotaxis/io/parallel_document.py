@@ -73,6 +73,7 @@ class DocumentOpener:
     documents: bool  # the texts are not aligned
     prose: ProseOptions | None
     source_only: bool
+    keep_markup: bool
 
     def open_texts(self, source: Text, translations: Sequence[Text], references: Sequence[Text]) -> ParallelDocument:
         """Opens files or lists as one document."""
@@ -131,4 +132,7 @@ class DocumentOpener:
             translation.join_to(source, row_by_row=not self.documents)
         if self.source_only and len(source.names) > 1:
             source.keep_source()
+        if not self.keep_markup:
+            for text in inputs:
+                text.hide_markup()
         return ParallelDocument(document, inputs)

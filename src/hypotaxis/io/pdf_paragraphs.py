@@ -10,7 +10,7 @@ import regex
 
 from hypotaxis.core.language import HAN, detect_language
 from hypotaxis.io.layout.list_marks import ITEM_START
-from hypotaxis.io.layout.wrapped import _ends_sentence, _unwrap
+from hypotaxis.io.layout.wrapped import ends_sentence, unwrap
 from hypotaxis.io.pdf_lines import Line, text_width
 
 EDGE_LINES = 2  # at the top of a page and at its foot, which may be running heads
@@ -47,7 +47,7 @@ def _edge_lines(lines: Sequence[Line]) -> list[Line]:
 
 def _head_key(line: Line) -> tuple[str, int]:
     """What a running head keeps from page to page. A sentence keeps its numbers too."""
-    return line.text if _ends_sentence(line.text) else _NUMBER.sub("", line.text), round(line.baseline)
+    return line.text if ends_sentence(line.text) else _NUMBER.sub("", line.text), round(line.baseline)
 
 
 def _without_running_heads(pages: Sequence[Sequence[Line]], body_size: float) -> list[list[Line]]:
@@ -86,7 +86,7 @@ class _Flow:
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self._lines = lines
-        pitches = (_pitch(line, next_line) for line, next_line in pairwise(lines) if not _ends_sentence(line.text))
+        pitches = (_pitch(line, next_line) for line, next_line in pairwise(lines) if not ends_sentence(line.text))
         self._usual_pitch = median_low(list(filter(None, pitches)) or [0])
 
     def _column_around(self, index: int) -> list[Line]:
@@ -105,7 +105,7 @@ class _Flow:
         slack = (text_width(first_word[0]) + MARGIN_SLACK) * line.size
         if line.right + slack < margin or line.right - line.left < MIN_FULL_WIDTH * line.size:
             return False
-        return any(other.right + slack >= margin and not _ends_sentence(other.text) for other in column)
+        return any(other.right + slack >= margin and not ends_sentence(other.text) for other in column)
 
     def _opens_with_indent(self, index: int) -> bool:
         line = self._lines[index]
@@ -121,7 +121,7 @@ class _Flow:
             return False
         if (_pitch(line, next_line) or 0) > MAX_PITCH_RATIO * self._usual_pitch or _LABEL.match(next_line.text):
             return False
-        if not _ends_sentence(line.text):
+        if not ends_sentence(line.text):
             return self._is_full(index) or (next_line.text[0].islower() and not HAN.search(line.text))
         if ITEM_START.match(next_line.text) or detect_language(line.text) != detect_language(next_line.text):
             return False
@@ -146,4 +146,4 @@ def join_paragraphs(pages: Sequence[Sequence[Line]]) -> list[str]:
     for _, footnotes in parts:
         paragraphs += _Flow(footnotes).paragraphs()
     paragraphs.sort(key=lambda lines: lines[0].page)
-    return [_unwrap([line.text for line in lines]) for lines in paragraphs]
+    return [unwrap([line.text for line in lines]) for lines in paragraphs]

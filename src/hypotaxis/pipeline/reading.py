@@ -19,20 +19,35 @@ def open_texts(
     columns: Columns | None = None,
     documents: bool = False,
     lines: bool = False,
+    keep_markup: bool = False,
 ) -> ParallelText:
     """Opens a source with any translations. With `lines`, a file's lines are neither joined nor paired."""
     prose = ProseOptions(lexical_match, lines, documents)
     return ParallelText(
-        source, translations, references, encoding=encoding, columns=columns, documents=documents, prose=prose
+        source,
+        translations,
+        references,
+        encoding=encoding,
+        columns=columns,
+        documents=documents,
+        prose=prose,
+        keep_markup=keep_markup,
     )
 
 
 def open_pairs(
-    source: Text, translation: Text | None, encoding: str | None, columns: Columns | None, documents: bool = False
+    source: Text,
+    translation: Text | None,
+    encoding: str | None,
+    columns: Columns | None,
+    documents: bool = False,
+    keep_markup: bool = False,
 ) -> ParallelText:
     """Opens a source with exactly one translation, which may be in the same file."""
     translations = [] if translation is None else [translation]
-    texts = open_texts(source, translations, encoding=encoding, columns=columns, documents=documents)
+    texts = open_texts(
+        source, translations, encoding=encoding, columns=columns, documents=documents, keep_markup=keep_markup
+    )
     translation_count = len(texts.names) - 1
     if translation_count != 1:
         remedy = "Choose one with --columns." if translation_count else "Give its translation as a second file."
@@ -43,7 +58,11 @@ def open_pairs(
     return texts
 
 
-def open_source(text: Text, encoding: str | None, columns: Columns | None = None, lines: bool = False) -> ParallelText:
+def open_source(
+    text: Text, encoding: str | None, columns: Columns | None = None, lines: bool = False, keep_markup: bool = False
+) -> ParallelText:
     """Opens a text as `open_texts` does, and keeps only its source."""
     prose = ProseOptions(lexical_match, lines, needs_pairs=False)
-    return ParallelText(text, encoding=encoding, columns=columns, prose=prose, source_only=True)
+    return ParallelText(
+        text, encoding=encoding, columns=columns, prose=prose, source_only=True, keep_markup=keep_markup
+    )

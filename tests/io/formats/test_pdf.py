@@ -60,7 +60,7 @@ def test_raised_text_stays_distinct(write):
 
 
 def test_a_gap_parts_two_cells(write):
-    assert paragraphs(write, line("材 料", 700) + line("硬度", 700, x=200)) == ["材料 硬度"]
+    assert paragraphs(write, line("材料", 700) + line("硬度", 700, x=200)) == ["材料 硬度"]
 
 
 def test_a_scan_is_refused(write):

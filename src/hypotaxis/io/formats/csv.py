@@ -37,4 +37,6 @@ def writing_csv(file: BinaryIO, layout: RowLayout | None = None) -> Iterator[Add
     text.detach()
 
 
-CSV = Format("CSV", (".csv",), read=read_delimited_file, read_cells=delimited_cells, write_rows=writing_csv)
+CSV = Format(
+    "CSV", (".csv",), read=read_delimited_file, read_cells=delimited_cells, may_hold_html=True, write_rows=writing_csv
+)

@@ -5,9 +5,9 @@ import posixpath
 from zipfile import ZipFile
 
 from hypotaxis.core.errors import InputError
+from hypotaxis.io.document_reader import document_reader
 from hypotaxis.io.docx_package import part_elements, resolve_part
 from hypotaxis.io.format import Format, InputFile
-from hypotaxis.io.formats.docx import document_reader
 from hypotaxis.io.html_text import HtmlReader
 from hypotaxis.io.markup import local_name
 from hypotaxis.io.reader import Reader

@@ -1,7 +1,7 @@
 """HTML pages and fragments. The commands that write a page render it themselves."""
 
+from hypotaxis.io.document_reader import document_reader
 from hypotaxis.io.format import Format, InputFile, write_utf8
-from hypotaxis.io.formats.docx import document_reader
 from hypotaxis.io.html_text import read_html
 from hypotaxis.io.reader import Reader
 

@@ -66,6 +66,7 @@ JSON_LINES = Format(
     input_suffixes=(".ndjson", ".json"),
     sniff=_sniff,
     read=_read,
+    may_hold_html=True,
     read_cells=lambda file: list(_json_rows(file)),
     write_records=write_utf8,
     write_rows=_write_rows,

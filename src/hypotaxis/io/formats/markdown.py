@@ -1,7 +1,7 @@
 """Markdown, with GitHub's tables and footnotes. It comes back from `translate` as itself."""
 
+from hypotaxis.io.document_reader import document_reader
 from hypotaxis.io.format import Format, InputFile
-from hypotaxis.io.formats.docx import document_reader
 from hypotaxis.io.html_text import read_html
 from hypotaxis.io.original import DraftRequest, Original
 from hypotaxis.io.reader import Reader

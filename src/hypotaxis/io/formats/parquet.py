@@ -93,6 +93,7 @@ PARQUET = Format(
     (".parquet",),
     magic=b"PAR1",
     read=_read,
+    may_hold_html=True,
     read_cells=lambda file: list(_rows(file)),
     write_arrow=_write_arrow,
     write_rows=_write_rows,

@@ -7,9 +7,9 @@ from statistics import median
 import regex
 
 from hypotaxis.core.errors import InputError, InputWarning
+from hypotaxis.io.document_reader import document_reader
 from hypotaxis.io.docx_text import UNKNOWN_SYMBOL, Document
 from hypotaxis.io.format import Format, InputFile
-from hypotaxis.io.formats.docx import document_reader
 from hypotaxis.io.reader import Reader
 
 MAX_UNKNOWN_SHARE = 0.05  # of the characters; a few are symbols in formulas

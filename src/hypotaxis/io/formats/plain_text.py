@@ -30,6 +30,7 @@ PLAIN_TEXT = Format(
     "plain text",
     (".txt",),
     read=_read,
+    may_hold_html=True,
     write_text=write_utf8,
     write_rows=TSV.write_rows,
     write_drafts=_write_drafts,

@@ -39,6 +39,7 @@ TSV = Format(
     (".tsv",),
     input_suffixes=(".tab",),
     read=read_delimited_file,
+    may_hold_html=True,
     read_cells=delimited_cells,
     write_rows=_write_rows,
     write_parallel=_write_parallel,

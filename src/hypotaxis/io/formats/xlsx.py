@@ -103,6 +103,7 @@ XLSX = Format(
     (".xlsx",),
     sniff_zip=lambda archive: "xl/workbook.xml" in archive.namelist(),
     read=_read,
+    may_hold_html=True,
     read_cells=_read_longest_sheet,
     write_sheets=_write_sheets,
     write_rows=_write_rows,

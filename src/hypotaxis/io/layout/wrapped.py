@@ -55,7 +55,7 @@ def join_wrapped(lines: Sequence[str], *, cues: bool = False, drop_page_numbers:
         indices = _without_page_breaks(lines)
         lines = [lines[index] for index in indices]
     return [
-        Paragraph(_unwrap(lines[span.start : span.stop]), indices[span.start : span.stop])
+        Paragraph(unwrap(lines[span.start : span.stop]), indices[span.start : span.stop])
         for span in paragraphs(lines, cues)
     ]
 
@@ -86,7 +86,7 @@ def paragraphs(lines: Sequence[str], cues: bool = False) -> Iterator[range]:
         return
     full_width = _full_width(lines)
     spacing = min((next_index - index for index, next_index in pairwise(filled)), default=1)
-    final_stops = sum(_ends_sentence(lines[index]) for index in filled)
+    final_stops = sum(ends_sentence(lines[index]) for index in filled)
     is_punctuated = MAX_LINES_PER_STOP * final_stops >= len(filled)
 
     start = filled[0]
@@ -94,7 +94,7 @@ def paragraphs(lines: Sequence[str], cues: bool = False) -> Iterator[range]:
     for index, next_index in pairwise(filled):
         line = lines[index]
         length += len(line)
-        ended = _ends_sentence(line)
+        ended = ends_sentence(line)
         if cues:
             goes_on = is_punctuated and not ended
         elif next_index - index != spacing:
@@ -139,7 +139,7 @@ def _full_width(lines: Sequence[str]) -> float:
     narrowest = MIN_FULL_SHARE * wrap_width
     widest = MAX_FULL_SHARE * wrap_width + 2
     full_lines = [line for line in lines if narrowest <= _width(line) <= widest]
-    unended = sum(not _ends_sentence(line) for line in full_lines)
+    unended = sum(not ends_sentence(line) for line in full_lines)
     if 3 * len(full_lines) < len(widths) or 2 * unended <= len(full_lines):
         return math.inf
     lines_with_stops = sum(bool(_ANY_STOP.search(line)) for line in lines)
@@ -154,7 +154,7 @@ def _cuts_sentences(lines: Sequence[str], full_width: float) -> bool:
     breaks = [
         (line.strip(), next_line.strip())
         for line, next_line in pairwise(filter(str.strip, lines))
-        if _width(line) >= full_width and not _ends_sentence(line)
+        if _width(line) >= full_width and not ends_sentence(line)
     ]
     min_count = MIN_CUT_SHARE * len(breaks)
     unclear = [
@@ -175,12 +175,12 @@ def _without_page_breaks(lines: Sequence[str]) -> list[int]:
     dropped: set[int] = set()
     for before, index, after in zip(filled, filled[1:], filled[2:], strict=False):
         previous = lines[before]
-        if _PAGE_NUMBER.fullmatch(lines[index]) and _width(previous) >= full_width and not _ends_sentence(previous):
+        if _PAGE_NUMBER.fullmatch(lines[index]) and _width(previous) >= full_width and not ends_sentence(previous):
             dropped.update(range(before + 1, after))
     return [index for index in range(len(lines)) if index not in dropped]
 
 
-def _unwrap(lines: Sequence[str]) -> str:
+def unwrap(lines: Sequence[str]) -> str:
     """Joins lines into one, and mends the words that were broken at their ends."""
     return join_lines(_BROKEN_WORD.sub(_mend_word, "\n".join(lines)).split("\n"))
 
@@ -197,7 +197,7 @@ def _filled_indices(lines: Sequence[str]) -> list[int]:
     return [index for index, line in enumerate(lines) if line.strip()]
 
 
-def _ends_sentence(line: str) -> bool:
+def ends_sentence(line: str) -> bool:
     return _FINAL_STOP.search(line) is not None
 
 
