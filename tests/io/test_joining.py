@@ -68,6 +68,11 @@ def test_each_row_keeps_its_direction():
     assert [row.cells for row in texts.in_one_direction()] == FOUR_PAIRS
 
 
+def test_two_directions_are_not_scored_as_one():
+    with pytest.raises(InputError, match=r"both directions, as in “The door opened\.”"):
+        open_texts(LAYOUTS / "mixed_direction.tsv", references=[[*TARGETS[:2], *SOURCES[2:]]])
+
+
 @pytest.mark.parametrize("names", [("zh.txt", "sorted_system.tsv"), ("ids_zh.jsonl", "ids_en.jsonl")])
 def test_rows_are_joined_by_their_source_or_id(names):
     assert read_rows(*(LAYOUTS / name for name in names)) == FOUR_PAIRS

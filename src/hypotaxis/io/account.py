@@ -32,4 +32,4 @@ def report_left_out(name: str, read_count: int, left_out: Iterable[LeftOut]) -> 
     if remedies := dict.fromkeys(part.remedy for part in parts if part.remedy):
         warnings.warn(" ".join([message, *remedies]), InputWarning, stacklevel=3)
     else:
-        log.info("%s", message)
+        log.info("%s", "".join(filter(str.isprintable, message)))  # a file must not steer the terminal

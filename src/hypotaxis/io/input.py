@@ -17,12 +17,14 @@ from hypotaxis.io.file import File
 from hypotaxis.io.format import InputFile
 from hypotaxis.io.formats.conllu import format_conllu
 from hypotaxis.io.joining import NamedReader, find_order
+from hypotaxis.io.layout.alternating import Match
 from hypotaxis.io.layout.columns import JUDGED_CELLS
 from hypotaxis.io.layout.headers import is_unheaded
+from hypotaxis.io.layout.notes import columns_of_notes
 from hypotaxis.io.layout.pinyin import is_pinyin
 from hypotaxis.io.layout.sampling import EvenSample, even_sample
 from hypotaxis.io.layout.symptoms import looks_misdecoded
-from hypotaxis.io.layout.table import Columns
+from hypotaxis.io.layout.table import CHOOSE_COLUMNS, Columns
 from hypotaxis.io.lines import Text, open_lines
 from hypotaxis.io.loose_markup import with_markup_hidden, without_markup
 from hypotaxis.io.prose import (
@@ -144,12 +146,14 @@ class Input:
             self.names = [name]
 
     def read_prose(self, options: ProseOptions, is_alone: bool) -> None:
-        """Joins wrapped lines, and pairs paragraphs that translate each other.
+        """Joins wrapped lines, pairs paragraphs that translate each other, and drops columns that translate nothing.
 
         Beside other texts, the lines of plain text stand for segments, and stay as they are.
         """
         if any(self.reader.loose_paragraphs):
             self._take(with_loose_pairs(self.reader, main_language(self.samples[0]), options.match))
+        if self.file and not self.file.columns:
+            self._drop_notes(options.match)
         if not self.path or self.has_trees or len(self.names) > 1 or self.reader.unit not in PROSE_UNITS:
             return
         lines_are_free = is_alone and not options.lines
@@ -161,6 +165,16 @@ class Input:
             if pairs := as_pairs(self.reader, self.name, self.samples[0], options):
                 self._take(pairs)
                 self._rows_as_read = pairs.rows
+
+    def _drop_notes(self, match: Match) -> None:
+        if len(self.names) < 3 or not any(map(is_unheaded, self.names[1:])):
+            return
+        notes = [column for column in columns_of_notes(self.reader.rows, match) if is_unheaded(self.names[column])]
+        for column in notes:
+            example = quoted(self.samples[column][0])
+            self._dropped.append(LeftOut(self.names[column], self.piece_counts[column], example, CHOOSE_COLUMNS))
+        if notes:
+            self.keep_columns([column for column in range(len(self.names)) if column not in notes])
 
     def keep_blank_rows(self) -> None:
         """Puts back the empty rows of a table of one column, as they keep the others beside their counterparts."""

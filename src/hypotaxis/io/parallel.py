@@ -20,7 +20,7 @@ from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text
 from hypotaxis.io.parallel_document import DocumentOpener, as_folder
 from hypotaxis.io.prose import ProseOptions
-from hypotaxis.io.reader import Row
+from hypotaxis.io.reader import Row, quoted
 
 MAX_MINORITY_SHARE = 0.25  # of a source's segments. With more in the other language, it runs both ways.
 
@@ -150,9 +150,23 @@ class ParallelText:
             if not self.documents:
                 part.check_lengths()
 
+    def _against_direction(self, column: int) -> list[str]:
+        """Returns the sampled texts that are not in a column's main language, if there are many."""
+        texts = [text for text in self.samples[column] if detect_language(text) != self.languages[column]]
+        return texts if len(texts) > MAX_MINORITY_SHARE * len(self.samples[column]) else []
+
+    def _check_scorable(self) -> None:
+        """BLEU cuts words in one way for a whole run, so its references must be in one language."""
+        has_systems = len(self.names) > 1 + len(self.references)
+        if has_systems and any(self._against_direction(self.names.index(name, 1)) for name in self.references):
+            raise InputError(
+                f"{self.name} runs in both directions, as in {quoted(self._against_direction(0)[0])}. "
+                "To score against references, give each direction in its own run."
+            )
+
     def _check_languages(self) -> None:
-        minority_count = sum(detect_language(text) != self.languages[0] for text in self.samples[0])
-        if minority_count > MAX_MINORITY_SHARE * len(self.samples[0]):
+        if self._against_direction(0):
+            self._check_scorable()
             return
         for name, language in zip(self.names[1:], self.languages[1:], strict=True):
             if language and language == self.languages[0]:

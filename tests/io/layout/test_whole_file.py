@@ -75,6 +75,18 @@ def test_pinyin_and_third_languages_are_no_translations(write):
         assert open_texts(LAYOUTS / "zh_en_fr.tsv").names == ["zh", "en"]
 
 
+def test_notes_without_a_header_are_no_translation(write):
+    notes = ["Mind the tense.", "A weather word.", "Compare lesson two.", "Very common."]
+    path = write("a.tsv", tsv([*pair, note] for pair, note in zip(FOUR_PAIRS, notes, strict=True)))
+    with pytest.warns(InputWarning, match=r"8 of 12 pieces .* column 3 \(4: “Mind the tense.”\)"):
+        assert read_rows(path) == FOUR_PAIRS
+    assert len(read_rows(path, columns=[1, 2, 3])[0]) == 3
+
+
+def test_a_code_fence_is_no_row(write):
+    assert read_rows(write("a.tsv", f"```tsv\n{tsv(FOUR_PAIRS)}```\n")) == FOUR_PAIRS
+
+
 def test_a_file_in_a_third_language_is_refused(write):
     with pytest.raises(InputError, match=r"a\.txt is in Japanese"):
         read_rows(write("a.txt", "雨がやみました。\n私たちは家に帰りましょう。\n"))

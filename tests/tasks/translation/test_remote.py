@@ -20,6 +20,11 @@ def test_a_server_gets_the_key_the_terms_and_the_text_apart(server):
     assert request.prompt.endswith("terms: 压板 = platen")
 
 
+def test_of_a_table_of_pairs_only_the_source_is_translated(server, write):
+    path = write("a.tsv", "原文\t译文\n门开了。\tAn old draft.\n")
+    assert hypotaxis.translate(path, translator=server.url) == ["The door opened."]
+
+
 def test_passing_troubles_are_waited_out(server, monkeypatch):
     monkeypatch.setattr(connection, "TIMEOUT_SECONDS", 1)
     server.troubles += [429, "silence", 503]

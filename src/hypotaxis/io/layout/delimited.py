@@ -22,6 +22,7 @@ _ENGLISH = regex.compile(r"[A-Za-z]{2}")
 _LETTER = regex.compile(r"\p{L}")
 _HEADER_WORD = regex.compile(r"[\w.]{0,20}\w", regex.ASCII)
 _FORMULA_GUARD = regex.compile(r"^'(?=\s*[-=+@])")  # the apostrophe that keeps a spreadsheet from running text
+_CODE_FENCE = regex.compile(r"```\w*")  # around a table that was copied from a chat
 _NEEDS_QUOTES = regex.compile(r'["\n,;\t]')
 _TSV_FIELD = r"""(?: " (?<quoted> (?: [^"]++ | "" )*+ ) " | (?<bare> [^"\t\n]*+ ) )"""
 _SPREADSHEET_ROW = regex.compile(rf"{_TSV_FIELD} (?: \t {_TSV_FIELD} )*+", regex.VERBOSE)
@@ -101,7 +102,7 @@ class Delimited:
                     "Keep only the texts."
                 )
             cells = list(map(str.strip, raw_cells[:MAX_COLUMNS]))
-            if not any(cells):
+            if not any(cells) or (len(cells) == 1 and _CODE_FENCE.fullmatch(cells[0])):
                 continue
             if self.separator == ",":
                 cells = [_FORMULA_GUARD.sub("", cell) for cell in cells]

@@ -16,6 +16,7 @@ from hypotaxis.io.layout.sampling import EvenSample
 from hypotaxis.io.reader import LeftOut, NumberedCells, Row, quoted
 
 Columns = Sequence[str | int]  # the source's and its translations', by name or by number from 1
+CHOOSE_COLUMNS = "--columns chooses the source and its translations."
 ROWS_PER_COLUMN = 3 * MAX_HEADER_ROW  # the first so many rows that fill a column are sampled, however late they come
 
 
@@ -164,7 +165,7 @@ class Table:
             if column.cells and column.index not in (self._id_index, self._document_index):
                 cell_count = survey.filled_counts[column.index] - above[column.index]
                 what = f"the column {column.header}" if column.header else column.name
-                remedy = "--columns chooses the source and its translations." if column.is_text else ""
+                remedy = CHOOSE_COLUMNS if column.is_text else ""
                 yield LeftOut(what, cell_count, column.third_language or quoted(column.cells[0]), remedy)
 
 
