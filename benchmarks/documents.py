@@ -1,101 +1,206 @@
-"""Sentence alignment of documents whose sentences were merged and dropped, and the time for a book."""
+"""Sentence alignment against people's: accuracy, false omissions, very unequal sides, and speed beside LaBSE's."""
 
-import random
+import json
 import subprocess
 import time
-from bisect import bisect_left
-from itertools import accumulate, pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import regex
+import numpy as np
 from data import COMMAND, Data, arguments, row
+from gold_beads import CHINESE, ENGLISH, SIDES, Bead, GoldText, beads_of, character_offsets, damaged, strict_scores
 
-import hypotaxis
-from hypotaxis.parsing.sentence_boundaries import sentence_spans
+from hypotaxis.alignment.evidence import Evidence
+from hypotaxis.alignment.sentences import align_sentences
+from hypotaxis.core.arrays import ragged_ranges
+from hypotaxis.core.sentence import Sentence
+from hypotaxis.parsing.parser import Parser
+from hypotaxis.pipeline.loading import load_model
 
-# The probabilities for each sentence on each side.
-MERGED = 0.1
-DROPPED = 0.03
+EXCERPT_START = 40  # beads into a text
+EXCERPT_BEADS = 3, 20
+UNEQUAL_TEXT_STEP = 3  # every third text is tried
 
-CHINESE, ENGLISH = SIDES = 0, 1
-Bead = tuple[tuple[str, ...], ...]  # the lines of each side
-
-
-def one_to_one(data: Data, name: str) -> list[tuple[str, str]]:
-    """Returns the pairs that have one sentence a side, so that the right beads are known."""
-    pairs = zip(*data.columns(name), strict=True)
-    return [pair for pair in pairs if all(len(sentence_spans(side)) == 1 for side in pair)]
-
-
-def merge(sentences: list[str], side: int) -> str:
-    without_stops = [regex.sub(r"[.。!?！？\s]+$", "", sentence) for sentence in sentences[:-1]]
-    comma = "，" if side == CHINESE else ", "
-    return comma.join([*without_stops, sentences[-1]])
+LABSE = "sentence-transformers/LaBSE"
+LABSE_SENTENCES = 240
+LABSE_BATCH = 8  # of like length, so that little is padding
 
 
-def damaged(pairs: list[tuple[str, str]], seed: int) -> list[Bead]:
-    """Returns the beads of a document with merged and dropped sentences. Merging both sides makes 2-2 beads."""
-    generator = random.Random(seed)
-    beads = []
-    start = 0
-    while start < len(pairs):
-        draw = generator.random()
-        size = 1 if draw > 2 * MERGED else generator.choice([2, 2, 2, 3])
-        lines = [list(column) for column in zip(*pairs[start : start + size], strict=True)]
-        start += size
-        side = generator.randrange(2)
-        if draw > 1 - 2 * DROPPED:
-            lines[side] = []
-        elif len(lines[side]) == 3 and generator.random() < 0.5:
-            lines[side][:2] = [merge(lines[side][:2], side)]
-            lines[1 - side][1:] = [merge(lines[1 - side][1:], 1 - side)]
-        else:
-            lines[side] = [merge(lines[side], side)]
-        beads.append(tuple(map(tuple, lines)))
-    return beads
+@dataclass(frozen=True)
+class TextSet:
+    name: str
+    lines: list[str]
+    parser: Parser
+    evidence: Evidence
+
+    @cached_property
+    def texts(self) -> list[GoldText]:
+        return [GoldText.parse(line, self.parser) for line in self.lines]
+
+    @cached_property
+    def sentences(self) -> list[list[str]]:
+        """Those of all its texts, for each side."""
+        records = list(map(json.loads, self.lines))
+        return [[sentence for record in records for sentence in record[language]] for language in ("zh", "en")]
+
+    def align(self, sides: Sequence[Sequence[Sentence]]) -> list[Bead]:
+        return beads_of(align_sentences(sides[CHINESE], sides[ENGLISH], self.evidence))
 
 
-def lines_of(beads: list[Bead], side: int) -> list[str]:
-    return [line for bead in beads for line in bead[side]]
+def one_sided(beads: Sequence[Bead], side: int) -> list[tuple[int, ...]]:
+    return [bead[side] for bead in beads if not bead[1 - side]]
 
 
-def line_ranges(bead_sizes: list[list[int]]) -> set[tuple[range, range]]:
-    """Returns each bead as the lines that it has on each side."""
-    cuts = [(0, 0)]
-    for source_size, target_size in bead_sizes:
-        cuts.append((cuts[-1][0] + source_size, cuts[-1][1] + target_size))
-    return {(range(top, bottom), range(left, right)) for (top, left), (bottom, right) in pairwise(cuts)}
+def count_false_one_sided(predicted: Sequence[Bead], gold: Sequence[Bead], side: int) -> int:
+    """Counts the beads that have only this side, although people found a counterpart for some of it."""
+    unpaired = set(chain.from_iterable(one_sided(gold, side)))
+    return sum(not unpaired.issuperset(items) for items in one_sided(predicted, side))
 
 
-def accuracy(data: Data) -> None:
-    row("Set", "Beads", "Precision", "Recall", "F1")
-    for name in "wmt21-zhen", "wmt21-enzh", "wmt22-zhen", "wmt22-enzh":
-        beads = damaged(one_to_one(data, f"test/{name}"), seed=1)
-        result = hypotaxis.analyze(lines_of(beads, CHINESE), lines_of(beads, ENGLISH), documents=True, lines=True)
-        sides = [(segment["source"], *segment["translations"]) for segment in result.segments]
-        predicted = line_ranges([[len(side["sentences"]) for side in pair] for pair in sides])
-        correct = len(predicted & line_ranges([list(map(len, bead)) for bead in beads]))
-        f1 = 200 * correct / (len(predicted) + len(beads))
-        row(name, len(beads), 100 * correct / len(predicted), 100 * correct / len(beads), f1)
+def report(name: str, predicted: list[list[Bead]], gold: list[Sequence[Bead]], *further_cells: str) -> None:
+    counts = []
+    for side in SIDES:
+        false = sum(count_false_one_sided(*pair, side) for pair in zip(predicted, gold, strict=True))
+        counts.append(f"{false} of {sum(len(one_sided(beads, side)) for beads in predicted)}")
+    row(name, *(f"{score:.3f}" for score in strict_scores(predicted, gold)), *counts, *further_cells)
 
 
-def book(data: Data) -> None:
-    names = "wmt17", "wmt18", "wmt19-zhen", "wmt19-enzh", "wmt20-zhen", "wmt20-enzh", "wmt21-zhen", "wmt21-enzh"
-    beads = damaged([pair for name in names for pair in one_to_one(data, f"test/{name}")], seed=2)
-    chinese_totals = list(accumulate((len(bead[CHINESE]) for bead in beads), initial=0))
+def header(*further_cells: str) -> None:
+    row("Set", "Precision", "Recall", "F1", "False, Chinese alone", "False, English alone", *further_cells)
+
+
+def given(text_set: TextSet) -> None:
+    header()
+    predicted = [text_set.align(text.sides) for text in text_set.texts]
+    report(text_set.name, predicted, [text.beads for text in text_set.texts])
+
+
+def dropped(text_set: TextSet) -> None:
+    header()
+    texts = [damaged(text, seed) for seed, text in enumerate(text_set.texts[::UNEQUAL_TEXT_STEP], 1_000)]
+    predicted = [text_set.align(text.sides) for text in texts]
+    report(f"{text_set.name}, passages dropped", predicted, [text.beads for text in texts])
+
+
+def in_characters(beads: Sequence[Bead], sides: Sequence[Sequence[Sentence]]) -> list[Bead]:
+    """Returns each bead as its visible characters, which do not depend on where sentences were cut."""
+    starts = list(map(character_offsets, sides))
+    sizes = list(map(np.diff, starts))
+
+    def characters(bead: Bead, side: int) -> tuple[int, ...]:
+        indices = np.array(bead[side], np.int64)
+        return tuple(ragged_ranges(starts[side][indices], sizes[side][indices]).tolist())
+
+    return [tuple(characters(bead, side) for side in SIDES) for bead in beads]
+
+
+def is_made_of(bead: Bead, gold: Sequence[Bead]) -> bool:
+    """Tells whether it is one gold bead or several whole ones."""
+    characters = list(map(set, bead))
+    touched = [other for other in gold if any(not characters[side].isdisjoint(other[side]) for side in SIDES)]
+    return all(sum(len(other[side]) for other in touched) == len(bead[side]) for side in SIDES)
+
+
+def running(text_set: TextSet) -> None:
+    """Each side of a text is one paragraph, whose sentences we must find ourselves."""
+    header("Segments of whole gold beads")
+    predicted = []
+    gold: list[Sequence[Bead]] = []
+    for text in text_set.texts:
+        sides = text.as_running_text(text_set.parser).sides
+        predicted.append(in_characters(text_set.align(sides), sides))
+        gold.append(in_characters(text.beads, text.sides))
+    sound = [is_made_of(bead, gold_beads) for beads, gold_beads in zip(predicted, gold, strict=True) for bead in beads]
+    report(f"{text_set.name}, running text", predicted, gold, f"{np.mean(sound):.3f}")
+
+
+def unequal(text_set: TextSet) -> None:
+    """Aligns an excerpt of one side with the whole other side, and with the part of that which comes after it."""
+    row("Set", "Beads in the excerpt", "Precision of pairs", "Recall", "Pairs with unrelated text")
+    for size in EXCERPT_BEADS:
+        excerpt = range(EXCERPT_START, EXCERPT_START + size)
+        predicted = []
+        gold = []
+        unrelated_pairs = 0
+        for index, text in enumerate(text_set.texts[::UNEQUAL_TEXT_STEP]):
+            order = -1 if index % 2 else 1  # the excerpt is Chinese and English in turn
+            whole = text.excerpt(*[excerpt, range(len(text.beads))][::order])
+            predicted.append(list(filter(all, text_set.align(whole.sides))))
+            gold.append(list(filter(all, whole.beads)))
+            unrelated = text.excerpt(*[excerpt, range(excerpt.stop, len(text.beads))][::order])
+            unrelated_pairs += sum(map(all, text_set.align(unrelated.sides)))
+        precision, recall, _ = strict_scores(predicted, gold)
+        row(text_set.name, size, f"{precision:.2f}", f"{recall:.2f}", f"{unrelated_pairs} of {size * len(gold)}")
+
+
+def labse_seconds(sentences: Sequence[str]) -> float:
+    """Times all 12 layers in float32 on one core, on an even sample, and scales that to all the sentences."""
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    torch.set_num_threads(1)
+    tokenizer = AutoTokenizer.from_pretrained(LABSE)
+    network = AutoModel.from_pretrained(LABSE).float().eval()
+    sample = [sentences[index] for index in np.linspace(0, len(sentences) - 1, LABSE_SENTENCES).astype(int)]
+    sample.sort(key=lambda sentence: len(tokenizer.tokenize(sentence)))
+    batches = [
+        tokenizer(sample[start : start + LABSE_BATCH], padding=True, truncation=True, return_tensors="pt")
+        for start in range(0, len(sample), LABSE_BATCH)
+    ]
+    with torch.inference_mode():
+        network(**batches[0])  # reads the weights in
+        began = time.process_time()
+        for batch in batches:
+            network(**batch)
+    padded_pieces = sum(batch["input_ids"].numel() for batch in batches)
+    all_pieces = sum(map(len, tokenizer(list(sentences), truncation=True)["input_ids"]))
+    return (time.process_time() - began) * all_pieces / padded_pieces
+
+
+def speed(text_set: TextSet) -> None:
+    row("Set", "Parsing, CPU s", "Aligning", "LaBSE", "Ratio")
+    GoldText.parse(text_set.lines[0], text_set.parser)  # loads the model
+    began = time.process_time()
+    texts = [GoldText.parse(line, text_set.parser) for line in text_set.lines]
+    parsed = time.process_time()
+    for text in texts:
+        text_set.align(text.sides)
+    aligned = time.process_time()
+    embedding = labse_seconds(list(chain.from_iterable(text_set.sentences)))
+    row(text_set.name, parsed - began, aligned - parsed, embedding, embedding / (aligned - began))
+
+
+def book(text_set: TextSet) -> None:
+    """Times the whole command on the set's texts end to end, with the peak memory of its largest process."""
     command = ["time", "-f", "%M", *COMMAND, "analyze", "zh.txt", "en.txt", "--documents", "-o", "report.html"]
-    for size in 1_000, 10_000:
-        chapter = beads[: bisect_left(chinese_totals, size)]
-        with TemporaryDirectory() as scratch:
-            for side, name in zip(SIDES, ["zh.txt", "en.txt"], strict=True):
-                Path(scratch, name).write_text("\n".join(lines_of(chapter, side)), "utf-8")
-            began = time.perf_counter()
-            peak_kib = subprocess.run(command, cwd=scratch, check=True, capture_output=True).stderr.split()[-1]
-        row(f"{size:,} sentences", f"{time.perf_counter() - began:.1f} s", f"{int(peak_kib) * 1024 / 1e6:.0f} MB")
+    with TemporaryDirectory() as scratch:
+        for sentences, name in zip(text_set.sentences, ["zh.txt", "en.txt"], strict=True):
+            Path(scratch, name).write_text("\n".join(sentences), "utf-8")
+        began = time.perf_counter()
+        peak_kib = subprocess.run(command, cwd=scratch, check=True, capture_output=True).stderr.split()[-1]
+    row(text_set.name, f"{time.perf_counter() - began:.1f} s", f"{int(peak_kib) * 1024 / 1e6:.0f} MB")
+
+
+PARTS = {part.__name__: part for part in (given, running, dropped, unequal, speed, book)}
+
+
+def main(data: Data, set_names: Sequence[str], parts: Sequence[str], model_name: str, fast_words: bool) -> None:
+    model = load_model(model_name)
+    parser = replace(model.parser, engine=load_model("fast").parser.engine) if fast_words else model.parser
+    for name in set_names:
+        text_set = TextSet(name, data.lines(f"beads/{name}.jsonl"), parser, model.aligner.evidence)
+        for part in parts:
+            PARTS[part](text_set)
 
 
 if __name__ == "__main__":
-    options = arguments(__doc__, "accuracy", "book").parse_args()
-    for part in options.only:
-        {"accuracy": accuracy, "book": book}[part](options.data)
+    command_line = arguments(__doc__, *PARTS)
+    command_line.add_argument("--sets", nargs="+", default=["mac-test"], help="also mac-dev and academic")
+    command_line.add_argument("--model", default="fast")
+    command_line.add_argument("--fast-words", action="store_true", help="parse with fast, and take only the vectors")
+    options = command_line.parse_args()
+    main(options.data, options.sets, options.only, options.model, options.fast_words)

@@ -1,5 +1,6 @@
 import textwrap
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,11 @@ from hypothesis import strategies as st
 
 import hypotaxis
 from hypotaxis.alignment import banded_path as path
-from hypotaxis.alignment import sentences
+from hypotaxis.alignment import rough_path, sentences
 from hypotaxis.io.layout.wrapped import paragraphs
 
 BEADS = [(1, 1), (1, 2), (2, 1), (3, 2)]
+SKIPS = [(1, 0), (0, 1)]
 
 
 @given(st.integers(0, 9), st.integers(0, 9), st.integers(1, 9), st.integers(1, 4), st.integers(0, 999))
@@ -21,20 +23,30 @@ def test_the_best_path_in_a_band_is_the_best_of_all(rows, columns, radius, block
     corners = np.array([(0, 0), (rows // 2, columns // 3), (rows, columns)])
     lows, highs = path.band(corners, rows, columns, radius // 3)
 
+    costs = path.SkipCosts(item=0.1 * (seed % 4), gap=0.15 * (seed % 5))
+
     def gain(step, i, j):
-        return gains[BEADS.index(step), i, j] if all(step) else 0
+        return gains[BEADS.index(step), i, j]
 
     @cache
-    def best(i, j):
+    def best(i, j, in_gap):
         if i < 0 or not lows[i] <= j <= highs[i]:
             return -np.inf
-        return max(best(i - a, j - b) + gain((a, b), i, j) for a, b in [*BEADS, (1, 0), (0, 1)]) if i or j else 0
+        if in_gap:
+            return max(best(i, j, False) - costs.gap, best(i - 1, j, True), best(i, j - 1, True))
+        if not i and not j:
+            return 0
+        after_bead = [best(i - a, j - b, False) + gain((a, b), i, j) for a, b in BEADS]
+        after_skip = [best(i - a, j - b, False) - costs.item for a, b in SKIPS]
+        return max(*after_bead, *after_skip, *(best(i - a, j - b, True) for a, b in SKIPS))
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(path, "MAX_BLOCK_ROWS", block)
-        points = path.best_path(lows, highs, BEADS, lambda down, across: gains[:, down, across])
-    total = sum(gain(tuple(step), *end) for step, end in zip(np.diff(points, axis=0).tolist(), points[1:], strict=True))
-    assert total == pytest.approx(best(rows, columns))
+        points = path.best_path(lows, highs, BEADS, lambda down, across: gains[:, down, across], costs)
+    steps = list(map(tuple, np.diff(points, axis=0).tolist()))
+    total = sum(gain(step, *end) for step, end in zip(steps, points[1:], strict=True) if all(step))
+    total -= sum(min(costs.item * len(list(run)), costs.gap) for is_bead, run in groupby(steps, all) if not is_bead)
+    assert total == pytest.approx(best(rows, columns, False))
 
 
 def test_translations_share_the_cuts_that_all_of_them_have():
@@ -77,7 +89,7 @@ def test_what_has_no_counterpart_stands_alone_in_either_direction(texts):
 
 
 def test_a_long_gap_is_crossed_from_coarse_to_fine(monkeypatch):
-    monkeypatch.setattr(sentences, "COARSEST_LENGTH", 8)
+    monkeypatch.setattr(rough_path, "COARSEST_LENGTH", 8)
     things = "狗 猫 马 牛 鱼 鸟 船 车 书 花 树 房子 桌子 椅子 电脑 手机 苹果 面包 咖啡 牛奶".split()
     names = "dog cat horse cow fish bird boat car book flower tree house table chair computer phone".split()
     names += "apple bread coffee milk".split()
@@ -86,6 +98,42 @@ def test_a_long_gap_is_crossed_from_coarse_to_fine(monkeypatch):
     filler = [f"In {year} nobody there could say why it had happened." for year in range(1900, 1950)]
     segments = sides(hypotaxis.analyze(chinese, english[:9] + filler + english[9:], documents=True))
     assert [segment for segment in segments if segment[0]] == list(map(list, zip(chinese, english, strict=True)))
+
+
+def test_speech_stays_with_its_reporting_clause():
+    beads = [
+        (["老人走进厨房，打开了窗户。"], ["The old man went into the kitchen and opened the window."]),
+        (["女孩问道：“你要喝茶吗？”"], ["'Do you want some tea?'", "The girl asked."]),
+        (["老人笑着说：“不，我想喝咖啡。”"], ["The old man smiled.", "'No, I would like coffee.'"]),
+        (["外面开始下雨了。"], ["Outside it began to rain."]),
+    ]
+    chinese, english = ([line for bead in beads for line in bead[side]] for side in (0, 1))
+    result = hypotaxis.analyze(chinese, english, documents=True, lines=True)
+    assert sides(result) == [["\n".join(side) for side in bead] for bead in beads]
+
+
+FILLER = [
+    "The committee met on Tuesday to discuss the price of wheat.",
+    "Nobody had told the driver that the bridge was closed.",
+    "She planted three rows of beans behind the garage.",
+    "A cold wind blew from the north all night.",
+    "His brother plays the violin in a small orchestra.",
+    "The museum will open a new wing in spring.",
+]
+
+
+def test_a_short_text_is_found_within_a_long_one(texts):
+    segments = sides(hypotaxis.analyze(texts[0][2:4], FILLER * 5 + texts[1] + FILLER * 5, documents=True, lines=True))
+    assert [segment for segment in segments if segment[0]] == [[texts[0][at], texts[1][at]] for at in (2, 3)]
+
+
+def test_a_short_text_is_not_paired_with_a_long_unrelated_one(texts):
+    segments = sides(hypotaxis.analyze(texts[0][:4], FILLER * 10, documents=True, lines=True))
+    assert not any(map(all, segments))
+
+
+def test_a_sentence_a_side_is_one_segment():
+    assert sides(hypotaxis.analyze(["算了。"], ["Never mind."], documents=True)) == [["算了。", "Never mind."]]
 
 
 @given(

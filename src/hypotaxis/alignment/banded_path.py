@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +15,19 @@ Gains = Callable[[slice, slice], Array]
 MAX_BLOCK_ROWS = 20
 MAX_BLOCK_CELLS = 4_000
 
+_DOWN = 1, 0
+_ACROSS = 0, 1
+_GAP_STEPS = None, _DOWN, _ACROSS  # a gap opens at a point, or comes to it by one of these
 
-def _blocks(lows: Array, highs: Array) -> Iterator[tuple[slice, slice]]:
+
+class SkipCosts(NamedTuple):
+    """What it costs to leave items out. Of the two ways to count it, the cheaper is taken."""
+
+    item: float
+    gap: float  # for a whole run of items, however long, on one side or both
+
+
+def blocks(lows: Array, highs: Array) -> Iterator[tuple[slice, slice]]:
     """Yields the rows and the columns of rectangles that cover the band."""
     top = 0
     while top < len(lows):
@@ -26,18 +38,20 @@ def _blocks(lows: Array, highs: Array) -> Iterator[tuple[slice, slice]]:
         top = bottom
 
 
-def best_path(lows: Array, highs: Array, bead_shapes: Sequence[tuple[int, int]], gains: Gains) -> Array:
+def best_path(
+    lows: Array, highs: Array, bead_shapes: Sequence[tuple[int, int]], gains: Gains, costs: SkipCosts
+) -> Array:
     """Returns the points (i, j) from (0, 0) to the last, with lows[i] <= j <= highs[i].
 
-    A step is a bead of so many items a side, or leaves out one item, which gains nothing.
+    A step is a bead of so many items a side, or leaves out one item.
     """
-    steps = np.array([*bead_shapes, (1, 0), (0, 1)])
-    downward_steps = steps[:-1]
-    sideways_step = len(steps) - 1
-    reach = int(steps.max())
+    steps = [*bead_shapes, _DOWN, _ACROSS]
+    downward_steps = np.array(steps[:-1])
+    reach = int(downward_steps.max())
     row_scores: list[Array] = []
     backpointers = []
-    for rows, columns in _blocks(lows, highs):
+    gap_scores = np.full(highs[-1] + 1, -np.inf)  # by column, of the latest row's paths that have paid for a gap
+    for rows, columns in blocks(lows, highs):
         block_gains = gains(rows, columns)
         # The block's scores, with a margin above and to the left for those of earlier blocks.
         top = rows.start - reach
@@ -51,19 +65,46 @@ def best_path(lows: Array, highs: Array, bead_shapes: Sequence[tuple[int, int]],
             j = np.arange(lows[i], highs[i] + 1)
             candidates = table[i - top - downward_steps[:, :1], j - left - downward_steps[:, 1:]]
             candidates[:-1] += block_gains[:, i - rows.start, j - columns.start]
+            candidates[-1] -= costs.item
             if i == 0:
                 candidates[0, 0] = 0
-            from_above = candidates.max(0)
-            scores = np.maximum.accumulate(from_above)
-            backpointers.append(np.where(scores > from_above, sideways_step, candidates.argmax(0)).astype(np.int8))
-            table[i - top, j - left] = scores
-            row_scores.append(scores)
+            scores, last_steps = _skip_across(candidates, costs.item)
+            gap_scores[j], gap_steps = _extend_gaps(scores - costs.gap, gap_scores[j])
+            backpointers.append(np.array([last_steps, gap_scores[j] > scores, gap_steps], np.int8))
+            row_scores.append(np.maximum(scores, gap_scores[j]))
+            table[i - top, j - left] = row_scores[i]
+    return _trace_back(backpointers, lows, steps)
 
-    points = [(len(lows) - 1, int(highs[-1]))]
-    while points[-1] != (0, 0):
-        row, column = points[-1]
-        down, across = steps[backpointers[row][column - lows[row]]].tolist()
-        points.append((row - down, column - across))
+
+def _skip_across(candidates: Array, item_cost: float) -> tuple[Array, Array]:
+    """Returns the best score at each point of a row, and its step: a row of `candidates`, or the one after those."""
+    costs_so_far = item_cost * np.arange(candidates.shape[1])
+    from_above = candidates.max(0) + costs_so_far
+    scores = np.maximum.accumulate(from_above)
+    return scores - costs_so_far, np.where(scores > from_above, len(candidates), candidates.argmax(0))
+
+
+def _extend_gaps(opened_here: Array, from_above: Array) -> tuple[Array, Array]:
+    """Returns the best score within a gap at each point of a row, and which of the `_GAP_STEPS` led there."""
+    entered = np.maximum(opened_here, from_above)
+    scores = np.maximum.accumulate(entered)
+    return scores, np.where(scores > entered, _GAP_STEPS.index(_ACROSS), from_above > opened_here)
+
+
+def _trace_back(backpointers: Sequence[Array], lows: Array, steps: Sequence[tuple[int, int]]) -> Array:
+    """Follows the rows [3, columns] of each point's best step, whether a gap is better, and that gap's last step."""
+    row = len(lows) - 1
+    column = int(lows[row]) + backpointers[row].shape[1] - 1
+    points = [(row, column)]
+    gap_step = None
+    while row or column:
+        step_index, gap_is_better, gap_step_index = backpointers[row][:, column - lows[row]].tolist()
+        if gap_step or gap_is_better:
+            gap_step = _GAP_STEPS[gap_step_index]
+        down, across = gap_step or steps[step_index]
+        row -= down
+        column -= across
+        points.append((row, column))
     return np.array(points[::-1])
 
 

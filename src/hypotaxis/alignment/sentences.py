@@ -1,80 +1,136 @@
 """Aligns the sentences of two whole texts, in time and memory linear in their length.
 
-A rough path through sums of word vectors is refined from coarse to fine, as in Vecalign (Thompson and Koehn, 2019).
-The best beads are then sought near that path.
+A rough path through the sentences' vectors is refined from coarse to fine, as in Vecalign (Thompson and Koehn, 2019).
+A first pass near that path finds beads by the quick features. A second, near the first, also compares their words,
+and knows what the first has learned about the text.
 """
 
-from collections.abc import Sequence
-from functools import partial
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 
-from hypotaxis.alignment.banded_path import band, best_path
-from hypotaxis.alignment.beads import BEAD_SHAPES, Document, bead_gains
+from hypotaxis.alignment.banded_path import SkipCosts, band, best_path
+from hypotaxis.alignment.bead_grid import BEAD_SHAPES, BeadGrid, Features
+from hypotaxis.alignment.bead_words import word_features
+from hypotaxis.alignment.beads import reporting_clause_gains, sentence_features
+from hypotaxis.alignment.document import Document
 from hypotaxis.alignment.evidence import Evidence
-from hypotaxis.core.arrays import Array, l2_normalize
+from hypotaxis.alignment.rough_path import rough_path
+from hypotaxis.alignment.text_profile import TextProfile, length_ratio
+from hypotaxis.alignment.word_odds import word_odds
+from hypotaxis.core.arrays import Array
 from hypotaxis.core.sentence import Sentence
 
-COARSEST_LENGTH = 100  # the texts are halved until the shorter has so many items
-BAND_RADIUS = 6  # sentences
+WEIGHTS_FILE = Path(__file__).with_name("bead_weights.json")  # for every model
 
-# A word that makes up one in so many of a text has half the weight of a rare one. Short texts count as longer.
-_HALF_WEIGHT_WORDS = 300
-_MIN_TEXT_WORDS = 3_000
-_MIN_ROUGH_GAIN = 0.01  # so that the rough path pairs even unlike sentences
+# The names of the weights of what is left out, which stand beside those of the features.
+OMISSION = "omission"
+GAP = "gap"
 
+# How far from the path before it each pass looks, in sentences.
+FIRST_RADIUS = 12
+SECOND_RADIUS = 6
+_MAX_SOUGHT_EVERYWHERE = 12  # the quick features may misplace a text of so few sentences within a long one
 
-def _sentence_vectors(document: Document) -> Array:
-    words = document.words
-    _, word_types, type_counts = np.unique(words.keys["english"], return_inverse=True, return_counts=True)
-    frequencies = type_counts[word_types] * _HALF_WEIGHT_WORDS / max(len(words), _MIN_TEXT_WORDS)
-    weights = (1 / (1 + frequencies)).astype(np.float32)
-    return np.add.reduceat(words.vectors * weights[:, None], document.word_offsets[:-1])
+# Added to every bead of the first pass. The second can undo a wrong pair, but cannot see far into a wrong gap.
+_FIRST_PASS_GAIN = 2.0
 
 
-def _halved(vectors: Array) -> Array:
-    return np.add.reduceat(vectors, np.arange(0, len(vectors), 2))
+@dataclass(frozen=True)
+class BeadWeights:
+    """What `scripts/fit_beads.py` learns from people's alignments."""
+
+    first_pass: Mapping[str, float]
+    words: Sequence[float]  # see `word_odds`
+    second_pass: Mapping[str, float]
 
 
-def _by_end(vectors: Array) -> Array:
-    """Returns centred unit vectors, each in the row of the cut that follows it."""
-    return np.pad(l2_normalize(vectors - vectors.mean(0)), ((1, 0), (0, 0)))
+@cache
+def shipped_weights() -> BeadWeights:
+    return BeadWeights(**json.loads(WEIGHTS_FILE.read_text("utf-8")))
 
 
-def _rough_gains(chinese: Array, english: Array, rows: slice, columns: slice) -> Array:
-    return (chinese[rows] @ english[columns].T)[None].clip(0) ** 2 + _MIN_ROUGH_GAIN
+@dataclass(frozen=True)
+class Search:
+    """One pass over two texts: the band that it searches, and how it describes the beads there."""
+
+    chinese: Document
+    english: Document
+    lows: Array
+    highs: Array
+    features: Callable[[BeadGrid], Features]
+    fixed_gains: Callable[[BeadGrid], Array | float]  # that are not fitted
+
+    @classmethod
+    def first(cls, chinese: Document, english: Document) -> "Search":
+        path = rough_path(chinese.vectors, english.vectors)
+        lows, highs = band(path, len(chinese), len(english), FIRST_RADIUS)
+        features = partial(sentence_features, length_ratio=length_ratio(chinese, english, path))
+        return cls(chinese, english, lows, highs, features, lambda _: _FIRST_PASS_GAIN)
+
+    @classmethod
+    def second(
+        cls, chinese: Document, english: Document, path: Array, evidence: Evidence, word_weights: Sequence[float]
+    ) -> "Search":
+        profile = TextProfile.of(chinese, english, path)
+        weights = np.array(word_weights, np.float32)
+
+        def features(grid: BeadGrid) -> Features:
+            words = grid.chinese.document.words, grid.english.document.words
+            odds = word_odds(*words, evidence, profile, weights)
+            return sentence_features(grid, profile.length_ratio) | word_features(grid, odds)
+
+        def fixed_gains(grid: BeadGrid) -> Array:
+            return profile.paragraph_gains(grid) + reporting_clause_gains(grid)
+
+        corners = path[[0, -1]] if min(path[-1]) <= _MAX_SOUGHT_EVERYWHERE else path
+        lows, highs = band(corners, len(chinese), len(english), SECOND_RADIUS)
+        return cls(chinese, english, lows, highs, features, fixed_gains)
+
+    def best_path(self, weights: Mapping[str, float]) -> Array:
+        costs = SkipCosts(item=-weights[OMISSION], gap=-weights[GAP])
+        return best_path(self.lows, self.highs, BEAD_SHAPES, partial(self._gains, weights), costs)
+
+    def _gains(self, weights: Mapping[str, float], rows: slice, columns: slice) -> Array:
+        grid = BeadGrid.of(self.chinese, self.english, rows, columns)
+        gains = np.zeros(grid.shape, np.float32)
+        for name, values in self.features(grid).items():
+            gains += weights[name] * values.astype(np.float32, copy=False)
+        return gains + self.fixed_gains(grid)
 
 
-def _rough_band(chinese: Array, english: Array) -> tuple[Array, Array]:
-    """Returns the lows and highs of a band around the rough path through two texts' sentence vectors."""
-    if min(len(chinese), len(english)) <= 2 * BAND_RADIUS:
-        return np.zeros(len(chinese) + 1, np.int64), np.full(len(chinese) + 1, len(english))
-    levels = [(chinese, english)]
-    while min(map(len, levels[-1])) > COARSEST_LENGTH:
-        rows, columns = levels[-1]
-        levels.append((_halved(rows), _halved(columns)))
-    points = np.array([(0, 0), (len(chinese), len(english))])
-    for rows, columns in reversed(levels):
-        lows, highs = band(2 * points, len(rows), len(columns), 2 * BAND_RADIUS)
-        points = best_path(lows, highs, [(1, 1)], partial(_rough_gains, _by_end(rows), _by_end(columns)))
-    return band(points, len(chinese), len(english), BAND_RADIUS)
+def align_documents(chinese: Document, english: Document, evidence: Evidence, weights: BeadWeights) -> Array:
+    path = Search.first(chinese, english).best_path(weights.first_pass)
+    return Search.second(chinese, english, path, evidence, weights.words).best_path(weights.second_pass)
 
 
 def _chinese_share(sentences: Sequence[Sentence]) -> float:
     return sum(sentence.language == "zh" for sentence in sentences) / len(sentences)
 
 
-def align_sentences(source: Sequence[Sentence], target: Sequence[Sentence], evidence: Evidence) -> Array:
-    """Returns the cuts (i, j) between beads, from (0, 0) to the two lengths. A sentence may be a bead alone."""
+def align_sentences(
+    source: Sequence[Sentence],
+    target: Sequence[Sentence],
+    evidence: Evidence,
+    source_paragraph_ends: Sequence[int] = (),
+    target_paragraph_ends: Sequence[int] = (),
+) -> Array:
+    """Returns the cuts (i, j) between beads, from (0, 0) to the two lengths. A sentence may be a bead alone.
+
+    The paragraph ends are the indices of the sentences that end a paragraph, where those are known.
+    """
     if not source or not target:
         cuts = np.arange(len(source) + len(target) + 1)
         return np.column_stack([cuts.clip(max=len(source)), cuts.clip(max=len(target))])
+    source_document = Document.of(source, evidence, source_paragraph_ends)
+    target_document = Document.of(target, evidence, target_paragraph_ends)
     if _chinese_share(source) < _chinese_share(target):
-        return align_sentences(target, source, evidence)[:, ::-1]
-    chinese = Document.of(source, evidence)
-    english = Document.of(target, evidence)
-    lows, highs = _rough_band(_sentence_vectors(chinese), _sentence_vectors(english))
-    return best_path(lows, highs, BEAD_SHAPES, partial(bead_gains, chinese, english, evidence.lexicon))
+        return align_documents(target_document, source_document, evidence, shipped_weights())[:, ::-1]
+    return align_documents(source_document, target_document, evidence, shipped_weights())
 
 
 def shared_cuts(paths: Sequence[Array]) -> Array:

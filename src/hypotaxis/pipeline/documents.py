@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import accumulate, islice, pairwise
 
 import numpy as np
@@ -41,6 +42,7 @@ class _ParsedText:
 
     text: str
     sentences: list[Sentence]
+    paragraph_ends: list[int]  # the indices of the sentences that end one
 
     @classmethod
     def of(cls, paragraphs: Sequence[_Paragraph], parsed: Iterator[Side]) -> "_ParsedText":
@@ -53,7 +55,8 @@ class _ParsedText:
                 line = paragraph.line_of(side.text, sentence.offset)
                 sentences.append(replace(sentence, offset=origin + sentence.offset, line=line))
             origin += len(side.text) + len("\n")
-        return cls("\n".join(side.text for side in sides), sentences)
+        paragraph_ends = [end - 1 for end in accumulate(len(side.sentences) for side in sides)]
+        return cls("\n".join(side.text for side in sides), sentences, paragraph_ends)
 
     def side(self, start: int, end: int) -> Side:
         """Returns a range of its sentences, with the text between them."""
@@ -93,8 +96,8 @@ def segments(
     has_translations = len(parts[0].samples) > 1
     if has_translations:  # without any, the search for a pair to align would hold all documents in memory
         to_align, documents = fork(documents)
-    pairs = ((source.sentences, target.sentences) for source, *targets in to_align for target in targets)
-    paths = workers.map(lambda pair: align_sentences(pair[0], pair[1], model.aligner.evidence), pairs)
+    pairs = ((source, target) for source, *targets in to_align for target in targets)
+    paths = workers.map(partial(_align, model), pairs)
 
     for part, texts in zip(parts, documents, strict=True):
         source, *targets = texts
@@ -102,6 +105,12 @@ def segments(
             yield Row(1, [source.text], document=part.document), [Side(source.text, source.sentences)]
         else:
             yield from _cut_into_segments(texts, list(islice(paths, len(targets))), part.document)
+
+
+def _align(model: Model, pair: tuple[_ParsedText, _ParsedText]) -> Array:
+    source, target = pair
+    evidence = model.aligner.evidence
+    return align_sentences(source.sentences, target.sentences, evidence, source.paragraph_ends, target.paragraph_ends)
 
 
 def _read_columns(part: ParallelDocument, join: bool) -> list[list[_Paragraph]]:
