@@ -3,6 +3,7 @@
 import json
 import subprocess
 import time
+from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from data import COMMAND, Data, arguments, row
+from data import COMMAND, arguments, row
 from gold_beads import CHINESE, ENGLISH, SIDES, Bead, GoldText, beads_of, character_offsets, damaged, strict_scores
 
 from hypotaxis.alignment.evidence import Evidence
@@ -188,19 +189,20 @@ def book(text_set: TextSet) -> None:
 PARTS = {part.__name__: part for part in (given, running, dropped, unequal, speed, book)}
 
 
-def main(data: Data, set_names: Sequence[str], parts: Sequence[str], model_name: str, fast_words: bool) -> None:
-    model = load_model(model_name)
-    parser = replace(model.parser, engine=load_model("fast").parser.engine) if fast_words else model.parser
-    for name in set_names:
-        text_set = TextSet(name, data.lines(f"beads/{name}.jsonl"), parser, model.aligner.evidence)
-        for part in parts:
+def main(options: Namespace) -> None:
+    model = load_model(options.model)
+    parser = replace(model.parser, engine=load_model("fast").parser.engine) if options.fast_words else model.parser
+    for name in options.sets:
+        lines = options.data.lines(f"beads/{name}.jsonl")[:: options.step]
+        text_set = TextSet(name, lines, parser, model.aligner.evidence)
+        for part in options.only:
             PARTS[part](text_set)
 
 
 if __name__ == "__main__":
     command_line = arguments(__doc__, *PARTS)
     command_line.add_argument("--sets", nargs="+", default=["mac-test"], help="also mac-dev and academic")
+    command_line.add_argument("--step", type=int, default=1, help="take one text in so many")
     command_line.add_argument("--model", default="fast")
     command_line.add_argument("--fast-words", action="store_true", help="parse with fast, and take only the vectors")
-    options = command_line.parse_args()
-    main(options.data, options.sets, options.only, options.model, options.fast_words)
+    main(command_line.parse_args())

@@ -98,5 +98,14 @@ def test_the_shipped_weights_are_those_of_the_features():
 
 
 def test_a_reporting_clause_is_one_that_follows_speech_and_brings_none():
-    texts = ['"Why?"', "Wang Miao asked.", '"Go!"', "She said nothing.", '"Go!"', 'He said, "No."', "“为什么？”", "汪淼问道。"]
+    texts = [
+        '"Why?"',
+        "Wang Miao asked.",
+        '"Go!"',
+        "She said nothing.",
+        '"Go!"',
+        'He said, "No."',
+        "“为什么？”",
+        "汪淼问道。",
+    ]
     assert sentence_marks(texts)["reported next"].tolist() == [1, 0, 0, 0, 0, 0, 1, 0]

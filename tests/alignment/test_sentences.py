@@ -132,6 +132,15 @@ def test_a_short_text_is_not_paired_with_a_long_unrelated_one(texts):
     assert not any(map(all, segments))
 
 
+def test_a_free_passage_between_two_beads_is_paired(texts):
+    verse = ["满纸荒唐言，一把辛酸泪。", "都云作者痴，谁解其中味。", "浮生着甚苦奔忙，盛席华筵终散场。"]
+    rendering = ["A tale of nonsense, and it hurt to tell.", "They think me mad; none knows it well."]
+    rendering.append("Why toil and hurry, when each party has to end?")
+    chinese = [*texts[0][:2], *verse, *texts[0][2:4]]
+    english = [*texts[1][:2], *rendering, *texts[1][2:4]]
+    assert all(map(all, sides(hypotaxis.analyze(chinese, english, documents=True, lines=True))))
+
+
 def test_a_sentence_a_side_is_one_segment():
     assert sides(hypotaxis.analyze(["算了。"], ["Never mind."], documents=True)) == [["算了。", "Never mind."]]
 

@@ -9,6 +9,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +40,10 @@ _MAX_SOUGHT_EVERYWHERE = 12  # the quick features may misplace a text of so few 
 # Added to every bead of the first pass. The second can undo a wrong pair, but cannot see far into a wrong gap.
 _FIRST_PASS_GAIN = 2.0
 
+# Two passages that stand between the same beads, and are about equally long, are taken for a free translation.
+_MAX_FREE_SENTENCES = 50
+_MAX_FREE_LENGTH_RATIO = 2.0
+
 
 @dataclass(frozen=True)
 class BeadWeights:
@@ -62,6 +67,7 @@ class Search:
     english: Document
     lows: Array
     highs: Array
+    length_ratio: float
     features: Callable[[BeadGrid], Features]
     fixed_gains: Callable[[BeadGrid], Array | float]  # that are not fitted
 
@@ -69,8 +75,9 @@ class Search:
     def first(cls, chinese: Document, english: Document) -> "Search":
         path = rough_path(chinese.vectors, english.vectors)
         lows, highs = band(path, len(chinese), len(english), FIRST_RADIUS)
-        features = partial(sentence_features, length_ratio=length_ratio(chinese, english, path))
-        return cls(chinese, english, lows, highs, features, lambda _: _FIRST_PASS_GAIN)
+        ratio = length_ratio(chinese, english, path)
+        features = partial(sentence_features, length_ratio=ratio)
+        return cls(chinese, english, lows, highs, ratio, features, lambda _: _FIRST_PASS_GAIN)
 
     @classmethod
     def second(
@@ -89,11 +96,42 @@ class Search:
 
         corners = path[[0, -1]] if min(path[-1]) <= _MAX_SOUGHT_EVERYWHERE else path
         lows, highs = band(corners, len(chinese), len(english), SECOND_RADIUS)
-        return cls(chinese, english, lows, highs, features, fixed_gains)
+        return cls(chinese, english, lows, highs, profile.length_ratio, features, fixed_gains)
 
     def best_path(self, weights: Mapping[str, float]) -> Array:
         costs = SkipCosts(item=-weights[OMISSION], gap=-weights[GAP])
         return best_path(self.lows, self.highs, BEAD_SHAPES, partial(self._gains, weights), costs)
+
+    def with_free_translations(self, path: Array, weights: Mapping[str, float]) -> Array:
+        """Aligns again, with no cheap gaps, the passages that the path leaves out although they face each other."""
+        is_paired = np.diff(path, axis=0).all(1)
+        pieces = []
+        done = 0
+        for before, after in pairwise(np.flatnonzero(is_paired).tolist()):
+            start = path[before + 1]
+            end = path[after]
+            if self._may_translate(start, end):
+                pieces += [path[done : before + 1], self._path_without_gaps(start, end, weights)]
+                done = after + 1
+        return np.concatenate([*pieces, path[done:]])
+
+    def _may_translate(self, start: Array, end: Array) -> bool:
+        if not 0 < min(end - start) <= max(end - start) <= _MAX_FREE_SENTENCES:
+            return False
+        chinese_length = self.chinese.text_lengths[start[0] : end[0]].sum() * self.length_ratio
+        english_length = self.english.text_lengths[start[1] : end[1]].sum()
+        return bool(1 / _MAX_FREE_LENGTH_RATIO <= chinese_length / english_length <= _MAX_FREE_LENGTH_RATIO)
+
+    def _path_without_gaps(self, start: Array, end: Array, weights: Mapping[str, float]) -> Array:
+        top, left = start.tolist()
+        height, width = (end - start).tolist()
+
+        def gains(rows: slice, columns: slice) -> Array:
+            rows = slice(top + rows.start, top + rows.stop)
+            return self._gains(weights, rows, slice(left + columns.start, left + columns.stop))
+
+        lows = np.zeros(height + 1, np.int64)
+        return start + best_path(lows, lows + width, BEAD_SHAPES, gains, SkipCosts(-weights[OMISSION], np.inf))
 
     def _gains(self, weights: Mapping[str, float], rows: slice, columns: slice) -> Array:
         grid = BeadGrid.of(self.chinese, self.english, rows, columns)
@@ -105,7 +143,8 @@ class Search:
 
 def align_documents(chinese: Document, english: Document, evidence: Evidence, weights: BeadWeights) -> Array:
     path = Search.first(chinese, english).best_path(weights.first_pass)
-    return Search.second(chinese, english, path, evidence, weights.words).best_path(weights.second_pass)
+    search = Search.second(chinese, english, path, evidence, weights.words)
+    return search.with_free_translations(search.best_path(weights.second_pass), weights.second_pass)
 
 
 def _chinese_share(sentences: Sequence[Sentence]) -> float:
