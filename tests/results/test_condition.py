@@ -16,6 +16,7 @@ import hypotaxis
         ("numbers in flags and name = 'my system'", [2]),
         ("numbers and name = 'Online-A'", []),
         ("flags", [2, 4]),
+        ("flags = numbers", [2]),
         ("not flags", [1, 3]),
         ("name = 'my system' and not numbers", [1, 3, 4]),
         ("chrf < 1", [4]),

@@ -115,6 +115,16 @@ def test_a_run_stopped_before_a_measure_was_added_is_refused_and_left_as_it_was(
     assert shards.shards_in(FOLDER) == saved
 
 
+def test_a_shard_that_ends_within_a_job_is_refused():
+    with pytest.raises(KeyboardInterrupt):
+        analyze(progress=stop_at(5))
+    *_, last = shards.shards_in(FOLDER).values()
+    table = pyarrow.parquet.read_table(last)
+    pyarrow.parquet.write_table(table.slice(0, len(table) - 1), last)
+    with pytest.raises(hypotaxis.InputError, match="where no run of this input would"):
+        analyze()
+
+
 def test_a_lost_or_damaged_shard_is_noticed_and_made_again_alone(analysed):
     unbroken = analyze()
     paths = shards.shards_in(FOLDER)

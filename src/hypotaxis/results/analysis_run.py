@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from hypotaxis.core.errors import InputError
 from hypotaxis.io.pharaoh import GivenLinks
 from hypotaxis.metrics.quality.term_checks import TermHistory
 from hypotaxis.pipeline.analyzer import Analyzer, Job, jobs_of
@@ -23,6 +24,10 @@ def _resume(jobs: Iterable[Job], shard_paths: Mapping[int, Path]) -> Iterator[tu
             for chunk in read_file(shard_paths[done]):
                 yield done, chunk
                 done += len(chunk.lines)
+        if job.task.done < done < job.task.done + len(job.task.rows):
+            raise InputError(
+                f"A shard ends after segment {done:,}, where no run of this input would. Name a new folder."
+            )
         if job.task.done >= done:
             yield done, job
             done += len(job.task.rows)

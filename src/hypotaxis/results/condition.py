@@ -105,6 +105,11 @@ class _Evaluator:
     def _comparison(self, sign: ast.cmpop, left_node: ast.expr, right_node: ast.expr, scope: Scope) -> bool:
         left = self._value(left_node, scope)
         right = self._value(right_node, scope)
+        # Beside a list, as in `omitted in flags` or `flags = omitted`, a flag stands for its name.
+        if isinstance(left, bool) and isinstance(left_node, ast.Name) and isinstance(right, list | str):
+            left = self._names[left_node.id]
+        if isinstance(right, bool) and isinstance(right_node, ast.Name) and isinstance(left, list):
+            right = self._names[right_node.id]
         if isinstance(sign, ast.Eq | ast.Is):
             return _are_equal(left, right)
         if isinstance(sign, ast.NotEq | ast.IsNot):
@@ -113,8 +118,6 @@ class _Evaluator:
             return False
         if type(sign) in _ORDERINGS:
             return _ORDERINGS[type(sign)](left, right)
-        if isinstance(left, bool) and isinstance(left_node, ast.Name):  # `omitted in flags` means the flag's name
-            left = self._names[left_node.id]
         return left in right if isinstance(sign, ast.In) else left not in right
 
 
