@@ -20,7 +20,17 @@ from hypotaxis.pipeline.loading import load_model
 from hypotaxis.training.aligner.linker import Linker
 from hypotaxis.training.aligner.tune_links import examples, tune_links
 
-TREEBANKS = "zh_gsdsimp", "zh_pud_simp", "zh_pud", "zh_patentchar", "en_ewt", "en_gum", "en_pud"
+TREEBANKS = (
+    "zh_genres-test",
+    "zh_hk-dev",
+    "zh_beginner-test",
+    "zh_patentchar-test",
+    "zh_gsdsimp-test",
+    "zh_pud_simp-test",
+    "en_ewt-test",
+    "en_gum-test",
+    "en_pud-test",
+)
 FOLDS = 5
 BLOCK = 10  # neighbouring pairs come from one article, so so many share a fold
 
@@ -35,8 +45,7 @@ def official_scores(data: Data, name: str, predicted: list[Sentence]) -> dict[st
 def trees(data: Data, model: str) -> None:
     keys = "Words", "UPOS", "Lemmas", "UAS", "LAS"
     row("Treebank", *keys)
-    for treebank in TREEBANKS:
-        name = f"{treebank}-test"
+    for name in TREEBANKS:
         predicted = hypotaxis.parse([sentence.text for sentence in data.trees(name)], lines=True, model=model)
         scores = official_scores(data, name, predicted)
         row(name, *(scores[key] for key in keys))
@@ -44,7 +53,7 @@ def trees(data: Data, model: str) -> None:
 
 def rounding(data: Data, model: str) -> None:
     row("Treebank", "LAS in int8", "LAS in float32")
-    for language, name in ("zh", "zh_gsdsimp-test"), ("en", "en_ewt-test"):
+    for language, name in ("zh", "zh_genres-test"), ("en", "en_ewt-test"):
         texts = [sentence.text for sentence in data.trees(name)]
         int8_engine = load_model(model).parser.engine(language)
         float_engine = ParsingNetwork.load(load_model(model).network(language)).engine()
@@ -91,8 +100,11 @@ def links(data: Data, model: str) -> None:
 
 
 def indicators(data: Data, model: str) -> None:
-    evaluation = hypotaxis.evaluate_parse(data.conllu("zh_pud_simp-test"), data.conllu("en_pud-test"), model=model)
-    print(as_text(show_parse(evaluation)))
+    """No parallel treebank is in the standard, so the indicators of change are scored on PUD."""
+    for name in "zh_genres-test", "zh_hk-dev", "en_pud-test":
+        print(name, as_text(show_parse(hypotaxis.evaluate_parse(data.conllu(name), model=model))), sep="\n")
+    parallel = hypotaxis.evaluate_parse(data.conllu("zh_pud_simp-test"), data.conllu("en_pud-test"), model=model)
+    print("PUD, in its own conventions", as_text(show_parse(parallel)), sep="\n")
 
 
 def strangers(data: Data, model: str) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from translator_parent import unpacked
 
+from hypotaxis.core.constructions.construction import CONSTRUCTIONS
 from hypotaxis.metrics.indicators.change import CHANGE
 from hypotaxis.metrics.indicators.complexity import COMPLEXITY
 from hypotaxis.metrics.quality.flags import FLAGS
@@ -46,7 +47,7 @@ def test_each_guide_runs_from_an_empty_folder(run, examples, monkeypatch, tmp_pa
 
 
 def test_each_link_between_pages_leads_somewhere():
-    for path in [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("src/**/*.md")]:
+    for path in [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("src/**/*.md"), *ROOT.glob("labels/*.md")]:
         for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
             target = path.parent / (name or path.name)
             assert target.exists(), (path, name)
@@ -66,6 +67,7 @@ def test_the_reference_has_each_measure_and_flag_as_declared():
     for key, meaning in *FLAGS.items(), *((key, meaning) for key, (meaning, _) in RULES.items()):
         assert f"| `{key}` | {meaning} |" in page("docs/quality.md")
     assert all(f"`{key}`" in page("docs/quality.md") for key in SOURCES | OUTCOMES)
+    assert all(f"| `{key}` |" in page("docs/grammar.md") for key in CONSTRUCTIONS)
 
 
 def test_the_derived_pages_are_up_to_date():

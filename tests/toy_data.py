@@ -94,6 +94,8 @@ def file_lines(name, language):
     pairs = [random_pair(random, ACADEMIC_THINGS if is_academic else THINGS) for _ in range(LINES_PER_FILE)]
     if name.endswith(".conllu"):
         return [conllu(pair, language) for pair in pairs]
+    if name in sources.SEGMENTED_DOCUMENTS:
+        return [json.dumps({"split": "train", "genre": "news", "sentences": [spaced(pair.zh) for pair in pairs[:5]]})]
     if name == sources.LINKED_PAIRS:
         links = " ".join(f"{index}-{index}" for index in range(len(pairs[0].zh)))
         return [f"{spaced(pair.zh)}\t{spaced(pair.en)}\t{links}" for pair in pairs]

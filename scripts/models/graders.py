@@ -14,7 +14,6 @@ from hypotaxis.core.words import Words
 from hypotaxis.io.labelled_texts import Item
 from hypotaxis.metrics.indices.lexical import CEFR, HSK, hsk_levels, vocabulary
 from hypotaxis.metrics.indices.tables import using_tables
-from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.tasks.grading.grader import Grader
 from hypotaxis.tasks.grading.profile import Profiles
 from hypotaxis.tasks.grading.scale import Scale
@@ -67,7 +66,7 @@ def build_english(job: Job) -> None:
 def _levels_by_rule(sides: Sequence[Side]) -> Array:
     """Returns a weighted mean of the level at which most of a sentence's words are known, and that of its length."""
     words = Words.of(sides)
-    trees = Trees(words, np.arange(len(sides)))
+    trees = words.trees
     in_vocabulary = vocabulary(trees)
     word_levels = hsk_levels(trees).clip(max=len(HSK))[in_vocabulary]
     levels_by_sentence = np.split(word_levels, words.total(in_vocabulary).cumsum()[:-1])

@@ -16,11 +16,11 @@ import numpy as np
 from hypotaxis.core.arrays import chunks
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import LANGUAGE_NAMES, Language
+from hypotaxis.core.tree_queries import folded
 from hypotaxis.core.words import Words
 from hypotaxis.metrics.indices.lexical import CEFR, HSK, bigrams, lexical_words
 from hypotaxis.metrics.indices.taassc import constructions
 from hypotaxis.metrics.indices.tables import save_tables
-from hypotaxis.metrics.indices.tree_queries import Trees, folded
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.tasks.classification.hierarchy import find_wordnet
 from scripts.models import sources
@@ -101,7 +101,7 @@ class _Counts:
 
 
 def _count_chunk(model: Model, language: Language, texts: Sequence[str]) -> _Counts:
-    trees = Trees(Words.of(model.parser.sides(texts)), np.arange(len(texts)))
+    trees = Words.of(model.parser.sides(texts)).trees
     adjacent, word_pairs = bigrams(trees)
     counts = _Counts(
         forms=Counter(trees.forms),

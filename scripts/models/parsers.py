@@ -12,7 +12,7 @@ from hypotaxis.core.sentence import Sentence
 from hypotaxis.parsing.dictionary import hash_words
 from hypotaxis.parsing.networks.network import ParsingNetwork
 from hypotaxis.training.parser.corpus import inventory
-from hypotaxis.training.parser.distil import distil
+from hypotaxis.training.parser.distil import distil, rotated_towards
 from hypotaxis.training.parser.inputs import split_sentences
 from hypotaxis.training.parser.recipe import VECTORS_EVERY
 from hypotaxis.training.parser.seeding import seed_tables
@@ -23,12 +23,14 @@ from hypotaxis.training.parser.silver_labels import (
     shard_texts,
     shards_in,
     silver_trees,
+    write_shard,
 )
 from hypotaxis.training.parser.stage import Stage
 from hypotaxis.training.parser.storing import MAX_CALIBRATION_SENTENCES, store_network
 from hypotaxis.training.parser.teach import teach
 from hypotaxis.training.parser.validation import Validator
 from scripts.models import settings, sources
+from scripts.models.chinese_trees import converted_trees, further_trees, segmented_trees
 from scripts.models.job import Job
 
 _ENGLISH_WORD = re.compile("[a-z]+")
@@ -38,6 +40,11 @@ def _hashed_dictionary(job: Job) -> Array:
     return hash_words([entry.word for entry in job.data.dictionary()])
 
 
+def _gold_trees(job: Job, language: Language) -> list[Sentence]:
+    trees = job.data.trees(sources.TREEBANKS[language])
+    return trees + further_trees(job.data) if language == "zh" else trees
+
+
 def _stage(job: Job, network: ParsingNetwork, languages: Sequence[Language], steps: int) -> Stage:
     development = job.data.trees(name for language in languages for name in sources.DEVELOPMENT_TREEBANKS[language])
     validator = Validator(network, development, languages)
@@ -45,7 +52,7 @@ def _stage(job: Job, network: ParsingNetwork, languages: Sequence[Language], ste
 
 
 def build_teacher(language: Language, job: Job) -> None:
-    gold = job.data.trees(sources.TREEBANKS[language])
+    gold = _gold_trees(job, language)
     torch.manual_seed(job.seed)
     if job.start:
         teacher = ParsingNetwork.load(job.start, inventory(gold))
@@ -68,6 +75,10 @@ def raw_sentences(language: Language, job: Job) -> Iterator[str]:
 
 def label_raw_text(language: Language, job: Job) -> None:
     teachers = labelling_parser(job.model("accurate"))
+    if language == "zh" and not shards_in(job.target):
+        job.target.mkdir(parents=True, exist_ok=True)
+        trees = [*converted_trees(job.data, teachers), *segmented_trees(job.data, teachers)]
+        write_shard(trees, job.target / "000000.conllu")
     limit = {"max_minutes": job.minutes} if job.minutes else {"max_words": job.scaled(settings.SILVER_WORDS)}
     label_text(teachers, raw_sentences(language, job), job.target, vectors_every=VECTORS_EVERY, **limit)
 
@@ -90,12 +101,15 @@ def _starting_student(job: Job, gold: Sequence[Sentence]) -> ParsingNetwork:
 
 def build_student(job: Job) -> None:
     languages = list(LANGUAGE_NAMES)
-    gold = job.data.trees(name for language in languages for name in sources.TREEBANKS[language])
+    gold = [tree for language in languages for tree in _gold_trees(job, language)]
     shards_by_language = [shards_in(job.inputs[f"silver-{language}"]) for language in languages]
     student = _starting_student(job, gold)
-    distil(student, gold, silver_trees(shards_by_language), _stage(job, student, languages, settings.STUDENT_STEPS))
+    silver = silver_trees(shards_by_language)
+    if job.start:
+        silver = rotated_towards(job.model("fast").parser, silver)
+    distil(student, gold, silver, _stage(job, student, languages, settings.STUDENT_STEPS))
 
     calibration_texts = []
-    for first_shard, *_ in shards_by_language:
-        calibration_texts += shard_texts(first_shard)[: MAX_CALIBRATION_SENTENCES // len(languages)]
+    for *_, last_shard in shards_by_language:
+        calibration_texts += shard_texts(last_shard)[: MAX_CALIBRATION_SENTENCES // len(languages)]
     store_network(student, job.target, gold, calibration_texts)

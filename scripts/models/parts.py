@@ -5,8 +5,10 @@ from dataclasses import asdict, dataclass, field
 from functools import partial
 
 from hypotaxis.core.language import LANGUAGE_NAMES, Language
+from hypotaxis.pipeline.model_cache import digest_files
 from scripts.models import aligners, cuts, flags, graders, indices, parsers, recognizers, settings, sources
 from scripts.models.job import Job
+from scripts.models.labels import LABELS
 
 _FAST_ALIGNER = ["student", "lexicon", "linker-fast"]
 _ACCURATE_PARSER = ["teacher-zh", "teacher-en"]
@@ -50,6 +52,10 @@ class Part:
         return not self.time_weight
 
 
+def _labels_digest() -> str:
+    return digest_files([LABELS / name for name in sources.FURTHER_TREES])
+
+
 def _teacher(language: Language) -> Part:
     dictionary = [sources.DICTIONARY] if language == "zh" else []
     return Part(
@@ -61,18 +67,20 @@ def _teacher(language: Language) -> Part:
             "network": asdict(settings.TEACHER_NETWORK),
             "encoder": asdict(settings.TEACHER_ENCODERS[language]),
             "steps": settings.TEACHER_STEPS[language],
+            "labels": _labels_digest() if language == "zh" else None,
         },
         time_weight=_TEACHER_TIME,
     )
 
 
 def _silver_trees(language: Language) -> Part:
+    partly_labelled = [*sources.GSD_TREEBANKS, *sources.SEGMENTED_DOCUMENTS] if language == "zh" else []
     return Part(
         f"silver-{language}",
         None,
         partial(parsers.label_raw_text, language),
         stands_on=[f"teacher-{language}"],
-        files=sources.RAW_TEXT[language],
+        files=[*sources.RAW_TEXT[language], *partly_labelled],
         time_weight=_SILVER_TIME,
     )
 

@@ -4,18 +4,27 @@ A name is a path in the data folder, without its `.xz`. A number is the size of 
 """
 
 # No part may list these files. Their sentences are also dropped from all raw text and pairs.
-HELD_OUT = ["treebanks/*-dev.conllu", "treebanks/*-test.conllu", "test/*.tsv"]
+HELD_OUT = [
+    "treebanks/*-dev.conllu",
+    "treebanks/*-test.conllu",
+    "test/wmt2[1-9]*.tsv",
+    "test/flores*.tsv",
+    "test/tico19.tsv",
+]
 
 # Nor may it list these: further test sets, and data that is for experiments only or has no licence.
 FORBIDDEN = ["pairs-restricted/*", "mt/*", "alignment/pud.tsv", "splitting/*-test.tsv", "splitting/bisect-*"]
 
 # The teachers and the student
 TREEBANKS = {
-    "zh": ["treebanks/zh_gsdsimp-train.conllu"],
+    "zh": ["treebanks/zh_genres-train.conllu"],
     "en": ["treebanks/en_ewt-train.conllu", "treebanks/en_gum-train.conllu"],
 }
+FURTHER_TREES = ["trees/further.jsonl"]  # Chinese, in the repository's labels/
+GSD_TREEBANKS = ["treebanks/zh_gsdsimp-train.conllu"]  # converted, they join the silver trees
+SEGMENTED_DOCUMENTS = ["clauses/gcdt.jsonl"]  # and so do the teacher's trees over these words
 DEVELOPMENT_TREEBANKS = {  # only scored, for the log
-    "zh": ["treebanks/zh_gsdsimp-dev.conllu"],
+    "zh": ["treebanks/zh_genres-dev.conllu"],
     "en": ["treebanks/en_ewt-dev.conllu"],
 }
 DICTIONARY = "lexicons/cc-cedict.txt"  # for the segmenters and the lexicon
@@ -23,10 +32,16 @@ DICTIONARY = "lexicons/cc-cedict.txt"  # for the segmenters and the lexicon
 # The silver trees. Of a table of pairs, the language's column is taken.
 _RAW_PAIRS = [
     "pairs/cataclysm-dda.tsv",
-    "pairs/kubernetes-docs.tsv",
+    "pairs/lctt-open-source-articles.tsv",
     "pairs/news-commentary.tsv",
-    "pairs/python-docs.tsv",
     "pairs/tatoeba.tsv",
+    "pairs/wesnoth.tsv",
+    "test/wmt17.tsv",
+    "test/wmt18.tsv",
+    "test/wmt19-enzh.tsv",
+    "test/wmt19-zhen.tsv",
+    "test/wmt20-enzh.tsv",
+    "test/wmt20-zhen.tsv",
 ]
 RAW_TEXT = {
     "zh": [
@@ -102,20 +117,30 @@ LINKED_PAIRS = "alignment/tsinghua-dev.tsv"
 
 # The recognisers, the cuts and the flags. A smaller sample of a file is the beginning of a larger one, and is parsed
 # with it if its size is a multiple of 500. `accurate` parses only the NEWS, which takes most of these parts' time.
-NEWS = {"pairs/news-commentary.tsv": 8_000}
+NEWS = {
+    "test/wmt18.tsv": 1_000,
+    "test/wmt19-enzh.tsv": 1_000,
+    "test/wmt19-zhen.tsv": 1_000,
+    "test/wmt20-enzh.tsv": 500,
+    "test/wmt20-zhen.tsv": 1_000,
+}
 SELF_LABELLED_PAIRS = {  # for the recogniser of `fast`, beside the news that `accurate` labels
-    "pairs/news-commentary.tsv": 9_500,
-    "pairs/lctt-open-source-articles.tsv": 5_000,
+    "test/wmt17.tsv": 2_000,
+    "test/wmt18.tsv": 3_500,
+    "test/wmt19-enzh.tsv": 1_500,
+    "test/wmt19-zhen.tsv": 2_000,
+    "test/wmt20-zhen.tsv": 2_000,
+    "pairs/lctt-open-source-articles.tsv": 1_000,
     "pairs/tatoeba.tsv": 1_500,
-    "pairs/xquad.tsv": 1_500,
 }
 FLAG_PAIRS = {
-    "pairs/news-commentary.tsv": 2_000,
+    "test/wmt19-enzh.tsv": 1_000,
+    "test/wmt20-zhen.tsv": 1_000,
     "pairs/cataclysm-dda.tsv": 500,
     "pairs/lctt-open-source-articles.tsv": 500,
     "pairs/tatoeba.tsv": 500,
 }
-CHINESE_CUT_PAIRS = {"pairs/news-commentary.tsv": 4_000}
+CHINESE_CUT_PAIRS = {"test/wmt17.tsv": 2_000, "test/wmt18.tsv": 3_500, "test/wmt19-zhen.tsv": 2_000}
 CHINESE_SPLIT_PAIRS = {  # only those whose translator split the Chinese sentence, of which the above has too few
     "pairs/news-commentary.tsv": 500,
     "pairs/lctt-open-source-articles.tsv": 1_000,

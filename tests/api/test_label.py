@@ -6,8 +6,8 @@ import pytest
 import hypotaxis
 from hypotaxis.evaluation.recognition import ParsedCorpus
 from hypotaxis.pipeline.loading import load_model
-from hypotaxis.recognition.constructions import construction_tags
 from hypotaxis.recognition.corpus import read_corpus
+from hypotaxis.recognition.spans import construction_tags
 
 
 def test_bad_and_repeated_pairs_are_dropped_and_counted(write):

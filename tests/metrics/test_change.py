@@ -28,20 +28,39 @@ def change(source, target, word_links):
 
 def test_the_example_worked_by_hand():
     # Four groups. 家/home moved across its head. The three arcs between groups are kept. Of six pairs of groups,
-    # 家/home crosses 读/reads and 书/books. The edit deletes 在, 家 and inserts at, home: four nodes each way of ten.
+    # 家/home crosses 读/reads and 书/books. The edit deletes 家 and inserts home: two nodes each way of eight.
     source = side("他/4/nsubj/PRON 在/3/case/ADP 家/4/obl 读/0/root/VERB 书/4/obj 。/4/punct")
     translation = side("He/2/nsubj/PRON reads/0/root/VERB books/2/obj at/5/case/ADP home/2/obl ./2/punct")
     values = change(source, translation, links("0-0 2-4 3-1 4-2 5-5"))
     expected = {
         "change_ratio": 1 / 4,
         "consistency": 1,
-        "reconstruction_cost": 8 / 20,
+        "reconstruction_cost": 4 / 16,
         "coverage": 1,
         "source_coverage": 1,
         "translation_coverage": 1,
         "crossing": 2 / 6,
     }
     assert {key: values[key] for key in expected} == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("chinese", "english", "word_links"),
+    [
+        (
+            "她/5/nsubj 是/5/cop 一/5/nummod 名/3/clf 医生/0/root",
+            "She/4/nsubj is/4/cop a/4/det doctor/0/root",
+            "0-0 1-1 2-2 3-2 4-3",
+        ),
+        ("一/3/nummod 本/1/clf 书/0/root", "a/2/det book/0/root", "2-1"),
+        ("我/3/nmod 的/1/case 朋友/0/root", "my/2/nmod:poss friend/0/root", "0-0 1-0 2-1"),
+        ("政府/2/compound 部门/0/root", "the/3/det governmental/3/amod bodies/0/root", "0-1 1-2"),
+        ("去/0/root 了/1/aux 北京/1/obj", "went/0/root to/3/case Beijing/1/obl", "0-0 2-2"),
+    ],
+)
+def test_where_the_languages_must_differ_nothing_has_changed(chinese, english, word_links):
+    values = change(side(chinese), side(english), links(word_links))
+    assert (values["change_ratio"], values["reconstruction_cost"]) == (0, 0)
 
 
 def test_a_swap_of_head_and_dependent_is_not_consistent():
@@ -89,8 +108,17 @@ def group_numbers(words_by_group):
     return {word: number for number, words in enumerate(words_by_group) for word in words}
 
 
-def tops_of(side, words_by_group):
+def compared(side):
+    """Returns the heads, and the relations with one label for all that modify a following noun."""
     heads, relations = joined(side)
+    before_noun = [
+        relation == "amod" and head > word for word, (head, relation) in enumerate(zip(heads, relations, strict=True))
+    ]
+    return heads, ["nmod" if merged else relation for merged, relation in zip(before_noun, relations, strict=True)]
+
+
+def tops_of(side, words_by_group):
+    heads, relations = compared(side)
     highest = [min(words, key=lambda word: (len(path(heads, word)), word)) for words in words_by_group]
     return [Top(word, relations[word], 0 if heads[word] < 0 else word - heads[word]) for word in highest]
 
@@ -141,7 +169,7 @@ class Costs(Config):
 
 def edit_tree(side, words_by_group):
     """Makes each word a node, with a leaf that holds its place among its dependents."""
-    heads, relations = joined(side)
+    heads, relations = compared(side)
     numbers = group_numbers(words_by_group)
     unlinked = object()  # a group that the other side lacks
 

@@ -39,7 +39,7 @@ def test_the_dependents_of_punctuation_go_to_its_head():
 
 
 def test_clause_levels_are_the_deepest_path_and_a_mean_over_sentences():
-    nested = "a/0/root b/1/ccomp c/2/obj d/3/acl:relcl e/1/advcl f/1/xcomp"
+    nested = "a/0/root b/1/ccomp c/2/obj d/3/acl:relcl e/4/obj f/1/advcl g/6/obj"
     assert measures(nested)["clause_levels"] == 2
     assert measures(nested, "a/0/root")["clause_levels"] == 1
 
@@ -47,17 +47,14 @@ def test_clause_levels_are_the_deepest_path_and_a_mean_over_sentences():
 @pytest.mark.parametrize(
     ("spec", "levels"),
     [
-        ("雨/2/nsubj 停/5/advcl ，/2/punct 天/5/nsubj 黑/0/root", 0),
-        ("如果/3/case 雨/3/nsubj 停/5/advcl ，/3/punct 走/0/root", 1),
-        ("雖然/2/mark 停/4/advcl ，/2/punct 走/0/root", 1),
-        ("停/4/advcl 后/1/mark ，/1/punct 走/0/root", 1),
-        ("也/2/mark 停/4/advcl ，/2/punct 走/0/root", 0),
-        ("位/5/advcl 于/1/mark 山/1/obj ，/1/punct 高/0/root", 0),
-        ("笑/2/advcl 走/0/root", 1),
-        ("Smiling/3/advcl ,/1/punct go/0/root", 1),
+        ("雨/2/nsubj 停/0/root ，/5/punct 天/5/nsubj 黑/2/parataxis", 0),
+        ("如果/3/mark 雨/3/nsubj 停/5/advcl ，/3/punct 走/0/root", 1),
+        ("你/2/nsubj 来/4/advcl/VERB 我/4/nsubj 走/0/root/VERB", 1),
+        ("笑/3/advcl/VERB 着/1/aux 走/0/root/VERB", 0),
+        ("Smiling/4/advcl sadly/1/advmod ,/1/punct go/0/root", 1),
     ],
 )
-def test_a_link_in_a_chinese_clause_chain_adds_no_level(spec, levels):
+def test_chains_and_serial_verbs_add_no_level(spec, levels):
     assert measures(spec)["clause_levels"] == levels
 
 

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hypotaxis
+from hypotaxis.core.tree_queries import Trees
 from hypotaxis.core.words import Words
 from hypotaxis.metrics.indices.catalogue import FAMILIES, INDICES, SETS, IndexCounter, choose_families
 from hypotaxis.metrics.indices.lexical import MATTR_WINDOW
 from hypotaxis.metrics.indices.readability import syllables
 from hypotaxis.metrics.indices.taassc import constructions
-from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.metrics.measure import by_segment, measure_values
 
 

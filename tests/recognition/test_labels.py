@@ -5,11 +5,10 @@ from hypothesis import given
 
 from hypotaxis.core.words import Words
 from hypotaxis.recognition.classes import is_complex
-from hypotaxis.recognition.constructions import construction_tags
 from hypotaxis.recognition.decoding import FREE, allowed_transitions, inside
 from hypotaxis.recognition.features import FEATURES, features, glued
 from hypotaxis.recognition.shifts import shift_tags
-from hypotaxis.recognition.spans import DEPTHS, LAYERS, SHIFT_LAYER, TAGS, Spans, nested
+from hypotaxis.recognition.spans import DEPTHS, LAYERS, SHIFT_LAYER, TAGS, Spans, construction_tags, nested
 
 
 def readable_spans(words, tags):
@@ -46,8 +45,8 @@ def test_clauses_nest():
 
 
 def test_the_links_of_a_chain_stand_side_by_side():
-    spec = "雨/2/nsubj 停/5/advcl ，/2/punct 天/5/nsubj 黑/8/advcl ，/5/punct 大家/8/nsubj 走/0/root"
-    assert constructions(spec) == [(0, "clause_chain", "雨 停"), (0, "clause_chain", "天 黑")]
+    spec = "雨/2/nsubj 停/0/root ，/5/punct 天/5/nsubj 黑/2/parataxis ，/8/punct 大家/8/nsubj 走/5/conj"
+    assert constructions(spec) == [(0, "clause_chain", text) for text in ("雨 停", "天 黑", "大家 走")]
 
 
 def test_modifiers_are_stacked_from_two_and_six_words():

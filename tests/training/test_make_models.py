@@ -47,6 +47,7 @@ def stop(*_, **__):
 def use_toy_settings(patch, encoder):
     tiny_encoder = EncoderConfig(str(encoder), layers=1, frozen=0, rank=4)
     patch.setattr(settings, "TEACHER_ENCODERS", {"zh": tiny_encoder, "en": tiny_encoder})
+    patch.setattr(sources, "FURTHER_TREES", [])  # their texts are not in the toy data
     patch.setattr(settings, "SEEDING_ENCODER", str(encoder))
     patch.setattr(settings, "TEACHER_NETWORK", NetworkConfig(32, [1], 32, 1, 509, 1, 1, 0.0))
     patch.setattr(settings, "STUDENT_NETWORK", NetworkConfig(32, [1], 32, 1, 509, 1021, 509, 0.1))
@@ -199,7 +200,7 @@ def test_a_part_alone_stands_on_the_shipped_others_and_follows_its_data(folders)
 
 def test_held_out_sentences_are_in_no_raw_text_and_no_pairs(tmp_path, monkeypatch):
     toy_data.write_file(tmp_path, "treebanks/zh_toy-dev.conllu", ["# text = 門開了。"])
-    toy_data.write_file(tmp_path, "test/toy.tsv", ["雨停了。\tThe rain stopped."])
+    toy_data.write_file(tmp_path, "test/wmt22-toy.tsv", ["雨停了。\tThe rain stopped."])
     toy_data.write_file(tmp_path, "mono/zh.txt", ["门开了！", "天黑了。雨停了。"])
     toy_data.write_file(tmp_path, "pairs/toy.tsv", ["不下雨了。\tthe rain stopped", "他来了。\tHe came."])
     data = DataFolder(tmp_path)

@@ -11,10 +11,10 @@ import hypotaxis
 from hypotaxis.core.words import Words
 from hypotaxis.evaluation.recognition import ParsedCorpus
 from hypotaxis.pipeline.loading import load_model
-from hypotaxis.recognition.constructions import construction_tags
 from hypotaxis.recognition.corpus import read_corpus, train_dev_split
 from hypotaxis.recognition.designs import ARCHITECTURES, PARTS, PRESETS, PRETRAINED_ARCHITECTURE, TrainingPlan
 from hypotaxis.recognition.features import FEATURES, tree
+from hypotaxis.recognition.spans import construction_tags
 from hypotaxis.training import loop
 from hypotaxis.training.recognizer import fitting, tagger
 from hypotaxis.training.recognizer.bilstm import BiLstmCrf

@@ -14,6 +14,7 @@ from hypotaxis.io.lines import Text
 from hypotaxis.io.pharaoh import format_links, format_words
 from hypotaxis.io.reader import Row
 from hypotaxis.io.writer import writing_text
+from hypotaxis.parsing.parser import Conversion
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.pipeline.reading import open_pairs
 from hypotaxis.pipeline.runtime import start_run
@@ -80,7 +81,7 @@ def align(
     """
     model, workers, encoding = start_run(align, options)
     texts = open_pairs(source, translation, encoding, columns, documents, keep_markup=pretokenized)
-    side_parser = SideParser(model, read_glossary(glossary, encoding), lines, pretokenized)
+    side_parser = SideParser(model, read_glossary(glossary, encoding), lines, pretokenized, conversion=Conversion.ARCS)
     stream = Stream(texts, side_parser, workers, progress)
     alignments = []
     with writing_text(output, stream.paths, "Pharaoh links") as write:

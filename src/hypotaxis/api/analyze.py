@@ -18,6 +18,7 @@ from hypotaxis.io.lines import Text
 from hypotaxis.io.parallel import NamedText, ParallelText
 from hypotaxis.io.pharaoh import GivenLinks
 from hypotaxis.io.word_ratings import read_norms
+from hypotaxis.parsing.parser import Conversion
 from hypotaxis.pipeline.analyzer import Analyzer
 from hypotaxis.pipeline.reading import open_texts
 from hypotaxis.pipeline.runtime import start_run
@@ -113,7 +114,8 @@ def analyze(
         keep_markup=pretokenized,
     )
     link_files = _open_links(links, texts, encoding)
-    side_parser = SideParser(model, read_glossary(glossary, encoding), lines, pretokenized)
+    conversion = Conversion.ARCS if link_files else Conversion.WORDS_AND_ARCS
+    side_parser = SideParser(model, read_glossary(glossary, encoding), lines, pretokenized, conversion=conversion)
     whole_files = bool(measures or norms) and _is_folder_of_texts(texts)
     stream = Stream(texts, side_parser, workers, progress, whole_files)
     ratings = None if norms is None else read_norms(Path(norms), encoding)

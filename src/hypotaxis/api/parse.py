@@ -15,6 +15,7 @@ from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text
 from hypotaxis.io.writer import writing_text
+from hypotaxis.parsing.parser import Conversion
 from hypotaxis.pipeline.adaptation import learn_domain
 from hypotaxis.pipeline.reading import open_source
 from hypotaxis.pipeline.runtime import start_run
@@ -98,7 +99,13 @@ def parse(
     if adapt is not False and not pretokenized:
         domain = learn_domain(model, workers, field_texts)
     side_parser = SideParser(
-        model, read_glossary(glossary, encoding), lines, pretokenized, vectors=False, domain=domain
+        model,
+        read_glossary(glossary, encoding),
+        lines,
+        pretokenized,
+        vectors=False,
+        domain=domain,
+        conversion=Conversion.NOTHING,
     )
     stream = Stream(texts, side_parser, workers, progress)
     return _collect(stream, output, stream.paths + field_texts[-1].paths, keep)

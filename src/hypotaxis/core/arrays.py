@@ -45,6 +45,11 @@ def string_array(values: Iterable[str]) -> Array:
     return np.fromiter(values, object)
 
 
+def is_in(values: Array, vocabulary: frozenset[str]) -> Array:
+    """Is like `np.isin`, but quick on arrays of Python's strings."""
+    return np.fromiter(map(vocabulary.__contains__, values), bool)
+
+
 def slices(text: str, starts: Array, ends: Array) -> Iterator[str]:
     """Yields `text[start:end]` for each start and end, without a loop in Python."""
     return map(text.__getitem__, map(slice, starts.tolist(), ends.tolist()))

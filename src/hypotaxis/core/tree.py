@@ -82,3 +82,20 @@ def extents(heads: Array) -> tuple[Array, Array]:
         np.maximum.at(last, ancestor, last.copy())
         ancestor = ancestor[ancestor]
     return first[:-1], last[:-1] + 1
+
+
+def highest_with_edge(edges: Array, word_depths: Array) -> Array:
+    """Takes an edge of each word's subtree. Returns, for each word, the highest one whose edge is there, or -1."""
+    highest = np.full(len(edges), -1)
+    deepest_first = np.argsort(-word_depths, kind="stable")
+    highest[edges[deepest_first]] = deepest_first  # of several assignments to one word, the last stays
+    return highest
+
+
+def is_projective(heads: Array) -> Array:
+    """Tells, for each tree of [sentences, words], whether no two of its arcs cross, and none passes over the root."""
+    sentence_starts = np.arange(len(heads))[:, None] * heads.shape[1]
+    flat_heads = np.where(heads < 0, -1, heads + sentence_starts).ravel()
+    starts, ends = extents(flat_heads)
+    has_no_gap = ends - starts == subtree_sums(flat_heads, np.ones(heads.size))
+    return has_no_gap.reshape(heads.shape).all(1)

@@ -1,17 +1,21 @@
 """The words that measures count: those of many sides end to end, less punctuation."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import chain, repeat
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array, lengths, row_indices, row_offsets, string_array
+from hypotaxis.core.arrays import Array, is_in, lengths, row_indices, row_offsets, string_array
+from hypotaxis.core.constructions.clauses import Clauses
+from hypotaxis.core.constructions.inventory import Inventory
 from hypotaxis.core.hashing import stable_hash
 from hypotaxis.core.segment import Side
 from hypotaxis.core.sentence import Sentence, joined_heads
 from hypotaxis.core.tree import depths, extents, kept_heads
+from hypotaxis.core.tree_queries import Trees
 
 UPOS = "X ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB".split()
 RELATIONS = (
@@ -19,6 +23,7 @@ RELATIONS = (
     "flat iobj list mark nmod nsubj nummod obj obl parataxis root vocative xcomp"
 ).split()
 _UPOS_CODES = {name: code for code, name in enumerate(UPOS)}
+_ARTICLES = frozenset("the The THE a A an An AN".split())
 _COMMAS = frozenset("，,；;﹐､")
 
 
@@ -26,11 +31,6 @@ _COMMAS = frozenset("，,；;﹐､")
 def relation_code(relation: str) -> int:
     """Returns a code that is the same for a relation and its subtypes."""
     return stable_hash(relation.partition(":")[0])
-
-
-def is_in(values: Array, vocabulary: frozenset[str]) -> Array:
-    """Is like `np.isin`, but quick on arrays of Python's strings."""
-    return np.fromiter(map(vocabulary.__contains__, values), bool)
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,20 @@ class Words:
     def __len__(self) -> int:
         return len(self.heads)
 
+    def only(self, keep: Array) -> "Words":
+        """Returns these words with the others left out, as punctuation is."""
+        new_index = np.append(np.where(keep, keep.cumsum() - 1, -1), -1)
+        heads = new_index[kept_heads(self.heads, keep)[keep]]
+        columns = "side", "sentence", "chinese", "forms", "relations", "upos", "commas"
+        return replace(
+            self,
+            counts=self.total(keep),
+            heads=heads,
+            depths=depths(heads),
+            index=new_index[self.index],
+            **{name: getattr(self, name)[keep] for name in columns},
+        )
+
     def _without_punctuation(self, rows: Iterable[Array]) -> Array:
         return np.concatenate([*rows] or [np.empty(0, np.int64)])[self.index >= 0]
 
@@ -129,6 +143,27 @@ class Words:
     def content(self) -> Array:
         """The mask of content words."""
         return self.tagged("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM")
+
+    @cached_property
+    def is_function_word(self) -> Array:
+        """The mask of the words that one language may need where the other has none: articles, 的, 了 and the like."""
+        is_article = self.related("det") & is_in(self.forms, _ARTICLES)
+        return is_article | self.related("aux", "cop", "mark", "case", "clf", "cc", "expl", "discourse")
+
+    @cached_property
+    def follows_punctuation(self) -> Array:
+        return np.diff(np.flatnonzero(self.index >= 0), prepend=-1) > 1
+
+    @cached_property
+    def trees(self) -> Trees:
+        """Queries on these words, with each side as a document."""
+        twin = copy(self)  # which does not point back here, so that a batch is freed as soon as it is done
+        vars(twin)["extents"] = self.extents
+        return Trees(twin, np.arange(len(self.counts)))
+
+    @cached_property
+    def constructions(self) -> Inventory:
+        return Inventory(Clauses(self.trees))
 
     def tagged(self, *tags: str) -> Array:
         """Returns the mask of the words that have one of these universal tags."""

@@ -15,6 +15,7 @@ from hypotaxis.evaluation.indicators import IndicatorError, indicator_errors
 from hypotaxis.metrics.indicators.change import CHANGE
 from hypotaxis.metrics.indicators.complexity import COMPLEXITY
 from hypotaxis.parsing.atoms import spans_of
+from hypotaxis.parsing.standard.gsd import standardize
 from hypotaxis.pipeline.describe import Column, describe_source, describe_translation
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.pipeline.stream import Progress
@@ -79,7 +80,7 @@ def check_same_text(gold: Sequence[Sentence], system: Sequence[Sentence]) -> Non
 
 
 def _as_column(name: str, sentences: Sequence[Sentence]) -> Column:
-    return Column(name, [Side(sentence.text, [sentence]) for sentence in sentences])
+    return Column(name, [Side(sentence.text, [standardize(sentence)]) for sentence in sentences])
 
 
 def _count(model: Model, sources: Sequence[Sentence], translations: Sequence[Sentence] = ()) -> list[_Counts]:

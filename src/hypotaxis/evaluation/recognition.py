@@ -13,14 +13,14 @@ from hypotaxis.core.words import Words
 from hypotaxis.evaluation.ratios import f1_percent, ratio
 from hypotaxis.io.gold import read_treebank
 from hypotaxis.io.lines import Text
+from hypotaxis.parsing.standard.gsd import standardize
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.pipeline.stream import SideParser
 from hypotaxis.pipeline.workers import IN_PROCESS, Workers
 from hypotaxis.recognition.classes import CLASSES, class_codes, describe, is_complex
-from hypotaxis.recognition.constructions import construction_tags
 from hypotaxis.recognition.corpus import Labelled, project
 from hypotaxis.recognition.recognizer import Recognizer
-from hypotaxis.recognition.spans import DEPTHS, Spans
+from hypotaxis.recognition.spans import DEPTHS, Spans, construction_tags
 
 
 class ClassScores(TypedDict):
@@ -214,7 +214,7 @@ def score_against_trees(
     model: Model, recognizer: Recognizer, treebank: Text, workers: Workers, signature: str
 ) -> RecognizerEvaluation:
     """Scores the constructions that the rule and the network find in a treebank's text against those of its trees."""
-    sentences = read_treebank(treebank)
+    sentences = list(map(standardize, read_treebank(treebank)))
     gold_words = Words.of([Side(sentence.text, [sentence]) for sentence in sentences])
     gold = _constructions(gold_words, construction_tags(gold_words))
     words = parsed_words(model, [sentence.text for sentence in sentences], workers)

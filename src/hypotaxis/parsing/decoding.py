@@ -7,16 +7,19 @@ import numpy as np
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.kernels import Kernel
-from hypotaxis.core.tree import is_tree
+from hypotaxis.core.tree import is_projective, is_tree
 
 _SCORE_SCALE = 4096  # scores become whole numbers, which add up alike whether the kernel is compiled or not
 
 
-def best_trees(arc_scores: Array) -> Array:
-    """Returns each word's best head where those make a tree, and else the best projective tree."""
+def best_trees(arc_scores: Array, projective: bool = False) -> Array:
+    """Returns each word's best head where those make an acceptable tree, and else the best projective tree."""
     heads = arc_scores.argmax(2)
     heads[heads == np.arange(arc_scores.shape[1])] = -1
-    invalid = np.flatnonzero(~is_tree(heads))
+    is_valid = is_tree(heads)
+    if projective:
+        is_valid[is_valid] = is_projective(heads[is_valid])
+    invalid = np.flatnonzero(~is_valid)
     if len(invalid):
         heads[invalid] = projective_trees(arc_scores[invalid])
     return heads

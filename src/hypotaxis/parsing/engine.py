@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from hypotaxis.core.arrays import Array, batches_by_length, l2_normalize, lengths, row_offsets, slices, string_array
-from hypotaxis.core.language import detect_language
+from hypotaxis.core.language import Language, detect_language
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.parsing.atoms import MAY_BEGIN, MUST_BEGIN, Atoms, SpanFinder, Spans, find_atoms, word_edges, word_keys
 from hypotaxis.parsing.decoding import best_trees
@@ -19,6 +19,8 @@ from hypotaxis.parsing.dictionary import network_rows, padded_positions
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.labels import Labels
 from hypotaxis.parsing.long_sentences import MAX_PIECE_WORDS, parse_in_stages
+from hypotaxis.parsing.standard.constraints import Constraints
+from hypotaxis.parsing.standard.tidying import tidy
 
 GraphRunner = Callable[[str, dict[str, Array]], list[Array]]  # runs the segmenter, the parser or the labeller
 VECTOR_WIDTH = 96
@@ -62,13 +64,16 @@ class Engine:
 
     def parse(self, texts: Sequence[str], words: Sequence[Spans] | None = None) -> list[Sentence]:
         """Parses each text as one sentence. Each must hold an atom."""
-        if not texts:
-            return []
+        return parse_by_language(lambda _: self, texts, words)
+
+    def parse_in(self, language: Language, texts: Sequence[str], words: Sequence[Spans] | None) -> list[Sentence]:
+        """Parses texts of one language. Chinese trees are held to the standard, if the network learned it."""
+        constraints = self._constraints if language == "zh" and self.labels.follow_standard else None
         segmentation = self._segment(find_atoms(texts, words, self.whole_words))
         forms = segmentation.forms(texts)
         word_counts = segmentation.word_counts
         heads, relation_codes, tag_codes, rule_codes, vectors = parse_in_stages(
-            lambda positions, counts: self._parse_words(segmentation, positions, counts),
+            lambda positions, counts: self._parse_words(segmentation, positions, counts, constraints),
             np.arange(len(forms)),
             word_counts,
             string_array(forms),
@@ -78,12 +83,13 @@ class Engine:
         upos, xpos, features = self._tag_parts[:, tag_codes]
         lemma_rules = string_array(self.labels.lemmas)[rule_codes]
         lemmas = string_array(map(self._lemma, forms, upos, xpos, lemma_rules))
+        if constraints:
+            heads, relations = tidy(heads, relations, upos, string_array(forms), word_counts)
         columns = *segmentation.spans, lemmas, upos, xpos, features, heads, relations, vectors
-        languages = map(detect_language, segmentation.atoms.texts)
         word_ranges = pairwise(row_offsets(word_counts).tolist())
         return [
             Sentence(text, language, *[column[start:end] for column in columns])  # type: ignore[arg-type]
-            for text, language, (start, end) in zip(texts, languages, word_ranges, strict=True)
+            for text, (start, end) in zip(texts, word_ranges, strict=True)
         ]
 
     def words(self, texts: Sequence[str]) -> list[list[str]]:
@@ -95,6 +101,10 @@ class Engine:
     @cached_property
     def _lemma(self) -> Callable[[str, str, str, str], str]:
         return lru_cache(1 << 16)(self.labels.lemma)
+
+    @cached_property
+    def _constraints(self) -> Constraints:
+        return Constraints(self.labels)
 
     @cached_property
     def _tag_parts(self) -> Array:
@@ -127,7 +137,9 @@ class Engine:
         begins_word = np.where(atoms.begins == MAY_BEGIN, logits > 0, atoms.begins == MUST_BEGIN)
         return _Segmentation(atoms, states, *word_edges(begins_word))
 
-    def _parse_words(self, segmentation: _Segmentation, positions: Array, counts: Array) -> tuple[Array, ...]:
+    def _parse_words(
+        self, segmentation: _Segmentation, positions: Array, counts: Array, constraints: Constraints | None
+    ) -> tuple[Array, ...]:
         """Parses the words at these positions, in rows of these lengths.
 
         Returns each word's head, the codes of its relation, tag and lemma rule, and its vector.
@@ -139,22 +151,38 @@ class Engine:
         is_punctuation = atoms.is_punctuation[first] & atoms.is_punctuation[last]
         only_punctuation_tags = _BANNED * (self._tag_parts[0] != "PUNCT")
         root_code = self.labels.relations.index("root")
+        punct_code = self.labels.relations.index("punct")
 
         tags, rules, heads, relations = np.empty((4, len(positions)), np.int64)
         vectors = np.empty((len(positions), VECTOR_WIDTH), np.float32)
         for batch in batches_by_length(counts, self.batch_size):
             inputs = {"states": segmentation.states, "first": first[batch], "last": last[batch], "keys": keys[batch]}
             arc_scores, rel_dep, rel_head, vectors[batch], tag_scores, rule_scores = self.run("parser", inputs)
-            tag_scores[is_punctuation[batch]] += only_punctuation_tags
-            tags[batch] = tag_scores.argmax(2)
             rules[batch] = rule_scores.argmax(2)
-            heads[batch] = best_trees(arc_scores)
+            heads[batch] = best_trees(arc_scores, projective=bool(constraints))
 
             # The root is its own head here. Stored graphs fix the names of the inputs.
             head_indices = np.where(heads[batch] < 0, np.arange(batch.shape[1]), heads[batch])
             (relation_scores,) = self.run("labeller", {"below": rel_dep, "above": rel_head, "heads": head_indices})
             relation_scores[..., root_code] = _BANNED
-            relations[batch] = relation_scores.argmax(2)
-        relations[is_punctuation] = self.labels.relations.index("punct")
-        relations[heads < 0] = root_code
+            codes = constraints.relations(relation_scores, heads[batch]) if constraints else relation_scores.argmax(2)
+            codes[is_punctuation[batch]] = punct_code
+            codes[heads[batch] < 0] = root_code
+            relations[batch] = codes
+            tag_scores[is_punctuation[batch]] += only_punctuation_tags
+            tags[batch] = constraints.tags(tag_scores, codes) if constraints else tag_scores.argmax(2)
         return heads, relations, tags, rules, l2_normalize(vectors)
+
+
+def parse_by_language(
+    engine: Callable[[Language], Engine], texts: Sequence[str], words: Sequence[Spans] | None
+) -> list[Sentence]:
+    """Parses each text as one sentence, with the engine for its language."""
+    languages = list(map(detect_language, texts))
+    parsed: dict[int, Sentence] = {}
+    for language in set(languages):
+        indices = [index for index, text_language in enumerate(languages) if text_language == language]
+        given_words = [words[index] for index in indices] if words else None
+        sentences = engine(language).parse_in(language, [texts[index] for index in indices], given_words)
+        parsed.update(zip(indices, sentences, strict=True))
+    return [parsed[index] for index in range(len(texts))]

@@ -13,6 +13,7 @@ class Labels:
     lemmas: list[str]  # as `lemma_rule` writes them
     relations: list[str]
     inflected: dict[str, str] = field(default_factory=dict)  # the lemmas that a treebank gives, by `inflection_key`
+    follow_standard: bool = False  # whether all the Chinese trees that were learned from are in the standard
 
     def __or__(self, other: "Labels") -> "Labels":
         """Returns these labels, with their codes unchanged, and then the other's."""
@@ -21,6 +22,7 @@ class Labels:
             list(dict.fromkeys(self.lemmas + other.lemmas)),
             list(dict.fromkeys(self.relations + other.relations)),
             self.inflected | other.inflected,
+            self.follow_standard and other.follow_standard,
         )
 
     def lemma(self, word: str, upos: str, xpos: str, rule: str) -> str:

@@ -2,20 +2,30 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from itertools import accumulate, islice, pairwise
 
 import regex
 
 from hypotaxis.core.arrays import Array, lengths, row_offsets
-from hypotaxis.core.language import Language, detect_language
+from hypotaxis.core.language import Language
 from hypotaxis.core.segment import Cell, Side, cell_text
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.parsing.atoms import Spans, find_spans, spans_of
 from hypotaxis.parsing.encoder import Encoder
-from hypotaxis.parsing.engine import Engine
+from hypotaxis.parsing.engine import Engine, parse_by_language
 from hypotaxis.parsing.sentence_boundaries import sentence_spans
+from hypotaxis.parsing.standard.gsd import standardize
 
 _TOKEN = regex.compile(r"[^\s\x1c-\x1f]+")  # what str.split finds
+
+
+class Conversion(Enum):
+    """How much of a tree in GSDSimp's conventions is brought to the standard."""
+
+    NOTHING = auto()  # for output that is to show the model's own conventions
+    ARCS = auto()  # where links count the words as they are
+    WORDS_AND_ARCS = auto()
 
 
 def _stripped_span(text: str) -> list[tuple[int, int]]:
@@ -42,17 +52,16 @@ class Parser:
 
     def sentences(self, texts: Sequence[str], words: Sequence[Spans] | None = None) -> list[Sentence]:
         """Parses each text as exactly one sentence, over the given words if there are any."""
-        languages = list(map(detect_language, texts))
-        parsed: dict[int, Sentence] = {}
-        for language in set(languages):
-            indices = [index for index, text_language in enumerate(languages) if text_language == language]
-            given_words = [words[index] for index in indices] if words else None
-            sentences = self.engine(language).parse([texts[index] for index in indices], given_words)
-            parsed.update(zip(indices, sentences, strict=True))
-        return [parsed[index] for index in range(len(texts))]
+        return parse_by_language(self.engine, texts, words)
 
     def sides(
-        self, cells: Sequence[Cell], *, split: bool = True, pretokenized: bool = False, vectors: bool = False
+        self,
+        cells: Sequence[Cell],
+        *,
+        split: bool = True,
+        pretokenized: bool = False,
+        vectors: bool = False,
+        conversion: Conversion = Conversion.WORDS_AND_ARCS,
     ) -> list[Side]:
         """Parses cells that are all raw or all parsed. Parsed ones keep their trees, and gain vectors if asked."""
         texts = list(map(cell_text, cells))
@@ -62,6 +71,9 @@ class Parser:
             offsets = list(map(_offsets_when_joined, parsed_cells))
         else:
             sentences, offsets = self._parse_lines(texts, split, pretokenized)
+        if conversion != Conversion.NOTHING and (parsed_cells or not self._follows_standard(sentences)):
+            keep_words = pretokenized or conversion == Conversion.ARCS
+            sentences = [standardize(sentence, keep_words) for sentence in sentences]
         if vectors and sentences and (parsed_cells or self.aligning):
             sentences = self.with_vectors(sentences)
         remaining = iter(sentences)
@@ -69,6 +81,10 @@ class Parser:
             Side(text, list(map(_placed, islice(remaining, len(starts)), starts)))
             for text, starts in zip(texts, offsets, strict=True)
         ]
+
+    def _follows_standard(self, sentences: Sequence[Sentence]) -> bool:
+        has_chinese = any(sentence.language == "zh" for sentence in sentences)
+        return not has_chinese or self.engine("zh").labels.follow_standard
 
     def _parse_lines(
         self, lines: Sequence[str], split: bool, pretokenized: bool

@@ -14,7 +14,7 @@ from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.reader import Row
 from hypotaxis.parsing.domain import Domain, with_vocabulary
 from hypotaxis.parsing.glossary import Glossary
-from hypotaxis.parsing.parser import Parser
+from hypotaxis.parsing.parser import Conversion, Parser
 from hypotaxis.pipeline.documents import segments
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.pipeline.workers import IN_PROCESS, Workers
@@ -50,6 +50,7 @@ class SideParser:
     pretokenized: bool = False
     vectors: bool = True  # links and the recogniser need them
     domain: Domain | None = None
+    conversion: Conversion = Conversion.WORDS_AND_ARCS
 
     def __reduce__(self) -> tuple[object, ...]:
         return SideParser, tuple(getattr(self, field.name) for field in fields(self))
@@ -68,7 +69,13 @@ class SideParser:
         if cells and isinstance(cells[0], Side):  # a document's segments were parsed before they were aligned
             return list(cast(Sequence[Side], cells))
         raw_cells = cast(Sequence[Cell], cells)
-        return self.parser.sides(raw_cells, split=not self.lines, pretokenized=self.pretokenized, vectors=self.vectors)
+        return self.parser.sides(
+            raw_cells,
+            split=not self.lines,
+            pretokenized=self.pretokenized,
+            vectors=self.vectors,
+            conversion=self.conversion,
+        )
 
 
 def parse_texts(

@@ -1,25 +1,28 @@
 """What each construction of a source became in its translation.
 
-A source word's partner is the word that stands for it in the translation, or -1. The outcome of a construction is
-read from the role of its head's partner.
+A clause is followed through the links as a whole, and its outcome is the role of the phrase that holds its words.
+The other constructions are followed by their heads.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array, ragged_ranges, row_offsets
+from hypotaxis.core.arrays import Array, lengths, row_offsets
+from hypotaxis.core.constructions.construction import CLAUSES, Construction
 from hypotaxis.core.records import OutcomeRecord
-from hypotaxis.core.tree import extents, kept_heads
-from hypotaxis.core.words import Words, is_in
-from hypotaxis.metrics.indicators.clauses import chain_links
+from hypotaxis.core.tree import kept_heads
+from hypotaxis.core.words import Words
 from hypotaxis.metrics.indicators.groups import Grouped
-from hypotaxis.recognition.constructions import Construction, find_constructions
+from hypotaxis.recognition.counterparts import lookup, phrase_counterparts, word_partners
 
 _CLAUSE_KINDS = {
-    "prenominal_clause": "a clause before its noun",
+    "prenominal_clause": "a relative clause before its noun",
     "relative_clause": "a relative clause after its noun",
     "participial_clause": "another clause after its noun",
+    "content_clause": "a noun's content clause",
+    "infinitive_clause": "an infinitive on a noun",
     "clause_chain": "a link in a clause chain",
     "adverbial_clause": "an adverbial clause",
     "complement_clause": "a complement clause",
@@ -29,7 +32,12 @@ SOURCES = {
     "stacked_modifiers": "stacked modifiers",
     "coordination": "a long coordination",
     "active": "an active verb with an object",
+    "ba": "a verb with 把",
     "passive": "a passive verb",
+    "topic": "a topic",
+    "serial_verb": "serial verbs",
+    "pivot": "a pivot construction",
+    "dropped_subject": "a clause without a subject",
     "sentence": "a sentence",
 }
 OUTCOMES = {
@@ -44,7 +52,14 @@ OUTCOMES = {
     "around": "modifiers on both sides of the noun",
     "coordination": "a coordination",
     "active": "an active verb",
+    "ba": "a verb with 把",
     "passive": "a passive verb",
+    "subject": "the subject",
+    "object": "the object",
+    "two_verbs": "two verbs",
+    "one_verb": "one verb",
+    "with_subject": "a clause with a subject",
+    "without_subject": "a verb without a subject",
     "other": "something else",
     "one": "one sentence",
     "two": "two sentences",
@@ -52,11 +67,6 @@ OUTCOMES = {
     "merged": "part of a longer sentence",
     "unlinked": "nothing that is linked",
 }
-_CLAUSE_CONSTRUCTIONS = "clause_chain", "adverbial_clause", "complement_clause", "relative_clause"
-_PASSIVE_RELATIONS = frozenset(["aux:pass", "nsubj:pass", "csubj:pass"])
-_PAST_PARTICIPLE = frozenset(["VBN"])
-_WORD_BITS = 32  # a word's depth and position are packed into one integer, so that one minimum finds the highest word
-_NO_WORD = np.iinfo(np.int64).max
 
 
 class _Outcomes(NamedTuple):
@@ -77,134 +87,161 @@ def _first_match(otherwise: str, **conditions: Array) -> Array:
     return np.array([*conditions, otherwise], object)[np.stack([*masks, always]).argmax(0)]
 
 
-def _lookup(values: Array, words: Array, missing: int | str = -1) -> Array:
-    """Returns the values of these words, and `missing` for the word -1."""
-    return np.append(values, missing)[words]
-
-
-def _has(words: Words, dependents: Array) -> Array:
-    return words.dependents(dependents) > 0
-
-
-def _run_ons(words: Words) -> Array:
-    """Returns the links of a Chinese clause chain that come after its main clause."""
-    return words.chinese & words.related("parataxis") & (words.heads >= 0)
-
-
-def _roles(words: Words) -> Array:
-    """Returns the kind of clause or phrase that each word heads."""
-    before_head = words.heads > np.arange(len(words))
-    adnominal = words.related("acl")
-    is_predicate = words.tagged("VERB") | _has(words, words.related("nsubj", "cop"))
+def _relative_kinds(words: Words) -> Array:
+    """Returns, for each word, which kind of relative clause it would head."""
+    trees = words.trees
     return _first_match(
-        main_clause=words.heads < 0,
-        prenominal_clause=adnominal & before_head,
-        relative_clause=words.column("relations") == "acl:relcl",
-        participial_clause=adnominal,
-        clause_chain=chain_links(words) | _run_ons(words),
-        adverbial_clause=words.related("advcl"),
-        complement_clause=words.related("ccomp", "csubj", "xcomp"),
-        coordinate_clause=words.related("conj", "parataxis") & is_predicate,
-        modifier=before_head & words.related("amod", "compound", "nmod"),
-        otherwise="phrase",
+        prenominal_clause=words.chinese & (trees.precedes_head | ~words.related("acl")),
+        relative_clause=trees.exactly("acl:relcl", "advcl:relcl"),
+        otherwise="participial_clause",
     )
 
 
+def _roles(words: Words) -> Array:
+    """Returns the kind of clause or phrase that each word heads. A subordinate clause may itself be a chain."""
+    clauses = words.constructions.clauses
+    roles = _first_match(**clauses.subordinate, otherwise="")
+    other_roles = _first_match(
+        clause_chain=clauses.links,
+        main_clause=words.heads < 0,
+        coordinate_clause=clauses.coordinate,
+        adverbial_clause=words.related("advcl"),
+        complement_clause=words.related("ccomp", "csubj", "xcomp") & clauses.predicates,
+        modifier=words.trees.precedes_head & words.related("amod", "compound", "nmod", "acl"),
+        otherwise="phrase",
+    )
+    return np.where(roles == "relative_clause", _relative_kinds(words), np.where(roles == "", other_roles, roles))
+
+
 def _voices(words: Words) -> Array:
-    """Returns whether each word is an active verb, a passive verb or something else."""
-    marked_passive = _has(words, is_in(words.column("relations"), _PASSIVE_RELATIONS))
-    bare_participle = is_in(words.column("xpos"), _PAST_PARTICIPLE) & ~_has(words, words.related("aux"))
-    is_verb = words.tagged("VERB")
-    return _first_match(passive=is_verb & (marked_passive | bare_participle), active=is_verb, otherwise="other")
+    patterns = words.constructions.patterns
+    is_verb = words.tagged("VERB") & words.trees.predicates
+    return _first_match(passive=patterns.passive, ba=patterns.ba, active=is_verb, otherwise="other")
 
 
 def _modifier_sides(words: Words) -> Array:
-    """Returns on which sides each word has modifiers."""
-    positions = np.arange(len(words))
-    modifiers = words.related("amod", "nmod", "compound", "acl", "appos")
-    before = _has(words, modifiers & (positions < words.heads))
-    after = _has(words, modifiers & (positions > words.heads))
+    trees = words.trees
+    modifiers = words.related("amod", "nmod", "compound", "acl")
+    before = trees.has(modifiers & trees.precedes_head)
+    after = trees.has(modifiers & ~trees.precedes_head)
     return _first_match(around=before & after, before=before, after=after, otherwise="other")
 
 
-def _coordinated(words: Words) -> Array:
-    """Returns whether each word is a conjunct, the first or a later one, or something else."""
-    later_conjunct = words.related("conj")
-    return _first_match(coordination=later_conjunct | _has(words, later_conjunct), otherwise="other")
+def _grammatical_functions(words: Words) -> Array:
+    return _first_match(subject=words.related("nsubj"), object=words.related("obj"), otherwise="other")
 
 
-def _partners(source: Grouped, target: Grouped) -> Array:
-    """Returns each source word's partner: the top of its group or, if that is a function word, the top's head."""
-    words = target.words
-    is_function_word = words.related("aux", "cop", "mark", "case", "cc", "det") & (words.heads >= 0)
-    content_words = np.where(is_function_word, words.heads, np.arange(len(words)))
-    return _lookup(content_words[target.tops], source.group)
+def _subject_kinds(words: Words) -> Array:
+    has_subject = words.trees.has(words.trees.subjects)
+    return _first_match(
+        passive=has_subject & words.constructions.patterns.passive,
+        with_subject=has_subject,
+        without_subject=words.constructions.clauses.predicates,
+        otherwise="other",
+    )
 
 
-def _highest_partners(target: Grouped, partners: Array, starts: Array, ends: Array) -> Array:
-    """Returns the highest partner of the words in each source stretch, or that partner's head if it has no link."""
-    if not len(starts):
-        return starts
-    depths = _lookup(target.words.depths, partners, 0)
-    keys = np.where(partners < 0, _NO_WORD, (depths << _WORD_BITS) | partners)
-    sizes = ends - starts
-    lowest_keys = np.minimum.reduceat(keys[ragged_ranges(starts, sizes)], row_offsets(sizes)[:-1])
-    highest = np.where(lowest_keys == _NO_WORD, -1, lowest_keys % (1 << _WORD_BITS))
-    heads = _lookup(target.words.heads, highest)
-    head_is_unlinked = _lookup(target.group, heads, 0) < 0
-    return np.where(head_is_unlinked, heads, highest)
+def _outcomes(kinds: Array | str, instances: Construction, outcomes: Array, firsts: Array, lasts: Array) -> _Outcomes:
+    kinds = np.full(len(outcomes), kinds, object)
+    return _Outcomes(kinds, outcomes, instances.starts, instances.ends - 1, firsts, lasts)
 
 
 def _subtrees(words: Words, heads: Array) -> tuple[Array, Array]:
     """Returns the first and the last word below each of these heads."""
     starts, ends = words.extents
-    return _lookup(starts, heads), _lookup(ends - 1, heads)
+    return lookup(starts, heads), lookup(ends - 1, heads)
 
 
-def _clause_outcomes(source: Words, target: Grouped, partners: Array, clauses: list[Construction]) -> _Outcomes:
-    """A clause whose head has no partner is traced by the other words in it."""
-    is_head, starts, ends = (np.stack(column) for column in zip(*clauses, strict=True))  # [kinds, words]
-    is_head = is_head & (source.heads >= 0)
-    _, heads = np.nonzero(is_head)
-    starts = starts[is_head]
-    ends = ends[is_head]
-    counterparts = np.where(partners[heads] >= 0, partners[heads], _highest_partners(target, partners, starts, ends))
-    outcomes = _lookup(_roles(target.words), counterparts, "unlinked")
+def _clause_outcomes(source_groups: Grouped, target_groups: Grouped, partners: Array) -> _Outcomes:
+    source = source_groups.words
+    target = target_groups.words
+    by_kind = [source.constructions.by_kind[kind] for kind in CLAUSES]
+    clauses = Construction(*map(np.concatenate, zip(*by_kind, strict=True)))
+    kinds = np.repeat(np.array(CLAUSES, object), lengths(heads for heads, _, _ in by_kind))
+    kinds = np.where(kinds == "relative_clause", _relative_kinds(source)[clauses.heads], kinds)
+    counterparts = phrase_counterparts(source_groups, target_groups, partners, clauses)
+    outcomes = lookup(_roles(target), counterparts, "unlinked")
 
     # A clause that became a main clause, but not in the sentence where its head went, has a sentence to itself.
-    linked_ancestors = kept_heads(source.heads, partners >= 0)[heads]
-    ancestor_sentences = _lookup(target.words.sentence, _lookup(partners, linked_ancestors))
-    cut_off = (ancestor_sentences >= 0) & (ancestor_sentences != _lookup(target.words.sentence, counterparts))
+    linked_ancestors = kept_heads(source.heads, partners >= 0)[clauses.heads]
+    ancestor_sentences = lookup(target.sentence, lookup(partners, linked_ancestors))
+    cut_off = (ancestor_sentences >= 0) & (ancestor_sentences != lookup(target.sentence, counterparts))
     outcomes[(outcomes == "main_clause") & cut_off] = "own_sentence"
-    return _Outcomes(_roles(source)[heads], outcomes, starts, ends - 1, *_subtrees(target.words, counterparts))
+
+    # A link ends where the next begins.
+    firsts, lasts = _subtrees(target, counterparts)
+    links = target.constructions.by_kind["clause_chain"]
+    link_lasts = np.arange(len(target))
+    link_lasts[links.heads] = links.ends - 1
+    lasts = np.where(outcomes == "clause_chain", lookup(link_lasts, counterparts), lasts)
+    return _outcomes(kinds, clauses, outcomes, firsts, lasts)
 
 
-def _phrase_outcomes(kind: str, phrases: Construction, target: Words, partners: Array, by_partner: Array) -> _Outcomes:
-    """`by_partner` holds the outcome that each target word means, if it is the partner of a phrase's head."""
-    heads = np.flatnonzero(phrases.is_head)
-    return _Outcomes(
-        np.full(len(heads), kind, object),
-        _lookup(by_partner, partners[heads], "unlinked"),
-        phrases.starts[heads],
-        phrases.ends[heads] - 1,
-        *_subtrees(target, partners[heads]),
+def _coordination_outcomes(source: Words, target: Words, partners: Array) -> _Outcomes:
+    """A coordination stays one if any of its conjuncts' partners is a conjunct."""
+    coordinations = source.constructions.by_kind["coordination"]
+    later_conjuncts = target.related("conj")
+    is_conjunct = later_conjuncts | target.trees.has(later_conjuncts) | target.constructions.clauses.links
+    stays_conjunct = lookup(is_conjunct, partners, False).astype(bool)
+    stays_conjunct |= source.trees.has(stays_conjunct & source.related("conj"))
+    linked_before = row_offsets(partners >= 0)
+    outcomes = _first_match(
+        coordination=stays_conjunct[coordinations.heads],
+        other=linked_before[coordinations.ends] > linked_before[coordinations.starts],
+        otherwise="unlinked",
     )
+    stand_ins = _first_partners(partners, coordinations)
+    return _outcomes("coordination", coordinations, outcomes, *_subtrees(target, stand_ins))
 
 
-def _voice_outcomes(source: Words, target: Words, partners: Array) -> _Outcomes:
-    """Only verbs that could change their voice count: passives, and actives with an object."""
+def _first_partners(partners: Array, instances: Construction) -> Array:
+    """Returns the partner of each instance's head or else of its first linked word, or -1."""
+    linked = np.append(np.flatnonzero(partners >= 0), len(partners))
+    first_linked = linked[linked.searchsorted(instances.starts)]
+    first_partners = np.where(first_linked < instances.ends, lookup(partners, first_linked), -1)
+    return np.where(partners[instances.heads] >= 0, partners[instances.heads], first_partners)
+
+
+def _verb_pair_outcomes(kind: str, pairs: Construction, target: Words, partners: Array) -> _Outcomes:
+    verbs = np.stack([partners[pairs.starts], partners[pairs.ends - 1]])
+    are_predicates = lookup(target.constructions.clauses.predicates, verbs, False).astype(bool)
+    lasts = verbs.max(0, initial=-1)
+    outcomes = _first_match(
+        two_verbs=are_predicates.all(0) & (verbs[0] != verbs[1]), one_verb=lasts >= 0, otherwise="unlinked"
+    )
+    return _outcomes(kind, pairs, outcomes, np.where(verbs < 0, lasts, verbs).min(0, initial=len(target)), lasts)
+
+
+def _outcomes_by_head(source: Words, target: Words, partners: Array) -> Iterator[_Outcomes]:
+    """Yields the outcomes of all but clauses and sentences."""
+    by_kind = source.constructions.by_kind
+    positions = np.arange(len(source))
+
+    def of_phrases(kind: str, by_partner: Array) -> _Outcomes:
+        heads = partners[by_kind[kind].heads]
+        return _outcomes(kind, by_kind[kind], lookup(by_partner, heads, "unlinked"), *_subtrees(target, heads))
+
+    def of_verbs(kinds: Array | str, verbs: Construction, by_partner: Array) -> _Outcomes:
+        heads = partners[verbs.heads]
+        return _outcomes(kinds, verbs, lookup(by_partner, heads, "unlinked"), heads, heads)
+
+    yield of_phrases("stacked_modifiers", _modifier_sides(target))
+    yield _coordination_outcomes(source, target, partners)
+    # Only verbs that could change their voice count, so an active one needs an object.
     voices = _voices(source)
-    transitive = (voices == "active") & _has(source, source.related("obj"))
-    verbs = np.flatnonzero((voices == "passive") | transitive)
-    outcomes = _lookup(_voices(target), partners[verbs], "unlinked")
-    return _Outcomes(voices[verbs], outcomes, verbs, verbs, partners[verbs], partners[verbs])
+    has_voice = (voices != "other") & ((voices != "active") | source.trees.has(source.related("obj")))
+    yield of_verbs(voices[has_voice], Construction.where(has_voice, positions, positions + 1), _voices(target))
+    yield of_phrases("topic", _grammatical_functions(target))
+    for kind in "serial_verb", "pivot":
+        yield _verb_pair_outcomes(kind, by_kind[kind], target, partners)
+    yield of_verbs("dropped_subject", by_kind["dropped_subject"], _subject_kinds(target))
 
 
 def _best_matches(sentences: Array, counterparts: Array, sentence_count: int) -> Array:
     """Takes pairs of sentences from the weakest to the strongest, and returns each sentence's best match, or -1."""
     strongest_pair = np.full(sentence_count, -1)
     np.maximum.at(strongest_pair, sentences, np.arange(len(sentences)))
-    return _lookup(counterparts, strongest_pair)
+    return lookup(counterparts, strongest_pair)
 
 
 def _sentence_outcomes(source: Grouped, target: Grouped) -> _Outcomes:
@@ -243,7 +280,7 @@ def _sentence_outcomes(source: Grouped, target: Grouped) -> _Outcomes:
 
 
 def _offsets(words: Words, firsts: Array, lasts: Array) -> list[list[int]]:
-    return np.column_stack([_lookup(words.starts, firsts), _lookup(words.ends, lasts)]).tolist()
+    return np.column_stack([lookup(words.starts, firsts), lookup(words.ends, lasts)]).tolist()
 
 
 def _records(source: Words, target: Words, outcomes: _Outcomes) -> list[list[OutcomeRecord]]:
@@ -263,22 +300,13 @@ def _records(source: Words, target: Words, outcomes: _Outcomes) -> list[list[Out
 
 
 def find_outcomes(source_groups: Grouped, target_groups: Grouped) -> list[list[OutcomeRecord]]:
-    """Returns what became of each segment's clauses, long phrases, verbs and sentences, in that order."""
+    """Returns what became of each segment's clauses, long phrases, patterns and sentences, in that order."""
     source = source_groups.words
     target = target_groups.words
-    partners = _partners(source_groups, target_groups)
-    constructions = find_constructions(source)
-    run_ons = _run_ons(source)
-    clauses = [constructions[kind] for kind in _CLAUSE_CONSTRUCTIONS]
-    clauses.append(Construction(run_ons, *extents(np.where(run_ons, -1, source.heads))))
-    phrase_outcomes = {"stacked_modifiers": _modifier_sides(target), "coordination": _coordinated(target)}
+    partners = word_partners(source_groups, target_groups)
     parts = [
-        _clause_outcomes(source, target_groups, partners, clauses),
-        *(
-            _phrase_outcomes(kind, constructions[kind], target, partners, by_partner)
-            for kind, by_partner in phrase_outcomes.items()
-        ),
-        _voice_outcomes(source, target, partners),
+        _clause_outcomes(source_groups, target_groups, partners),
+        *_outcomes_by_head(source, target, partners),
         _sentence_outcomes(source_groups, target_groups),
     ]
     return _records(source, target, _Outcomes(*map(np.concatenate, zip(*parts, strict=True))))

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from hypotaxis.core.arrays import Array, batches_by_length, row_indices, row_offsets, sigmoid
-from hypotaxis.core.records import Recognition
+from hypotaxis.core.constructions.construction import PATTERNS
+from hypotaxis.core.records import Recognition, SpanRecord
 from hypotaxis.core.words import Words
 from hypotaxis.recognition.classes import CLASSES, SHIFTED_SHARE, describe, mean_by_sentence
-from hypotaxis.recognition.constructions import construction_tags
 from hypotaxis.recognition.decoding import FREE, allowed_transitions, best_tags, inside
 from hypotaxis.recognition.features import glued, structural_features
 from hypotaxis.recognition.shifts import MIN_SHIFT_WORDS
-from hypotaxis.recognition.spans import DEPTHS, KINDS, LAYERS, SHIFT_LAYER, TAGS
+from hypotaxis.recognition.spans import DEPTHS, KINDS, LAYERS, NESTING, PATTERN_LAYER, SHIFT_LAYER, construction_tags
 
 LONGEST_PIECE = 200  # words that the network reads at once; a longer sentence is cut into pieces
 BATCH_WORDS = 1_000
@@ -51,11 +51,12 @@ class Recognizer:
 
     def scores(self, words: Words, constructions: Array) -> tuple[Array, Array]:
         """Returns the tag scores [words, LAYERS, TAGS], and each word's probability of being shifted."""
-        inputs = structural_features(words, constructions) | {"words": self.read(words)}
+        tag_count = self.transitions.shape[-1]
+        inputs = structural_features(words, _as_known(constructions, tag_count)) | {"words": self.read(words)}
         positions = np.arange(len(words)) - row_offsets(words.sizes)[row_indices(words.sizes)]  # in the sentence
         piece_starts = np.flatnonzero(positions % LONGEST_PIECE == 0)
         piece_sizes = np.diff(piece_starts, append=len(words))
-        tag_scores = np.empty((len(words), LAYERS, TAGS), np.float32)
+        tag_scores = np.empty((len(words), LAYERS, tag_count), np.float32)
         logits = np.empty(len(words))
         for batch in batches_by_length(piece_sizes, BATCH_WORDS):
             tag_scores[batch], logits[batch] = self.run({name: rows[batch] for name, rows in inputs.items()})
@@ -66,7 +67,7 @@ class Recognizer:
 
         Without constraints, the tags are mended afterwards, so that they still make spans.
         """
-        tag_count = 1 + 2 * len(KINDS[layer])
+        tag_count = min(1 + 2 * len(KINDS[layer]), self.transitions.shape[-1])
         scores = scores[:, :tag_count]
         transitions = self.transitions[layer, :tag_count, :tag_count]
         any_tag = np.ones(tag_count, bool)
@@ -97,7 +98,7 @@ class Recognizer:
     def _decode_shifts(self, words: Words, scores: Array, glue: Array, cross_lingual: Array) -> Array:
         """Returns the tags of shifts. A cross-lingual sentence with none is decoded again, with a larger bonus."""
         tags = np.zeros(len(words), np.int64)
-        is_shift = np.arange(TAGS) > 0
+        is_shift = np.arange(scores.shape[1]) > 0
         pending = words.sizes > 0
         for bonus in _SHIFT_BONUSES:
             rows = np.flatnonzero(pending[words.sentence])
@@ -105,6 +106,12 @@ class Recognizer:
             tags[rows] = self.decode(SHIFT_LAYER, scores[rows] + bonuses, words.sizes[pending], glue[rows])
             pending = cross_lingual & (mean_by_sentence(words, tags) == 0)
         return tags
+
+
+def _as_known(tags: Array, tag_count: int) -> Array:
+    """Migrates tags for a stored recogniser that has fewer. It learned every clause on a noun as a relative clause."""
+    relative_begins = 1 + 2 * NESTING.index("relative_clause")
+    return np.where(tags < tag_count, tags, relative_begins + (tags % 2 == 0))
 
 
 def _mend_tags(tags: Array, sizes: Array, tag_count: int) -> Array:
@@ -115,15 +122,33 @@ def _mend_tags(tags: Array, sizes: Array, tag_count: int) -> Array:
     return np.where(is_valid, tags, tags - 1)
 
 
+def _pattern_spans(words: Words) -> list[list[SpanRecord]]:
+    """Returns the spans of each sentence's patterns."""
+    spans: list[list[SpanRecord]] = [[] for _ in words.sentences]
+    for kind in PATTERNS:
+        heads, starts, ends = words.constructions.by_kind[kind]
+        rows = zip(
+            words.sentence[heads].tolist(), words.starts[starts].tolist(), words.ends[ends - 1].tolist(), strict=True
+        )
+        for sentence, start, end in rows:
+            spans[sentence].append({"start": start, "end": end, "label": kind, "layer": PATTERN_LAYER})
+    return spans
+
+
 def recognize(words: Words, recognizer: Recognizer | None) -> list[Recognition]:
     """Returns each sentence's class, spans and risk. Without a recogniser, only its constructions are known."""
+    recognitions: list[Recognition]
     if recognizer is None:
-        return [{**labels, "risk": None} for labels in describe(words, construction_tags(words), None)]
-    tags, risks, cross_lingual = recognizer.tag(words)
-    rows = zip(describe(words, tags, cross_lingual), risks.tolist(), words.sizes.tolist(), strict=True)
-    return [
-        {**labels, "risk": risk} if size else {**labels, "class": None, "risk": None} for labels, risk, size in rows
-    ]
+        recognitions = [{**labels, "risk": None} for labels in describe(words, construction_tags(words), None)]
+    else:
+        tags, risks, cross_lingual = recognizer.tag(words)
+        rows = zip(describe(words, tags, cross_lingual), risks.tolist(), words.sizes.tolist(), strict=True)
+        recognitions = [
+            {**labels, "risk": risk} if size else {**labels, "class": None, "risk": None} for labels, risk, size in rows
+        ]
+    for recognition, patterns in zip(recognitions, _pattern_spans(words), strict=True):
+        recognition["spans"] += patterns
+    return recognitions
 
 
 def segment_class_and_risk(sentences: Sequence[Recognition], sizes: Sequence[int]) -> tuple[str | None, float | None]:

@@ -7,22 +7,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array, ragged_ranges
+from hypotaxis.core.arrays import Array, lengths, ragged_ranges, row_indices
+from hypotaxis.core.words import Words
 
-CONSTRUCTIONS = (
+# The constructions that nest, and that a recogniser tags. Stored recognisers depend on this order.
+NESTING = (
     "clause_chain",
     "adverbial_clause",
     "complement_clause",
     "relative_clause",
     "coordination",
     "stacked_modifiers",
+    "content_clause",
+    "infinitive_clause",
 )
 SHIFTS = "cut_off", "moved", "recast"
 DEPTHS = 3  # the layers of constructions, the outermost first
 SHIFT_LAYER = DEPTHS  # the layer after them
 LAYERS = DEPTHS + 1
-KINDS = [CONSTRUCTIONS] * DEPTHS + [SHIFTS]  # of each layer
-TAGS = 1 + 2 * len(CONSTRUCTIONS)  # in the layers that have most
+PATTERN_LAYER = LAYERS  # in records only: patterns may overlap, so they have no tags
+KINDS = [NESTING] * DEPTHS + [SHIFTS]  # of each layer
+TAGS = 1 + 2 * len(NESTING)  # in the layers that have most
 
 
 @dataclass(frozen=True)
@@ -49,10 +54,10 @@ class Spans:
     def tags(self, size: int) -> Array:
         """Returns the tags [size, LAYERS] of so many words."""
         tags = np.zeros((size, LAYERS), np.int64)
-        lengths = self.ends - self.starts
-        inside_tags = np.repeat(2 * self.kinds + 2, lengths)
-        tags[ragged_ranges(self.starts, lengths), np.repeat(self.layers, lengths)] = inside_tags
-        has_words = lengths > 0
+        sizes = self.ends - self.starts
+        inside_tags = np.repeat(2 * self.kinds + 2, sizes)
+        tags[ragged_ranges(self.starts, sizes), np.repeat(self.layers, sizes)] = inside_tags
+        has_words = sizes > 0
         tags[self.starts[has_words], self.layers[has_words]] -= 1  # from I to B
         return tags
 
@@ -75,3 +80,11 @@ def nested(starts: Array, ends: Array, kinds: Array, depths: int) -> Spans:
             open_ends.append(end)
     kept = layers < depths
     return Spans(starts[kept], ends[kept], kinds[kept], layers[kept])
+
+
+def construction_tags(words: Words) -> Array:
+    """Returns the tags [words, LAYERS] of the constructions that nest. The layer of shifts is left empty."""
+    by_kind = [words.constructions.by_kind[kind] for kind in NESTING]
+    heads, starts, ends = zip(*by_kind, strict=True)
+    kinds = row_indices(lengths(heads))
+    return nested(np.concatenate(starts), np.concatenate(ends), kinds, DEPTHS).tags(len(words))

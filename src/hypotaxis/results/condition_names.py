@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from hypotaxis.core.constructions.construction import CONSTRUCTIONS, PATTERNS
 from hypotaxis.core.language import LANGUAGE_NAMES
 from hypotaxis.core.length_bands import LENGTH_BANDS
 from hypotaxis.core.records import SegmentRecord, TranslationRecord
@@ -10,7 +11,6 @@ from hypotaxis.metrics.catalogue import MEASURES
 from hypotaxis.metrics.quality.flags import DECLARED_FLAGS, FLAGS
 from hypotaxis.recognition.classes import CLASSES
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
-from hypotaxis.recognition.spans import CONSTRUCTIONS
 from hypotaxis.results.columns import flatten
 from hypotaxis.results.strata import band_of, constructions_of, outcome_key
 
@@ -32,6 +32,9 @@ def _source_scope(record: SegmentRecord, row: Scope) -> Scope:
     }
     constructions = constructions_of(record)
     scope |= {name: name in constructions for name in CONSTRUCTIONS}
+    # Stored results may have passives among their outcomes alone.
+    outcomes = (outcome for translation in record["translations"] for outcome in translation["became"])
+    scope |= {outcome["from"]: True for outcome in outcomes if outcome["from"] in PATTERNS}
     scope["length"] = band_of(record)
     return scope
 

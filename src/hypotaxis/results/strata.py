@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from hypotaxis.core.constructions.construction import CONSTRUCTIONS
 from hypotaxis.core.length_bands import LENGTH_BANDS, length_band
 from hypotaxis.core.records import SegmentRecord
 from hypotaxis.recognition.classes import CLASSES
-from hypotaxis.recognition.spans import CONSTRUCTIONS
 from hypotaxis.results.summary import Stratification
 
 STRATA: dict[Stratification, Sequence[str]] = {

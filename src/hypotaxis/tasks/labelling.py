@@ -16,10 +16,9 @@ from hypotaxis.metrics.indicators.groups import find_groups
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.pipeline.stream import Stream
 from hypotaxis.recognition.classes import CLASSES, SHIFTED_SHARE, describe, mean_by_sentence
-from hypotaxis.recognition.constructions import construction_tags
 from hypotaxis.recognition.corpus import CORPUS_FORMAT, SPLITS, Labelled
 from hypotaxis.recognition.shifts import shift_tags
-from hypotaxis.recognition.spans import DEPTHS
+from hypotaxis.recognition.spans import DEPTHS, construction_tags
 
 MIN_COVERAGE = 0.5  # of each side's content words, that must be linked
 MAX_SIDE_WORDS = 200

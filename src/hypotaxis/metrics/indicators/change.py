@@ -6,6 +6,7 @@ of the translation's complexity.
 
 import numpy as np
 
+from hypotaxis.metrics.indicators.comparable import comparable_groups
 from hypotaxis.metrics.indicators.complexity import BALANCE
 from hypotaxis.metrics.indicators.edit_distance import edit_distances
 from hypotaxis.metrics.indicators.groups import Grouped, crossings
@@ -77,11 +78,8 @@ CHANGE = (
 )
 
 
-def count_change(source: Grouped, target: Grouped) -> Counts:
-    """Returns the counts behind CHANGE for each segment.
-
-    A segment too large for the edit distance adds to neither count of the reconstruction cost.
-    """
+def _count_structural_change(source: Grouped, target: Grouped) -> Counts:
+    """Takes the comparable trees. A segment too large for the edit distance adds to neither of its counts."""
     total = source.words.total
     groups = source.group_counts()
     relation_changed = source.words.relations[source.tops] != target.words.relations[target.tops]
@@ -89,10 +87,6 @@ def count_change(source: Grouped, target: Grouped) -> Counts:
     arc_dependents, _ = source.arcs()
     distances = edit_distances(source, target)
     nodes = 2 * (source.words.counts + target.words.counts)  # each word is a node and a leaf
-    source_content = total(source.words.content)
-    target_content = target.words.total(target.words.content)
-    source_linked = source.linked_content()
-    target_linked = target.linked_content()
     crossed = crossings(source.tops, target.tops, source.words.side[source.tops], groups)
     return {
         "groups": groups,
@@ -101,13 +95,24 @@ def count_change(source: Grouped, target: Grouped) -> Counts:
         "kept_arcs": source.kept_arcs(target),
         "edit_distance": distances.clip(0),
         "edit_nodes": np.where(distances >= 0, nodes, 0),
+        "group_pairs": groups * (groups - 1) // 2,
+        "crossed_pairs": total(crossed, source.tops),
+    }
+
+
+def count_change(source: Grouped, target: Grouped) -> Counts:
+    """Returns the counts behind CHANGE for each segment."""
+    source_content = source.words.total(source.words.content)
+    target_content = target.words.total(target.words.content)
+    source_linked = source.linked_content()
+    target_linked = target.linked_content()
+    return {
+        **_count_structural_change(*comparable_groups(source, target)),
         "content": source_content + target_content,
         "linked": source_linked + target_linked,
         "source_content": source_content,
         "source_linked": source_linked,
         "translation_content": target_content,
         "translation_linked": target_linked,
-        "group_pairs": groups * (groups - 1) // 2,
-        "crossed_pairs": total(crossed, source.tops),
-        "source_sentences": total(np.ones(len(source.words.firsts)), source.words.firsts),
+        "source_sentences": source.words.total(np.ones(len(source.words.firsts)), source.words.firsts),
     }

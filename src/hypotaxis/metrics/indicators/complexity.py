@@ -6,9 +6,8 @@ To add one, declare it in COMPLEXITY, and have `count_complexity` return any cou
 import numpy as np
 
 from hypotaxis.core.arrays import Array
-from hypotaxis.core.tree import ancestors, path_sums
+from hypotaxis.core.tree import ancestors
 from hypotaxis.core.words import Words
-from hypotaxis.metrics.indicators.clauses import subordinate_clauses
 from hypotaxis.metrics.measure import Counts, Measure
 
 LONG_ARC = 5  # an arc that spans more words than this is long
@@ -80,8 +79,7 @@ def count_complexity(words: Words) -> Counts:
     """Returns the counts behind COMPLEXITY for each side."""
     has_head = words.heads >= 0
     first_words = words.firsts
-    clause_levels = path_sums(words.heads, subordinate_clauses(words))
-    deepest_levels = np.maximum.reduceat(clause_levels, first_words)  # of each sentence
+    deepest_levels = np.maximum.reduceat(words.constructions.clauses.levels, first_words)  # of each sentence
     return {
         "words": words.counts,
         "sentences": words.total(np.ones(len(first_words)), first_words),

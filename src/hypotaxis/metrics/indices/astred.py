@@ -15,11 +15,11 @@ import numpy as np
 
 from hypotaxis.core.arrays import Array, lengths, row_indices, row_offsets
 from hypotaxis.core.sentence import joined_heads
+from hypotaxis.core.tree_queries import token_column
 from hypotaxis.core.words import Words, relation_code
 from hypotaxis.metrics.indicators.edit_distance import Nodes, tree_distances
 from hypotaxis.metrics.indicators.groups import components, crossings
 from hypotaxis.metrics.indices.family import Family, ratio
-from hypotaxis.metrics.indices.tree_queries import token_column
 from hypotaxis.metrics.measure import Counts
 
 

@@ -11,6 +11,7 @@ import regex
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import LANGUAGE_NAMES, Language
 from hypotaxis.core.segment import Side
+from hypotaxis.core.tree_queries import Trees
 from hypotaxis.core.words import Words
 from hypotaxis.metrics.indices.astred import ASTRED
 from hypotaxis.metrics.indices.chinese import CHINESE
@@ -23,7 +24,6 @@ from hypotaxis.metrics.indices.norms import norm_index
 from hypotaxis.metrics.indices.readability import READABILITY
 from hypotaxis.metrics.indices.taassc import CLAUSE, VAC
 from hypotaxis.metrics.indices.taassc_phrases import PHRASE
-from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.metrics.measure import Counts, PooledMeasure
 
 FAMILIES = [

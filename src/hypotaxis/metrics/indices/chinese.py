@@ -3,12 +3,9 @@
 import numpy as np
 import regex
 
-from hypotaxis.core.arrays import Array
-from hypotaxis.core.tree import path_sums
-from hypotaxis.core.words import is_in
-from hypotaxis.metrics.indicators.clauses import chain_links
+from hypotaxis.core.arrays import Array, is_in
+from hypotaxis.core.tree_queries import Trees, token_column
 from hypotaxis.metrics.indices.family import Family, ratio
-from hypotaxis.metrics.indices.tree_queries import Trees, token_column
 from hypotaxis.metrics.measure import Counts
 
 _CLAUSE_ENDS = frozenset("，；。？！,;?!")
@@ -18,7 +15,7 @@ _CHARACTER = regex.compile("[\u4e00-\u9fff]")
 def count_units(trees: Trees) -> Counts:
     words = trees.words
     opens_clause = _opens_clause(trees)
-    main_predicates = _main_predicates(trees)
+    main_predicates = words.constructions.clauses.main
 
     # A clause with a main predicate starts a T-unit. The first of a sentence takes in the clauses before it.
     clause_of_word = opens_clause.cumsum() - 1
@@ -47,14 +44,6 @@ def _opens_clause(trees: Trees) -> Array:
     is_mark = is_in(token_column(trees.words, "words"), _CLAUSE_ENDS)
     marks_before = is_mark.cumsum()[trees.words.index >= 0]
     return trees.opening | (np.diff(marks_before, prepend=0) > 0)
-
-
-def _main_predicates(trees: Trees) -> Array:
-    """Selects the roots, and the predicates that only coordination parts from a root."""
-    words = trees.words
-    conjoined_predicates = words.related("conj") & (words.tagged("VERB", "ADJ") | trees.copular)
-    coordinate = words.related("parataxis") | chain_links(words) | conjoined_predicates
-    return path_sums(words.heads, ~(coordinate | (words.heads < 0))) == 0
 
 
 def _topic_chains(has_subject: Array, opens_sentence: Array) -> tuple[Array, Array]:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.core.tree_queries import Trees
 from hypotaxis.core.word_frequency import zipf
 from hypotaxis.metrics.indices.family import Family, count_segment_values, mean, ratio
-from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.metrics.measure import Counts
 
 KINDS = {
@@ -34,8 +34,8 @@ def _find_collocations(trees: Trees) -> dict[str, tuple[Array, Array]]:
     grandparents = np.append(heads, -1)[heads]
     under_predicate = trees.under(words.tagged("VERB", "ADJ"))
 
-    complements = related("compound", "mark") | (related("xcomp") & ~trees.has(related("obj")))
-    complements &= under_predicate & ~trees.precedes_head & words.tagged("VERB", "ADJ", "ADP")
+    complements = related("compound") | (related("xcomp") & ~trees.has(related("obj")))
+    complements &= under_predicate & ~trees.precedes_head & words.tagged("VERB", "ADJ")
 
     counted_nouns = np.where(trees.under(words.tagged("NUM", "DET")), grandparents, heads)
 
@@ -43,7 +43,7 @@ def _find_collocations(trees: Trees) -> dict[str, tuple[Array, Array]]:
     preposition_of = np.full(len(trees) + 1, -1)  # the last place answers for a root's head
     preposition_of[heads[prepositions]] = np.flatnonzero(prepositions)
     sibling_prepositions = preposition_of[heads]
-    postpositions = related("case", "acl") & words.tagged("ADP") & ~trees.precedes_head & (sibling_prepositions >= 0)
+    postpositions = related("case") & words.tagged("ADP") & ~trees.precedes_head & (sibling_prepositions >= 0)
 
     obliques = related("obl") & under_predicate & ~trees.has(postpositions)
     passive_markers = trees.exactly("aux:pass")  # 被 counts as a preposition

@@ -3,9 +3,9 @@
 import numpy as np
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.core.tree_queries import Trees
 from hypotaxis.core.words import Words
 from hypotaxis.metrics.indices.family import Family, count_word_values, mean, ratio
-from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.metrics.measure import Counts
 
 

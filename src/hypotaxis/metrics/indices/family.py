@@ -11,7 +11,7 @@ import numpy as np
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.language import Language
-from hypotaxis.metrics.indices.tree_queries import Trees
+from hypotaxis.core.tree_queries import Trees
 from hypotaxis.metrics.measure import Counts, Measure, PooledMeasure
 
 FIXED_POINT_SCALE = 10_000  # counts are integers, so a real value is summed in these parts of 1

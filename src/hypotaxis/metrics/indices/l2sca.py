@@ -4,8 +4,8 @@ import numpy as np
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.tree import kept_heads, path_sums, subtree_sums
+from hypotaxis.core.tree_queries import Trees
 from hypotaxis.metrics.indices.family import Family, ratio
-from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.metrics.measure import Counts, Measure
 
 UNITS = {

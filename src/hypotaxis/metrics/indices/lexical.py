@@ -9,10 +9,10 @@ import numpy as np
 
 from hypotaxis.core.arrays import Array, lengths, row_indices
 from hypotaxis.core.language import HAN
+from hypotaxis.core.tree_queries import Trees
 from hypotaxis.core.word_frequency import zipf
 from hypotaxis.metrics.indices.family import Family, Formula, count_word_values, mean
 from hypotaxis.metrics.indices.tables import look_up_table, tables_path
-from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.metrics.measure import Counts
 
 MATTR_WINDOW = 50  # words
@@ -156,11 +156,11 @@ def cefr_levels(trees: Trees) -> Array:
 def hsk_levels(trees: Trees, table: str = "hsk", highest: int = len(HSK)) -> Array:
     """Returns each word's level from 1, or one above the highest for a word beyond the list.
 
-    The treebank cuts some listed words in two (汉 语), and both halves then have the level of the whole.
+    The standard cuts some listed words in two (一 个), and both halves then have the level of the whole.
     """
     levels = look_up_table(table, trees.forms)
     adjacent, word_pairs = bigrams(trees)
-    may_be_half = np.isnan(levels) | trees.words.tagged("PART")
+    may_be_half = np.isnan(levels)
     second_halves = np.flatnonzero(adjacent & (may_be_half | np.roll(may_be_half, 1)))
     joined_levels = look_up_table(table, (word_pairs[word].replace(" ", "") for word in second_halves.tolist()))
     for halves in second_halves - 1, second_halves:

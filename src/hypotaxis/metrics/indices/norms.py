@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
+from hypotaxis.core.tree_queries import Trees, folded
 from hypotaxis.metrics.indices.family import Family, Formula, count_word_values, mean
 from hypotaxis.metrics.indices.lexical import lexical_words
-from hypotaxis.metrics.indices.tree_queries import Trees, folded
 from hypotaxis.metrics.measure import Counts
 
 Norms = Mapping[str, Mapping[str, float]]  # for each column of the table, each word's rating

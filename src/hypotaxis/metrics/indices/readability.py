@@ -6,8 +6,8 @@ import numpy as np
 import regex
 
 from hypotaxis.core.arrays import Array, lengths
+from hypotaxis.core.tree_queries import Trees
 from hypotaxis.metrics.indices.family import Family, Formula
-from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.metrics.measure import Counts
 
 MIN_LONG_WORD_SYLLABLES = 3  # as SMOG defines it

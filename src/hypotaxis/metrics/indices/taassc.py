@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.core.tree_queries import Trees
 from hypotaxis.metrics.indices.family import Family, count_word_values, deviation, mean, ratio
 from hypotaxis.metrics.indices.tables import look_up_table
-from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.metrics.measure import Counts
 
 CLAUSE_DEPENDENTS = {

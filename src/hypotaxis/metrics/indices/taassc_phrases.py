@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.core.tree_queries import Trees
 from hypotaxis.metrics.indices.family import Family, deviation, ratio
-from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.metrics.measure import Counts, PooledMeasure
 
 NOMINAL_DEPENDENTS = {
@@ -63,7 +63,7 @@ def _dependent_masks(trees: Trees) -> dict[str, Array]:
         "prep": related("nmod") & trees.prepositional,
         "poss": trees.exactly("nmod:poss"),
         "vmod": trees.exactly("acl") & ~trees.finite,
-        "nn": trees.exactly("compound", "flat", "flat:name", "nmod:desc"),
+        "nn": trees.exactly("compound", "flat", "nmod:desc"),
         "rcmod": trees.exactly("acl:relcl"),
         "advmod": related("advmod") & ~trees.under(trees.copular),
         "conj_and": conjuncts & ~alternatives,

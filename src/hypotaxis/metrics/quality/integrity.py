@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from hypotaxis.core.arrays import Array
-from hypotaxis.core.words import Words, is_in
+from hypotaxis.core.arrays import Array, is_in
+from hypotaxis.core.words import Words
 from hypotaxis.metrics.measure import Counts, Measure
 
 INTEGRITY = Measure(

@@ -11,8 +11,9 @@ import numpy as np
 import regex
 
 from hypotaxis.core.arrays import Array, string_array
+from hypotaxis.core.tree import highest_with_edge
+from hypotaxis.core.tree_queries import Trees
 from hypotaxis.core.words import Words
-from hypotaxis.metrics.indices.tree_queries import Trees
 
 MAX_BLOCK_ARC = 5  # words; a longer arc holds no block together
 _BLOCK_RELATIONS = "det amod compound flat fixed case aux cop nummod clf mark cc advmod goeswith discourse".split()
@@ -27,7 +28,7 @@ class Cuts:
 
     @cached_property
     def trees(self) -> Trees:
-        return Trees(self.words, documents=np.arange(len(self.words.counts)))
+        return self.words.trees
 
     @cached_property
     def starts(self) -> Array:
@@ -86,7 +87,5 @@ class Cuts:
         return changes.cumsum()[:-1]
 
     def _highest_with_edge(self, edges: Array) -> Array:
-        highest = np.arange(len(edges))
-        deepest_first = np.argsort(-self.words.depths, kind="stable")
-        highest[edges[deepest_first]] = deepest_first  # of several assignments to one word, the last stays
-        return highest
+        highest = highest_with_edge(edges, self.words.depths)
+        return np.where(highest >= 0, highest, np.arange(len(edges)))

@@ -3,8 +3,7 @@
 import numpy as np
 
 from hypotaxis.core.arrays import Array
-from hypotaxis.metrics.indicators.clauses import chain_links
-from hypotaxis.metrics.indices.tree_queries import Trees
+from hypotaxis.core.tree_queries import Trees
 
 _MARKERS = {  # of adverbial clauses; one that has several takes the first of these roles
     "condition": "if unless provided 如果 如 若 若是 假如 倘若 要是 万一 一旦 只要 只有 除非 的话".split(),
@@ -33,14 +32,14 @@ def phrase_roles(trees: Trees) -> Array:
     """Returns for each word the first role whose rule it meets, or else `phrase`."""
     words = trees.words
     related = words.related
-    heads_clause = trees.predicates | (words.chinese & words.tagged("ADJ"))
+    clauses = words.constructions.clauses
     is_nonfinite = ~trees.finite & ~words.chinese & ~trees.has(related("mark"))  # and has no `to`, `after` or the like
     has_wh_adverb = trees.has(related("advmod") & trees.penn("WRB"))
-    is_adverbial = related("advcl")
+    is_adverbial = clauses.subordinate["adverbial_clause"]
     may_be_marker = related("mark", "case", "advmod")
     rules = {
         "main": words.heads < 0,
-        "coordinate": related("parataxis") | (related("conj") & heads_clause) | chain_links(words),
+        "coordinate": related("parataxis") | clauses.coordinate,
         "item": related("conj", "list"),
         "relative": trees.exactly("acl:relcl", "advcl:relcl") | (related("acl") & ~is_nonfinite),
         "participial": related("acl", "advcl") & is_nonfinite & ~has_wh_adverb,

@@ -8,12 +8,12 @@ from itertools import pairwise
 import numpy as np
 import regex
 
-from hypotaxis.core.arrays import Array, row_offsets
+from hypotaxis.core.arrays import Array, is_in, row_offsets
 from hypotaxis.core.language import Language
 from hypotaxis.core.records import UnitRecord
 from hypotaxis.core.segment import Side
 from hypotaxis.core.sentence import Sentence
-from hypotaxis.core.words import Words, is_in
+from hypotaxis.core.words import Words
 from hypotaxis.recognition.units.claims import ClaimPart, claim_parts
 from hypotaxis.recognition.units.cut_model import end_log_odds
 from hypotaxis.recognition.units.cuts import Cuts

@@ -6,10 +6,12 @@ counted through all the sentences of a side. A NamedTuple becomes an array, whic
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple, TypedDict
 
 from hypotaxis.core.records import SegmentRecord, SourceRecord, TermCheck, TranslationRecord
 from hypotaxis.metrics.catalogue import MEASURES
+from hypotaxis.recognition.spans import PATTERN_LAYER
 from hypotaxis.results.strata import outcome_key, strata_of
 from hypotaxis.results.summary import values_of
 
@@ -140,15 +142,26 @@ def _list_units(source: SourceRecord) -> list[ListedUnit]:
     ]
 
 
+def _list_spans(source: SourceRecord, word_starts: list[int]) -> list[ListedSpan]:
+    """Patterns may overlap, so each takes the first row, from their layer down, that has room for it."""
+    spans = sorted((span for sentence in source["sentences"] for span in sentence["spans"]), key=itemgetter("start"))
+    row_ends: list[int] = []
+    listed = []
+    for span in spans:
+        first, end = word_range = _word_range(word_starts, (span["start"], span["end"]))
+        layer = span["layer"]
+        if layer == PATTERN_LAYER:
+            row = next((row for row, row_end in enumerate(row_ends) if row_end < first), len(row_ends))
+            row_ends[row : row + 1] = [end]
+            layer += row
+        listed.append(ListedSpan(span["label"], layer, word_range))
+    return listed
+
+
 def list_segment(record: SegmentRecord) -> ListedSegment:
     source = record["source"]
     listed_source = _list_side(source)
     source_starts = _word_starts(listed_source)
-    spans = [
-        ListedSpan(span["label"], span["layer"], _word_range(source_starts, (span["start"], span["end"])))
-        for sentence in source["sentences"]
-        for span in sentence["spans"]
-    ]
     translations = [_list_translation(translation, source_starts) for translation in record["translations"]]
     return {
         "segment": record["segment"],
@@ -158,7 +171,7 @@ def list_segment(record: SegmentRecord) -> ListedSegment:
         "class": source["class"],
         "risk": source["risk"],
         "groups": strata_of(record),
-        "spans": spans,
+        "spans": _list_spans(source, source_starts),
         "units": _list_units(source) if listed_source["words"] else [],
         "sides": [listed_source, *translations],
     }

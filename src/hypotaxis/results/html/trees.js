@@ -129,7 +129,7 @@ function drawTrees(container, source, spans, translation, markedRanges) {
   const isPair = Boolean(translation?.words.length);
   const trees = (isPair ? [source, translation] : [source]).map(layOut);
   const links = isPair ? translation.links : [];
-  const layers = [...new Set(spans.map(([, layer]) => layer))].sort();
+  const layers = [...new Set(spans.map(([, layer]) => layer))].sort((a, b) => a - b);
 
   const sourceBaseline = trees[0].height + WORD_ASCENT;
   const spansBottom = sourceBaseline + 8 + SPAN_LAYER_HEIGHT * layers.length;

@@ -15,6 +15,7 @@ from hypotaxis.core.segment import Side
 from hypotaxis.core.word_frequency import zipf
 from hypotaxis.io.labelled_texts import Item
 from hypotaxis.parsing.glossary import Glossary
+from hypotaxis.parsing.parser import Conversion
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.pipeline.stream import Progress, SideParser, parse_texts
 from hypotaxis.pipeline.workers import IN_PROCESS, Workers
@@ -85,7 +86,7 @@ def parse_into_bags(
     progress: Progress | None = None,
 ) -> Iterator[Bag]:
     """Yields a bag for each text. The parser keeps the `terms` whole."""
-    parser = SideParser(model, Glossary({"zh": {term: [] for term in terms}}))
+    parser = SideParser(model, Glossary({"zh": {term: [] for term in terms}}), conversion=Conversion.NOTHING)
     lines = (text.lines or [""] for text in texts)
     return map(Bag.merge, parse_texts(lines, len(texts), parser, workers, progress, Bag.of))
 

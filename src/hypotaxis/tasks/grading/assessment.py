@@ -14,7 +14,6 @@ from hypotaxis.core.language import Language
 from hypotaxis.core.segment import Side
 from hypotaxis.core.words import Words
 from hypotaxis.io.labelled_texts import Item
-from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.tasks.grading.grader import Grader
 from hypotaxis.tasks.grading.grades import Assessment, Grade, name_of
 from hypotaxis.tasks.grading.hard_words import hardest_words
@@ -94,7 +93,7 @@ def assess(grader: Grader, sides: Sequence[Side]) -> Iterator[Assessment]:
     doubtful = _is_doubtful(profiles, words.counts).tolist()
     indices = profiles.columns(grader.featurizer.keys)
     sentence_hardness = by_sentence.outputs @ scale.steps
-    hard_words = hardest_words(Trees(words, np.arange(len(sides))), grader.language)
+    hard_words = hardest_words(words.trees, grader.language)
     for row, (start, end) in enumerate(pairwise(sentence_offsets.tolist())):
         score, low, high = ranges[row]
         yield Assessment(

@@ -3,9 +3,9 @@
 import numpy as np
 
 from hypotaxis.core.language import Language
+from hypotaxis.core.tree_queries import Trees
 from hypotaxis.metrics.indices.lexical import CEFR, HSK, cefr_levels, frequencies, hsk_levels, vocabulary
 from hypotaxis.metrics.indices.tables import look_up_table
-from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.tasks.grading.grades import HardWord
 
 MAX_HARD_WORDS = 10

@@ -11,11 +11,11 @@ from hypotaxis.core.arrays import Array, ragged_ranges, row_offsets
 from hypotaxis.core.hashing import stable_hash
 from hypotaxis.core.language import Language
 from hypotaxis.core.segment import Side
+from hypotaxis.core.tree_queries import Trees, folded
 from hypotaxis.core.words import Words
 from hypotaxis.metrics.indices.catalogue import FAMILIES
 from hypotaxis.metrics.indices.family import Family
 from hypotaxis.metrics.indices.lexical import bigrams
-from hypotaxis.metrics.indices.tree_queries import Trees, folded
 from hypotaxis.tasks.grading.shape import SHAPE
 
 # Hashed features come in three bags, each with a range of hashes to itself. Stored graders depend on these numbers.
@@ -49,7 +49,7 @@ class Profiles:
     def of(cls, sides: Sequence[Side], language: Language) -> "Profiles":
         """Each side must have a word."""
         words = Words.of(sides)
-        trees = Trees(words, np.arange(len(sides)))
+        trees = words.trees
         vectors = np.add.reduceat(words.vectors, row_offsets(words.counts)[:-1]) / words.counts[:, None]
         rows, features = _hash_features(sides, trees)
         return cls(language, _measure(trees, language), vectors, np.bincount(rows), features.astype(np.int32))

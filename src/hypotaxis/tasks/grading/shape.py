@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from hypotaxis.core.tree_queries import Trees
 from hypotaxis.metrics.indicators.complexity import COMPLEXITY, count_complexity
 from hypotaxis.metrics.indices.family import Family, Formula, ratio
 from hypotaxis.metrics.indices.lexical import frequencies, vocabulary
-from hypotaxis.metrics.indices.tree_queries import Trees
 from hypotaxis.metrics.measure import Counts
 
 _ZIPF_LIMITS = 3, 4, 5, 9  # every word is under the last

@@ -43,7 +43,7 @@ class ChineseSplit(SplitTree):
         """The predicates of the sentence's chain of clauses, in order."""
         chain = list(self.children[-1])
         for head in chain:  # it grows meanwhile
-            clauses = self.dependents(head, "conj", "parataxis", "advcl")
+            clauses = self.dependents(head, "conj", "parataxis")
             chain += [clause for clause in clauses if self.trees.predicates[clause]]
         return sorted(chain)
 

@@ -8,7 +8,7 @@ import regex
 from hypotaxis.core.words import UPOS
 from hypotaxis.recognition.units.split import Split, Unit
 
-_NOUN_MODIFIERS = "det", "amod", "compound", "flat", "nummod", "nmod:poss", "nmod:desc", "flat:name", "clf"
+_NOUN_MODIFIERS = "det", "amod", "compound", "flat", "nummod", "nmod:poss", "nmod:desc", "clf"
 _BRACKET_PAIRS = "()", "（）", "“”", "《》", "[]", "「」"
 _CONDITION = regex.compile(
     r"""\b (?: if | unless | when(?:ever)? | once | provided | until | in[ ]case ) \b

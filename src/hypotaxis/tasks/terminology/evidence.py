@@ -111,7 +111,7 @@ def _word_class_evidence(candidates: Candidates) -> Evidence:
         "acronym": share_of_units(tokens.matching(_is_acronym)[units.last_tokens]),
         "adjective": candidates.mean(units.tagged("ADJ")[candidates.starts]),
         "verb": candidates.mean(units.tagged("VERB")[candidates.starts]),
-        "not_noun": 1 - candidates.mean(units.tagged("NOUN", "PROPN", "PART", "X")[candidates.last_units]),
+        "not_noun": 1 - candidates.mean(units.tagged("NOUN", "PROPN", "X")[candidates.last_units]),
         "hyphen": share_of_units(units.last_tokens > units.first_tokens),
     }
 

@@ -155,8 +155,8 @@ def _english_roles(tokens: Tokens, first_tokens: Array, last_tokens: Array) -> t
 
 
 def _chinese_roles(tokens: Tokens) -> tuple[Array, Array, Array]:
-    """Is like `_english_roles`. Each token is a unit, a suffix counts as a noun, and a verb may serve as one."""
-    noun = tokens.tagged("NOUN", "PROPN", "X", "PART")
+    """Is like `_english_roles`. Each token is a unit, and a verb may serve as one."""
+    noun = tokens.tagged("NOUN", "PROPN", "X")
     verb = tokens.tagged("VERB")
     nominal = noun | (verb & ~_modifies_later_noun(tokens, noun) & (tokens.heads >= 0))
     several_characters = tokens.ends - tokens.starts > 1

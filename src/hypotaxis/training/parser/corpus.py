@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import torch
 
-from hypotaxis.core.arrays import Array, chunks, lengths, row_offsets
+from hypotaxis.core.arrays import Array, chunks, lengths, row_offsets, string_array
 from hypotaxis.core.batching import Ragged
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.parsing.atoms import Atoms, find_atoms, spans_of, word_edges, word_keys
@@ -16,6 +16,8 @@ from hypotaxis.parsing.engine import VECTOR_WIDTH
 from hypotaxis.parsing.labels import Labels, inflection_key, lemma_rule
 from hypotaxis.parsing.networks.device import DEVICE, Batch
 from hypotaxis.parsing.networks.network import ParsingNetwork
+from hypotaxis.parsing.standard.gsd import follows_gsd
+from hypotaxis.parsing.standard.tidying import tidy
 
 IGNORED_LABEL = -100  # the code that torch's cross entropy skips
 MIN_LABEL_COUNT = 2  # of a tag or a lemma rule, for a network to learn it
@@ -23,6 +25,7 @@ MIN_LABEL_COUNT = 2  # of a tag or a lemma rule, for a network to learn it
 _WORD_COLUMNS = "first", "last", "keys", "heads", "tags", "lemmas", "relations"
 _INFLECTING_TAGS = "NOUN", "VERB", "ADJ", "ADV", "AUX"
 _MIN_LEMMA_AGREEMENT = 0.8  # the share of a form's uses that must have the same lemma
+_MIN_CONFORMING_SHARE = 0.9  # of the sentences of a treebank in the standard
 _CHUNK_WORDS = 100_000  # that are encoded at a time
 _INT8_SCALE = 127
 
@@ -51,6 +54,17 @@ def _lemma_table(sentences: Sequence[Sentence]) -> dict[str, str]:
     return table
 
 
+def _follow_standard(sentences: Sequence[Sentence]) -> bool:
+    """Tells whether the Chinese trees keep the standard's rules, so that a parser of them may be held to those."""
+    conforming = []
+    for sentence in sentences:
+        if sentence.language == "zh":
+            forms = string_array(sentence.words)
+            heads, _ = tidy(sentence.heads, sentence.relations, sentence.upos, forms, np.array([len(sentence)]))
+            conforming.append(np.array_equal(heads, sentence.heads) and not follows_gsd(sentence))
+    return sum(conforming) >= _MIN_CONFORMING_SHARE * len(conforming)
+
+
 def inventory(sentences: Sequence[Sentence], min_count: int = MIN_LABEL_COUNT) -> Labels:
     """Returns every relation, and the tags and lemma rules that occur at least `min_count` times."""
 
@@ -60,7 +74,9 @@ def inventory(sentences: Sequence[Sentence], min_count: int = MIN_LABEL_COUNT) -
     tags = Counter(tag for sentence in sentences for tag in _tags(sentence))
     rules = Counter(rule for sentence in sentences for rule in _lemma_rules(sentence))
     relations = dict.fromkeys(relation for sentence in sentences for relation in sentence.relations)
-    return Labels(frequent(tags), frequent(rules), list(relations), _lemma_table(sentences))
+    return Labels(
+        frequent(tags), frequent(rules), list(relations), _lemma_table(sentences), _follow_standard(sentences)
+    )
 
 
 def _label_codes(known_labels: Sequence[str], rows: Iterable[Iterable[str]]) -> Array:

@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 import torch
+from scipy.linalg import orthogonal_procrustes
 from torch import Tensor
 from torch.optim import Optimizer
 
@@ -15,6 +16,7 @@ from hypotaxis.parsing.engine import VECTOR_WIDTH
 from hypotaxis.parsing.networks.device import DEVICE
 from hypotaxis.parsing.networks.layers import HashedEmbedding
 from hypotaxis.parsing.networks.network import ParsingNetwork
+from hypotaxis.parsing.parser import Parser
 from hypotaxis.training.loop import adam, matrix_optimizer
 from hypotaxis.training.parser.corpus import Corpus
 from hypotaxis.training.parser.losses import parse_loss, segmentation_loss, vector_loss
@@ -54,6 +56,23 @@ def narrowed(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
     del sample_vectors  # hundreds of megabytes, which a generator would hold to its end
     for sentence in chain(sample, remaining):
         yield replace(sentence, vectors=l2_normalize((np.asarray(sentence.vectors) - mean) @ axes))
+
+
+def rotated_towards(student: Parser, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Yields the sentences with their vectors turned to lie near a trained student's, which then need not move.
+
+    The sentences that have vectors must come first.
+    """
+    remaining = iter(sentences)
+    first = next(chunks(remaining, len, _PROJECTION_SAMPLE_WORDS), [])
+    sample = [sentence for sentence in first if sentence.vectors is not None]
+    given, present = (
+        np.concatenate([np.asarray(sentence.vectors) for sentence in version])
+        for version in (sample, student.with_vectors(sample))
+    )
+    rotation, _ = orthogonal_procrustes(given, present)
+    for sentence in chain(first, remaining):
+        yield sentence if sentence.vectors is None else replace(sentence, vectors=sentence.vectors @ rotation)
 
 
 def epoch(corpus: Corpus, gold_count: int) -> Array:

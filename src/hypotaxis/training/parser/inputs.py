@@ -60,7 +60,7 @@ def _has_words(text: str) -> bool:
     return bool(sentence_spans(text, False))
 
 
-def _join_words(words: Sequence[str]) -> tuple[str, Spans]:
+def join_words(words: Sequence[str]) -> tuple[str, Spans]:
     """Returns the text as it would be written without segmentation, and where each word stands in it."""
     pieces = [words[0]]
     for previous, word in pairwise(words):
@@ -79,7 +79,7 @@ def _parse_segmented(lines: Lines, model: Model) -> list[Sentence]:
         raise InputError(f"{lines.name} is no treebank. Give CoNLL-U, or Chinese with spaces between its words.")
     trees = []
     for chunk in chunks(rows, len, model.chunk // 2):
-        texts, spans = zip(*map(_join_words, chunk), strict=True)
+        texts, spans = zip(*map(join_words, chunk), strict=True)
         trees += model.parser.sentences(texts, spans)
     return trees
 

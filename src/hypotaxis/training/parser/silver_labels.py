@@ -106,6 +106,11 @@ def read_shard(shard: Path) -> list[Sentence]:
     return [sentence for _, sentence in read_conllu(shard.read_text("utf-8").split("\n"), str(shard))]
 
 
+def write_shard(sentences: Iterable[Sentence], shard: Path) -> None:
+    with atomic_file(shard) as draft:
+        draft.write_text("".join(format_conllu(sentence, {}) for sentence in sentences), "utf-8", newline="\n")
+
+
 def write_vectors(teachers: Parser, sentences: Sequence[Sentence], shard: Path) -> None:
     """Stores the alignment vectors of a shard's sentences, which take a pass of another encoder."""
     vectors = [np.asarray(sentence.vectors) for sentence in teachers.with_vectors(sentences)]
@@ -145,8 +150,7 @@ def label_text(
             sentences = teachers.sentences(chunk)
             if vectors_every and number % vectors_every == 0:
                 write_vectors(teachers, sentences, shard)
-        with atomic_file(shard) as draft:
-            draft.write_text("".join(format_conllu(sentence, {}) for sentence in sentences), "utf-8", newline="\n")
+        write_shard(sentences, shard)
         words += sum(map(len, sentences))
         if number % _SHARDS_PER_LOG_LINE == 0:
             _log_progress(folder, time_limit, words)

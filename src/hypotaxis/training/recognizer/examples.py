@@ -17,10 +17,10 @@ from hypotaxis.evaluation.recognition import ParsedCorpus
 from hypotaxis.parsing.networks.device import DEVICE
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.pipeline.workers import IN_PROCESS, Workers
-from hypotaxis.recognition.constructions import construction_tags
 from hypotaxis.recognition.corpus import Labelled
 from hypotaxis.recognition.features import glued, hashed_forms, structural_features
 from hypotaxis.recognition.recognizer import LONGEST_PIECE
+from hypotaxis.recognition.spans import construction_tags
 
 T = TypeVar("T")
 Batch = dict[str, Tensor]  # each column as [sentences, words, ...]

@@ -1,15 +1,18 @@
-"""What the families of indices ask of a batch of dependency trees."""
+"""What constructions and indices ask of a batch of dependency trees."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array, string_array
+from hypotaxis.core.arrays import Array, is_in, string_array
 from hypotaxis.core.normalization import normalize
-from hypotaxis.core.words import Words, is_in
+
+if TYPE_CHECKING:
+    from hypotaxis.core.words import Words
 
 
 @lru_cache(1 << 16)
@@ -18,7 +21,7 @@ def folded(word: str) -> str:
     return normalize(word).casefold().replace("’", "'")
 
 
-def token_column(words: Words, name: str) -> Array:
+def token_column(words: "Words", name: str) -> Array:
     """Is like `Words.column` for a column of strings, but keeps punctuation."""
     return string_array(chain.from_iterable(getattr(sentence, name) for sentence in words.sentences))
 
@@ -30,7 +33,7 @@ class Trees:
     Masks combine, so the verbs that have an object are `words.tagged("VERB") & trees.has(words.related("obj"))`.
     """
 
-    words: Words
+    words: "Words"
     documents: Array  # for each side, a rising number that it shares with its neighbours in the same document
 
     def __len__(self) -> int:
