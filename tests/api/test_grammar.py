@@ -46,7 +46,7 @@ def test_a_chain_of_three_has_three_links():
         (15, "passive", "passive"),
         (16, "passive", "passive"),
         (17, "content_clause", "content_clause"),
-        (18, "infinitive_clause", "content_clause"),
+        (18, "infinitive_clause", "complement_clause"),  # 有权 is one verb
         (19, "complement_clause", "complement_clause"),
     ],
 )

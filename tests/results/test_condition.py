@@ -25,7 +25,7 @@ import hypotaxis
         ("my system.depth < 99", [1, 2, 3]),
         ("translation.depth = null", [4]),
         ("relative_clause and class != cross-lingual", [3]),
-        ("ordinary and not words > 3", [1, 4]),
+        ("ordinary and not len(text) > 4", [1, 4]),
         ("“门” in text or 1 < line <= 2", [1, 2]),
         ("segment in [1, 4] and length = '1-10'", [1, 4]),
         ("'sentence>unlinked' in became", [4]),

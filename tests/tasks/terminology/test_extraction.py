@@ -21,10 +21,10 @@ from hypotaxis.tasks.terminology.tokens import TokenCollector
 from hypotaxis.tasks.terminology.units import Units
 
 PARTS = {
-    "离心/NOUN 泵/PART": "centrifugal/ADJ pump/NOUN",
-    "液压/NOUN 缸/PART": "hydraulic/ADJ cylinder/NOUN",
-    "电磁/NOUN 阀/PART": "solenoid/NOUN valve/NOUN",
-    "活塞/NOUN 杆/PART": "piston/NOUN rod/NOUN",
+    "离心/NOUN 泵/NOUN": "centrifugal/ADJ pump/NOUN",
+    "液压/NOUN 缸/NOUN": "hydraulic/ADJ cylinder/NOUN",
+    "电磁/NOUN 阀/NOUN": "solenoid/NOUN valve/NOUN",
+    "活塞/NOUN 杆/NOUN": "piston/NOUN rod/NOUN",
 }
 FRAMES = {  # a part is the first two words, and the two sides agree word by word
     "{} 很/ADV 贵/ADJ": "{} is/AUX expensive/ADJ",

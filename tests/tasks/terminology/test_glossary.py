@@ -119,7 +119,7 @@ def test_a_glossary_is_never_overwritten(run, write):
 
 
 def test_adapting_joins_what_the_field_always_has_together():
-    phrase = "黄色泵"  # two words by any standard of segmentation
+    phrase = "新油泵"  # two words by any standard of segmentation
     lines = [f"{opening}{phrase}。" for opening in ("他买了", "请清洗", "这是新的", "我们修理了", "不要打开")]
     assert phrase not in hypotaxis.parse(lines)[0].words
     assert all(phrase in sentence.words for sentence in hypotaxis.parse(lines, adapt=True))

@@ -95,7 +95,9 @@ class Clauses:
         words = trees.words
         markers = words.related("mark")
         adnominal = words.related("acl")
-        is_relative = trees.exactly("acl:relcl", "advcl:relcl")
+        # A relative pronoun is never a marker, so `the rumour that it lost money` is no relative clause.
+        has_complementiser = trees.has(markers & trees.spelt(["that", "whether"])) & trees.has(words.related("obj"))
+        is_relative = trees.exactly("acl:relcl", "advcl:relcl") & ~has_complementiser
         is_complement = words.related("ccomp", "csubj")
         infinitive = adnominal & trees.has(markers & trees.penn("TO"))
         headless_relative = is_complement & trees.has(trees.exactly("mark:rel"))

@@ -65,10 +65,16 @@ def _as_headword(phrase: str, bag: Bag, hierarchy: Hierarchy) -> Bag:
     return bag
 
 
+def _is_known(word: str, hierarchy: Hierarchy) -> bool:
+    """A Chinese word is known too if it is a known one with a suffix, as 压力阀 is."""
+    forms = [word, word[:-1]] if HAN.search(word) and len(word) > 2 else [word]
+    return any(form in hierarchy.senses for form in forms) or zipf(forms).max() > UNSEEN_ZIPF
+
+
 def _warn_of_unknown_words(phrases: Sequence[str], bags: Sequence[Bag], hierarchy: Hierarchy) -> None:
     words = _ALPHABETIC_WORD.findall(normalize(" ".join(phrases)))
     words += [word for bag in bags for word, _ in bag.lemmas if HAN.search(word)]
-    unknown = [word for word in words if word not in hierarchy.senses and zipf([word])[0] <= UNSEEN_ZIPF]
+    unknown = [word for word in words if not _is_known(word, hierarchy)]
     if unknown:
         message = f"Not known as words, so the similarity says little: {', '.join(dict.fromkeys(unknown))}."
         warnings.warn(message, InputWarning, stacklevel=4)
