@@ -12,6 +12,7 @@ from hypotaxis.core.arrays import slices, string_array
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.hashing import digest
 from hypotaxis.core.sentence import Sentence
+from hypotaxis.io.gold import read_treebank
 
 LABELS = Path(__file__).parents[2] / "labels"
 LineReader = Callable[[str], Sequence[str]]  # the lines of a file of the data folder
@@ -63,5 +64,8 @@ def _sentence(text: str, tree: dict[str, Any]) -> Sentence:
 
 
 def labelled_trees(path: Path, read_lines: LineReader) -> list[Sentence]:
+    """Reads trees over the data folder's texts or, from CoNLL-U, over texts that were written for this project."""
+    if path.suffix == ".conllu":
+        return read_treebank(path)
     text_at = text_finder(read_lines)
     return [_sentence(text_at(tree["text"]), tree) for tree in read_labels(path)]

@@ -20,7 +20,7 @@ TREEBANKS = {
     "zh": ["treebanks/zh_genres-train.conllu"],
     "en": ["treebanks/en_ewt-train.conllu", "treebanks/en_gum-train.conllu"],
 }
-FURTHER_TREES = ["trees/further.jsonl"]  # Chinese, in the repository's labels/
+FURTHER_TREES = ["trees/further.jsonl", "trees/written.conllu"]  # Chinese, in the repository's labels/
 GSD_TREEBANKS = ["treebanks/zh_gsdsimp-train.conllu"]  # converted, they join the silver trees
 SEGMENTED_DOCUMENTS = ["clauses/gcdt.jsonl"]  # and so do the teacher's trees over these words
 DEVELOPMENT_TREEBANKS = {  # only scored, for the log
