@@ -13,7 +13,7 @@ _FULL_WIDTH_OFFSET = 0xFEE0  # from an ASCII character to its full-width form
 _TO_ASCII = {code + _FULL_WIDTH_OFFSET: code for code in range(ord("!"), ord("~") + 1)}
 _CHINESE_PUNCTUATION = "，；：！？（）"
 _TO_USUAL_IN_CHINESE = {wide: narrow for wide, narrow in _TO_ASCII.items() if chr(wide) not in _CHINESE_PUNCTUATION}
-_TO_USUAL_IN_CHINESE |= str.maketrans("「」『』妳｡､\0", "“”‘’你。、 ")
+_TO_USUAL_IN_CHINESE |= str.maketrans("「」『』妳牠⋯｡､\0", "“”‘’你它…。、 ")
 
 # PDFs give radicals and compatibility characters for the usual ones that share their glyphs.
 _DECOMPOSING_BLOCKS = range(0x2F00, 0x2FD6), range(0xF900, 0xFADA), range(0x2F800, 0x2FA1E)
@@ -33,6 +33,7 @@ _LOOK_ALIKES |= str.maketrans(_SUPPLEMENT_RADICALS, _SUPPLEMENT_IDEOGRAPHS)
 _LOOK_ALIKES |= str.maketrans("⾭⼾", "青户")  # they decompose to 靑 and 戶, which Simplified text does not use
 _TO_USUAL_IN_CHINESE |= _LOOK_ALIKES
 
+_VARIANT_OF_ONLY = regex.compile("(?<![神地])祇(?!园)")  # as Hong Kong writes 只
 _MEANINGLESS_MARK = regex.compile(
     r"""[\s。，、；：！“”‘’"'!;…《》]
       | [.,:] (?! (?<=\d.) \d )  # but not within a number
@@ -68,7 +69,9 @@ def normalize(text: str) -> str:
     if not HAN.search(text):
         return text.translate(_TO_ASCII)
     text = text.translate(_TO_USUAL_IN_CHINESE)
-    simplified = _simplify(text)
+    simplified = _simplify(text).replace("甚么", "什么")
+    if "祇" in simplified:
+        simplified = _VARIANT_OF_ONLY.sub("只", simplified)
     return simplified if len(simplified) == len(text) else text
 
 
