@@ -13,6 +13,7 @@ import numpy as np
 import regex
 from cutting import chinese, english
 from data import Data, arguments, row
+from split_verdicts import claim_units, rewrites
 from translators import pairs_of, print_significance
 
 import hypotaxis
@@ -28,6 +29,7 @@ from hypotaxis.recognition.units.split import END_THRESHOLDS
 from hypotaxis.tasks.translation.reranking import WEIGHTS, evidence
 
 MAX_CHINESE_SENTENCES = 3_000  # of each corpus
+TEST_PAIRS = {"pdc-news": 4_600, "mac-literary": 4_200}  # the first ones; the rest are for development
 SARI_ORDERS = 4
 LONG_SENTENCE_WORDS = 40
 LENGTH_BANDS = (1, 28), (29, 50), (51, 200), (201, 999)
@@ -71,8 +73,16 @@ def cuts(data: Data) -> None:
     row("Set", "Split sentences", "F1", "Every comma", "All sentences", "F1", "Every comma")
     for name in "wikisplit-test", "bisect-test":
         _score_cuts(name, list(english(data, name)))
-    for name in "pdc-news", "mac-literary":
-        _score_cuts(name, list(islice(chinese(data, f"pairs-restricted/{name}"), MAX_CHINESE_SENTENCES)))
+    for name, count in TEST_PAIRS.items():
+        pairs = pairs_of(data, f"pairs-restricted/{name}")[:count]
+        _score_cuts(name, list(islice(chinese(pairs), MAX_CHINESE_SENTENCES)))
+    _score_cuts("wmt17", list(chinese(pairs_of(data, "test/wmt17"))))
+
+
+def development_cuts(data: Data) -> None:
+    """Scores the parts on which the features, the training data and the threshold were chosen."""
+    for name, count in TEST_PAIRS.items():
+        _score_cuts(name, list(chinese(pairs_of(data, f"pairs-restricted/{name}")[count:])))
 
 
 def _ngrams(texts: Iterable[str], order: int) -> Counter:
@@ -231,14 +241,17 @@ def speed(data: Data) -> None:
         for _ in range(TIMED_ROUNDS):
             for command in seconds:
                 began = time.process_time()
-                command(lines, output="/dev/null", keep=False)
+                command(lines, output="/dev/null", keep=False, jobs=1)
                 seconds[command] += (time.process_time() - began) / TIMED_ROUNDS
         splitting, parsing = seconds.values()
         row(language, f"{splitting:.2f}", f"{parsing:.2f}", f"{splitting / parsing:.2f}")
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cuts, sari, claims, stages, reranker, translation, speed)}
+    parts = {
+        part.__name__: part
+        for part in (cuts, development_cuts, sari, rewrites, claims, claim_units, stages, reranker, translation, speed)
+    }
     command_line = arguments(__doc__, *parts)
     command_line.add_argument("--translator", type=Path, default="opus-mt")
     options = command_line.parse_args()

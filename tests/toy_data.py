@@ -95,7 +95,9 @@ def file_lines(name, language):
     if name.endswith(".conllu"):
         return [conllu(pair, language) for pair in pairs]
     if name in sources.SEGMENTED_DOCUMENTS:
-        return [json.dumps({"split": "train", "genre": "news", "sentences": [spaced(pair.zh) for pair in pairs[:5]]})]
+        sentences = [spaced(pair.zh) for pair in pairs[:5]]
+        units = [unit for sentence in sentences for unit in sentence.replace("， ", "，\n").split("\n")]
+        return [json.dumps({"split": "train", "genre": "news", "sentences": sentences, "units": units})]
     if name == sources.LINKED_PAIRS:
         links = " ".join(f"{index}-{index}" for index in range(len(pairs[0].zh)))
         return [f"{spaced(pair.zh)}\t{spaced(pair.en)}\t{links}" for pair in pairs]

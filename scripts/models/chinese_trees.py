@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from typing import Any
 
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.parsing.parser import Parser
@@ -32,9 +33,14 @@ def converted_trees(data: DataFolder, teacher: Parser) -> Iterator[Sentence]:
             yield sentence
 
 
-def segmented_trees(data: DataFolder, teacher: Parser) -> list[Sentence]:
-    """Returns the teacher's trees over the words that people gave GCDT's training documents, but for wikiHow's."""
+def segmented_documents(data: DataFolder) -> list[dict[str, Any]]:
+    """Returns GCDT's training documents, but for wikiHow's, which are non-commercial."""
     documents = (json.loads(line) for name in sources.SEGMENTED_DOCUMENTS for line in data.lines(name))
-    usable = (document for document in documents if document["split"] == "train" and document["genre"] != "whow")
+    return [document for document in documents if document["split"] == "train" and document["genre"] != "whow"]
+
+
+def segmented_trees(data: DataFolder, teacher: Parser) -> list[Sentence]:
+    """Returns the teacher's trees over the words that people gave GCDT's documents."""
+    usable = segmented_documents(data)
     joined = [join_words(sentence.split()) for document in usable for sentence in document["sentences"]]
     return teacher.sentences([text for text, _ in joined], [words for _, words in joined])

@@ -149,6 +149,7 @@ def all_parts() -> list[Part]:
             "cuts.safetensors",
             cuts.build,
             stands_on=_FAST_ALIGNER,
+            files=sources.SEGMENTED_DOCUMENTS,
             samples=[sources.ENGLISH_SPLITS, sources.CHINESE_CUT_PAIRS, sources.CHINESE_SPLIT_PAIRS],
         ),
         Part("flags", "flags.json", flags.build, stands_on=_FAST_ALIGNER, samples=[sources.FLAG_PAIRS]),

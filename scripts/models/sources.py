@@ -140,10 +140,14 @@ FLAG_PAIRS = {
     "pairs/lctt-open-source-articles.tsv": 500,
     "pairs/tatoeba.tsv": 500,
 }
-CHINESE_CUT_PAIRS = {"test/wmt17.tsv": 2_000, "test/wmt18.tsv": 3_500, "test/wmt19-zhen.tsv": 2_000}
-CHINESE_SPLIT_PAIRS = {  # only those whose translator split the Chinese sentence, of which the above has too few
-    "pairs/news-commentary.tsv": 500,
+# The cuts also learn from the clause units of SEGMENTED_DOCUMENTS. WMT17 is kept to test them.
+CHINESE_CUT_PAIRS = {"test/wmt18.tsv": 1_000, "test/wmt19-zhen.tsv": 1_000}  # for the sentences that were left whole
+CHINESE_SPLIT_PAIRS = {  # only those whose translator split the Chinese sentence
+    "test/wmt18.tsv": 1_000,
+    "test/wmt19-zhen.tsv": 500,
+    "pairs/cataclysm-dda.tsv": 1_000,
     "pairs/lctt-open-source-articles.tsv": 1_000,
+    "pairs/news-commentary.tsv": 500,
 }
 ENGLISH_SPLITS = {"splitting/wikisplit-dev.tsv": 5_000}
 

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -54,6 +55,46 @@ def test_claims_come_out_indented(run, write):
         "        压板为铜制。",
         "",
     ]
+
+
+@pytest.mark.parametrize("separator", ["\n", "\n\n"])
+def test_a_claim_whose_elements_are_paragraphs_is_one_claim(write, separator):
+    english = ["1. A clamp, comprising:", "a base; and", "a plate, the plate comprising:", "a pad; and", "a rib."]
+    chinese = ["2.一种夹具，", "其特征在于，包括：", "(1)底座。", "(2)压板。"]
+    paragraphs = [*english, *chinese, "The fan stops."]
+    records = hypotaxis.split(write("claims.txt", separator.join(paragraphs)))
+    first, second, _ = (record for record in records if record["text"])
+    assert first["text"] == separator.join(english)
+    assert [unit["text"].strip() for unit in first["units"] + second["units"]] == english + chinese
+    assert [unit["parent"] for unit in first["units"]] == [None, 0, 0, 2, 2]
+    assert [unit["parent"] for unit in second["units"]] == [None, 0, 1, 1]
+    assert second["line"] == 1 + len(english) * len(separator)
+
+
+def test_the_paragraphs_of_a_claim_in_word_are_joined(tmp_path):
+    document = docx.Document()
+    for paragraph in "1.一种夹具，包括：", "底座；", "压板。", "2.根据权利要求1所述的夹具，其中所述底座为钢制。":
+        document.add_paragraph(paragraph)
+    document.save(tmp_path / "claims.docx")
+    first, second = hypotaxis.split(tmp_path / "claims.docx")
+    assert [unit["role"] for unit in first["units"]] == ["preamble", "element", "element"]
+    assert second["text"].startswith("2.")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["The kit holds:", "a base;", "a plate."],
+        ["1. A clamp comprising a base", "The fan stops."],
+        ["1. A clamp comprising a base;", "2. The clamp of claim 1, wherein the base is steel."],
+    ],
+)
+def test_other_lines_stay_apart(lines):
+    assert [record["text"] for record in hypotaxis.split(lines)] == lines
+
+
+def test_with_lines_a_claim_is_not_joined():
+    assert len(hypotaxis.split(["1. A clamp, comprising:", "a base."], lines=True)) == 2
 
 
 def test_a_claim_is_not_rewritten():

@@ -20,6 +20,7 @@ from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser, Stream
 from hypotaxis.recognition.units.split import MAX_UNIT_WORDS, MIN_UNIT_WORDS
 from hypotaxis.tasks.splitting.records import SplitRecord, outline, split_records
+from hypotaxis.tasks.splitting.whole_claims import join_claim_paragraphs
 
 _SENTENCE_COLUMNS = ["line", "id", "text", "sentences"]
 _UNIT_COLUMNS = ["line", "id", "unit", "text", "role", "parent", "order", "start", "end"]
@@ -76,7 +77,7 @@ def split(
         text: Chinese or English, as a string, a list of lines or a `Path`.
         longest: The most words in a unit, where it can be cut so.
         sentences: Write each line's rewritten sentences to text and tables, in place of its units.
-        lines: Each line is exactly one sentence.
+        lines: Each line is exactly one sentence. Without it, the lines or paragraphs of one claim make one record.
         glossary: Terms that guide how words are segmented.
         columns: The column of a table that holds the text, by name or by number from 1.
         output: One or more files: JSON Lines, a table with a row a unit, or text with the units indented.
@@ -92,6 +93,8 @@ def split(
         raise InputError(f"Give --longest as {2 * MIN_UNIT_WORDS} words or more.")
     texts = open_source(text, encoding, columns, lines)
     texts.show_labels()
+    if not lines:
+        texts.regroup_paragraphs(join_claim_paragraphs)
     side_parser = SideParser(model, read_glossary(glossary, encoding), lines, vectors=False)
     stream = Stream(texts, side_parser, workers, progress)
     records = []

@@ -13,9 +13,7 @@ from hypotaxis.core.options import RunOptions
 
 
 def split(
-    file: Annotated[
-        Path, Argument(help="Text with a paragraph or a claim a line, docx and so on; - for standard input.")
-    ],
+    file: Annotated[Path, Argument(help="Text with a paragraph a line, docx and so on; - for standard input.")],
     output: Annotated[Files, output_option(".txt, .jsonl, .xlsx, .csv, .tsv or .parquet.")] = None,
     sentences: Annotated[bool, Option("--sentences", help="Rewrite each line as sentences that stand alone.")] = False,
     longest: Annotated[int, Option(help="The most words in a unit: 8 or more.")] = 25,

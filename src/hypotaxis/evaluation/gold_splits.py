@@ -1,7 +1,8 @@
-"""The places at which people split a sentence, as an editor's rewrite or a translation shows them."""
+"""The places at which people split a sentence, as an editor's rewrite, a translation or clause units show them."""
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from hypotaxis.core.arrays import Array, lengths
 from hypotaxis.core.segment import Side
 from hypotaxis.core.words import Words
 from hypotaxis.parsing.parser import Parser
+from hypotaxis.parsing.sentence_boundaries import sentence_spans
 
 MIN_KEPT_WORDS = 3  # that each half of a rewrite shares with the sentence
 MIN_KEPT_SHARE = 0.6  # of the sentence's words, that the rewrite keeps in order
@@ -74,6 +76,11 @@ def splits_from_rewrites(parser: Parser, lines: Sequence[str]) -> Iterator[GoldS
                 yield GoldSplit(side, [cut])
 
 
+def can_be_cut(text: str) -> bool:
+    """Tells whether a Chinese text is one sentence with a pause in it."""
+    return not _PAUSES.isdisjoint(text) and len(sentence_spans(text)) == 1
+
+
 def _cuts_of_translation(source: Side, translation: Side, links: Array) -> list[int] | None:
     pauses = np.array([token for token, form in enumerate(source.words[:-1]) if form in _PAUSES])
     if len(source.sentences) != 1 or not len(pauses) or len(links) < MIN_LINKS:
@@ -102,3 +109,15 @@ def splits_from_translations(
             cuts = _cuts_of_translation(source, translation, links)
             if cuts is not None:
                 yield GoldSplit(source, cuts)
+
+
+def splits_from_units(parser: Parser, sentences: Sequence[str], units: Sequence[str]) -> Iterator[GoldSplit]:
+    """Cuts a Chinese document's sentences at the pauses where a clause unit ends. Both have spaces between words."""
+    unit_ends = set(accumulate(len(unit.replace(" ", "")) for unit in units))
+    texts = [sentence.replace(" ", "") for sentence in sentences]
+    offsets = accumulate(map(len, texts), initial=0)
+    with_pauses = [(text, offset) for text, offset in zip(texts, offsets, strict=False) if _PAUSES & set(text)]
+    sides = parser.sides([text for text, _ in with_pauses], split=False)
+    for side, (text, offset) in zip(sides, with_pauses, strict=True):
+        ends = [end for end in range(1, len(text)) if text[end - 1] in _PAUSES and offset + end in unit_ends]
+        yield GoldSplit(side, Words.of([side]).starts.searchsorted(ends).tolist())

@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import regex
@@ -244,6 +246,13 @@ class Input:
         """Takes HTML tags and entities out of a file whose format has no markup of its own."""
         if self._has_markup and self.file and input_format(self.file).may_hold_html:
             self.reader = with_markup_hidden(self.reader)
+
+    def regroup(self, regroup: Callable[[Iterable[Row]], Iterator[Row]]) -> None:
+        """Makes its rows those that `regroup` gives for them, which are counted and not kept."""
+        rows = self.reader.rows
+        segment_count = self.segment_count
+        self.reader = replace(self.reader, rows=Reiterable(lambda: regroup(islice(rows, segment_count))))
+        self.row_count = self.segment_count = sum(1 for _ in self.reader.rows)
 
     def show_labels(self) -> None:
         """Puts each paragraph's automatic number before its text."""

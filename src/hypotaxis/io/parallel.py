@@ -3,7 +3,7 @@
 import hashlib
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
@@ -115,6 +115,13 @@ class ParallelText:
                 part.inputs[0].turn_to_one_direction()
         self._take_samples()
         return self
+
+    def regroup_paragraphs(self, regroup: Callable[[Iterable[Row]], Iterator[Row]]) -> None:
+        """Passes the rows of each source through `regroup`, if they are the lines or paragraphs of a lone text."""
+        for part in self.parts:
+            if len(self.names) == 1 and part.inputs[0].reader.unit in ("line", "paragraph"):
+                part.inputs[0].regroup(regroup)
+        self.count = sum(part.count for part in self.parts)
 
     def check_tokenized(self) -> None:
         """Refuses a text that is said to be cut into words, and is not."""

@@ -42,13 +42,13 @@ _CLOSERS = regex.compile(
 )
 _ENCLOSING_MARK = regex.compile(
     r"""
-      [“”"（）()《》〈〉【】\[\]〔〕‘]
+      [“”"（）()《》〈〉【】\[\]〔〕{}‘]
     | (?<!\w) ' (?=\p{Lu})                       # single marks, where they are no apostrophes
     | (?<=[\p{P}\p{Han}]) [’'] (?!\p{Latin})
     """,
     regex.VERBOSE,
 )
-_OPENER_OF = dict(zip("”’）)》〉】]〕", "“‘((《〈【[〔", strict=True))
+_OPENER_OF = dict(zip("”’）)》〉】]〕}", "“‘((《〈【[〔{", strict=True))
 _LIST_MARK = regex.compile(
     r"""
     (?: ^(?:图|表|步骤|Table|Figure|Step)? | (?<!\d)[:：] | [;；] )
@@ -73,7 +73,7 @@ _CHINESE_SPEAKER = regex.compile(
 _CHINESE_CONTINUATION = regex.compile(r"的(?!确)|这[句个一种样]|之类|等(?![到待])|是|和|与|或")
 
 
-class _Enclosure(NamedTuple):
+class Enclosure(NamedTuple):
     """A pair of brackets, title marks or quotation marks."""
 
     opening: int
@@ -91,7 +91,8 @@ def _curly_mark(text: str, position: int, within_quotation: bool) -> str:
     return "“" if opens else "”"
 
 
-def _enclosures(text: str) -> list[_Enclosure]:
+def find_enclosures(text: str) -> list[Enclosure]:
+    """Returns the pairs of marks in a normalised text, in the order in which they close. A stray mark is in none."""
     enclosures = []
     unclosed: dict[str, list[int]] = {opener: [] for opener in _OPENER_OF.values()}
     for match in _ENCLOSING_MARK.finditer(text):
@@ -101,7 +102,7 @@ def _enclosures(text: str) -> list[_Enclosure]:
         if mark in unclosed:
             unclosed[mark].append(match.start())
         elif openings := unclosed[_OPENER_OF[mark]]:
-            enclosures.append(_Enclosure(openings.pop(), match.start(), mark in "”’"))
+            enclosures.append(Enclosure(openings.pop(), match.start(), mark in "”’"))
     return enclosures
 
 
@@ -164,7 +165,7 @@ def _ends_sentence(text: str, start: int, stop: regex.Match[str], end: int, quot
     return ends_english_sentence(text, start, stop, end)
 
 
-def _outside_short_enclosures(ends: Sequence[int], enclosures: Sequence[_Enclosure]) -> list[int]:
+def _outside_short_enclosures(ends: Sequence[int], enclosures: Sequence[Enclosure]) -> list[int]:
     is_kept = [True] * len(ends)
     for opening, closing, is_quotation in enclosures:
         first = bisect_right(ends, opening)
@@ -180,7 +181,7 @@ def _inner_ends(text: str) -> list[int]:
     stops = list(_STOP.finditer(text))
     if not stops or not _LETTER_OR_DIGIT.search(text, stops[0].end()):
         return []
-    enclosures = _enclosures(text)
+    enclosures = find_enclosures(text)
     quotations = {closing: opening for opening, closing, is_quotation in enclosures if is_quotation}
     ends = []
     start = 0

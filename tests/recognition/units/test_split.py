@@ -2,7 +2,7 @@ from given_splits import given_split, trees_by_text
 
 from hypotaxis.core.segment import Side
 from hypotaxis.core.words import Words
-from hypotaxis.recognition.units.cut_model import end_log_odds
+from hypotaxis.recognition.units.cut_model import CERTAIN_LOG_ODDS, end_log_odds
 from hypotaxis.recognition.units.cuts import Cuts
 
 BRIDGE = "The bridge was designed by a local engineer and completed in the spring of 1932."
@@ -56,3 +56,14 @@ def test_a_long_list_is_cut_between_its_items():
         "green rugs, blue lamps, blue rugs and old clocks.",
     ]
     assert split.units[1].role == "item"
+
+
+def test_a_long_bracket_is_not_cut():
+    aside = "(red ones, green ones, blue ones, old ones and new ones)"
+    split = given_split(f"The shop sells chairs {aside} to the schools of the town.", max_words=8)
+    assert texts_of(split) == ["The shop sells chairs", aside, "to the schools of the town."]
+
+
+def test_a_sentence_ends_where_a_chinese_quotation_resumes():
+    cuts = cuts_of("“我对结果满意，”她说，“大家都尽了力。”")
+    assert cuts.words.forms[end_log_odds(cuts) == CERTAIN_LOG_ODDS].tolist() == ["大家"]

@@ -36,6 +36,20 @@ REWRITINGS = {
         "公司今年在欧洲新建了两座大型工厂。",
         "同时公司加大了对电池技术的研发投入。",
     ],
+    "县政府去年修了三条公路，|并在河上建了桥。": ["县政府去年修了三条公路。", "县政府在河上建了桥。"],
+    "县政府去年修了三条公路，|村民的收入明显提高了。": ["县政府去年修了三条公路。", "村民的收入明显提高了。"],
+    "The form must be signed by both parents |and contain the full name of the child.": [
+        "The form must be signed by both parents.",
+        "The form must contain the full name of the child.",
+    ],
+    "The storm hit the coast on Sunday night, |causing floods in three small towns.": [
+        "The storm hit the coast on Sunday night.",
+        "This caused floods in three small towns.",
+    ],
+    "The prices were raised to this year’s level |and “rounded” to the nearest whole pound.": [
+        "The prices were raised to this year’s level.",
+        "The prices were “rounded” to the nearest whole pound.",
+    ],
 }
 
 
@@ -59,10 +73,17 @@ def test_units_become_sentences(text, sentences):
         "“Although the river had flooded twice that year, |the farmers planted rice in the lower fields.”",
         "The curator said the two vases were the finest in the whole collection |and deserved a room of their own.",
         "The firm has lost a third of its customers in the north, |a new survey suggests, |as its rivals cut prices.",
-        "不过，由于仓库里存放的都是容易受潮的纸箱，|每到雨季，工人们得把它们搬到楼上去。",
+        "不过，由于仓库里存放的都是容易受潮的纸箱，|每到雨季，工人们搬到楼上去。",
         "这家工厂生产的零件平均合格率是百分之九十，|也就是每十个零件中有一个需要返工。",
         "如果温度超过设定的阈值，控制器就关闭第一阀门，|水泵停止运转，报警器发出警报。",
         "专家担心房价明年会大幅下跌，银行将出现大量坏账，|经济将陷入衰退。",
+        "你每天晚上不吃这种药，|你的病就会加重。",
+        "我昨天在市场上买了一条鱼，|闻起来有一股很难闻的味道。",
+        "The truth is that the old bridge was badly designed from the start "
+        "|and was never repaired by the city council.",
+        "The point is that regular exercise can improve your sleep at night "
+        "|and can also reduce your risk of heart disease.",
+        "Three firms in the north closed their plants last year |and moved their offices to the capital.",
     ],
 )
 def test_what_would_mean_something_else_is_not_rewritten(text):

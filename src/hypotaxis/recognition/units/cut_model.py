@@ -18,6 +18,7 @@ from hypotaxis.recognition.units.cuts import Cuts
 WEIGHTS = SHIPPED / "cuts.safetensors"
 HASH_BITS = 17
 UNSCORED_LOG_ODDS = -12.0
+CERTAIN_LOG_ODDS = 4.0
 
 _LENGTH_BINS = [2, 4, 7, 11, 16, 24, 36]  # words
 _MAX_COUNT = 4  # greater counts and depths are not told apart
@@ -29,11 +30,6 @@ _FIBONACCI_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 divided by the go
 @lru_cache(1 << 16)
 def _text_code(text: str) -> int:
     return crc32(text.encode(errors="replace"))
-
-
-@lru_cache(1 << 10)
-def _nesting_change(gap: str) -> int:
-    return sum(map(gap.count, "([（“《")) - sum(map(gap.count, ")]）”》"))
 
 
 def _running_count(mask: Array) -> Array:
@@ -97,7 +93,7 @@ class _Features:
             np.digitize(cut - self.sentence_start, _LENGTH_BINS),
             np.digitize(self.sentence_stop - cut, _LENGTH_BINS),
             self._in_stretches(self.subjects_before) + 4 * self._in_stretches(self.predicates_before),
-            self._nesting_and_tense(),
+            self._quotation_and_tense(),
             self.functions[governor] + 256 * (words.heads[governor] < 0),
         ]
 
@@ -132,6 +128,51 @@ class _Features:
             np.where(self.right_stop < self.sentence_stop, next_pause, 0),
         ]
 
+    def of_chains(self) -> list[Array]:
+        """Returns the features that tell how the stretches on both sides stand in a chain of clauses."""
+        words = self.cuts.words
+        trees = self.cuts.trees
+        clauses = words.constructions.clauses
+        link = self.opened_phrase
+        link_kind = clauses.later_links[link] + 2 * clauses.main[link]
+        link_kind += 4 * words.constructions.patterns.dropped_subject[link]
+        _, subtree_stops = words.extents
+        connectives = words.related("cc", "mark") | (words.related("advmod") & words.tagged("ADV"))
+        left_connective, right_connective = self._first_in_stretches(connectives, self.forms)
+        left_subject, right_subject = self._first_in_stretches(trees.subjects, self.forms)
+        left_subject_tag, right_subject_tag = self._first_in_stretches(trees.subjects, words.upos)
+        main_clauses_before = _running_count(clauses.main & clauses.predicates)
+        levels = clauses.levels.clip(max=_MAX_COUNT)
+        word_after_stretch = self.forms[np.minimum(self.right_stop, len(words) - 1)]
+        return [
+            link_kind,
+            link_kind * 32 + right_subject_tag,
+            link_kind * 1024 + left_subject_tag * 32 + right_subject_tag,
+            link_kind * 8 + np.digitize(subtree_stops[link] - self.positions, _LENGTH_BINS),
+            link_kind * 64 + self._counts_in_sentence(main_clauses_before),
+            left_connective,
+            right_connective,
+            left_connective * 8 + link_kind,
+            right_connective * 8 + link_kind,
+            *self._first_in_stretches(words.related("aux", "discourse", "cop"), self.forms),
+            left_subject,
+            right_subject,
+            (left_subject == right_subject) + 2 * (right_subject > 0),
+            self._in_stretches(main_clauses_before),
+            self._in_stretches(_running_count(clauses.subordinate["adverbial_clause"])),
+            levels[self.left_head] * 8 + levels[self.right_head],
+            np.where(self.right_stop < self.sentence_stop, word_after_stretch, 0),
+            self.forms[np.maximum(self.right_head - 1, self.positions)],
+        ]
+
+    def _first_in_stretches(self, mask: Array, values: Array) -> tuple[Array, Array]:
+        """Returns the value of the first chosen word in the stretch on each side of the cut, or 0 if it has none."""
+        chosen = np.append(np.flatnonzero(mask), len(mask))
+        padded = np.append(values, 0)
+        left = chosen[chosen.searchsorted(self.left_start)]
+        right = chosen[chosen.searchsorted(self.positions)]
+        return padded[left] * (left < self.positions), padded[right] * (right < self.right_stop)
+
     def _in_stretches(self, running_count: Array) -> Array:
         """Packs whether the stretch on each side of the cut has a counted word."""
         on_left = running_count[self.positions] > running_count[self.left_start]
@@ -144,14 +185,12 @@ class _Features:
         after = running_count[self.sentence_stop] - running_count[self.positions + 1]
         return before.clip(max=_MAX_COUNT) * 8 + after.clip(max=_MAX_COUNT)
 
-    def _nesting_and_tense(self) -> Array:
-        """Packs whether the cut is within brackets or quotation marks, and whether each side has a finite verb."""
-        nesting = np.fromiter(map(_nesting_change, self.cuts.gaps), np.int64).cumsum()
+    def _quotation_and_tense(self) -> Array:
+        """Packs whether the cut is within a quotation, and whether each side has a finite verb."""
         verbs_before = _running_count(self.cuts.trees.finite | self.cuts.words.related("cop", "aux"))
-        is_nested = nesting[self.positions] > nesting[self.sentence_start]
         verb_on_left = verbs_before[self.positions] > verbs_before[self.sentence_start]
         verb_on_right = verbs_before[self.sentence_stop] > verbs_before[self.positions]
-        return is_nested + 2 * verb_on_left + 4 * verb_on_right
+        return self.cuts.quoted[self.positions] + 2 * verb_on_left + 4 * verb_on_right
 
 
 def hashed_features(cuts: Cuts, positions: Array) -> Array:
@@ -159,7 +198,7 @@ def hashed_features(cuts: Cuts, positions: Array) -> Array:
     features = _Features(cuts, positions)
     paired = features.paired()
     pairs = [first * _PAIR_MULTIPLIER + second for first, second in combinations(paired, 2)]
-    values = np.column_stack([*paired, *features.unpaired(), *pairs])
+    values = np.column_stack([*paired, *features.unpaired(), *features.of_chains(), *pairs])
     keys = values * _VALUE_MULTIPLIER + np.arange(values.shape[1]) * 2 + cuts.words.chinese[positions, None]
     return (keys.astype(np.uint64) * _FIBONACCI_MULTIPLIER >> np.uint64(64 - HASH_BITS)).astype(np.intp)
 
@@ -176,7 +215,16 @@ def end_log_odds(cuts: Cuts) -> Array:
     positions = scored_positions(cuts)
     if len(positions):
         log_odds[positions] = _weights()[hashed_features(cuts, positions)].sum(axis=1)
+        log_odds[positions[_resumes_quotation(cuts)[positions]]] = CERTAIN_LOG_ODDS
     return log_odds
+
+
+def _resumes_quotation(cuts: Cuts) -> Array:
+    """Selects B in the Chinese “A，”他说，“B”. English ends a sentence there, and our training text has few."""
+    in_quotation = cuts.quoted | np.append(cuts.quoted[1:], False)  # the words, where `quoted` has the gaps
+    sentence_starts = cuts.words.firsts[cuts.trees.opening.cumsum() - 1]
+    opens_quotation = in_quotation & ~np.roll(in_quotation, 1)
+    return cuts.words.chinese & opens_quotation & in_quotation[sentence_starts]
 
 
 @cache

@@ -1,9 +1,9 @@
 """A sentence's units: stretches that give back all its characters, each with its role, its parent and its order."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 import regex
@@ -15,14 +15,14 @@ from hypotaxis.core.segment import Side
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.core.words import Words
 from hypotaxis.recognition.units.claims import ClaimPart, claim_parts
-from hypotaxis.recognition.units.cut_model import end_log_odds
+from hypotaxis.recognition.units.cut_model import CERTAIN_LOG_ODDS, end_log_odds
 from hypotaxis.recognition.units.cuts import Cuts
 from hypotaxis.recognition.units.roles import CUT_PREFERENCE, FRONTED_ROLES, phrase_roles
 
 MAX_UNIT_WORDS = 25  # by default
 MIN_UNIT_WORDS = 4
 MIN_COMPOUND_WORDS = 12  # a shorter sentence is not taken for several
-END_THRESHOLDS = {"en": -0.8, "zh": -1.2}  # the log odds above which a sentence ends at a cut
+END_THRESHOLDS = {"en": -0.8, "zh": -1.6}  # the log odds above which a sentence ends at a cut
 
 # A unit that is still too long is cut where the sum of these and of CUT_PREFERENCE is highest. They are set by hand.
 _LOG_ODDS_WEIGHT = 0.25
@@ -34,7 +34,8 @@ _MAX_PENALIZED_ARCS = 6
 _BALANCE_WEIGHT = 6
 
 _GAPS_WITHIN_VALUES = frozenset(["", ":", ": ", "：", "：<", "～", "~", "-", "－"])  # as in `1：2` or `3-5`
-_OPENING_MARKS = regex.compile(r"""(?:[(\[（【“‘《「『]|(?<=\s)["'])\S*$""")
+_CHINESE_STOP = regex.compile("[。！？]")
+_OPENING_MARKS = regex.compile(r"""(?:[(\[{<（【〔“‘《〈「『]|(?<=\s)["'])\S*$""")
 
 
 @dataclass(slots=True)
@@ -102,11 +103,15 @@ class _Splitter:
         self.starts: list[int] = cuts.starts.tolist()
         self.heads: list[int] = cuts.words.heads.tolist()
         self.ranks: list[int] = (2 * cuts.words.depths - cuts.trees.predicates).tolist()  # at one depth, verbs lead
+        verbs = cuts.trees.predicates & ~cuts.words.related("acl")  # but those that modify a noun
+        self.verbs: list[bool] = verbs.tolist()
+        self.clause_starts = _starts_with_subject(cuts, verbs)
 
         candidates = cuts.candidates
         is_figure = cuts.words.tagged("NUM", "SYM")[candidates]
         candidates = candidates[~(is_figure & is_in(cuts.gaps[candidates], _GAPS_WITHIN_VALUES))]
         log_odds = end_log_odds(cuts)[candidates]
+        log_odds[_plain_ends(cuts, candidates)] = CERTAIN_LOG_ODDS
         self.candidates: list[int] = candidates.tolist()
         self.log_odds: list[float] = log_odds.tolist()
         self.scores: list[float] = self._score(candidates, log_odds).tolist()
@@ -123,13 +128,17 @@ class _Splitter:
         return scores + _SEMICOLON_BONUS * has_semicolon
 
     def split(self, sentence: Sentence, first: int, stop: int) -> Split:
-        parts = {first + word: part for word, part in claim_parts(sentence.text, self.starts[first:stop]).items()}
+        clause_starts = set(compress(self.starts[first:stop], self.clause_starts[first:stop]))
+        parts_by_word = claim_parts(sentence.text, self.starts[first:stop], clause_starts)
+        parts = {first + word: part for word, part in parts_by_word.items()}
+        is_chinese_claim = bool(parts) and sentence.language == "zh"
+        find_candidates = self._candidates_at_pauses if is_chinese_claim else self._inner_candidates
         sentence_starts = [] if parts else self._sentence_starts(first, stop, sentence.language)
         edges = [*(parts or sentence_starts), stop]
-        edges += [cut for span in pairwise(edges) for cut in self._shorten(*span)]
+        edges += [cut for span in pairwise(edges) for cut in self._shorten(*span, find_candidates)]
         split = Split(self.cuts, sentence, self._units(sentence, sorted(edges), sentence_starts))
         if parts:
-            _nest_claim(split.units, parts)
+            _nest_claim(split.units, parts, follows_tree=not is_chinese_claim)
         else:
             _set_natural_order(split)
         return split
@@ -138,6 +147,14 @@ class _Splitter:
         """Returns the indices of the candidates that leave enough of these words on both sides."""
         low = bisect_left(self.candidates, first + MIN_UNIT_WORDS)
         return range(low, bisect_right(self.candidates, stop - MIN_UNIT_WORDS))
+
+    def _candidates_at_pauses(self, first: int, stop: int) -> list[int]:
+        """Returns those at commas, or else those between the items of a list that follows its verb."""
+        gaps = {index: self.cuts.gaps[self.candidates[index]] for index in self._inner_candidates(first, stop)}
+        if at_commas := [index for index, gap in gaps.items() if "，" in gap or "," in gap]:
+            return at_commas
+        last_verb = max(compress(range(first, stop), self.verbs[first:stop]), default=first)
+        return [index for index, gap in gaps.items() if "、" in gap and last_verb < self.candidates[index]]
 
     def _sentence_starts(self, first: int, stop: int, language: Language) -> list[int]:
         """Returns the first word and the likely cuts, in order. Of two that are too near, the likelier stays."""
@@ -152,12 +169,12 @@ class _Splitter:
                 starts.append(cut)
         return sorted(starts)
 
-    def _shorten(self, first: int, stop: int) -> Iterator[int]:
+    def _shorten(self, first: int, stop: int, find_candidates: Callable[[int, int], Sequence[int]]) -> Iterator[int]:
         """Yields the best cut, again and again, until every piece is short enough or has none."""
         pieces = [(first, stop)]
         while pieces:
             first, stop = pieces.pop()
-            if stop - first > self.max_words and (indices := self._inner_candidates(first, stop)):
+            if stop - first > self.max_words and (indices := find_candidates(first, stop)):
                 _, cut = max((self._balanced_score(index, first, stop), self.candidates[index]) for index in indices)
                 yield cut
                 pieces += [(first, cut), (cut, stop)]
@@ -190,8 +207,37 @@ class _Splitter:
         return self.starts[cut] - len(marks[0]) if marks else self.starts[cut]
 
 
-def _nest_claim(units: Sequence[Unit], parts: Mapping[int, ClaimPart]) -> None:
-    """The units of one part hang from its first. The order of a claim is binding, so it is kept."""
+def _plain_ends(cuts: Cuts, candidates: Array) -> Array:
+    """Selects the cuts that need no model.
+
+    They follow a stop in a Chinese quotation, which is parsed whole, or open a main English clause with its subject.
+    """
+    words = cuts.words
+    clauses = words.constructions.clauses
+    follows_stop = np.fromiter((bool(_CHINESE_STOP.search(gap)) for gap in cuts.gaps[candidates]), bool)
+    is_independent = ~words.chinese & clauses.coordinate & clauses.main & cuts.trees.has(cuts.trees.subjects)
+    opens_independent = words.related("cc") & is_independent[cuts.opened_phrases]
+    return follows_stop | opens_independent[candidates]
+
+
+def _starts_with_subject(cuts: Cuts, verbs: Array) -> list[bool]:
+    """Tells for each word whether it is a Chinese noun that opens a clause.
+
+    A claim is too long for its whole tree to be right, so only the words up to the next comma are asked.
+    """
+    words = cuts.words
+    is_in_list = np.fromiter(("、" in gap for gap in cuts.gaps), bool)
+    opens_stretch = cuts.trees.opening | (cuts.pauses & ~is_in_list)
+    stretch = opens_stretch.cumsum()
+    has_verb = np.bincount(stretch, verbs)[stretch] > 0
+    return (words.chinese & opens_stretch & has_verb & words.tagged("NOUN", "PROPN", "X")).tolist()
+
+
+def _nest_claim(units: Sequence[Unit], parts: Mapping[int, ClaimPart], follows_tree: bool) -> None:
+    """The units of one part hang from its first, or with `follows_tree` from any earlier one that holds their head.
+
+    The order of a claim is binding, so it is kept.
+    """
     open_parts: list[int] = []  # the first unit of the latest part at each depth
     for index, unit in enumerate(units):
         unit.order = index
@@ -200,7 +246,7 @@ def _nest_claim(units: Sequence[Unit], parts: Mapping[int, ClaimPart]) -> None:
             unit.role = part.role
             unit.parent = open_parts[-1] if open_parts else None
             open_parts.append(index)
-        elif unit.parent is None or not open_parts[-1] <= unit.parent < index:
+        elif not follows_tree or unit.parent is None or not open_parts[-1] <= unit.parent < index:
             unit.role = "continuation"
             unit.parent = open_parts[-1]
 

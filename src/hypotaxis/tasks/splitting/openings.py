@@ -1,6 +1,6 @@
 """What the rules of both languages need to tell whether a unit can open a sentence. In doubt, it opens none."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 import regex
@@ -9,10 +9,11 @@ from hypotaxis.core.words import UPOS
 from hypotaxis.recognition.units.split import Split, Unit
 
 _NOUN_MODIFIERS = "det", "amod", "compound", "flat", "nummod", "nmod:poss", "nmod:desc", "clf"
-_BRACKET_PAIRS = "()", "（）", "“”", "《》", "[]", "「」"
+_BRACKET_PAIRS = "()", "（）", "《》", "[]", "「」"
 _CONDITION = regex.compile(
-    r"""\b (?: if | unless | when(?:ever)? | once | provided | until | in[ ]case ) \b
-      | 如果 | ^如 | 假如 | 若 | 要是 | 只要 | 只有 | 除非 | 一旦 | 万一 | 当.*时""",
+    r"""\b (?: if | unless | when(?:ever)? | once | provided | until | in[ ]case | in[ ]the[ ]event
+             | suppose | assuming | failing[ ]that | otherwise | in[ ](?:that|this|which)[ ]case ) \b
+      | ^(?:where|without)\b | 如果 | ^如 | 假如 | 若 | 要是 | 只要 | 只有 | 除非 | 一旦 | 万一 | 当.*时""",
     regex.IGNORECASE | regex.VERBOSE,
 )
 _HEDGE = regex.compile(
@@ -20,6 +21,7 @@ _HEDGE = regex.compile(
              | perhaps | maybe | according ) \b
       | embodiment
       | 担心 | 认为 | 觉得 | 以为 | 怀疑 | 希望 | 预计 | 可能 | 也许 | 或许
+      | 呼吁 | 号召 | 敦促 | 倡[导议] | 鼓励 | 要求 | 建议
       | 据 | 称 | 说 | 表示 | 告诉 | 指出 | [：:]    # reported speech""",
     regex.IGNORECASE | regex.VERBOSE,
 )
@@ -41,8 +43,8 @@ def is_conditional(split: Split, unit: Unit) -> bool:
 
 
 def is_balanced(text: str) -> bool:
-    """Tells whether no quotation or bracket is open at the end of a text."""
-    if text.count('"') % 2:
+    """Tells whether no quotation or bracket is open at the end of a text. A stray `)` may end a list's mark."""
+    if text.count('"') % 2 or text.count("“") != text.count("”"):
         return False
     return all(text.count(pair[0]) <= text.count(pair[1]) for pair in _BRACKET_PAIRS)
 
@@ -85,6 +87,10 @@ class SplitTree:
 
     def dependents(self, word: int, *relations: str) -> list[int]:
         return [child for child in self.children.get(word, ()) if self.trees.relations[child] in relations]
+
+    def has_form(self, word: int, forms: Iterable[str]) -> bool:
+        """Tells whether the word or one of its dependents has one of these forms."""
+        return not {self.trees.forms[other] for other in (word, *self.children.get(word, ()))}.isdisjoint(forms)
 
     def noun_phrase(self, noun: int, *further_relations: str) -> tuple[int, int]:
         """Returns the first and the last word of a noun with its modifiers, but without its clauses."""

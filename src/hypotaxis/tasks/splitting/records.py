@@ -1,7 +1,7 @@
 """What `split` gives for a line: its units and its rewritten sentences."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import TypedDict
 
 from hypotaxis.core.language import Language
@@ -10,6 +10,7 @@ from hypotaxis.core.segment import Side
 from hypotaxis.io.reader import Row
 from hypotaxis.recognition.units.split import Split, split_sentences
 from hypotaxis.tasks.splitting.rewriting import standalone
+from hypotaxis.tasks.splitting.whole_claims import join_claim_sentences
 
 _INDENT = "    "
 _LEVEL_ROLES = "coordinate", "item"  # these stand level with their parents
@@ -22,7 +23,10 @@ class SplitUnit(UnitRecord):
 
 
 class SplitRecord(TypedDict):
-    """A line or segment. Its `units` give back its `text`, and each of its `sentences` stands alone."""
+    """A line, a segment, or all the paragraphs of a claim.
+
+    Its `units` give back its `text`, and each of its `sentences` stands alone.
+    """
 
     line: int
     id: str
@@ -34,10 +38,11 @@ class SplitRecord(TypedDict):
 
 
 def split_records(max_words: int, rows: Sequence[Row], sides: Sequence[Side]) -> list[SplitRecord]:
-    all_splits = split_sentences([sentence for side in sides for sentence in side.sentences], max_words)
+    sentences_by_side = list(map(join_claim_sentences, sides))
+    all_splits = split_sentences(list(chain.from_iterable(sentences_by_side)), max_words)
     records = []
-    for row, side in zip(rows, sides, strict=True):
-        splits = [next(all_splits) for _ in side.sentences]
+    for row, side, sentences in zip(rows, sides, sentences_by_side, strict=True):
+        splits = [next(all_splits) for _ in sentences]
         record = SplitRecord(
             line=row.line,
             id=row.id,

@@ -15,7 +15,7 @@ _PAUSES = " \t\n,;:，；：、—–-"
 _QUESTION_END = regex.compile(r"[?？]\W*$")
 _PUNCTUATED_END = regex.compile(r"[.!。！…]\W*$|[:：;；,，]$")
 _COMMA_BEFORE_QUOTE = regex.compile(r',(["”’])$')
-_LOWER_CASE_INITIAL = regex.compile(r"^(\W*)(\p{Ll})(?!\w*\p{Lu})")  # not that of iPhone or mRNA
+_LOWER_CASE_INITIAL = regex.compile(r"^(\W*)(?=\p{Latin})(\p{Ll})(?!\w*\p{Lu})")  # not of iPhone, mRNA or α
 
 
 def standalone(split: Split) -> list[str]:
@@ -41,8 +41,9 @@ def standalone(split: Split) -> list[str]:
 def _join_units(split: Split, members: Sequence[int], opening: Opening | None) -> str:
     """Where a unit has been lifted out, the pause before it goes too."""
     first = split.units[members[0]]
-    start = split.cuts.starts[opening.first_word] if opening and opening.first_word > first.first else first.start
-    text = split.sentence.text[start : first.end]
+    text = split.text(first)
+    if opening and opening.first_word > first.first:
+        text = split.sentence.text[split.cuts.ends[opening.first_word - 1] : first.end].lstrip(_PAUSES)
     for previous, index in pairwise(members):
         if index != previous + 1:
             text = text.rstrip(_PAUSES) + " "

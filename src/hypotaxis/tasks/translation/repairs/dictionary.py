@@ -10,7 +10,7 @@ from hypotaxis.core.word_frequency import zipf
 from hypotaxis.parsing.inflection import inflected
 from hypotaxis.pipeline.loading import Model
 
-NOUN_TAGS = "NOUN", "PROPN", "PART"
+NOUN_TAGS = "NOUN", "PROPN"
 _MIN_KNOWN_ZIPF = 3.0  # once in a million words
 
 
