@@ -80,8 +80,9 @@ def api_page() -> Iterator[str]:
     names = sorted((name for name in hypotaxis.__all__ if not name.startswith("_")), key=str.swapcase)
     yield f"# Python reference\n\n{_NOTICE}"
     yield "These are all the public names of `hypotaxis`. [Commands](commands.md) has examples. A file is given as a"
-    yield "`Path`; a string is always text, a list holds its lines, and a DataFrame is a [table](files.md#input). Records and summaries are plain dicts, whose"
-    yield "keys are declared in [`core/records.py`](../src/hypotaxis/core/records.py) and"
+    yield "`Path`; a string is always text, a list holds its lines, and a DataFrame is a [table](files.md#input)."
+    yield "Records and summaries are plain dicts, whose keys are declared in"
+    yield "[`core/records.py`](../src/hypotaxis/core/records.py) and"
     yield "[`results/summary.py`](../src/hypotaxis/results/summary.py).\n"
     yield ", ".join(f"[`{name}`](#{name.lower()})" for name in names)
     yield f"\n## Options\n\n{_documentation(Options)}"
