@@ -17,7 +17,7 @@ import numpy as np
 import openpyxl
 import pytest
 import regex
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 from reading import PAIRS, SAMPLES, sample
 
@@ -259,15 +259,19 @@ def test_any_text_is_parsed_whole_into_trees_and_split_without_loss(text):
 @given(st.lists(st.tuples(ANY_TEXT, ANY_TEXT, ANY_TEXT), min_size=1, max_size=3), st.booleans())
 def test_any_texts_are_analysed_saved_and_opened_again(write, rows, documents):
     source, translation, reference = map(list, zip(*rows, strict=True))
-    with ignoring_warnings():
-        result = hypotaxis.analyze(
-            source,
-            translation,
-            reference=[reference],
-            measures="all",
-            documents=documents,
-            glossary={"学生": "rain"},
-            output=["r.jsonl", "r.html", "r.csv", "r.xlsx", "r.tmx", "r.parquet"],
-        )
+    try:
+        with ignoring_warnings():
+            result = hypotaxis.analyze(
+                source,
+                translation,
+                reference=[reference],
+                measures="all",
+                documents=documents,
+                glossary={"学生": "rain"},
+                output=["r.jsonl", "r.html", "r.csv", "r.xlsx", "r.tmx", "r.parquet"],
+            )
+    except hypotaxis.InputError as error:
+        assume("both directions" not in str(error))  # references must be in one language
+        raise
     json.dumps([result.summary, result.segments], allow_nan=False)
     assert not result.segments or hypotaxis.report(Path("r.parquet")) == result

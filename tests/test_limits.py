@@ -87,7 +87,7 @@ CASES = {
     "line": (lambda: file("a.txt", "门" * 20_000_000), "100,000 characters"),
     "unit": (lambda: file("a.tmx", TMX.format("门" * 10_000_000)), "100,000 characters"),
     "term": (
-        lambda: file("a.csv", f"{'门' * 90_000},door\n灯,light\n", ["parse", "a.csv", "--glossary"]),
+        lambda: file("a.csv", f"{'门' * 90_000},door\n灯,light\n", [*file("a.txt", "灯", ["parse"]), "--glossary"]),
         "200 characters",
     ),
     "long condition": (lambda: selection("depth > 1 or " * 5_000), "2,000 characters"),

@@ -72,14 +72,14 @@ def test_what_is_left_out_is_said(trained):
 
 
 def test_tables_and_the_page_keep_text_as_text(run, write, visit):
-    write("texts/=a.txt", "=1+1 </script><b>is</b> a notoriously cumbersome formula.")
+    write("texts/=a.txt", "=1+1 </script><b>is a notoriously cumbersome formula.")
     write("texts/b.txt", "他是我的好朋友。我们都很喜欢他。", "gb18030")
     assert run("grade", "texts", "-o", "g.csv", "-o", "g.jsonl", "-o", "g.html", "-o", "g.xlsx").code == 0
     english, chinese = csv.DictReader(Path("g.csv").read_text("utf-8-sig").splitlines())
     assert english["hardest_sentences"].startswith("'=1+1")
     assert chinese["level"].startswith("HSK")
     assert json.loads(Path("g.jsonl").read_text().splitlines()[0])["score"] == float(english["score"])
-    assert "</script><b>is</b>" in visit("g.html").inner_text("main")
+    assert "</script><b>is" in visit("g.html").inner_text("main")
     assert run("grade", "texts/b.txt").out.startswith("file\tline\tid\tlanguage\tlevel\tscore")
 
 

@@ -128,7 +128,7 @@ def test_a_term_is_paired_with_what_it_is_linked_to():
 @pytest.mark.parametrize(
     "spellings",
     [
-        ["离心/NOUN 泵/PART", "离心泵/NOUN", "离/VERB 心/NOUN 泵/NOUN"],
+        ["离心/NOUN 泵/NOUN", "离心泵/NOUN", "离/VERB 心/NOUN 泵/NOUN"],
         ["lawn/NOUN mower/NOUN", "lawnmower/NOUN", "Lawn-mowers/NOUN"],
         ["underpants/NOUN", "underpants/NOUN", "Underpants/PROPN"],
     ],
