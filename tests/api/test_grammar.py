@@ -33,6 +33,11 @@ def test_a_prepositional_phrase_is_no_clause(row):
     assert CLAUSES.isdisjoint(labels)
 
 
+def test_a_classifier_lowers_no_coverage():
+    (segment,) = hypotaxis.analyze("他买了三本书。", "He bought three books.").segments
+    assert segment["translations"][0]["change"]["coverage"] == 1
+
+
 def test_a_chain_of_three_has_three_links():
     labels, became = analysed(11)
     assert labels.count("clause_chain") == [kind for kind, _ in became].count("clause_chain") == 3

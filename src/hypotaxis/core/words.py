@@ -141,8 +141,8 @@ class Words:
 
     @cached_property
     def content(self) -> Array:
-        """The mask of content words."""
-        return self.tagged("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM")
+        """The mask of content words. A classifier is tagged as a noun, but English has nothing for it."""
+        return self.tagged("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM") & ~self.related("clf")
 
     @cached_property
     def is_function_word(self) -> Array:

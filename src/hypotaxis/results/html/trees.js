@@ -81,7 +81,8 @@ function drawArcs(svg, tree, middles, baseline, direction) {
 // Returns the words' elements. `linkedWords` is null where there is no other tree to be linked to.
 function drawWords(svg, side, middles, baseline, linkedWords) {
   return side.words.map((form, word) => {
-    const lacksLink = linkedWords && !linkedWords.has(word) && CONTENT_TAGS.includes(side.upos[word]);
+    const isContent = CONTENT_TAGS.includes(side.upos[word]) && side.relations[word] !== "clf";
+    const lacksLink = linkedWords && !linkedWords.has(word) && isContent;
     const text = addShape(svg, "text", { class: lacksLink ? "word alone" : "word", x: middles[word], y: baseline }, form);
     addShape(text, "title", {}, `${side.upos[word]}, ${side.relations[word]}`);
     return text;
