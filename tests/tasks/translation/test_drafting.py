@@ -263,3 +263,14 @@ def test_a_draft_into_chinese_gets_full_width_marks():
 )
 def test_no_edit_takes_half_of_a_rendering_or_a_word_of_another_class(source, answer, glossary):
     assert repair_drafts({source: answer}, "en", load_model(), read_glossary(glossary))[source].text == answer
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "glossary"),
+    [
+        ("风扇位于内侧。", "The fan is on the side.", {"内侧": "inner side"}),
+        ("他清洗了前端。", "He washed the front.", {"前端": "front end"}),
+    ],
+)
+def test_no_edit_adds_words_to_a_single_word(source, answer, glossary):
+    assert repair_drafts({source: answer}, "en", load_model(), read_glossary(glossary))[source].text == answer

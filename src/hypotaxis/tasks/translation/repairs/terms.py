@@ -95,6 +95,7 @@ def _replace_synonym(aligned: AlignedDraft, match: TermMatch, term: str) -> Edit
         and _is_whole_rendering(aligned, source_words, run, term)
         and not _says_more(draft, run, term)
         and not _repeats_neighbour(draft, run, term)
+        and not _adds_words(draft, run, term)
         and _has_certain_sense(source, source_words, draft.text[start:end], term)
         and _has_same_polarity(Polarity(source.text), match, Polarity(draft.text), (start, end))
     )
@@ -192,6 +193,17 @@ def _repeats_neighbour(draft: WordColumns, run: Array, term: str) -> bool:
     """Tells whether the term says what a word beside the run says already."""
     neighbours = [word for word in (run[0] - 1, run[-1] + 1) if 0 <= word < len(draft)]
     return any(draft.upos[word] in _CONTENT_TAGS and _is_part_of(draft.form(word), term) for word in neighbours)
+
+
+def _adds_words(draft: WordColumns, run: Array, term: str) -> bool:
+    """Tells whether an English term would say more than the run, as *inner side* does for *side*.
+
+    A link to such a run is often a stray one, from a term that the draft has elsewhere or lacks.
+    """
+    words = [draft.form(word) for word in run.tolist() if draft.form(word) != "-"]
+    if draft.side.language != "en" or len(_WORD.findall(term)) <= len(words):
+        return False
+    return len(words) == 1 or all(_is_part_of(word, term) for word in words)
 
 
 def _has_certain_sense(source: WordColumns, words: Array, replaced: str, term: str) -> bool:
