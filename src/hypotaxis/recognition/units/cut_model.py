@@ -6,12 +6,12 @@ packs them by multiplying and adding. Any change to the features or to their ord
 
 from functools import cache, lru_cache
 from itertools import combinations
-from zlib import crc32
 
 import numpy as np
 from safetensors.numpy import load_file
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.core.hashing import stable_hash
 from hypotaxis.core.shipped import SHIPPED
 from hypotaxis.recognition.units.cuts import Cuts
 
@@ -27,9 +27,7 @@ _VALUE_MULTIPLIER = 257  # leaves room for the feature's number and the language
 _FIBONACCI_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 divided by the golden ratio
 
 
-@lru_cache(1 << 16)
-def _text_code(text: str) -> int:
-    return crc32(text.encode(errors="replace"))
+_text_code = lru_cache(1 << 16)(stable_hash)
 
 
 def _running_count(mask: Array) -> Array:
