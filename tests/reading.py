@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import openpyxl
+
 from hypotaxis.pipeline.reading import open_texts
 
 PAIRS = [["门开了。", "The door opened."], ["灯灭了。", "The light went out."]]  # what every sample holds
@@ -18,6 +20,17 @@ def read_rows(source, *translations, **options):
 
 def tsv(table):
     return "".join("\t".join(cells) + "\n" for cells in table)
+
+
+def workbook(name, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for cells in rows:
+            sheet.append(cells)
+    book.save(name)
+    return Path(name)
 
 
 LAYOUTS = Path(__file__).parent / "io" / "layout" / "samples"

@@ -1,11 +1,10 @@
 import json
 from pathlib import Path
 
-import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from reading import FOUR_PAIRS, LAYOUTS, read_rows, tsv
+from reading import FOUR_PAIRS, LAYOUTS, read_rows, tsv, workbook
 
 from hypotaxis import InputError
 from hypotaxis.io.joining import NamedReader, find_order
@@ -21,17 +20,6 @@ BY_SYSTEM = [
 
 def jsonl(ids, texts):
     return "".join(json.dumps({"id": key, "text": text}) + "\n" for key, text in zip(ids, texts, strict=True))
-
-
-def workbook(name, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for cells in rows:
-            sheet.append(cells)
-    book.save(name)
-    return Path(name)
 
 
 @pytest.mark.parametrize("name", ["sheets_order.xlsx", "folder_order"])

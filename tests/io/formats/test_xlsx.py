@@ -6,7 +6,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 import xlsxwriter
-from reading import PAIRS, read_rows
+from reading import PAIRS, read_rows, workbook
 
 import hypotaxis
 from hypotaxis import InputError, InputWarning
@@ -18,20 +18,9 @@ from hypotaxis.io.reader import Row
 pytestmark = pytest.mark.usefixtures("write")
 
 
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for cells in rows:
-            sheet.append(cells)
-    book.save("a.xlsx")
-    return Path("a.xlsx")
-
-
 def test_sheets_of_pairs_are_read_end_to_end():
     heading = [["Manual"], [], ["No.", "原文", "译文"]]
-    path = workbook(Cover=[["Made in May"]], One=[*heading, [7, *PAIRS[0]]], Two=[*heading, [8, *PAIRS[1]]])
+    path = workbook("a.xlsx", Cover=[["Made in May"]], One=[*heading, [7, *PAIRS[0]]], Two=[*heading, [8, *PAIRS[1]]])
     with pytest.warns(InputWarning, match="Left out: Cover"):
         rows = list(ParallelText(path))
     assert rows == [Row(4, PAIRS[0], id="7", document="One"), Row(4, PAIRS[1], id="8", document="Two")]
@@ -39,12 +28,12 @@ def test_sheets_of_pairs_are_read_end_to_end():
 
 def test_a_sheet_that_runs_the_other_way_keeps_its_source():
     turned = [pair[::-1] for pair in PAIRS]
-    assert read_rows(workbook(One=PAIRS, Two=turned)) == PAIRS + turned
+    assert read_rows(workbook("a.xlsx", One=PAIRS, Two=turned)) == PAIRS + turned
 
 
 def test_sheets_with_unlike_columns_are_refused():
     with pytest.raises(InputError, match="'One' and 'Two' have unlike columns"):
-        read_rows(workbook(One=PAIRS, Two=[[source, target, target] for source, target in PAIRS]))
+        read_rows(workbook("a.xlsx", One=PAIRS, Two=[[source, target, target] for source, target in PAIRS]))
 
 
 def test_a_far_cell_takes_no_memory():
@@ -57,7 +46,7 @@ def test_a_far_cell_takes_no_memory():
 
 
 def test_an_emoji_that_excel_escaped():
-    path = workbook(One=[["门开了_xD83D__xDE00_", "The door opened."]])
+    path = workbook("a.xlsx", One=[["门开了_xD83D__xDE00_", "The door opened."]])
     assert read_rows(path) == [["门开了😀", "The door opened."]]
 
 
@@ -67,7 +56,7 @@ HALVES = ["The rain stopped and it got dark.", "Still nobody wanted to go home."
 
 
 def edited_sheet(rows, edit):
-    book = openpyxl.load_workbook(workbook(One=rows))
+    book = openpyxl.load_workbook(workbook("a.xlsx", One=rows))
     edit(book.active)
     book.save("a.xlsx")
     return Path("a.xlsx")
@@ -123,12 +112,12 @@ def test_raised_and_lowered_text_stays_distinct(inline_strings):
 
 
 def test_numbers_dates_and_errors():
-    path = workbook(One=[[7, 0.1 + 0.2, date(2024, 3, 1), True, "#N/A", "门"]])
+    path = workbook("a.xlsx", One=[[7, 0.1 + 0.2, date(2024, 3, 1), True, "#N/A", "门"]])
     assert read_sheets(File(path)) == {"One": [(1, ["7", "0.3", "2024-03-01 00:00:00", "True", "", "门"])]}
 
 
 def test_threads_leave_the_warning_filters_alone():
-    path = workbook(One=PAIRS * 50)
+    path = workbook("a.xlsx", One=PAIRS * 50)
     read_rows(path)  # a library may add a filter when it is imported
     filters = list(warnings.filters)
     with ThreadPoolExecutor(8) as pool:
