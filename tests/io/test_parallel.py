@@ -1,7 +1,7 @@
 import pytest
 from reading import PAIRS, read_rows, tsv
 
-from hypotaxis import InputWarning
+from hypotaxis import InputError, InputWarning
 from hypotaxis.io.parallel import ParallelText
 
 SOURCES = [source for source, _ in PAIRS]
@@ -19,7 +19,9 @@ def test_translations_of_one_name_are_told_apart(write):
     assert ParallelText("门", ["door", "gate"]).names == ["source", "translation", "translation 2"]
 
 
-def test_a_translation_in_the_source_language_is_warned_of():
+def test_a_translation_in_the_source_language_is_refused_in_a_file_and_flagged_in_a_list(write):
+    with pytest.raises(InputError, match="b is in Chinese, like the source"):
+        ParallelText(write("a.txt", "门开了。"), [write("b.txt", "门打开了。")])
     with pytest.warns(InputWarning, match="in Chinese, like the source"):
         ParallelText("门开了。", ["门打开了。"])
 

@@ -21,7 +21,7 @@ from hypotaxis.io.formats.conllu import format_conllu
 from hypotaxis.io.joining import NamedReader, find_order
 from hypotaxis.io.layout.alternating import Match
 from hypotaxis.io.layout.columns import JUDGED_CELLS
-from hypotaxis.io.layout.headers import is_unheaded
+from hypotaxis.io.layout.headers import is_unheaded, names_text
 from hypotaxis.io.layout.notes import columns_of_notes
 from hypotaxis.io.layout.pinyin import is_pinyin
 from hypotaxis.io.layout.sampling import EvenSample, even_sample
@@ -39,6 +39,8 @@ from hypotaxis.io.prose import (
 )
 from hypotaxis.io.reader import LeftOut, Reader, Reiterable, Row, has_text, quoted
 from hypotaxis.io.registry import input_format, read_file, read_lines
+
+_TABLE_UNITS = "row", "line"
 
 
 class Input:
@@ -169,9 +171,16 @@ class Input:
                 self._rows_as_read = pairs.rows
 
     def _drop_notes(self, match: Match) -> None:
-        if len(self.names) < 3 or not any(map(is_unheaded, self.names[1:])):
+        """Under a header of its own, a column that translates nothing may as well be a system whose rows slipped."""
+        if len(self.names) < 3 or self.reader.unit not in _TABLE_UNITS or all(map(names_text, self.names[1:])):
             return
-        notes = [column for column in columns_of_notes(self.reader.rows, match) if is_unheaded(self.names[column])]
+        notes = [column for column in columns_of_notes(self.reader.rows, match) if not names_text(self.names[column])]
+        for column in notes:
+            if not is_unheaded(self.names[column]):
+                raise InputError(
+                    f"{self.name}: the column {self.names[column]} does not translate its source, as in "
+                    f"{quoted(self.samples[column][0])}. It may hold notes, or be out of order. {CHOOSE_COLUMNS}"
+                )
         for column in notes:
             example = quoted(self.samples[column][0])
             self._dropped.append(LeftOut(self.names[column], self.piece_counts[column], example, CHOOSE_COLUMNS))

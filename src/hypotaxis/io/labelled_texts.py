@@ -13,6 +13,7 @@ from hypotaxis.core.errors import InputError
 from hypotaxis.core.segment import cell_text
 from hypotaxis.io.file import File
 from hypotaxis.io.frames import frame_rows, is_frame
+from hypotaxis.io.layout.alternating import Match
 from hypotaxis.io.layout.delimited import is_bilingual
 from hypotaxis.io.layout.file_pairing import files_in, is_blank
 from hypotaxis.io.layout.header_row import MAX_HEADER_ROW
@@ -20,6 +21,7 @@ from hypotaxis.io.layout.table import Table
 from hypotaxis.io.lines import Text, open_lines
 from hypotaxis.io.loose_markup import without_markup
 from hypotaxis.io.parallel import ParallelText
+from hypotaxis.io.prose import ProseOptions
 from hypotaxis.io.reader import NumberedCells
 from hypotaxis.io.registry import read_cells
 
@@ -46,10 +48,13 @@ class Item(NamedTuple):
     split: str = ""  # the part of a data set that it belongs to, such as `train`
 
 
-def read_items(text: Text, encoding: str | None, lines: bool = False, labelled: bool | str = False) -> Iterator[Item]:
+def read_items(
+    text: Text, encoding: str | None, lines: bool = False, labelled: bool | str = False, match: Match | None = None
+) -> Iterator[Item]:
     """Yields a text for each row of a table or item of a list. Any other file or string is one, unless `lines`.
 
     With `labelled`, a table must have labels too. A string there is the header of their column.
+    With `match`, a file in which a source and its translation take turns gives only its source.
     """
     if is_frame(text):
         table = _read_table(_FRAME_NAME, list(frame_rows(text, _FRAME_NAME)), labelled, headed=True)
@@ -65,17 +70,20 @@ def read_items(text: Text, encoding: str | None, lines: bool = False, labelled: 
             if is_blank(path):
                 yield Item(str(path), None, "", [])
             else:
-                yield from read_items(path, encoding, lines)
+                yield from read_items(path, encoding, lines, match=match)
     else:
-        yield from _read_file(File(Path(text)), encoding, lines, labelled)
+        yield from _read_file(File(Path(text)), encoding, lines, labelled, match)
 
 
-def _read_file(file: File, encoding: str | None, lines: bool, labelled: bool | str) -> Iterable[Item]:
+def _read_file(
+    file: File, encoding: str | None, lines: bool, labelled: bool | str, match: Match | None
+) -> Iterable[Item]:
     table = read_cells(file, encoding, bool(labelled))
     if table is not None:
         shown = [(number, list(map(without_markup, cells))) for number, cells in table]
         return _read_table(file.name, shown, labelled)
-    rows = ParallelText(file, encoding=encoding, pairs=False)
+    prose = ProseOptions(match, lines, documents=not lines, needs_pairs=False) if match else None
+    rows = ParallelText(file, encoding=encoding, pairs=False, prose=prose, source_only=True)
     if lines:
         return [Item(file.name, row.line, row.id, [cell_text(row.cells[0])]) for row in rows]
     return [Item(file.name, None, "", [cell_text(row.cells[0]) for row in rows])]
@@ -153,7 +161,9 @@ def _guess_label_column(name: str, columns: Sequence[Sequence[str]], taken: set[
     return candidates.pop()
 
 
-def read_labelled(examples: Labelled, encoding: str | None, column: str | None = None) -> list[Item]:
+def read_labelled(
+    examples: Labelled, encoding: str | None, column: str | None = None, match: Match | None = None
+) -> list[Item]:
     """Reads a table, a folder with a subfolder for each label, a mapping from labels to texts, or (text, label) pairs.
 
     `column` is the header of a table's labels. Labels that differ only in case are spelt as the first of them is.
@@ -169,7 +179,7 @@ def read_labelled(examples: Labelled, encoding: str | None, column: str | None =
     elif not isinstance(examples, os.PathLike):
         texts = _read_pairs(examples)
     elif Path(examples).is_dir():
-        texts = _read_subfolders(Path(examples), encoding)
+        texts = _read_subfolders(Path(examples), encoding, match)
     else:
         texts = list(read_items(examples, encoding, labelled=column or True))
 
@@ -190,7 +200,7 @@ def _read_pairs(pairs: Iterable[tuple[str, object]]) -> list[Item]:
     ]
 
 
-def _read_subfolders(folder: Path, encoding: str | None) -> list[Item]:
+def _read_subfolders(folder: Path, encoding: str | None, match: Match | None) -> list[Item]:
     paths = files_in(folder)
     for path in paths:
         if path.parent == folder:
@@ -198,5 +208,5 @@ def _read_subfolders(folder: Path, encoding: str | None) -> list[Item]:
     texts = []
     for path in paths:
         label = path.relative_to(folder).parts[0]
-        texts += [text._replace(label=label) for text in read_items(path, encoding)]
+        texts += [text._replace(label=label) for text in read_items(path, encoding, match=match)]
     return texts

@@ -175,10 +175,14 @@ class ParallelText:
         if self._against_direction(0):
             self._check_scorable()
             return
-        for name, language in zip(self.names[1:], self.languages[1:], strict=True):
-            if language and language == self.languages[0]:
-                message = f"{name} is in {LANGUAGE_NAMES[language]}, like the source."
-                warnings.warn(f"{message} Links are made for Chinese with English.", InputWarning, stacklevel=2)
+        inputs = [text for text in self.parts[0].inputs for _ in text.names]
+        for text, name, language in list(zip(inputs, self.names, self.languages, strict=True))[1:]:
+            if not language or language != self.languages[0]:
+                continue
+            message = f"{name} is in {LANGUAGE_NAMES[language]}, like the source."
+            if text.path and not text.has_trees:
+                raise InputError(f"{message} Give its translation into the other language.")
+            warnings.warn(f"{message} Its pairs are flagged as untranslated.", InputWarning, stacklevel=2)
 
 
 def _unpack(texts: Iterable[NamedText], is_reference: bool) -> Iterator[_Translation]:

@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from hypotaxis.io.labelled_texts import Item, Labelled, read_items, read_labelled
 from hypotaxis.io.lines import Text
+from hypotaxis.pipeline.lexical_match import lexical_match
 
 
 class Origin(TypedDict):
@@ -22,7 +23,7 @@ def origin_of(text: Item) -> Origin:
 
 def read_texts(inputs: Iterable[Text], encoding: str | None, lines: bool) -> list[Item]:
     """Returns the texts of all inputs. With `lines`, each line of a string or a file is a text."""
-    return [text for source in inputs for text in read_items(source, encoding, lines)]
+    return [text for source in inputs for text in read_items(source, encoding, lines, match=lexical_match)]
 
 
 def paths_of(texts: Iterable[Item]) -> list[Path]:
@@ -34,8 +35,8 @@ def read_splits(
     corpus: Labelled, test: Labelled | None, encoding: str | None, column: str | None = None
 ) -> tuple[list[Item], list[Item]]:
     """Returns the training texts, and the test texts: those of `test`, or else the rows whose `split` is test."""
-    texts = read_labelled(corpus, encoding, column)
+    texts = read_labelled(corpus, encoding, column, lexical_match)
     training = [text for text in texts if text.split != "test"]
     if test is None:
         return training, [text for text in texts if text.split == "test"]
-    return training, read_labelled(test, encoding, column)
+    return training, read_labelled(test, encoding, column, lexical_match)

@@ -75,6 +75,23 @@ def test_pinyin_and_third_languages_are_no_translations(write):
         assert open_texts(LAYOUTS / "zh_en_fr.tsv").names == ["zh", "en"]
 
 
+def test_a_headed_column_that_translates_nothing_is_refused_until_columns_decides(write):
+    notes = ["Mind the tense.", "A weather word.", "Compare lesson two.", "Very common."]
+    rows = [[*pair, note] for pair, note in zip(FOUR_PAIRS, notes, strict=True)]
+    path = write("a.tsv", tsv([["Chinese", "English", "Tips"], *rows]))
+    with pytest.raises(InputError, match=r"Tips does not translate its source.*--columns"):
+        open_texts(path)
+    assert open_texts(path, columns="1,2").names == ["Chinese", "English"]
+
+
+def test_prose_that_takes_turns_is_graded_by_its_source(write, caplog):
+    with caplog.at_level(logging.INFO):
+        [by_turns] = hypotaxis.grade(LAYOUTS / "alternating8.txt", jobs=1)
+    assert "Left out: the translation" in caplog.text
+    [alone] = hypotaxis.grade(write("a.txt", "\n".join(SOURCES)), jobs=1)
+    assert (by_turns["language"], by_turns["score"]) == ("zh", alone["score"])
+
+
 def test_notes_without_a_header_are_no_translation(write):
     notes = ["Mind the tense.", "A weather word.", "Compare lesson two.", "Very common."]
     path = write("a.tsv", tsv([*pair, note] for pair, note in zip(FOUR_PAIRS, notes, strict=True)))
