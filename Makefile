@@ -19,7 +19,7 @@ models: .venv/dev
 	$(BIN)/python -m scripts.models "$(or $(DATA),$(error Name the data folder: make models DATA=FOLDER))" \
 		$(if $(PARTS),--parts $(PARTS)) $(if $(WORK),--work "$(WORK)") $(if $(OUTPUT),--output "$(OUTPUT)") \
 		$(if $(START),--start $(START)) $(if $(MINUTES),--minutes $(MINUTES)) $(if $(SCALE),--scale $(SCALE)) \
-		$(if $(SEED),--seed $(SEED)) $(if $(JOBS),--jobs $(JOBS))
+		$(if $(SEED),--seed $(SEED)) $(if $(JOBS),--jobs $(JOBS)) $(if $(HOLD_OUT),--hold-out)
 
 # Needs uv. The lock leaves out the CUDA libraries, which torch pins itself.
 lock:

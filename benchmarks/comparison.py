@@ -35,7 +35,7 @@ def _tasks_by_stage(study: Study) -> list[list[partial]]:
     """The tasks of a stage run side by side, once all earlier stages are done."""
     tuning = [partial(stages.tune, study, name, rate) for name in _slowest_first(ARCHITECTURES) for rate in RATES]
     return [
-        [partial(stages.convert_encoders, study)],
+        [partial(stages.convert_encoders, study), partial(material.pooled_ratings, study)],
         [partial(material.labelled_corpus, study, name) for name in _slowest_first([*NEWS, *TESTS])],
         [partial(stages.translate, study), partial(stages.count_baselines, study), *tuning],
         [partial(stages.train, study, name, seed) for name in _slowest_first(VARIANTS) for seed in SEEDS],

@@ -1,12 +1,10 @@
-"""The recogniser on held-out news, against gold trees and against professional ratings."""
+"""The recogniser on held-out news, and against gold trees. difficulty.py has people's ratings."""
 
-from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 from corpora import NEWS, TESTS, news
 from data import Data, arguments, row
-from scipy.stats import rankdata
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import SplineTransformer, StandardScaler
@@ -15,16 +13,20 @@ import hypotaxis
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.display import as_text
 from hypotaxis.core.records import SourceRecord
-from hypotaxis.evaluation.recognition import area_under_curve, macro_f1
+from hypotaxis.core.segment import Side
+from hypotaxis.core.words import Words
+from hypotaxis.evaluation.recognition import area_under_curve, macro_f1, parsed_words
 from hypotaxis.evaluation.views import show_recognizer
-from hypotaxis.recognition.classes import CLASSES
-from hypotaxis.recognition.corpus import Labelled, read_corpus
-from hypotaxis.results.statistics import interval
+from hypotaxis.parsing.standard.gsd import standardize
+from hypotaxis.pipeline.loading import load_model
+from hypotaxis.recognition.classes import CLASSES, SHIFTED_SHARE, describe, is_complex
+from hypotaxis.recognition.corpus import Labelled, project, read_corpus
+from hypotaxis.recognition.spans import DEPTHS, construction_tags
 
 INDICATORS = "depth", "clause_levels", "long_distance", "branching"
 MAX_TRAINING_SENTENCES = 3_000  # a language, for the baselines, which have a few dozen weights at most
 CROSS_LINGUAL = CLASSES.index("cross-lingual")
-RESAMPLES = 2_000
+TREEBANKS = "zh_genres", "en_ewt", "en_gum"
 
 
 def _sources(texts: list[str], model: str, lines: bool) -> list[SourceRecord]:
@@ -79,59 +81,50 @@ def _labels_by_text(sources: list[str], references: list[str], work: Path, model
 
 
 def translators(data: Data, work: Path, model: str) -> None:
-    """Tells how well the shifts of one professional translation foretell the class that another gives."""
-    row("Source", "Sentences", "AUC of the other translation", "AUC of risk")
+    """Tells how well one professional translation foretells another's class, and how well risk foretells them.
+
+    The pooled class is that of the mean share of shifted words, over both references and six systems.
+    """
+    row("Source", "Sentences", "AUC of the other translation", "AUC of risk", "AUC of risk for the pooled class")
     for direction in "zhen", "enzh":
-        sources, references_a, references_b, *_ = map(
-            list, zip(*_table(data, f"mt/wmt22-{direction}-systems.tsv"), strict=True)
+        sources, *translations = map(list, zip(*_table(data, f"mt/wmt22-{direction}-systems.tsv"), strict=True))
+        labels = [_labels_by_text(sources, column, work, "fast") for column in translations]
+        texts = [text for text in labels[0] if text in labels[1]]
+        shares = np.array(
+            [[column[text]["shifted"] if text in column else np.nan for text in texts] for column in labels]
         )
-        labels_a = _labels_by_text(sources, references_a, work, model)
-        labels_b = _labels_by_text(sources, references_b, work, model)
-        texts = [text for text in labels_a if text in labels_b]
-        gold = np.array([labels_a[text]["cross_lingual"] for text in texts])
-        shifted_shares = np.array([labels_b[text]["shifted"] for text in texts])
+        gold = shares[0] >= SHIFTED_SHARE
+        pooled_gold = np.nanmean(shares, 0) >= SHIFTED_SHARE
         risks = np.array([source["risk"] for source in _sources(texts, model, lines=True)])
-        areas = [f"{area_under_curve(gold, scores):.3f}" for scores in (shifted_shares, risks)]
-        row(direction[:2], len(texts), *areas)
+        areas = area_under_curve(gold, shares[1]), area_under_curve(gold, risks), area_under_curve(pooled_gold, risks)
+        row(direction[:2], len(texts), *(f"{area:.3f}" for area in areas))
 
 
 def trees(data: Data, work: Path, model: str) -> None:
     row("Treebank", "Construction F1: rule", "Network")
-    for name in "zh_gsdsimp", "zh_pud_simp", "en_ewt", "en_gum", "en_pud":
+    for name in TREEBANKS:
         scores = hypotaxis.evaluate_recognizer(data.conllu(f"{name}-test"), model=model)
         row(name, scores["rule_f1"], scores["network_f1"])
 
 
-def _partial_correlation(columns: Array) -> float:
-    """Returns Spearman's correlation of the first two columns, less what a cubic in the third's rank explains."""
-    ranks = rankdata(columns, axis=0) / len(columns)
-    correlated = ranks[:, :2]
-    cubic = np.vander(ranks[:, 2], 4)
-    residuals = correlated - cubic @ np.linalg.lstsq(cubic, correlated)[0]
-    return np.corrcoef(residuals.T)[0, 1]
-
-
-def ratings(data: Data, work: Path, model: str) -> None:
-    """Correlates risk with a segment's MQM penalty, which is the mean over the machine translations of it."""
-    row("Ratings", "Segments", "Correlation at equal length", "95% interval")
-    for domain in "news", "ted":
-        penalties = defaultdict(list)
-        for system, _, text, _, score in _table(data, f"mt/mqm-wmt21-{domain}-zhen.tsv"):
-            if not system.startswith("ref"):
-                penalties[text].append(-float(score))
-        columns = np.array(
-            [
-                (source["risk"] or 0, np.mean(penalties[source["text"]]), source["counts"]["words"])
-                for source in _sources(list(penalties), model, lines=False)
-            ]
-        )
-        samples = np.random.default_rng(0).choice(columns, (RESAMPLES, len(columns)))
-        low, high = interval(np.array([_partial_correlation(sample) for sample in samples]))
-        row(domain, len(columns), f"{_partial_correlation(columns):.3f}", f"{low:.3f} to {high:.3f}")
+def construction_accuracy(data: Data, work: Path, model: str) -> None:
+    """Tells the share of words whose three layers of constructions are those of the gold trees."""
+    recognizer = load_model(model).recognizer
+    row("Treebank", "Ordinary", "Complex")
+    for name in TREEBANKS:
+        gold = [standardize(sentence) for sentence in data.trees(f"{name}-test")]
+        gold_words = Words.of([Side(sentence.text, [sentence]) for sentence in gold])
+        gold_tags = construction_tags(gold_words)
+        labels = describe(gold_words, gold_tags, None)
+        rows = [{**spans, "text": sentence.text} for spans, sentence in zip(labels, gold, strict=True)]
+        words = parsed_words(load_model(model), [sentence.text for sentence in gold])
+        is_right = (recognizer.tag(words).tags == project(rows, words))[:, :DEPTHS].all(1)
+        in_complex = is_complex(gold_words, gold_tags)[words.side]
+        row(name, f"{is_right[~in_complex].mean():.3f}", f"{is_right[in_complex].mean():.3f}")
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (held_out, baselines, translators, trees, ratings)}
+    parts = {part.__name__: part for part in (held_out, baselines, translators, trees, construction_accuracy)}
     parser = arguments(__doc__, *parts)
     parser.add_argument("work", type=Path, help="a folder that keeps the labelled corpora")
     parser.add_argument("--model", default="fast")

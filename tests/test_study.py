@@ -28,6 +28,8 @@ def test_accuracy_and_precision_worked_by_hand():
         "predicted class": np.tile([0, 2, 0, 1], 10),
         "chinese": np.repeat([True, False], 20),
         "risk": np.ones(40),
+        "difficulty": np.tile([1, 2, 3, 4], 10),
+        "penalty": np.tile([0, 5, 1, 25], 10),
     }
     for name in "words", "shifts", "constructions":
         counts[name] = np.full(40, 4)
@@ -38,6 +40,7 @@ def test_accuracy_and_precision_worked_by_hand():
     assert values["word_accuracy", "cross-lingual"] == 0.25
     assert values["precision", "ordinary"] == 0.5
     assert values["shifts", "all"] == 0.5
+    assert values["difficulty", "all"] == pytest.approx(0.8)
     assert values["macro_f1", "all"] == pytest.approx((2 / 3 + 1 + 2 / 3) / 3)
 
 

@@ -87,6 +87,19 @@ def rated(pair, random):
     return json.dumps(row)
 
 
+def mqm_records(pair, number):
+    """Returns a right translation, one whose last noun is wrong, and one that lacks the second clause."""
+    chinese, english = text(pair, "zh"), text(pair, "en")
+    noun_start = english.rindex(" ") + 1
+    wrong_noun = {"side": "translation", "start": noun_start, "end": noun_start + 4, "category": "Mistranslation"}
+    omission = {"side": "source", "start": chinese.index("，") + 1, "end": len(chinese), "category": "Omission"}
+    outputs = [(english, []), (f"{english[:noun_start]}tool.", [wrong_noun]), (english.split(",")[0], [omission])]
+    for system, (translation, errors) in enumerate(outputs):
+        record = {"doc": str(number // 5), "system": str(system), "source": chinese, "translation": translation}
+        errors = [error | {"severity": "major"} for error in errors]
+        yield json.dumps(record | {"score": -5 * len(errors), "errors": errors})
+
+
 def file_lines(name, language):
     """Returns the lines of a file of sentences, in the form that its name calls for."""
     random = Random(name)
@@ -98,6 +111,8 @@ def file_lines(name, language):
         sentences = [spaced(pair.zh) for pair in pairs[:5]]
         units = [unit for sentence in sentences for unit in sentence.replace("， ", "，\n").split("\n")]
         return [json.dumps({"split": "train", "genre": "news", "sentences": sentences, "units": units})]
+    if name in sources.RATINGS:
+        return [line for number, pair in enumerate(pairs[:10]) for line in mqm_records(pair, number)]
     if name == sources.LINKED_PAIRS:
         links = " ".join(f"{index}-{index}" for index in range(len(pairs[0].zh)))
         return [f"{spaced(pair.zh)}\t{spaced(pair.en)}\t{links}" for pair in pairs]

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
+from scipy.stats import rankdata
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.metrics.catalogue import MEASURES
@@ -55,6 +56,16 @@ def area_under_curve(is_positive: Array, risks: Array, mask: Array) -> Array:
     return (positives * negatives_below).sum(1) / positives.sum(1) / negatives.sum(1)
 
 
+def rank_correlation(first: Array, second: Array) -> Array:
+    """Returns Spearman's correlation. The ranks are those of the whole set, in every sample."""
+    first, second = rankdata(first), rankdata(second)
+
+    def covariance(a: Array, b: Array) -> Array:
+        return _ratio(a * b, 1) - _ratio(a, 1) * _ratio(b, 1)
+
+    return covariance(first, second) / np.sqrt(covariance(first, first) * covariance(second, second))
+
+
 def _group_masks(classes: Array) -> dict[str, Array]:
     return {name: classes == code for code, name in enumerate(CLASSES)} | {ALL: np.ones(len(classes), bool)}
 
@@ -81,6 +92,7 @@ def recognition_scores(counts: Counts) -> Scores:
     areas = [area_under_curve(gold["cross-lingual"], counts["risk"], in_language) for in_language in languages]
     scores["macro_f1", ALL] = np.mean(f1_scores, 0)
     scores["auc", ALL] = np.mean(areas, 0)
+    scores["difficulty", ALL] = rank_correlation(counts["difficulty"], counts["penalty"])
     return scores
 
 

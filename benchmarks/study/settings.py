@@ -41,6 +41,7 @@ class Preset:
 
 PRESETS = {
     "quick": Preset(step=16, test_step=6, epochs=2, trees=150, tested_trees=100),
+    "medium": Preset(step=6, test_step=1, epochs=2, trees=400, tested_trees=400),
     "full": Preset(step=1, test_step=1, epochs=2, trees=1_500, tested_trees=1_000),
 }
 

@@ -52,9 +52,12 @@ def _count_recognition(study: Study, recognizer: Recognizer) -> Counts:
     counts = {}
     for split in "dev", "test":
         gold = material.parsed(study, split)
-        tags, risks, cross_lingual = recognizer.set(rule=False).tag(gold.words)
+        tags, risks, cross_lingual, *_ = recognizer.set(rule=False).tag(gold.words)
         classes = class_codes(is_complex(gold.words, tags), cross_lingual)
-        counts |= prefixed(split, _count_tags(gold, tags, risks, classes))
+        words, penalties = material.rated_sources(study, split)
+        difficulties = np.bincount(words.side, recognizer.set(rule=True).tag(words).penalties, len(penalties))
+        ratings = {"difficulty": difficulties, "penalty": penalties}
+        counts |= prefixed(split, _count_tags(gold, tags, risks, classes) | ratings)
     return counts
 
 
@@ -87,7 +90,10 @@ def translate(study: Study) -> None:
 
 
 def count_baselines(study: Study) -> None:
-    """Counts for the gold trees, for the parser's, and for a recogniser that gives the commonest class and no span."""
+    """Counts for the gold trees, for the parser's, and for a recogniser that gives the commonest class and no span.
+
+    Its difficulty is the number of words.
+    """
     folder = study.subfolder("baselines")
     if has_counts(folder):
         return
@@ -101,6 +107,8 @@ def count_baselines(study: Study) -> None:
         risks=np.zeros(len(gold.classes)),
         classes=np.full_like(gold.classes, commonest_class),
     )
+    words, penalties = material.rated_sources(study, "test")
+    majority |= {"difficulty": words.counts, "penalty": penalties}
     counts = {
         "class": np.array(tree_classes),
         **prefixed("gold", trees.count(trees.gold)),
@@ -129,14 +137,13 @@ def tuning_losses(study: Study, variant: str) -> list[float]:
 
 def _trained_recognizer(study: Study, variant: str, seed: int) -> Recognizer:
     folder = study.subfolder("runs", variant, seed) / RECOGNIZER
-    return load_recognizer(folder, read_config(folder))
+    return load_recognizer(folder, read_config(folder), load_model().ngrams)
 
 
 def _splitting_decisions(study: Study, recognizer: Recognizer) -> Array:
     """Returns whether `translate --split` would try each sentence of the translation set in pieces."""
     words = material.parsed(study, "test").words
-    classes = [sentence["class"] for sentence in recognize(words, recognizer)]
-    decisions = np.array(list(map(is_worth_splitting, words.sizes, classes)))
+    decisions = np.array(list(map(is_worth_splitting, words.sizes, recognize(words, recognizer))))
     return decisions[material.translation_set(study).positions]
 
 
@@ -161,7 +168,7 @@ def train(study: Study, variant: str, seed: int) -> None:
         "seconds": np.array(time.process_time() - began),
         "weights": np.array(sum(weight.numel() for weight in network.trained().values())),
     }
-    save_recognizer(network, material.parsed(study, "dev"), load_model().parser_digest, folder / RECOGNIZER)
+    save_recognizer(network, material.parsed(study, "dev"), load_model(), folder / RECOGNIZER, training.rated_languages)
     recognizer = _trained_recognizer(study, variant, seed)
     counts |= _count_recognition(study, recognizer)
     if variant == PAPERS_MODEL:

@@ -23,6 +23,7 @@ MAIN_METRICS = {
     "word_accuracy": "Word accuracy",
     "constructions": "Construction F1",
     "shifts": "Shift F1",
+    "difficulty": "Difficulty, ρ",
 }
 FURTHER_METRICS = {"accuracy": "Accuracy, by sentence", "chrf": "chrF", "coverage": "Coverage of content words"}
 COST_FORMATS = {"weights": ",.0f", "seconds": ".0f"} | dict.fromkeys(SEED_DEVIATIONS.values(), ".3f")

@@ -32,6 +32,7 @@ def _argument_parser() -> argparse.ArgumentParser:
     parser.add_argument("--scale", type=positive_number, default=1.0, help="multiplies step counts and sample sizes")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, help="the cores to use; by default all")
+    parser.add_argument("--hold-out", action="store_true", help="learn nothing from WMT22's ratings")
     return parser
 
 
@@ -46,6 +47,7 @@ def main(command_line: list[str] | None = None) -> None:
         minutes=arguments.minutes,
         from_present=arguments.start == "present",
         jobs=arguments.jobs,
+        hold_out=arguments.hold_out,
     )
     part_names = [name for names in arguments.parts for name in names.split(",") if name]
     try:

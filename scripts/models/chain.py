@@ -20,6 +20,7 @@ from hypotaxis.pipeline.loading import MANIFEST, SHIPPED_MODELS
 from hypotaxis.pipeline.model_cache import digest_files
 from hypotaxis.pipeline.workers import Workers
 from hypotaxis.training.parser.silver_labels import shards_in
+from scripts.models import sources
 from scripts.models.indices import wordnet_folder
 from scripts.models.job import Job, Options
 from scripts.models.parts import Part, all_parts
@@ -118,6 +119,8 @@ class Chain:
         settings: dict[str, object] = {"seed": self._options.seed, **part.settings}
         if part.samples:
             settings["samples"] = part.samples
+        if self._options.hold_out and sources.TEST_RATINGS in part.data:
+            settings["hold_out"] = True
         if part.output:  # a larger budget only adds to the silver trees that there are
             settings["scale"] = self._options.scale
         if part.output and self._minutes(part):

@@ -7,6 +7,7 @@ from pathlib import Path
 from hypotaxis.pipeline.loading import Model, load_model
 from hypotaxis.pipeline.workers import Workers
 from hypotaxis.training.loop import Budget
+from scripts.models import sources
 from scripts.models.data import DataFolder
 
 MIN_SAMPLE_SIZE = 50  # whatever the scale, so that every fit has enough to run on
@@ -24,6 +25,7 @@ class Options:
     minutes: float | None = None
     from_present: bool = False  # the teachers and the student go on from those in `output`
     jobs: int | None = None
+    hold_out: bool = False  # nothing learns from WMT22's ratings
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,11 @@ class Job:
     def model(self, name: str) -> Model:
         """Returns `fast` or `accurate` with the parts that are built so far."""
         return load_model(self.options.output / name)
+
+    @property
+    def ratings(self) -> list[str]:
+        """The names of the rated sets to learn from."""
+        return [name for name in sources.RATINGS if not (self.options.hold_out and name == sources.TEST_RATINGS)]
 
     def scaled(self, count: int) -> int:
         return max(round(count * self.options.scale), 1)

@@ -1,4 +1,4 @@
-"""Samples of pairs, parsed once and kept in the work folder for every part that needs them."""
+"""Samples of pairs and texts, parsed once and kept in the work folder for every part that needs them."""
 
 import logging
 import pickle
@@ -7,10 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.rated import read_campaign
 from hypotaxis.core.atomic import atomic_file
 from hypotaxis.core.hashing import digest
 from hypotaxis.core.segment import Side
-from hypotaxis.pipeline.loading import Model
+from hypotaxis.evaluation.ratings import LinkedCampaign, by_source
+from hypotaxis.pipeline.loading import LINKER, Model
+from hypotaxis.pipeline.model_cache import digest_files
 from scripts.models.data import Pair, PairFilter
 from scripts.models.job import Job
 
@@ -26,8 +29,14 @@ class ParsedPairs(NamedTuple):
     english: list[Side]
 
 
-def _batch_path(folder: Path, pairs: Sequence[Pair]) -> Path:
-    return folder / f"{digest(pairs)}.pickle"
+def _folder(job: Job, model: Model) -> Path:
+    folder = job.options.work / "parsed" / model.parser_digest
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _batch_path(folder: Path, batch: object) -> Path:
+    return folder / f"{digest(batch)}.pickle"
 
 
 def _parse_and_store(model: Model, folder: Path, pairs: Sequence[Pair]) -> None:
@@ -40,9 +49,7 @@ def parsed_pairs(job: Job, model: Model, name: str, count: int, keep: PairFilter
     """Returns a sample of one file. Only the batches that this parser has not seen are parsed."""
     pairs = job.data.sample_pairs(name, job.sample_size(count), job.seed, keep)
     batches = [pairs[start : start + BATCH_PAIRS] for start in range(0, len(pairs), BATCH_PAIRS)]
-    folder = job.options.work / "parsed" / model.parser_digest
-    folder.mkdir(parents=True, exist_ok=True)
-
+    folder = _folder(job, model)
     unparsed = [batch for batch in batches if not _batch_path(folder, batch).exists()]
     for done, _ in enumerate(job.workers.map(partial(_parse_and_store, model, folder), unparsed), 1):
         log.info("Parsing %s with %s: batch %d of %d", name, model.name, done, len(unparsed))
@@ -53,3 +60,34 @@ def parsed_pairs(job: Job, model: Model, name: str, count: int, keep: PairFilter
         parsed.chinese.extend(chinese)
         parsed.english.extend(english)
     return parsed
+
+
+def _parse_texts_and_store(model: Model, folder: Path, vectors: bool, texts: Sequence[str]) -> None:
+    with atomic_file(_batch_path(folder, [vectors, texts])) as draft:
+        draft.write_bytes(pickle.dumps(model.parser.sides(texts, vectors=vectors)))
+
+
+def parsed_texts(job: Job, model: Model, texts: Sequence[str], vectors: bool = True) -> dict[str, Side]:
+    """Returns each distinct text as a side."""
+    distinct = list(dict.fromkeys(texts))
+    batches = [distinct[start : start + BATCH_PAIRS] for start in range(0, len(distinct), BATCH_PAIRS)]
+    folder = _folder(job, model)
+    unparsed = [batch for batch in batches if not _batch_path(folder, [vectors, batch]).exists()]
+    for done, _ in enumerate(job.workers.map(partial(_parse_texts_and_store, model, folder, vectors), unparsed), 1):
+        log.info("Parsing with %s: batch %d of %d", model.name, done, len(unparsed))
+    sides = (side for batch in batches for side in pickle.loads(_batch_path(folder, [vectors, batch]).read_bytes()))
+    return dict(zip(distinct, sides, strict=True))
+
+
+def linked_campaign(job: Job, name: str) -> LinkedCampaign:
+    """Returns a rated set as `fast` parses and links it. A SCALE below 1 takes that share of its sources."""
+    model = job.model("fast")
+    groups = by_source(read_campaign(job.data, name))
+    pairs = [pair for group in groups[:: max(round(1 / job.options.scale), 1)] for pair in group]
+    aligner_digest = digest_files([model.folder / LINKER, model.lexicon])
+    path = _batch_path(_folder(job, model), [aligner_digest, [(pair.source, pair.translation) for pair in pairs]])
+    if not path.exists():
+        log.info("Parsing and linking %s", name)
+        with atomic_file(path) as draft:
+            draft.write_bytes(pickle.dumps(LinkedCampaign.of(model, pairs)[1:]))
+    return LinkedCampaign(pairs, *pickle.loads(path.read_bytes()))

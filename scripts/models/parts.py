@@ -6,13 +6,26 @@ from functools import partial
 
 from hypotaxis.core.language import LANGUAGE_NAMES, Language
 from hypotaxis.pipeline.model_cache import digest_files
-from scripts.models import aligners, cuts, flags, graders, indices, parsers, recognizers, settings, sources
+from scripts.models import (
+    aligners,
+    cuts,
+    estimators,
+    flags,
+    graders,
+    indices,
+    ngrams,
+    parsers,
+    recognizers,
+    settings,
+    sources,
+)
 from scripts.models.job import Job
 from scripts.models.labels import LABELS
 
 _FAST_ALIGNER = ["student", "lexicon", "linker-fast"]
 _ACCURATE_PARSER = ["teacher-zh", "teacher-en"]
 _ACCURATE_ALIGNER = [*_ACCURATE_PARSER, "lexicon", "linker-accurate"]
+_BOTH_MODELS = [*_ACCURATE_ALIGNER, "student", "linker-fast", "ngrams"]
 
 # The weights by which the parser's parts share MINUTES
 _TEACHER_TIME = 0.15
@@ -128,21 +141,29 @@ def all_parts() -> list[Part]:
             stands_on=["student"],
             files=[*sources.LEXICON_PAIRS, sources.DICTIONARY],
         ),
+        Part(
+            "ngrams",
+            "ngrams.safetensors",
+            ngrams.build,
+            files=[*sources.NGRAM_TEXT["zh"], *sources.NGRAM_TEXT["en"], sources.DICTIONARY],
+        ),
         _linker("fast", ["student"]),
         _linker("accurate", _ACCURATE_PARSER),
         Part(
             "recognizer-accurate",
             "accurate/recognizer",
             recognizers.build_accurate,
-            stands_on=_ACCURATE_ALIGNER,
+            stands_on=_BOTH_MODELS,
+            files=sources.RATINGS,
             samples=[sources.NEWS],
         ),
         Part(
             "recognizer-fast",
             "fast/recognizer",
             recognizers.build_fast,
-            stands_on=[*_ACCURATE_ALIGNER, "student", "linker-fast"],
-            samples=[sources.NEWS, sources.SELF_LABELLED_PAIRS],
+            stands_on=_BOTH_MODELS,
+            files=sources.RATINGS,
+            samples=[sources.NEWS, sources.SELF_LABELLED_PAIRS, *sources.TEACHER_LABELLED_TEXT.values()],
         ),
         Part(
             "cuts",
@@ -151,6 +172,17 @@ def all_parts() -> list[Part]:
             stands_on=_FAST_ALIGNER,
             files=sources.SEGMENTED_DOCUMENTS,
             samples=[sources.ENGLISH_SPLITS, sources.CHINESE_CUT_PAIRS, sources.CHINESE_SPLIT_PAIRS],
+        ),
+        Part(
+            "estimator-accurate",
+            "accurate/estimator",
+            estimators.build_encoder,
+            files=list(sources.ESTIMATOR_RATINGS),
+            settings={
+                "encoder": asdict(settings.ESTIMATOR_ENCODER),
+                "steps": settings.ESTIMATOR_STEPS,
+                "shares": sources.ESTIMATOR_RATINGS,
+            },
         ),
         Part("flags", "flags.json", flags.build, stands_on=_FAST_ALIGNER, samples=[sources.FLAG_PAIRS]),
         Part(

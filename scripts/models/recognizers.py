@@ -1,9 +1,14 @@
-"""Builds the recognisers. `accurate` labels the news for both, and `fast` labels more pairs for itself."""
+"""Builds the recognisers.
+
+`accurate` labels the news for both. Both learn difficulty, and more shifts, from the rated sets. `fast` also learns
+constructions from the teachers' trees of raw text, and shifts from pairs that it labels itself.
+"""
 
 import logging
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from hypotaxis.core.arrays import chunks
 from hypotaxis.core.errors import InputError
@@ -13,20 +18,26 @@ from hypotaxis.core.sentence import Sentence
 from hypotaxis.core.words import Words
 from hypotaxis.evaluation.recognition import ParsedCorpus
 from hypotaxis.pipeline.loading import Model
+from hypotaxis.recognition.classes import describe
 from hypotaxis.recognition.corpus import Labelled
 from hypotaxis.recognition.designs import TrainingPlan
+from hypotaxis.recognition.spans import construction_tags
 from hypotaxis.tasks.labelling import label_pairs
 from hypotaxis.training.recognizer.examples import Examples
 from hypotaxis.training.recognizer.fitting import train
+from hypotaxis.training.recognizer.pooling import pool_campaign
 from hypotaxis.training.recognizer.saving import save_recognizer
+from hypotaxis.training.recognizer.word_labels import WordLabels, pooled_labels, span_labels
 from scripts.models import sources
 from scripts.models.job import Job
-from scripts.models.parsed_pairs import BATCH_PAIRS, ParsedPairs, parsed_pairs
+from scripts.models.parsed_pairs import BATCH_PAIRS, ParsedPairs, linked_campaign, parsed_pairs, parsed_texts
 
 log = logging.getLogger(__name__)
 
 DEVELOPMENT_SHARE = 0.1  # of each sample of news; the thresholds of risk are tuned on it
 _PART_CHARACTERS = 300_000  # whose features are computed at a time
+
+Part = tuple[Words, WordLabels]
 
 
 def _samples(job: Job, model: Model, sizes: dict[str, int]) -> list[ParsedPairs]:
@@ -65,47 +76,84 @@ def _without_repeats(rows: Iterable[Labelled], held_out: Iterable[Labelled]) -> 
             yield row
 
 
-def _sentences_by_text(samples: Iterable[ParsedPairs]) -> dict[str, Sentence]:
+def _sentences_by_text(sides: Iterable[Side]) -> dict[str, Sentence]:
     """Every model finds the same sentences in a text, so one model's labels meet another's trees here."""
-    sides = (side for pairs in samples for side in (*pairs.chinese, *pairs.english))
     return {sentence.text: replace(sentence, offset=0) for side in sides for sentence in side.sentences}
 
 
-def _train(
-    job: Job, model: Model, samples: Iterable[ParsedPairs], training: list[Labelled], development: list[Labelled]
-) -> None:
-    """`samples` holds all the labelled sentences as `model` parses them."""
+def _sides(samples: Iterable[ParsedPairs]) -> Iterator[Side]:
+    return (side for pairs in samples for side in (*pairs.chinese, *pairs.english))
+
+
+def _corpus(rows: Sequence[Labelled], sentences: Mapping[str, Sentence]) -> ParsedCorpus:
+    return ParsedCorpus.from_words(rows, Words.of([Side(row["text"], [sentences[row["text"]]]) for row in rows]))
+
+
+def _parts(rows: Iterable[Labelled], sentences: Mapping[str, Sentence], **known: bool) -> Iterator[Part]:
+    for chunk in chunks(rows, lambda row: len(row["text"]), _PART_CHARACTERS):
+        corpus = _corpus(chunk, sentences)
+        yield corpus.words, span_labels(corpus, **known)
+
+
+def _rated_parts(job: Job, model: Model) -> Iterator[Part]:
+    """WMT22 also tests shifts, so those of its translations are never learned."""
+    for name in job.ratings:
+        campaign = linked_campaign(job, name)
+        pooled = pool_campaign(campaign)
+        sides = parsed_texts(job, model, [pair.source for pair in campaign.pairs])
+        corpus = _corpus([sentence.row for sentence in pooled], _sentences_by_text(sides.values()))
+        yield corpus.words, pooled_labels(corpus, pooled, shifts=name != sources.TEST_RATINGS)
+
+
+def _teacher_labelled_parts(job: Job) -> Iterator[Part]:
+    for language, sizes in sources.TEACHER_LABELLED_TEXT.items():
+        for name, count in sizes.items():
+            texts = job.data.sample_texts(name, language, job.sample_size(count), job.seed)
+            teachers = _sentences_by_text(parsed_texts(job, job.model("accurate"), texts, vectors=False).values())
+            words = Words.of([Side(text, [sentence]) for text, sentence in teachers.items()])
+            all_labels = describe(words, construction_tags(words), words.sizes < 0)
+            rows = [
+                Labelled(**labels, language=sentence.language, text=sentence.text)
+                for labels, sentence in zip(all_labels, words.sentences, strict=True)
+            ]
+            students = _sentences_by_text(parsed_texts(job, job.model("fast"), texts).values())
+            yield from _parts(rows, students, shifts=False)
+
+
+def _train(job: Job, model: Model, parts: Iterable[Part], development: ParsedCorpus) -> None:
+    training = Examples.from_words(model, [], parts)
+    log.info("Training on %s sentences", f"{len(training.sizes):,}")
+    development_examples = Examples.from_words(model, [], [(development.words, span_labels(development))])
+    plan = replace(TrainingPlan.of(seed=job.seed), minutes=math.inf)
+    network = train(plan, training, development_examples, job.folder, job.folder / "tensorboard")
+    save_recognizer(network, development, model, job.target, training.rated_languages)
+
+
+def _news(job: Job, model: Model) -> tuple[list[Labelled], list[Labelled], dict[str, Sentence]]:
+    """Returns the training set and the development set as `accurate` labels them, and as the model parses them."""
+    accurate = job.model("accurate")
+    training, development = _label_news(accurate, _samples(job, accurate, sources.NEWS))
     training = list(_without_repeats(training, development))
     if not training:
         raise InputError("Too few pairs are linked well enough to learn from. Train the parser and the linker longer.")
-    log.info("Training on %s sentences", f"{len(training):,}")
-    sentences = _sentences_by_text(samples)
-
-    def corpus_of(rows: Sequence[Labelled]) -> ParsedCorpus:
-        words = Words.of([Side(row["text"], [sentences[row["text"]]]) for row in rows])
-        return ParsedCorpus.from_words(rows, words)
-
-    def examples_of(rows: Sequence[Labelled]) -> Examples:
-        corpora = map(corpus_of, chunks(rows, lambda row: len(row["text"]), _PART_CHARACTERS))
-        return Examples.from_words(model, rows, ((corpus.words, {"tags": corpus.tags}) for corpus in corpora))
-
-    plan = replace(TrainingPlan.of(seed=job.seed), minutes=math.inf)
-    network = train(plan, examples_of(training), examples_of(development), job.folder, job.folder / "tensorboard")
-    save_recognizer(network, corpus_of(development), model.parser_digest, job.target)
+    return training, development, _sentences_by_text(_sides(_samples(job, model, sources.NEWS)))
 
 
 def build_accurate(job: Job) -> None:
-    accurate = job.model("accurate")
-    news = _samples(job, accurate, sources.NEWS)
-    _train(job, accurate, news, *_label_news(accurate, news))
+    model = job.model("accurate")
+    training, development, sentences = _news(job, model)
+    _train(job, model, chain(_parts(training, sentences), _rated_parts(job, model)), _corpus(development, sentences))
 
 
 def build_fast(job: Job) -> None:
-    accurate = job.model("accurate")
-    training, development = _label_news(accurate, _samples(job, accurate, sources.NEWS))
-
-    fast = job.model("fast")
-    self_labelled = _samples(job, fast, sources.SELF_LABELLED_PAIRS)
-    for pairs in self_labelled:  # of a sentence that both have labelled, the first labels are kept
-        training += _label(fast, pairs)
-    _train(job, fast, [*_samples(job, fast, sources.NEWS), *self_labelled], training, development)
+    model = job.model("fast")
+    training, development, sentences = _news(job, model)
+    samples = _samples(job, model, sources.SELF_LABELLED_PAIRS)
+    self_labelled = _without_repeats((row for pairs in samples for row in _label(model, pairs)), training + development)
+    parts = chain(
+        _parts(training, sentences),
+        _parts(self_labelled, _sentences_by_text(_sides(samples)), constructions=False),
+        _teacher_labelled_parts(job),
+        _rated_parts(job, model),
+    )
+    _train(job, model, parts, _corpus(development, sentences))

@@ -19,8 +19,10 @@ STUDENT_NETWORK = NetworkConfig(
     dropout=0.1,
 )
 SEEDING_ENCODER = "FacebookAI/xlm-roberta-base"  # whose word vectors a new student's tables start from
+ESTIMATOR_ENCODER = EncoderConfig("sentence-transformers/LaBSE", layers=8, frozen=3, rank=16)
 
 TEACHER_STEPS = {"zh": 6_000, "en": 8_000}
 SILVER_WORDS = 2_300_000  # in each language
 STUDENT_STEPS = 30_000
 LINKER_STEPS = 1_800
+ESTIMATOR_STEPS = 2_000

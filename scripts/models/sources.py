@@ -13,7 +13,18 @@ HELD_OUT = [
 ]
 
 # Nor may it list these: further test sets, and data that is for experiments only or has no licence.
-FORBIDDEN = ["pairs-restricted/*", "mt/*", "alignment/pud.tsv", "splitting/*-test.tsv", "splitting/bisect-*"]
+FORBIDDEN = [
+    "pairs-restricted/*",
+    "mt/*",
+    "alignment/pud.tsv",
+    "splitting/*-test.tsv",
+    "splitting/bisect-*",
+    "errors/mqm-2021-*",
+    "errors/mqm-ted-*",
+    "errors/esa-*",
+    "errors/qe-*",
+    "errors/translationese-*",
+]
 
 # The teachers and the student
 TREEBANKS = {
@@ -84,6 +95,11 @@ RAW_TEXT = {
     ],
 }
 
+# The n-grams, with the DICTIONARY. No WMT text is counted, so that rated sources are as new to them as a user's are.
+NGRAM_TEXT = {
+    language: [name for name in names if not name.startswith("test/")] for language, names in RAW_TEXT.items()
+}
+
 # The lexicon, with the DICTIONARY. A SCALE below 1 takes that share of each file.
 LEXICON_PAIRS = [
     "pairs/angular-docs.tsv",
@@ -132,6 +148,45 @@ SELF_LABELLED_PAIRS = {  # for the recogniser of `fast`, beside the news that `a
     "test/wmt20-zhen.tsv": 2_000,
     "pairs/lctt-open-source-articles.tsv": 1_000,
     "pairs/tatoeba.tsv": 1_500,
+}
+TEACHER_LABELLED_TEXT = {  # on which the recogniser of `fast` learns where the student errs
+    "zh": {
+        "mono/zh-voa.txt": 2_000,
+        "mono/zh-wiki-extracts.txt": 1_500,
+        "mono/zh-fiction.txt": 1_000,
+        "mono/zh-reviews.txt": 1_000,
+        "mono/zh-tech-lctt.txt": 1_000,
+        "mono/zh-dialogue.txt": 500,
+        "mono/zh-abstracts.txt": 500,
+        "mono/zh-gov-reports.txt": 500,
+    },
+    "en": {
+        "mono/en-forum.txt": 2_500,
+        "mono/en-reviews.txt": 2_000,
+        "mono/en-news.txt": 2_000,
+        "mono/en-wikipedia.txt": 2_000,
+        "mono/en-fiction.txt": 1_500,
+        "mono/en-conversation.txt": 1_000,
+        "mono/en-science.txt": 1_000,
+        "mono/en-speeches.txt": 1_000,
+    },
+}
+# Translations that people rated, under Apache-2.0 or CC0. With HOLD_OUT, the last set is left out, so that it can test.
+RATINGS = [
+    "errors/mqm-2020-zhen.jsonl",
+    "errors/mqm-bio2-zhen.jsonl",
+    "errors/mqm-bio2-enzh.jsonl",
+    "errors/mqm-bio1-enzh.jsonl",
+    "errors/mlqe-pe-enzh.jsonl",
+    "errors/mqm-2022-zhen-scores.jsonl",
+]
+TEST_RATINGS = RATINGS[-1]
+ESTIMATOR_RATINGS = {  # with their shares of the batches. The first sets the scale of the estimate.
+    "errors/mqm-2020-zhen.jsonl": 0.62,
+    "errors/mqm-bio2-zhen.jsonl": 0.08,
+    "errors/mqm-bio2-enzh.jsonl": 0.09,
+    "errors/mqm-bio1-enzh.jsonl": 0.02,
+    "errors/mlqe-pe-enzh.jsonl": 0.19,
 }
 FLAG_PAIRS = {
     "test/wmt19-enzh.tsv": 1_000,

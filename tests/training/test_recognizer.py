@@ -70,6 +70,7 @@ def test_each_architecture_learns_its_corpus_and_the_folder_stands_alone(
     risks = risks_of(lines, "moved")
     assert [risk is None for risk in risks] == [True, True, False, False, False]
     assert risks == [risk for line in lines for risk in risks_of([line], "moved")]
+    assert hypotaxis.analyze(SENTENCE, model="moved").segments[0]["source"]["difficulty"] > 0  # from the first model
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
@@ -79,10 +80,11 @@ def test_the_saved_network_gives_the_scores_of_the_trained_one(training_set, arc
     plan = replace(plan, preset=replace(plan.preset, epochs=0, passes=1))
     network = fitting.train(plan, training_set, training_set, tmp_path)
     development = ParsedCorpus.of(load_model(), training_set.rows)
-    save_model(network, development, load_model(), tmp_path)
+    save_model(network, development, load_model(), tmp_path, training_set.rated_languages)
 
     words = development.words
-    saved_scores, _ = load_model(tmp_path).recognizer.scores(words, construction_tags(words))
+    saved = load_model(tmp_path).recognizer
+    saved_scores, _ = saved.scores(words, construction_tags(words), saved.ngrams.familiarity(words))
     tolerance = 0.1 if is_pretrained else 0.01  # a pretrained encoder is quantised
     for sentence_ids in training_set.epoch(4, np.random.default_rng(0)):
         batch = network.batch(training_set, sentence_ids)

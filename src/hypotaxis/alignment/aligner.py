@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hypotaxis.alignment.evidence import COPY_PLANE, COSINE_PLANE, WORD_PLANES, Evidence, LinkableWords
+from hypotaxis.alignment.evidence import COPY_PLANE, COSINE_PLANE, PLANES, WORD_PLANES, Evidence, LinkableWords
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.segment import Side
 
@@ -17,6 +17,27 @@ _CONTEXT_WORDS = 64  # to each side of the longer side's middle, that help to pl
 _MAX_DRIFT = 1_000  # how many words from its proportional place the cut is sought on the shorter side
 _DRIFT_PER_LINK = 200  # so many words of drift cost as much as one link that is cut
 _SHARPNESS = 8  # turns similarity into odds
+
+# A word's matches: its best score with any word of the other side, on each plane of evidence, and last by the linker.
+MATCH_WIDTH = PLANES + 1
+LINKER_MATCH = PLANES
+_MAX_LOGIT = 8  # the linker's best logit is divided by this, and kept between -1 and 1
+
+
+class Alignment(NamedTuple):
+    """The links of one segment, and how well each token is matched."""
+
+    links: Array  # sorted rows of [source token, translation token]
+    source_matches: Array  # [tokens, MATCH_WIDTH]
+    target_matches: Array
+
+    @classmethod
+    def unlinked(cls, source_size: int, target_size: int) -> "Alignment":
+        matches = (np.zeros((size, MATCH_WIDTH), np.float32) for size in (source_size, target_size))
+        return cls(np.empty((0, 2), np.int64), *matches)
+
+    def turned(self) -> "Alignment":
+        return Alignment(self.links[:, ::-1], self.target_matches, self.source_matches)
 
 
 class _Block(NamedTuple):
@@ -32,27 +53,41 @@ class Aligner:
 
     def links(self, sources: Sequence[Side], translations: Sequence[Side]) -> list[Array]:
         """Returns, for each segment, sorted rows of [source word, translation word]."""
-        links_by_segment = [np.empty((0, 2), np.int64)] * len(sources)
-        paired = [index for index, sides in enumerate(zip(sources, translations, strict=True)) if all(sides)]
-        words = self.evidence.linkable(
-            [sides[index].sentences for index in paired for sides in (sources, translations)]
-        )
-        for index, source_words, target_words in zip(paired, words[::2], words[1::2], strict=True):
-            if sources[index].language == "en" and translations[index].language == "zh":
-                links = self.link(target_words, source_words)[:, ::-1]
+        return [alignment.links for alignment in self.align(sources, translations)]
+
+    def align(self, sources: Sequence[Side], translations: Sequence[Side]) -> list[Alignment]:
+        pairs = list(zip(sources, translations, strict=True))
+        words = iter(self.evidence.linkable([side.sentences for pair in pairs if all(pair) for side in pair]))
+        alignments = []
+        for source, translation in pairs:
+            if not source or not translation:
+                alignments.append(Alignment.unlinked(len(source), len(translation)))
+                continue
+            source_words = next(words)
+            target_words = next(words)
+            if source.language == "en" and translation.language == "zh":
+                alignment = self._align_words(target_words, source_words).turned()
             else:
-                links = self.link(source_words, target_words)
-            links_by_segment[index] = links[np.lexsort(links.T[::-1])]
-        return links_by_segment
+                alignment = self._align_words(source_words, target_words)
+            alignments.append(alignment._replace(links=alignment.links[np.lexsort(alignment.links.T[::-1])]))
+        return alignments
 
     def link(self, chinese: LinkableWords, english: LinkableWords) -> Array:
         """Returns rows of [Chinese word, English word]."""
-        links = [np.empty((0, 2), np.int64)]
+        return self._align_words(chinese, english).links
+
+    def _align_words(self, chinese: LinkableWords, english: LinkableWords) -> Alignment:
+        no_links, chinese_matches, english_matches = Alignment.unlinked(len(chinese), len(english))
+        links = [no_links]
         for block in self._blocks(chinese, english):
             planes = self.evidence.planes(block.chinese, block.english)
             logits = self.linker({"planes": planes, "chinese": block.chinese.syntax, "english": block.english.syntax})
             links.append(np.argwhere(logits > 0) + block.origin)
-        return np.concatenate(links)
+            scores = np.concatenate([planes, (logits[None] / _MAX_LOGIT).clip(-1, 1)])
+            row, column = block.origin
+            chinese_matches[row : row + len(block.chinese)] = scores.max(2).T
+            english_matches[column : column + len(block.english)] = scores.max(1).T
+        return Alignment(np.concatenate(links), chinese_matches, english_matches)
 
     def _blocks(self, chinese: LinkableWords, english: LinkableWords) -> Iterator[_Block]:
         """Halves a long segment, again and again, where the fewest likely links would cross the cut."""

@@ -54,6 +54,7 @@ def train_recognizer(
         from hypotaxis.training.recognizer.examples import Examples
         from hypotaxis.training.recognizer.fitting import train
         from hypotaxis.training.recognizer.saving import save_model
+        from hypotaxis.training.recognizer.word_labels import inheriting_ratings
 
     if plan.encoder:
         encoder_config(plan.encoder)  # a wrong name must fail before the folder is claimed
@@ -64,10 +65,10 @@ def train_recognizer(
     development = ParsedCorpus.of(base_model, development_rows)
     training_examples = Examples.of(base_model, training_rows, Workers(run_options.jobs))
     development_examples = Examples.from_words(
-        base_model, development_rows, [(development.words, {"tags": development.tags})]
+        base_model, development_rows, [(development.words, inheriting_ratings(development, base_model))]
     )
     with torch_threads(run_options.jobs):
         network = train(plan, training_examples, development_examples, folder / WORK_FOLDER, folder / "tensorboard")
-        save_model(network, development, base_model, folder)
+        save_model(network, development, base_model, folder, training_examples.rated_languages)
     shutil.rmtree(folder / WORK_FOLDER)
     return folder

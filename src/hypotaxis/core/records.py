@@ -29,6 +29,14 @@ class SpanRecord(TypedDict):
     layer: int
 
 
+class HardSpan(TypedDict):
+    """A stretch of the source on which machine translation is likely to break, and why."""
+
+    start: int
+    end: int
+    reason: str
+
+
 class UnitRecord(TypedDict):
     """A stretch of a sentence that can be translated by itself. `parent` and `order` count the sentence's units."""
 
@@ -79,9 +87,15 @@ class SentenceLabels(_ClassKey):
 
 
 class Recognition(SentenceLabels):
-    """What is recognised in a source sentence. `risk` is the share of its words that are expected to shift."""
+    """What is recognised in a source sentence. `risk` is the share of its words that are expected to shift.
+
+    `difficulty` is the MQM penalty that a machine translation of it is expected to get. Results that were stored
+    before there was such a key lack it, and `hard_spans`.
+    """
 
     risk: float | None
+    difficulty: NotRequired[float | None]
+    hard_spans: NotRequired[list[HardSpan]]
 
 
 class SourceSentence(SentenceRecord, Recognition):
@@ -107,10 +121,11 @@ class SideRecord(TypedDict):
 
 
 class SourceRecord(SideRecord, _ClassKey):
-    """The source of a segment. It takes the highest class of its sentences, and their risk weighted by length."""
+    """The source of a segment. It has its sentences' highest class, mean risk by length, and total difficulty."""
 
     sentences: list[SourceSentence]
     risk: float | None
+    difficulty: NotRequired[float | None]
 
 
 class TranslationRecord(SideRecord):

@@ -172,7 +172,7 @@ def _auc_by_length(is_positive: Array, risks: Array, sentence_lengths: Array) ->
 def score_against_corpus(recognizer: Recognizer, gold: ParsedCorpus) -> CorpusScores:
     """Scores the recogniser's spans, classes and risks against a corpus's labels."""
     words = gold.words
-    tags, risks, predicted_cross_lingual = recognizer.tag(words)
+    tags, risks, predicted_cross_lingual, *_ = recognizer.tag(words)
     predicted_complex = is_complex(words, tags)
     predicted_classes = class_codes(predicted_complex, predicted_cross_lingual)
     gold_cross_lingual = gold.classes == CLASSES.index("cross-lingual")
@@ -223,7 +223,7 @@ def score_against_trees(
         predicted = _constructions(words, tags)
         return f1_percent(len(gold & predicted), len(gold) + len(predicted))
 
-    network_tags, _, _ = recognizer.set(rule=False).tag(words)
+    network_tags = recognizer.set(rule=False).tag(words).tags
     return {
         "signature": signature,
         "sentences": len(sentences),

@@ -19,6 +19,8 @@ class Entry(NamedTuple):
     word: str  # Simplified
     syllables: list[str]  # pinyin, without tones
     glosses: list[str]  # less their remarks in brackets and their cross-references
+    is_idiom: bool = False
+    is_name: bool = False  # its pinyin has a capital
 
 
 def read_cedict(lines: Iterable[str]) -> Iterator[Entry]:
@@ -28,4 +30,10 @@ def read_cedict(lines: Iterable[str]) -> Iterator[Entry]:
             syllables = re.sub(r"[\d:]", "", entry["pinyin"].lower()).split()
             senses = re.split("[/;,]", _REMARK.sub("", entry["senses"]))
             glosses = (sense.strip().removeprefix("to ") for sense in senses)
-            yield Entry(entry["word"], syllables, list(filter(_PLAIN_ENGLISH.fullmatch, glosses)))
+            yield Entry(
+                entry["word"],
+                syllables,
+                list(filter(_PLAIN_ENGLISH.fullmatch, glosses)),
+                is_idiom="(idiom" in entry["senses"],
+                is_name=entry["pinyin"][:1].isupper(),
+            )

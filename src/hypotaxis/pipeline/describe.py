@@ -34,7 +34,13 @@ from hypotaxis.metrics.quality.scores import sentence_scores
 from hypotaxis.metrics.quality.term_checks import check_terms
 from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.recognition.outcomes import find_outcomes
-from hypotaxis.recognition.recognizer import Recognizer, recognize, segment_class_and_risk
+from hypotaxis.recognition.recognizer import (
+    Recognizer,
+    recognize,
+    segment_class_and_risk,
+    segment_difficulty,
+    unpredicted,
+)
 from hypotaxis.recognition.units.split import split_sentences
 
 T = TypeVar("T")
@@ -92,7 +98,7 @@ def _source_sentences(words: Words, recognizer: Recognizer | None, labels: bool)
         units = [split.records(split.sentence.offset) for split in split_sentences(words.sentences)]  # type: ignore[misc,unused-ignore]
     else:
         recognitions = [
-            {"class": None, "complex": False, "cross_lingual": None, "spans": [], "risk": None} for _ in words.sentences
+            unpredicted({"class": None, "complex": False, "cross_lingual": None, "spans": []}) for _ in words.sentences
         ]
         units = [[] for _ in words.sentences]
     return [
@@ -106,8 +112,8 @@ def describe_source(
 ) -> list[SourceRecord]:
     """Returns the source's record for each segment.
 
-    With `labels`, each sentence gets its spans and units, and from a `recognizer` its class and risk. Without, these
-    stay empty, which saves their time where only measures or flags are read.
+    With `labels`, each sentence gets its spans and units, and from a `recognizer` its class, risk and difficulty.
+    Without, these stay empty, which saves their time where only measures or flags are read.
     """
     measures = [*COMPLEXITY, *indices.indices]
     count_rows = by_segment(source.complexity | indices.counts)
@@ -126,6 +132,7 @@ def describe_source(
                 "sentences": sentences,
                 "class": segment_class,
                 "risk": risk,
+                "difficulty": segment_difficulty(sentences),
             }
         )
     return records

@@ -4,6 +4,7 @@ model.json            the manifest, without which the folder is no model
 student/, zh/, en/    parsing networks, under the names that the manifest gives them
 lexicon.safetensors   the bilingual lexicon, unless the manifest names another
 linker.onnx           the network that links words
+ngrams.safetensors    counts of n-grams; the shipped models share one file
 recognizer/           the recogniser, if there is one
 """
 
@@ -28,6 +29,7 @@ from hypotaxis.core.options import ModelName
 from hypotaxis.core.shipped import SHIPPED
 from hypotaxis.core.version import __version__
 from hypotaxis.core.words import Words
+from hypotaxis.metrics.familiarity import Ngrams
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.engine import Engine
 from hypotaxis.parsing.graphs import check_gpu, load_encoder, load_engine, open_graph, read_config
@@ -40,6 +42,7 @@ SHIPPED_MODELS = "fast", "accurate"
 MANIFEST = "model.json"
 LINKER = "linker.onnx"
 LEXICON = "lexicon.safetensors"
+NGRAMS = "ngrams.safetensors"
 RECOGNIZER = "recognizer"
 NETWORK = "network.onnx"  # in the recogniser's folder
 
@@ -71,7 +74,7 @@ def _visible_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
 
 
-def load_recognizer(folder: Path, config: Mapping[str, Any]) -> Recognizer:
+def load_recognizer(folder: Path, config: Mapping[str, Any], ngrams: Ngrams) -> Recognizer:
     """Opens a recogniser. It reads the vectors of an encoder beside it, hashes of the words or the parser's vectors."""
     graph = open_graph(folder / NETWORK)
     input_names = [graph_input.name for graph_input in graph.get_inputs()]
@@ -89,7 +92,8 @@ def load_recognizer(folder: Path, config: Mapping[str, Any]) -> Recognizer:
             return hashed_forms(words)
         return words.vectors
 
-    return Recognizer(run_network, np.array(config["transitions"]), represent_words, Settings(**config["settings"]))
+    settings = Settings(**config["settings"])
+    return Recognizer(run_network, np.array(config["transitions"]), represent_words, ngrams, settings)
 
 
 @dataclass(frozen=True)
@@ -123,6 +127,17 @@ class Model:
     @property
     def lexicon(self) -> Path:
         return self.folder / str(self.manifest["lexicon"])
+
+    @property
+    def ngrams_path(self) -> Path:
+        """A folder that lacks the file has no network that reads it."""
+        candidates = self.folder / NGRAMS, self.folder.parent / NGRAMS
+        return next((path for path in candidates if path.exists()), SHIPPED / NGRAMS)
+
+    @cached_property
+    def ngrams(self) -> Ngrams:
+        with self.reading():
+            return Ngrams.load(self.ngrams_path)
 
     @property
     def chunk(self) -> int:
@@ -183,7 +198,7 @@ class Model:
                 raise InputError(
                     f"The recogniser in {folder} learned from another parser. Train it again, or remove it."
                 )
-            return load_recognizer(folder, config)
+            return load_recognizer(folder, config, self.ngrams)
 
     def _load_engine(self, folder: Path) -> Engine:
         with self.reading():

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from hypotaxis.core.errors import InputError
 
-PARTS = "vectors", "features", "attention", "guidance", "window", "auxiliary", "constraints"
-_SHARED_PARTS = "vectors", "features", "constraints"
+PARTS = "vectors", "features", "familiarity", "attention", "guidance", "window", "auxiliary", "constraints"
+_SHARED_PARTS = "vectors", "features", "familiarity", "constraints"
 ARCHITECTURES: dict[str, tuple[str, ...]] = {  # with the parts that each has
     "optimized": PARTS,
     "bilstm-crf": (),
@@ -38,7 +38,7 @@ class Preset:
 
 
 PRESETS = {
-    "fast": Preset(width=48, units=48, dropout=0.1, rate=5e-3, decay=0.03, epochs=6, batch=24, passes=2),
+    "fast": Preset(width=48, units=48, dropout=0.1, rate=5e-3, decay=0.03, epochs=6, batch=48, passes=1),
     "paper": Preset(width=768, units=256, dropout=0.3, rate=2e-4, decay=1e-5, epochs=20, batch=16, passes=4),
 }
 

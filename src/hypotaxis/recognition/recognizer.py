@@ -2,23 +2,29 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from hypotaxis.core.arrays import Array, batches_by_length, row_indices, row_offsets, sigmoid
 from hypotaxis.core.constructions.construction import PATTERNS
-from hypotaxis.core.records import Recognition, SpanRecord
+from hypotaxis.core.records import Recognition, SentenceLabels, SpanRecord
 from hypotaxis.core.words import Words
+from hypotaxis.metrics.familiarity import Familiarity, Ngrams
 from hypotaxis.recognition.classes import CLASSES, SHIFTED_SHARE, describe, mean_by_sentence
 from hypotaxis.recognition.decoding import FREE, allowed_transitions, best_tags, inside
 from hypotaxis.recognition.features import glued, structural_features
+from hypotaxis.recognition.hard_spans import hard_spans
 from hypotaxis.recognition.shifts import MIN_SHIFT_WORDS
 from hypotaxis.recognition.spans import DEPTHS, KINDS, LAYERS, NESTING, PATTERN_LAYER, SHIFT_LAYER, construction_tags
 
 LONGEST_PIECE = 200  # words that the network reads at once; a longer sentence is cut into pieces
 BATCH_WORDS = 1_000
 RISK_DIGITS = 3
+DIFFICULTY_DIGITS = 3
+# What the network gives for each word besides its tags, as logits. The last two are the logarithms of rates.
+SHIFTED, PENALTY, HARDNESS = range(3)
+WORD_OUTPUTS = 3
 _SHIFT_BONUSES = 0.1, 0.3, 0.8, 2.0  # added in turn to the scores of shifts, until a cross-lingual sentence shows one
 
 
@@ -34,33 +40,50 @@ class Settings:
     beam: int = 0  # 0 for Viterbi
     rule: bool = True  # whether constructions come from the label function, and not from the network
     thresholds: dict[str, float] = field(default_factory=_default_thresholds)  # the risk of a cross-lingual sentence
+    rule_bonus: float = 0  # what the network adds to the score of each tag that the label function gives
+    # By language, the hardness from which a word is in a hard span. A language is absent if no ratings were learned.
+    hardness_thresholds: dict[str, float] = field(default_factory=dict)
+
+
+class Recognized(NamedTuple):
+    """What a recogniser finds in some sentences."""
+
+    tags: Array  # [words, LAYERS]
+    risks: Array  # [sentences]
+    cross_lingual: Array  # [sentences]
+    penalties: Array  # [words]; a sentence's difficulty is their sum
+    hardness: Array  # [words]: the penalty of the errors that raters are expected to mark on its translation
+    familiarity: Familiarity
 
 
 @dataclass(frozen=True)
 class Recognizer:
-    """Tags constructions and shifts, and gives each sentence its risk: the share of its words expected to shift."""
+    """Tags constructions and shifts, and foretells which words will be shifted and which mistranslated."""
 
-    run: Callable[[dict[str, Array]], list[Array]]  # sentences of one length, to tag scores and logits of being shifted
+    run: Callable[[dict[str, Array]], list[Array]]  # sentences of one length, to tag scores and WORD_OUTPUTS
     transitions: Array  # [LAYERS, TAGS, TAGS]
     read: Callable[[Words], Array]  # the words as the network takes them
+    ngrams: Ngrams
     settings: Settings
 
     def set(self, **settings: Any) -> "Recognizer":
         """Returns a copy with these settings changed."""
         return replace(self, settings=replace(self.settings, **settings))
 
-    def scores(self, words: Words, constructions: Array) -> tuple[Array, Array]:
-        """Returns the tag scores [words, LAYERS, TAGS], and each word's probability of being shifted."""
+    def scores(self, words: Words, constructions: Array, familiarity: Familiarity) -> tuple[Array, Array]:
+        """Returns the tag scores [words, LAYERS, TAGS], and the logits [words, WORD_OUTPUTS]."""
         tag_count = self.transitions.shape[-1]
-        inputs = structural_features(words, _as_known(constructions, tag_count)) | {"words": self.read(words)}
+        inputs = structural_features(words, _as_known(constructions, tag_count))
+        inputs |= {"words": self.read(words), "familiarity": familiarity.as_matrix()}
         positions = np.arange(len(words)) - row_offsets(words.sizes)[row_indices(words.sizes)]  # in the sentence
         piece_starts = np.flatnonzero(positions % LONGEST_PIECE == 0)
         piece_sizes = np.diff(piece_starts, append=len(words))
         tag_scores = np.empty((len(words), LAYERS, tag_count), np.float32)
-        logits = np.empty(len(words))
+        logits = np.empty((len(words), WORD_OUTPUTS))
         for batch in batches_by_length(piece_sizes, BATCH_WORDS):
-            tag_scores[batch], logits[batch] = self.run({name: rows[batch] for name, rows in inputs.items()})
-        return tag_scores, sigmoid(logits)
+            tag_scores[batch], outputs = self.run({name: rows[batch] for name, rows in inputs.items()})
+            logits[batch] = np.atleast_3d(outputs)  # a stored network may have the first output alone
+        return tag_scores, logits
 
     def decode(self, layer: int, scores: Array, sizes: Array, glue: Array, outer: Array | None = None) -> Array:
         """Returns the best tags of one layer, nested in the `outer` layer's if there is one.
@@ -78,22 +101,24 @@ class Recognizer:
         allowed = any_tag if outer is None else inside(outer, tag_count)
         return best_tags(scores, transitions, sizes, allowed, glue, self.settings.beam)
 
-    def tag(self, words: Words) -> tuple[Array, Array, Array]:
-        """Returns the tags [words, LAYERS], each sentence's risk, and whether each sentence is cross-lingual."""
+    def tag(self, words: Words) -> Recognized:
         tags = construction_tags(words)
         glue = glued(words)
-        scores, probabilities = self.scores(words, tags)
+        familiarity = self.ngrams.familiarity(words)
+        scores, logits = self.scores(words, tags, familiarity)
         if not self.settings.rule:
             outer = None
             for layer in range(DEPTHS):
-                tags[:, layer] = self.decode(layer, scores[:, layer], words.sizes, glue, outer)
+                bonuses = self.settings.rule_bonus * (tags[:, layer, None] == np.arange(scores.shape[2]))
+                tags[:, layer] = self.decode(layer, scores[:, layer] + bonuses, words.sizes, glue, outer)
                 outer = tags[:, layer]
-        risks = mean_by_sentence(words, probabilities).round(RISK_DIGITS)
+        risks = mean_by_sentence(words, sigmoid(logits[:, SHIFTED])).round(RISK_DIGITS)
         is_chinese = mean_by_sentence(words, words.chinese) > 0
         thresholds = np.where(is_chinese, self.settings.thresholds["zh"], self.settings.thresholds["en"])
         cross_lingual = (risks >= thresholds) & (words.sizes > MIN_SHIFT_WORDS)  # a shift and its head must fit
         tags[:, SHIFT_LAYER] = self._decode_shifts(words, scores[:, SHIFT_LAYER], glue, cross_lingual)
-        return tags, risks, cross_lingual
+        penalties, hardness = np.exp(logits[:, [PENALTY, HARDNESS]].T)
+        return Recognized(tags, risks, cross_lingual, penalties, hardness, familiarity)
 
     def _decode_shifts(self, words: Words, scores: Array, glue: Array, cross_lingual: Array) -> Array:
         """Returns the tags of shifts. A cross-lingual sentence with none is decoded again, with a larger bonus."""
@@ -135,20 +160,48 @@ def _pattern_spans(words: Words) -> list[list[SpanRecord]]:
     return spans
 
 
+def difficulties(words: Words, recognized: Recognized) -> Array:
+    return np.bincount(words.sentence, recognized.penalties, len(words.sizes)).round(DIFFICULTY_DIGITS)
+
+
+def _predictions(words: Words, recognizer: Recognizer) -> list[Recognition]:
+    recognized = recognizer.tag(words)
+    thresholds = recognizer.settings.hardness_thresholds
+    word_thresholds = np.where(words.chinese, thresholds.get("zh", np.inf), thresholds.get("en", np.inf))
+    rows = zip(
+        words.sentences,
+        describe(words, recognized.tags, recognized.cross_lingual),
+        recognized.risks.tolist(),
+        difficulties(words, recognized).tolist(),
+        hard_spans(words, recognized.hardness >= word_thresholds, recognized.familiarity),
+        strict=True,
+    )
+    return [
+        {
+            **labels,
+            "risk": risk,
+            "difficulty": difficulty if sentence.language in thresholds else None,
+            "hard_spans": spans,
+        }
+        for sentence, labels, risk, difficulty, spans in rows
+    ]
+
+
 def recognize(words: Words, recognizer: Recognizer | None) -> list[Recognition]:
-    """Returns each sentence's class, spans and risk. Without a recogniser, only its constructions are known."""
-    recognitions: list[Recognition]
+    """Returns what is recognised in each sentence. Without a recogniser, only its constructions are known."""
     if recognizer is None:
-        recognitions = [{**labels, "risk": None} for labels in describe(words, construction_tags(words), None)]
+        recognitions = [unpredicted(labels) for labels in describe(words, construction_tags(words), None)]
     else:
-        tags, risks, cross_lingual = recognizer.tag(words)
-        rows = zip(describe(words, tags, cross_lingual), risks.tolist(), words.sizes.tolist(), strict=True)
-        recognitions = [
-            {**labels, "risk": risk} if size else {**labels, "class": None, "risk": None} for labels, risk, size in rows
-        ]
+        rows = zip(_predictions(words, recognizer), words.sizes.tolist(), strict=True)
+        recognitions = [recognition if size else unpredicted(recognition) for recognition, size in rows]
     for recognition, patterns in zip(recognitions, _pattern_spans(words), strict=True):
         recognition["spans"] += patterns
     return recognitions
+
+
+def unpredicted(labels: SentenceLabels) -> Recognition:
+    """Returns the record of a sentence of which nothing is foretold."""
+    return {**labels, "class": None, "risk": None, "difficulty": None, "hard_spans": []}
 
 
 def segment_class_and_risk(sentences: Sequence[Recognition], sizes: Sequence[int]) -> tuple[str | None, float | None]:
@@ -163,3 +216,9 @@ def segment_class_and_risk(sentences: Sequence[Recognition], sizes: Sequence[int
     for sentence, size in zip(sentences, sizes, strict=True):
         shifted_words += (sentence["risk"] or 0) * size
     return max(classes, key=CLASSES.index), round(shifted_words / sum(sizes), RISK_DIGITS)
+
+
+def segment_difficulty(sentences: Sequence[Recognition]) -> float | None:
+    """Returns the sum over a segment's sentences, or None if none of them has a difficulty."""
+    known = [difficulty for sentence in sentences if (difficulty := sentence.get("difficulty")) is not None]
+    return round(sum(known), DIFFICULTY_DIGITS) if known else None

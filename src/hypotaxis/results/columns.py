@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from hypotaxis.core.records import SegmentRecord
+from hypotaxis.core.records import SegmentRecord, SourceRecord
 from hypotaxis.results.strata import constructions_of
 
 if TYPE_CHECKING:
@@ -14,6 +14,11 @@ Cell = str | int | float | None
 
 def _prefixed(prefix: str, cells: Mapping[str, Cell]) -> dict[str, Cell]:
     return {f"{prefix}.{key}": cell for key, cell in cells.items()}
+
+
+def _hard_spans(source: SourceRecord) -> str:
+    spans = (span for sentence in source["sentences"] for span in sentence.get("hard_spans", ()))
+    return "; ".join(f"{source['text'][span['start'] : span['end']]} ({span['reason']})" for span in spans)
 
 
 def flatten(record: SegmentRecord, counts: bool = True) -> dict[str, Cell]:
@@ -31,8 +36,10 @@ def flatten(record: SegmentRecord, counts: bool = True) -> dict[str, Cell]:
         "source.language": source["language"],
         "source.class": source["class"],
         "source.risk": source["risk"],
+        "source.difficulty": source.get("difficulty"),
         **_prefixed("source", source["measures"]),
         "source.constructions": " ".join(constructions_of(record)),
+        "source.hard_spans": _hard_spans(source),
     }
     for translation in record["translations"]:
         cells: dict[str, Cell] = {

@@ -102,6 +102,12 @@ def _source_findings(summary: Summary) -> Iterator[Finding]:
         shares = [f"{size / total:.0%} {name}" for name, size in class_sizes.items()]
         text += f" Its segments are {_join_with_and(shares)}."
     yield Finding(text, {"sort": "risk"})
+    if source["difficulty"] is not None:
+        text = (
+            f"Its mean difficulty is {source['difficulty']:.1f}: the penalty that a machine translation of a segment "
+            "can expect, at 5 for a major error and 1 for a minor one."
+        )
+        yield Finding(text, {"sort": "difficulty"})
 
 
 def _holds_at_equal_length(comparison: Comparison) -> bool:
@@ -280,4 +286,4 @@ def caveats(summary: Summary) -> Iterator[str]:
                 name = LANGUAGE_NAMES[language]
                 yield f"Sentences of {side['name']} that the {name} indices leave out, as not {name}: {left_out:,}."
     if not summary["by_class"] and summary["source"]["counts"]["words"]:
-        yield "This model has no recogniser, so no classes and no risk. See `hypotaxis train recognizer`."
+        yield "This model has no recogniser, so no classes, risk or difficulty. See `hypotaxis train recognizer`."

@@ -18,15 +18,14 @@ from hypotaxis.results.tally import Tally
 ALL_SEGMENTS = 0
 GROUPS = {name: index for index, name in enumerate(["all", *chain.from_iterable(STRATA.values())])}
 
-# A row of counts begins with these two, and goes on with each side's counts in the order of their names.
-SEGMENTS_COLUMN = 0
-SHIFTED_WORDS_COLUMN = 1
-RISK_SCALE = 1_000  # shifted words are added up as whole thousandths, so that their order changes nothing
+# A row of counts begins with these, and goes on with each side's counts in the order of their names.
+SEGMENTS_COLUMN, SHIFTED_WORDS_COLUMN, DIFFICULTY_COLUMN, DIFFICULTY_KNOWN_COLUMN, FIRST_SIDE_COLUMN = range(5)
+THOUSANDTHS = 1_000  # shifted words and difficulty are added up in whole ones, so that their order changes nothing
 
 
 def count_columns(record: SegmentRecord) -> list[dict[str, int]]:
     """Returns, for each side, the column of each of its counts."""
-    free_columns = count(SHIFTED_WORDS_COLUMN + 1)
+    free_columns = count(FIRST_SIDE_COLUMN)
     columns = []
     for side in sides_of(record):
         column_by_name = {name: next(free_columns) for name in sorted(side["counts"])}
@@ -39,8 +38,9 @@ def _count_rows(records: Sequence[SegmentRecord]) -> Array:
     rows = []
     for record in records:
         source = record["source"]
-        shifted_words = round(RISK_SCALE * (source["risk"] or 0)) * source["counts"]["words"]
-        row = [1, shifted_words]
+        shifted_words = round(THOUSANDTHS * (source["risk"] or 0)) * source["counts"]["words"]
+        difficulty = source.get("difficulty")
+        row = [1, shifted_words, round(THOUSANDTHS * (difficulty or 0)), difficulty is not None]
         for side, names in zip(sides_of(record), names_by_side, strict=True):
             row += map(side["counts"].__getitem__, names)
         rows.append(row)

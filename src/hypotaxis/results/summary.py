@@ -29,6 +29,7 @@ class PooledSide(TypedDict):
 
 class PooledSource(PooledSide):
     risk: float | None  # weighted by length; None without a recogniser
+    difficulty: float | None  # the mean of the segments
 
 
 class PooledTranslation(PooledSide):

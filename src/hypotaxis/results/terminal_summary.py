@@ -84,6 +84,7 @@ def _class_table(by_class: dict[str, Stratum]) -> RenderableType:
     sources = [stratum["source"] for stratum in strata]
     size_rows = [
         ["Segments", *(f"{stratum['segments']:,}" for stratum in strata)],
+        ["Difficulty", *(format_number(source["difficulty"]) for source in sources)],
         ["Risk", *(format_number(source["risk"]) for source in sources)],
     ]
     return terminal_table(
@@ -110,7 +111,8 @@ def show_segments(records: Iterable[SegmentRecord]) -> Iterator[str]:
     """Yields a heading for each segment, and a line for each of its sides."""
     for record in records:
         source = record["source"]
-        yield f"#{record['segment']}, line {record['line']}, {source['class'] or 'no class'}"
+        difficulty = "" if source.get("difficulty") is None else f", difficulty {source['difficulty']:.1f}"
+        yield f"#{record['segment']}, line {record['line']}, {source['class'] or 'no class'}{difficulty}"
         yield printable(f"  {source['name']}: {source['text']}")
         for translation in record["translations"]:
             flags = "".join(f" [{flag}]" for flag in translation["flags"])

@@ -16,10 +16,13 @@ from hypotaxis.metrics.quality.scores import CHRF
 from hypotaxis.results.comparisons import compare, resample
 from hypotaxis.results.partial_totals import (
     ALL_SEGMENTS,
+    DIFFICULTY_COLUMN,
+    DIFFICULTY_KNOWN_COLUMN,
+    FIRST_SIDE_COLUMN,
     GROUPS,
-    RISK_SCALE,
     SEGMENTS_COLUMN,
     SHIFTED_WORDS_COLUMN,
+    THOUSANDTHS,
     PartialTotals,
     count_columns,
 )
@@ -100,7 +103,7 @@ class Totals:
         """Takes the names of the sides, their counts and their measures from the first record."""
         self._first_record = record
         self._columns = count_columns(record)
-        width = SHIFTED_WORDS_COLUMN + 1 + sum(map(len, self._columns))
+        width = FIRST_SIDE_COLUMN + sum(map(len, self._columns))
         self._sums = np.zeros((len(LENGTH_BANDS), len(GROUPS), width), np.int64)
         self._units = Units(width)
         self._tallies = [Tally() for _ in self._columns]
@@ -159,13 +162,17 @@ class Totals:
         counts = _read_counts(row, self._columns[0])
         risk = None
         if self._present_strata("by_class"):  # or there was no recogniser
-            risk = int(row[SHIFTED_WORDS_COLUMN]) / counts["words"] / RISK_SCALE
+            risk = int(row[SHIFTED_WORDS_COLUMN]) / counts["words"] / THOUSANDTHS
+        difficulty = None
+        if row[DIFFICULTY_KNOWN_COLUMN]:
+            difficulty = int(row[DIFFICULTY_COLUMN]) / int(row[DIFFICULTY_KNOWN_COLUMN]) / THOUSANDTHS
         return PooledSource(
             name=source["name"],
             language=self._tallies[0].main_language(),
             counts=counts,
             measures=_pool_values(source["measures"], counts),
             risk=risk,
+            difficulty=difficulty,
         )
 
     def _pool_translations(self, row: Array) -> list[PooledTranslation]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from hypotaxis.core.atomic import atomic_file, atomic_folder
 from hypotaxis.core.language import Language
 from hypotaxis.parsing.graphs import MODEL_FORMAT
-from hypotaxis.pipeline.loading import LEXICON, LINKER, MANIFEST, Model
+from hypotaxis.pipeline.loading import LEXICON, LINKER, MANIFEST, NGRAMS, Model
 
 
 def copy_folder(source: Path, folder: Path) -> None:
@@ -20,9 +20,10 @@ def copy_folder(source: Path, folder: Path) -> None:
 
 
 def draft_model(start: Model, folder: Path, networks: dict[Language, str], lexicon: Path) -> Model:
-    """Returns the model whose networks stand in the folder, with copies of this lexicon and of `start`'s linker."""
+    """Returns the model whose networks stand in the folder, with copies of this lexicon and of what `start` shares."""
     shutil.copyfile(lexicon, folder / LEXICON)
     shutil.copyfile(start.folder / LINKER, folder / LINKER)
+    shutil.copyfile(start.ngrams_path, folder / NGRAMS)
     return replace(
         start,
         folder=folder,

@@ -1,6 +1,7 @@
 """A whole network, student or teacher, and its folder: config.json and weights.safetensors."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
@@ -27,6 +28,24 @@ def round_rows(weight: Tensor) -> tuple[Tensor, Tensor]:
     """Returns int8 rows, and a scale for each."""
     scale = weight.abs().amax(-1, keepdim=True).clamp(min=1e-8) / torch.iinfo(torch.int8).max
     return (weight / scale).round().to(torch.int8), scale
+
+
+def stored_tensors(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """Returns weights as a file holds them: the large ones in int8, with a scale for each row."""
+    tensors = {}
+    for name, weight in weights.items():
+        tensors[name] = weight.detach().float().cpu()
+        if weight.numel() > MAX_FLOAT_WEIGHTS:
+            tensors[name], tensors[f"{name}.scale"] = round_rows(tensors[name])
+    return tensors
+
+
+def restore_weights(weights: Mapping[str, Tensor], tensors: Mapping[str, Tensor]) -> None:
+    """Fills the weights from `stored_tensors`. Rows that were not stored become 0."""
+    for name, weight in weights.items():
+        stored_rows = len(tensors[name])
+        weight.data[:stored_rows] = tensors[name] * tensors.get(f"{name}.scale", 1)
+        weight.data[stored_rows:] = 0
 
 
 @torch.no_grad()
@@ -73,11 +92,7 @@ class ParsingNetwork(nn.Module):
 
     def save(self, folder: Path) -> None:
         """Writes all but the pretrained encoder's frozen weights."""
-        tensors = {"dictionary": torch.from_numpy(self.dictionary)}
-        for name, weight in self.trained().items():
-            tensors[name] = weight.detach().float().cpu()
-            if weight.numel() > MAX_FLOAT_WEIGHTS:
-                tensors[name], tensors[f"{name}.scale"] = round_rows(tensors[name])
+        tensors = {"dictionary": torch.from_numpy(self.dictionary), **stored_tensors(self.trained())}
         config = {
             "format": MODEL_FORMAT,
             "shape": asdict(self.config),
@@ -99,8 +114,5 @@ class ParsingNetwork(nn.Module):
             labels |= further_labels
         encoder = EncoderConfig(**config["encoder"]) if config["encoder"] else None
         network = cls(NetworkConfig(**config["shape"]), labels, np.array(tensors["dictionary"].numpy()), encoder)
-        for name, weight in network.trained().items():
-            stored_rows = len(tensors[name])
-            weight.data[:stored_rows] = tensors[name] * tensors.get(f"{name}.scale", 1)
-            weight.data[stored_rows:] = 0
+        restore_weights(network.trained(), tensors)
         return network.eval()

@@ -34,6 +34,15 @@ class ListedSpan(NamedTuple):
     words: WordRange
 
 
+class Mark(NamedTuple):
+    """A stretch of running text that stands out. Its offsets count code points."""
+
+    start: int
+    end: int
+    kind: str
+    title: str
+
+
 class ListedUnit(NamedTuple):
     text: str
     role: str
@@ -42,6 +51,7 @@ class ListedUnit(NamedTuple):
 
 class ListedSide(TypedDict):
     text: str
+    marks: list[Mark]
     values: list[float | None]  # in the order of MEASURES
     words: list[str]
     upos: list[str]
@@ -63,6 +73,7 @@ class ListedSegment(_ClassKey):
     id: str
     document: str
     risk: float | None
+    difficulty: float | None
     groups: list[str]
     spans: list[ListedSpan]
     units: list[ListedUnit]
@@ -73,6 +84,7 @@ def _list_side(side: SourceRecord | TranslationRecord) -> ListedSide:
     values = map(values_of(side).get, MEASURES)
     listed = ListedSide(
         text=side["text"],
+        marks=[],
         values=[None if value is None else round(value, DECIMALS) for value in values],
         words=[],
         upos=[],
@@ -161,6 +173,11 @@ def _list_spans(source: SourceRecord, word_starts: list[int]) -> list[ListedSpan
 def list_segment(record: SegmentRecord) -> ListedSegment:
     source = record["source"]
     listed_source = _list_side(source)
+    listed_source["marks"] = [
+        Mark(span["start"], span["end"], "hard", span["reason"])
+        for sentence in source["sentences"]
+        for span in sentence.get("hard_spans", ())
+    ]
     source_starts = _word_starts(listed_source)
     translations = [_list_translation(translation, source_starts) for translation in record["translations"]]
     return {
@@ -170,6 +187,7 @@ def list_segment(record: SegmentRecord) -> ListedSegment:
         "document": record["document"],
         "class": source["class"],
         "risk": source["risk"],
+        "difficulty": source.get("difficulty"),
         "groups": strata_of(record),
         "spans": _list_spans(source, source_starts),
         "units": _list_units(source) if listed_source["words"] else [],

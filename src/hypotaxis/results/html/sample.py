@@ -26,9 +26,9 @@ MIN_SEGMENTS = 50  # in a sample, however many texts each has
 
 # Why a segment is in a sample, in the page's words, and the most that each reason may fill of it.
 FLAGGED = "flagged"
-RISKY = "of the highest risk"
+HARDEST = "of the highest difficulty"
 RANDOM = "drawn at random"
-MAX_SHARES = {FLAGGED: 0.25, RISKY: 0.15, RANDOM: 1}
+MAX_SHARES = {FLAGGED: 0.25, HARDEST: 0.15, RANDOM: 1}
 
 _KNUTH_MULTIPLIER = 2_654_435_761  # spreads neighbouring numbers before they are hashed
 
@@ -36,7 +36,7 @@ _KNUTH_MULTIPLIER = 2_654_435_761  # spreads neighbouring numbers before they ar
 class Candidate(NamedTuple):
     """A segment that may be listed. Candidates compare by their fields, and the greatest are taken."""
 
-    risk: float  # 0 unless the reason is RISKY
+    difficulty: float  # 0 unless the reason is HARDEST
     lot: int  # a random number that depends on the segment's number alone
     segment: int
     json: str  # the record
@@ -66,7 +66,7 @@ class PartialSample:
             lot = stable_hash(str(segment * _KNUTH_MULTIPLIER))
             candidate = Candidate(0, lot, segment, line)
             candidates[RANDOM].append(candidate)
-            candidates[RISKY].append(Candidate(record["source"]["risk"] or 0, lot, segment, line))
+            candidates[HARDEST].append(Candidate(record["source"].get("difficulty") or 0, lot, segment, line))
             if any(translation["flags"] for translation in record["translations"]):
                 candidates[FLAGGED].append(candidate)
         histograms = {key: _histograms(records, key, limit) for key, limit in HISTOGRAM_LIMITS.items()}

@@ -78,7 +78,7 @@ function matchesView(segment) {
 // Returns the chosen text's value, less the other's if there is one to compare with, or else the mean of all texts.
 // Returns null where that is undefined.
 function sortValue(segment) {
-  if (view.sort === "risk") return segment.risk;
+  if (view.sort === "risk" || view.sort === "difficulty") return segment[view.sort];
   const side = segment.sides[sideIndex(view.side)];
   if (!side) {
     const values = segment.sides.map(other => valueOf(other, view.sort)).filter(value => value !== null);
@@ -105,6 +105,7 @@ function sortSegments(segments) {
 
 function placeCell(segment) {
   const facts = [segment.class];
+  if (segment.difficulty !== null) facts.push(`difficulty ${segment.difficulty.toFixed(1)}`);
   if (segment.risk !== null) facts.push(`risk ${segment.risk.toFixed(2)}`);
   facts.push(segment.document);
   if (segment.id) {
@@ -122,6 +123,21 @@ function flagBadge(flag) {
   return badge;
 }
 
+// Returns the text as nodes. A mark is [start, end, kind, title], in code points, and marks may overlap.
+function markedText(text, marks) {
+  const characters = Array.from(text);
+  const edges = [...new Set([0, characters.length, ...marks.flatMap(([start, end]) => [start, end])])].sort((a, b) => a - b);
+  return edges.slice(1).map((end, index) => {
+    const start = edges[index];
+    const piece = characters.slice(start, end).join("");
+    const over = marks.filter(([markStart, markEnd]) => markStart <= start && end <= markEnd);
+    if (!over.length) return piece;
+    const node = element("mark", over.map(([, , kind]) => kind).join(" "), piece);
+    node.title = over.map(([, , , title]) => title).filter(Boolean).join("\n");
+    return node;
+  });
+}
+
 function sideLine(segment, index) {
   const side = segment.sides[index];
   const badges = (side.flags ?? []).map(flagBadge);
@@ -129,7 +145,7 @@ function sideLine(segment, index) {
   return element(
     "div", "side",
     element("small", "", data.sideNames[index]),
-    element("span", "text", side.text, ...badges),
+    element("span", "text", ...markedText(side.text, side.marks), ...badges),
     element("span", "n", value),
   );
 }
@@ -180,6 +196,13 @@ function unitsSection(units) {
   ];
 }
 
+function hardSpansLine(source) {
+  if (!source.marks.length) return [];
+  const characters = Array.from(source.text);
+  const spans = source.marks.map(([start, end, , reason]) => `${characters.slice(start, end).join("")} (${reason})`);
+  return [paragraph(element("b", "", "Hard to translate: "), spans.join(" · "))];
+}
+
 function remarks(translation) {
   if (!translation) return [];
   const texts = [
@@ -217,6 +240,7 @@ function showDetails(row, segment, index, markedOutcome = chosenOutcome(segment.
     element("p", "screen", ...(tabs.length > 1 ? tabs : [])),
     trees,
     legend(translation),
+    ...hardSpansLine(segment.sides[0]),
     ...unitsSection(segment.units),
     paragraph(...outcomeButtons),
     ...remarks(translation),

@@ -9,6 +9,7 @@ import regex
 
 from hypotaxis.core.arrays import Array, lengths
 from hypotaxis.core.language import Language, join_lines
+from hypotaxis.core.records import Recognition
 from hypotaxis.core.segment import Side
 from hypotaxis.core.word_frequency import zipf
 from hypotaxis.core.words import Words
@@ -25,7 +26,8 @@ from hypotaxis.tasks.translation.backend import Backend, Search
 from hypotaxis.tasks.translation.reranking import COVERAGE_COLUMN, WEIGHTS, evidence
 
 MIN_WORDS_IF_HARD = 20  # to split a sentence that the recogniser finds hard
-MIN_WORDS_IF_ORDINARY = 30  # to split any sentence
+MIN_WORDS_IF_EASY = 30  # to split any sentence
+MIN_DIFFICULTY = 3  # of a hard sentence; it is the mean of those of 20 words
 MAX_UNIT_WORDS = 25, 14, 9  # one segmentation is tried for each
 MIN_GAIN = 0.005  # by which a translation in pieces must beat that of the whole
 
@@ -64,16 +66,17 @@ class Piece(NamedTuple):
 Segmentation = list[Piece]
 
 
-def is_worth_splitting(words: int, kind: str | None) -> bool:
-    """`kind` is the sentence's class, as the recogniser gives it."""
-    return words >= MIN_WORDS_IF_ORDINARY or (words >= MIN_WORDS_IF_HARD and kind != "ordinary")
+def is_worth_splitting(words: int, recognition: Recognition) -> bool:
+    """A recogniser that gives no difficulty steers by its classes."""
+    difficulty = recognition.get("difficulty")
+    is_hard = recognition["class"] != "ordinary" if difficulty is None else difficulty >= MIN_DIFFICULTY
+    return words >= (MIN_WORDS_IF_HARD if is_hard else MIN_WORDS_IF_EASY)
 
 
 def worth_splitting(sides: Sequence[Side], recognizer: Recognizer | None) -> list[int]:
     """Returns the indices of the sides that may gain. Each side is one sentence, or none."""
     words = Words.of(sides)
-    classes = [recognition["class"] for recognition in recognize(words, recognizer)]
-    sentences = np.flatnonzero(list(map(is_worth_splitting, words.sizes.tolist(), classes)))
+    sentences = np.flatnonzero(list(map(is_worth_splitting, words.sizes.tolist(), recognize(words, recognizer))))
     first_words = words.sentence.searchsorted(sentences)
     return words.side[first_words].tolist()
 

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from hypotaxis.core.arrays import Array, chunks, row_offsets
+from hypotaxis.core.language import LANGUAGE_NAMES, Language
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.core.words import Words
 from hypotaxis.evaluation.recognition import ParsedCorpus
@@ -21,6 +22,7 @@ from hypotaxis.recognition.corpus import Labelled
 from hypotaxis.recognition.features import glued, hashed_forms, structural_features
 from hypotaxis.recognition.recognizer import LONGEST_PIECE
 from hypotaxis.recognition.spans import construction_tags
+from hypotaxis.training.recognizer.word_labels import inheriting_ratings
 
 T = TypeVar("T")
 Batch = dict[str, Tensor]  # each column as [sentences, words, ...]
@@ -47,11 +49,12 @@ def padded_indices(starts: Array, sizes: Array) -> tuple[Array, Array]:
     return starts[:, None] + np.where(mask, positions, 0), mask
 
 
-def _columns(words: Words, labels: dict[str, Array]) -> dict[str, Array]:
+def _columns(model: Model, words: Words, labels: dict[str, Array]) -> dict[str, Array]:
     columns = {
         **structural_features(words, construction_tags(words)),
         **labels,
         "vectors": words.vectors,
+        "familiarity": model.ngrams.familiarity(words).as_matrix(),
         "forms": hashed_forms(words),
         "glued": glued(words),
     }
@@ -72,10 +75,10 @@ class Examples:
 
     @classmethod
     def of(cls, model: Model, rows: Sequence[Labelled], workers: Workers = IN_PROCESS) -> Self:
-        """Parses the rows, and puts their labels on the model's words."""
+        """Parses the rows, and puts their labels on the model's words. Ratings are as its recogniser foretells them."""
         parts = chunks(rows, lambda row: len(row["text"]), CHUNKS_PER_PART * model.chunk)
         corpora = (ParsedCorpus.of(model, part, workers) for part in parts)
-        return cls.from_words(model, rows, ((corpus.words, {"tags": corpus.tags}) for corpus in corpora))
+        return cls.from_words(model, rows, ((corpus.words, inheriting_ratings(corpus, model)) for corpus in corpora))
 
     @classmethod
     def from_words(
@@ -87,12 +90,19 @@ class Examples:
         sentences = []
         is_word = []
         for words, labels in parts:
-            tables.append(_columns(words, labels))
+            tables.append(_columns(model, words, labels))
             sizes.append(words.sizes)
             sentences += [replace(sentence, vectors=None) for sentence in words.sentences]
             is_word.append(words.index >= 0)
         columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
         return cls(model, rows, columns, np.concatenate(sizes), sentences, np.concatenate(is_word))
+
+    @property
+    def rated_languages(self) -> list[Language]:
+        """Those of which some sentence has ratings."""
+        is_chinese = np.repeat([sentence.language == "zh" for sentence in self.sentences], self.sizes)
+        rated = is_chinese[self.columns["penalty weight"] > 0]
+        return [language for language in LANGUAGE_NAMES if (rated == (language == "zh")).any()]
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Returns an input that only one architecture needs, computed once for all networks that learn from these."""

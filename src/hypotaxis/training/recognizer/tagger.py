@@ -1,10 +1,11 @@
 """What all architectures share: the input, the output and the CRF.
 
-The sentences of a batch are equally long. Every network takes the four `INPUTS`, which recognition/features.py makes:
+The sentences of a batch are equally long. Every network takes the five `INPUTS`:
     words: [sentences, words, vector_width], or hashed forms [sentences, words] for a network without vectors.
     features: [sentences, words, FEATURES], each a code.
     guides: [sentences, words, GUIDES], what draws attention to a word.
     tree: [sentences, words, 2], the offsets from a word to its head and to the head of its clause.
+    familiarity: [sentences, words, FAMILIARITY_WIDTH].
 """
 
 from dataclasses import dataclass
@@ -16,13 +17,16 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.metrics.familiarity import FAMILIARITY_WIDTH
 from hypotaxis.recognition.decoding import allowed_transitions, inside
 from hypotaxis.recognition.features import FEATURES, FORMS
+from hypotaxis.recognition.recognizer import SHIFTED
 from hypotaxis.recognition.spans import DEPTHS, KINDS, LAYERS, TAGS
 from hypotaxis.training.recognizer.crf import banning, log_partition, path_score, previous_tags
 from hypotaxis.training.recognizer.examples import Batch, Examples
+from hypotaxis.training.recognizer.ratings import RatingLayers, rating_loss
 
-INPUTS = "words", "features", "guides", "tree"
+INPUTS = "words", "features", "guides", "tree", "familiarity"
 GUIDES = 3
 EMBEDDING_STD = 0.1  # at the start of training
 VECTOR_SCALE = 4  # of the projected word vectors, beside the features' embeddings
@@ -106,7 +110,9 @@ class Tagger(nn.Module):
         else:
             self.words = nn.Linear(config.vector_width, input_width)
         self.features = FeatureEmbedding(input_width) if config.has("features") else None
+        self.familiarity = nn.Linear(FAMILIARITY_WIDTH, input_width) if config.has("familiarity") else None
         self.out = nn.Linear(config.state_width, 1 + LAYERS * TAGS)
+        self.ratings = RatingLayers(config.state_width, config.has("familiarity"))
         self.dropout = nn.Dropout(config.dropout)
         self.auxiliary = nn.ModuleList(nn.Linear(config.state_width, FEATURES[name]) for name in AUXILIARY_FEATURES)
         self.transitions = nn.Parameter(torch.zeros(LAYERS, TAGS, TAGS))
@@ -138,37 +144,43 @@ class Tagger(nn.Module):
         """Returns the weights in groups, each with its factor on the learning rate."""
         return [(list(self.parameters()), 1)]
 
-    def states(self, words: Tensor, features: Tensor, guides: Tensor, tree: Tensor) -> Tensor:
+    def states(self, words: Tensor, features: Tensor, guides: Tensor, tree: Tensor, familiarity: Tensor) -> Tensor:
         """Returns [sentences, words, state_width]."""
         embedded = self.words(words)
         if not self.reads_forms:
             embedded = embedded * VECTOR_SCALE
         if self.features is not None:
             embedded = embedded + self.features(features)
+        if self.familiarity is not None:
+            embedded = embedded + self.familiarity(familiarity)
         return self.dropout(self.encode(self.dropout(embedded), guides, tree))
 
-    def _scores(self, states: Tensor) -> tuple[Tensor, Tensor]:
+    def _scores(self, states: Tensor, familiarity: Tensor) -> tuple[Tensor, Tensor]:
         scores = self.out(states)
         tag_scores = scores[..., 1:].reshape(states.shape[0], -1, LAYERS, TAGS)
-        return tag_scores, scores[..., 0]
+        return tag_scores, torch.cat([scores[..., :1], self.ratings(states, familiarity)], -1)
 
-    def forward(self, words: Tensor, features: Tensor, guides: Tensor, tree: Tensor) -> tuple[Tensor, Tensor]:
-        """Returns tag scores [sentences, words, LAYERS, TAGS], and the logits [sentences, words] of being shifted."""
-        return self._scores(self.states(words, features, guides, tree))
+    def forward(
+        self, words: Tensor, features: Tensor, guides: Tensor, tree: Tensor, familiarity: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Returns tag scores [sentences, words, LAYERS, TAGS], and logits [sentences, words, WORD_OUTPUTS]."""
+        return self._scores(self.states(words, features, guides, tree, familiarity), familiarity)
 
     def loss(self, examples: Examples, sentence_ids: Array) -> Tensor:
         """Returns the loss, summed over the words. Outside training, it is that of the labels alone."""
         batch = self.batch(examples, sentence_ids)
         features = batch["features"]
-        tags = batch["tags"]
         learns_auxiliary = self.training and self.config.has("auxiliary")
         visible_features, masks = _hide_features(features, MASK_RATE if learns_auxiliary else 0)
-        states = self.states(batch["words"], visible_features, batch["guides"], batch["tree"])
-        tag_scores, shift_logits = self._scores(states)
+        states = self.states(batch["words"], visible_features, batch["guides"], batch["tree"], batch["familiarity"])
+        tag_scores, logits = self._scores(states, batch["familiarity"])
 
-        loss = self._crf_loss(tag_scores.permute(2, 0, 1, 3), tags.permute(2, 0, 1), batch["glued"])
-        is_shifted = (tags[..., DEPTHS] > 0).float()
-        loss = loss + F.binary_cross_entropy_with_logits(shift_logits, is_shifted, reduction="sum")
+        crf_losses = self._crf_losses(tag_scores.permute(2, 0, 1, 3), batch["tags"].permute(2, 0, 1), batch["glued"])
+        loss = (crf_losses * batch["known layers"][:, 0].T).sum()
+        loss = loss + F.binary_cross_entropy_with_logits(
+            logits[..., SHIFTED], batch["shifted"], batch["shifted weight"], reduction="sum"
+        )
+        loss = loss + rating_loss(logits, batch)
         if learns_auxiliary:
             for column, (classifier, mask) in enumerate(zip(self.auxiliary, masks, strict=True)):
                 gold = features[..., column][mask]
@@ -177,8 +189,8 @@ class Tagger(nn.Module):
             loss = loss + self.extra_loss(states, examples, sentence_ids)
         return loss
 
-    def _crf_loss(self, scores: Tensor, tags: Tensor, glued: Tensor) -> Tensor:
-        """Takes the shapes of crf.py. Each layer of constructions is conditioned on the gold layer above it."""
+    def _crf_losses(self, scores: Tensor, tags: Tensor, glued: Tensor) -> Tensor:
+        """Returns [layers, sentences]. Each layer of constructions is conditioned on the gold layer above it."""
         tags_in_layer = np.array([1 + 2 * len(kinds) for kinds in KINDS])  # O, and a B and an I for each kind
         allowed = np.arange(TAGS) < tags_in_layer[:, None, None, None]
         allowed = np.broadcast_to(allowed, scores.shape).copy()
@@ -192,7 +204,7 @@ class Tagger(nn.Module):
         scores = banning(scores, allowed_or_gold)
         transitions = TRANSITION_SCALE * self.transitions[:, None].expand(-1, 2, -1, -1)
         transitions = banning(transitions, self.allowed_transitions)
-        return (log_partition(scores, transitions, glued) - path_score(scores, transitions, glued, tags)).sum()
+        return log_partition(scores, transitions, glued) - path_score(scores, transitions, glued, tags)
 
 
 def _hide_features(features: Tensor, rate: float) -> tuple[Tensor, Tensor]:

@@ -1,0 +1,1 @@
+"""The training of the networks that estimate a translation's quality."""
