@@ -17,8 +17,9 @@ from hypotaxis.io.format import ParallelUnit
 from hypotaxis.io.formats.jsonl import json_line
 from hypotaxis.io.formats.tmx import TMX
 from hypotaxis.io.parallel import ParallelText
+from hypotaxis.metrics.column import Column
 from hypotaxis.pipeline.analyzer import Analyzer, jobs_of
-from hypotaxis.pipeline.describe import Column, describe_source, describe_translation
+from hypotaxis.pipeline.describe import describe_source, describe_translation
 from hypotaxis.pipeline.loading import load_model
 from hypotaxis.pipeline.stream import SideParser, Stream
 from hypotaxis.recognition.recognizer import recognize
@@ -97,8 +98,8 @@ def stages(data: Data) -> None:
             translation = Column("en", model.parser.sides(english[start : start + CHUNK_LINES]))
         with timing("links and measures"):
             source_records = describe_source(source)
-            links = model.aligner.links(source.sides, translation.sides)
-            translation_records = describe_translation(source, translation, links)
+            alignments = model.aligner.align(source.sides, translation.sides)
+            translation_records = describe_translation(source, translation, alignments, estimator=model.estimator)
         with timing("recognition zh"):
             recognize(source.words, model.recognizer)
         with timing("recognition en"):

@@ -10,7 +10,6 @@ from scripts.models import (
     aligners,
     cuts,
     estimators,
-    flags,
     graders,
     indices,
     ngrams,
@@ -163,7 +162,7 @@ def all_parts() -> list[Part]:
             recognizers.build_fast,
             stands_on=_BOTH_MODELS,
             files=sources.RATINGS,
-            samples=[sources.NEWS, sources.SELF_LABELLED_PAIRS, *sources.TEACHER_LABELLED_TEXT.values()],
+            samples=[sources.NEWS, sources.SELF_LABELLED_PAIRS],
         ),
         Part(
             "cuts",
@@ -184,7 +183,15 @@ def all_parts() -> list[Part]:
                 "shares": sources.ESTIMATOR_RATINGS,
             },
         ),
-        Part("flags", "flags.json", flags.build, stands_on=_FAST_ALIGNER, samples=[sources.FLAG_PAIRS]),
+        Part(
+            "estimator",
+            "estimator.onnx",
+            estimators.build_graph_network,
+            stands_on=[*_FAST_ALIGNER, "ngrams"],
+            files=list(sources.ESTIMATOR_RATINGS),
+            samples=[sources.SEEDED_PAIRS],
+            settings={"steps": settings.GRAPH_STEPS, "shares": [sources.ESTIMATOR_RATINGS, settings.SEEDED_SHARE]},
+        ),
         Part(
             "indices",
             "indices/reference.safetensors",

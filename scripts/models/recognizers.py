@@ -1,7 +1,7 @@
 """Builds the recognisers.
 
 `accurate` labels the news for both. Both learn difficulty, and more shifts, from the rated sets. `fast` also learns
-constructions from the teachers' trees of raw text, and shifts from pairs that it labels itself.
+shifts from pairs that it labels itself.
 """
 
 import logging
@@ -18,10 +18,8 @@ from hypotaxis.core.sentence import Sentence
 from hypotaxis.core.words import Words
 from hypotaxis.evaluation.recognition import ParsedCorpus
 from hypotaxis.pipeline.loading import Model
-from hypotaxis.recognition.classes import describe
 from hypotaxis.recognition.corpus import Labelled
 from hypotaxis.recognition.designs import TrainingPlan
-from hypotaxis.recognition.spans import construction_tags
 from hypotaxis.tasks.labelling import label_pairs
 from hypotaxis.training.recognizer.examples import Examples
 from hypotaxis.training.recognizer.fitting import train
@@ -105,21 +103,6 @@ def _rated_parts(job: Job, model: Model) -> Iterator[Part]:
         yield corpus.words, pooled_labels(corpus, pooled, shifts=name != sources.TEST_RATINGS)
 
 
-def _teacher_labelled_parts(job: Job) -> Iterator[Part]:
-    for language, sizes in sources.TEACHER_LABELLED_TEXT.items():
-        for name, count in sizes.items():
-            texts = job.data.sample_texts(name, language, job.sample_size(count), job.seed)
-            teachers = _sentences_by_text(parsed_texts(job, job.model("accurate"), texts, vectors=False).values())
-            words = Words.of([Side(text, [sentence]) for text, sentence in teachers.items()])
-            all_labels = describe(words, construction_tags(words), words.sizes < 0)
-            rows = [
-                Labelled(**labels, language=sentence.language, text=sentence.text)
-                for labels, sentence in zip(all_labels, words.sentences, strict=True)
-            ]
-            students = _sentences_by_text(parsed_texts(job, job.model("fast"), texts).values())
-            yield from _parts(rows, students, shifts=False)
-
-
 def _train(job: Job, model: Model, parts: Iterable[Part], development: ParsedCorpus) -> None:
     training = Examples.from_words(model, [], parts)
     log.info("Training on %s sentences", f"{len(training.sizes):,}")
@@ -153,7 +136,6 @@ def build_fast(job: Job) -> None:
     parts = chain(
         _parts(training, sentences),
         _parts(self_labelled, _sentences_by_text(_sides(samples)), constructions=False),
-        _teacher_labelled_parts(job),
         _rated_parts(job, model),
     )
     _train(job, model, parts, _corpus(development, sentences))

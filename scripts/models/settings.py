@@ -26,3 +26,5 @@ SILVER_WORDS = 2_300_000  # in each language
 STUDENT_STEPS = 30_000
 LINKER_STEPS = 1_800
 ESTIMATOR_STEPS = 2_000
+GRAPH_STEPS = 4_000  # of the small estimator
+SEEDED_SHARE = 0.5  # of its batches, beside 1 for the ratings

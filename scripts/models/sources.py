@@ -131,8 +131,8 @@ LEXICON_PAIRS = [
 # The linkers
 LINKED_PAIRS = "alignment/tsinghua-dev.tsv"
 
-# The recognisers, the cuts and the flags. A smaller sample of a file is the beginning of a larger one, and is parsed
-# with it if its size is a multiple of 500. `accurate` parses only the NEWS, which takes most of these parts' time.
+# The recognisers, the cuts and the estimators. A smaller sample of a file is the beginning of a larger one, and is
+# parsed with it if its size is a multiple of 500. `accurate` parses only the NEWS and the sources of the RATINGS.
 NEWS = {
     "test/wmt18.tsv": 1_000,
     "test/wmt19-enzh.tsv": 1_000,
@@ -148,28 +148,6 @@ SELF_LABELLED_PAIRS = {  # for the recogniser of `fast`, beside the news that `a
     "test/wmt20-zhen.tsv": 2_000,
     "pairs/lctt-open-source-articles.tsv": 1_000,
     "pairs/tatoeba.tsv": 1_500,
-}
-TEACHER_LABELLED_TEXT = {  # on which the recogniser of `fast` learns where the student errs
-    "zh": {
-        "mono/zh-voa.txt": 2_000,
-        "mono/zh-wiki-extracts.txt": 1_500,
-        "mono/zh-fiction.txt": 1_000,
-        "mono/zh-reviews.txt": 1_000,
-        "mono/zh-tech-lctt.txt": 1_000,
-        "mono/zh-dialogue.txt": 500,
-        "mono/zh-abstracts.txt": 500,
-        "mono/zh-gov-reports.txt": 500,
-    },
-    "en": {
-        "mono/en-forum.txt": 2_500,
-        "mono/en-reviews.txt": 2_000,
-        "mono/en-news.txt": 2_000,
-        "mono/en-wikipedia.txt": 2_000,
-        "mono/en-fiction.txt": 1_500,
-        "mono/en-conversation.txt": 1_000,
-        "mono/en-science.txt": 1_000,
-        "mono/en-speeches.txt": 1_000,
-    },
 }
 # Translations that people rated, under Apache-2.0 or CC0. With HOLD_OUT, the last set is left out, so that it can test.
 RATINGS = [
@@ -188,12 +166,15 @@ ESTIMATOR_RATINGS = {  # with their shares of the batches. The first sets the sc
     "errors/mqm-bio1-enzh.jsonl": 0.02,
     "errors/mlqe-pe-enzh.jsonl": 0.19,
 }
-FLAG_PAIRS = {
-    "test/wmt19-enzh.tsv": 1_000,
-    "test/wmt20-zhen.tsv": 1_000,
-    "pairs/cataclysm-dda.tsv": 500,
-    "pairs/lctt-open-source-articles.tsv": 500,
-    "pairs/tatoeba.tsv": 500,
+SEEDED_PAIRS = {  # in which faults are seeded for the small estimator
+    "test/wmt17.tsv": 2_000,
+    "test/wmt18.tsv": 3_500,
+    "test/wmt19-enzh.tsv": 1_500,
+    "test/wmt19-zhen.tsv": 2_000,
+    "pairs/cataclysm-dda.tsv": 1_500,
+    "pairs/lctt-open-source-articles.tsv": 1_000,
+    "pairs/libreoffice-help.tsv": 1_000,
+    "pairs/tatoeba.tsv": 1_500,
 }
 # The cuts also learn from the clause units of SEGMENTED_DOCUMENTS. WMT17 is kept to test them.
 CHINESE_CUT_PAIRS = {"test/wmt18.tsv": 1_000, "test/wmt19-zhen.tsv": 1_000}  # for the sentences that were left whole

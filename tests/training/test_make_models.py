@@ -55,6 +55,9 @@ def use_toy_settings(patch, encoder):
     patch.setattr(settings, "SILVER_WORDS", 1_000)
     patch.setattr(settings, "STUDENT_STEPS", 40)
     patch.setattr(settings, "LINKER_STEPS", 50)
+    patch.setattr(settings, "ESTIMATOR_ENCODER", tiny_encoder)
+    patch.setattr(settings, "ESTIMATOR_STEPS", 5)
+    patch.setattr(settings, "GRAPH_STEPS", 100)
     patch.setattr("hypotaxis.training.parser.silver_labels.SHARD_CHARACTERS", 2_000)
     patch.setattr("hypotaxis.training.parser.teach.LEARNING_RATE", 1e-2)
     patch.setattr("hypotaxis.training.parser.distil.DISTILLATION_RATE", 1e-2)
@@ -97,20 +100,21 @@ def test_every_shipped_file_belongs_to_a_part_and_is_made_anew(built):
 
 
 @pytest.mark.parametrize("name", ["fast", "accurate"])
-def test_the_new_models_parse_link_and_recognise(folders, name):
+def test_the_new_models_parse_link_recognise_and_estimate(folders, name):
     model = folders.output / name
     (pair,) = hypotaxis.align(CHINESE, ENGLISH, model=model)
     assert pair.source == ["年轻", "老师", "喜欢", "椅子", "，", "聪明", "木匠", "修理", "课桌", "。"]
     assert {(1, 1), (8, 8)} <= set(pair.links)
     assert hypotaxis.analyze(CHINESE, model=model).segments[0]["source"]["risk"] is not None
+    translations = {"whole": ENGLISH, "half": ENGLISH.split(",")[0]}
+    whole, half = hypotaxis.analyze(CHINESE, translations, model=model).segments[0]["translations"]
+    assert whole["quality"]["estimate"] > half["quality"]["estimate"]
 
 
 def test_the_small_models_have_the_form_of_the_shipped_ones(built):
     for language in "zh", "en":
         grader = Grader.load(built.output / "graders" / language)
         assert grader.parser == load_model(built.output / "fast").parser_digest
-    flags, shipped_flags = (json.loads((folder / "flags.json").read_bytes()) for folder in (built.output, SHIPPED))
-    assert {key: np.shape(flags[key]) for key in flags} == {key: np.shape(shipped_flags[key]) for key in shipped_flags}
     cuts, shipped_cuts = (load_file(folder / OUTPUTS["cuts"])["weights"] for folder in (built.output, SHIPPED))
     assert (cuts.shape, cuts.dtype) == (shipped_cuts.shape, shipped_cuts.dtype)
     assert load_file(built.output / OUTPUTS["indices"]).keys() == load_file(SHIPPED / OUTPUTS["indices"]).keys()
@@ -141,7 +145,7 @@ def test_what_a_shipped_part_records_is_what_ships():
 def test_a_finished_run_builds_nothing_again(folders, caplog):
     caplog.set_level(logging.INFO, "scripts")
     before = digests(folders.output)
-    (folders.output / "flags.json").unlink()
+    (folders.output / "estimator.onnx").unlink()
     make(folders)
     assert digests(folders.output) == before
     assert {message for message in caplog.messages if "building" in message} == {

@@ -112,6 +112,7 @@ def analyze(
         documents=documents,
         lines=lines or pretokenized,
         keep_markup=pretokenized,
+        keep_columns=True,
     )
     link_files = _open_links(links, texts, encoding)
     conversion = Conversion.ARCS if link_files else Conversion.WORDS_AND_ARCS

@@ -1,6 +1,7 @@
 """`clean`: keeps the sound pairs of a corpus, and says why it dropped the others."""
 
 from collections.abc import Sequence
+from numbers import Real
 from pathlib import Path
 from typing import Unpack
 
@@ -40,6 +41,7 @@ def clean(
     output: Outputs,
     dropped: Output | None = None,
     allow: str | Sequence[str] = (),
+    min_estimate: float | None = None,
     strip_tags: bool = False,
     documents: bool = False,
     glossary: GlossaryInput | None = None,
@@ -54,7 +56,9 @@ def clean(
         translation: A text with a line for every line of the source. Without it, `source` holds both sides.
         output: One or more files for the kept pairs, each in the format that its suffix names.
         dropped: A file for the others. By default it is `NAME.dropped.EXT` beside the output.
-        allow: Reasons for which nothing is dropped: flags, `reversed` or `duplicate`. A string has commas between.
+        allow: Reasons for which nothing is dropped: flags, `no_text`, `reversed` or `duplicate`. A string has commas
+            between.
+        min_estimate: A pair whose estimated MQM score is lower is dropped too. It is 0 or less, such as -5.
         strip_tags: Whether to write only the text of XLIFF, TMX and PO, without its inline tags.
         documents: The texts are not aligned: align their sentences first.
         glossary: Terms and their translations. A pair that renders a term otherwise is dropped.
@@ -67,6 +71,8 @@ def clean(
     """
     model, workers, encoding = start_run(clean, options)
     allowed = _allowed_reasons(allow)
+    if min_estimate is not None and not (isinstance(min_estimate, Real) and min_estimate <= 0):
+        raise InputError(f"An estimate is a number of 0 or less, and {min_estimate!r} is not. Give one such as -5.")
     texts = open_pairs(source, translation, encoding, columns, documents)
     kept_paths = output_paths(output)
     dropped_paths = output_paths(dropped) or _default_dropped_paths(kept_paths)
@@ -78,4 +84,4 @@ def clean(
         raise InputError(
             f"{texts.name} has inline tags, which --documents cannot keep. Add --strip-tags to write only its text."
         )
-    return clean_corpus(stream, allowed, kept_paths, dropped_paths, keep_tags=not strip_tags)
+    return clean_corpus(stream, allowed, kept_paths, dropped_paths, keep_tags=not strip_tags, min_estimate=min_estimate)

@@ -22,6 +22,9 @@ def clean(
         Path | None, Option(metavar="FILE", help="The others, with reasons. By default, beside the output.")
     ] = None,
     allow: Annotated[str, Option(metavar="A,B,...", help="Flags, or duplicate, for which nothing is dropped.")] = "",
+    min_estimate: Annotated[
+        float | None, Option(metavar="SCORE", help="Drop pairs whose estimated MQM score is lower, such as -5.")
+    ] = None,
     strip_tags: Annotated[bool, Option("--strip-tags", help="Write only the text, without inline tags.")] = False,
     documents: options.Documents = False,
     columns: options.Columns = None,
@@ -36,6 +39,7 @@ def clean(
             output=output or STANDARD_OUTPUT,
             dropped=dropped,
             allow=allow,
+            min_estimate=min_estimate,
             strip_tags=strip_tags,
             documents=documents,
             glossary=glossary,

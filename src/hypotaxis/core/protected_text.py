@@ -76,6 +76,10 @@ _PROTECTED = regex.compile(
     regex.VERBOSE | regex.V1,
 )
 
+CODE_KINDS = "path", "address", "tag", "message", "placeholder"
+# A quick test, which most texts fail.
+MAY_HOLD_CODE = regex.compile(r"[{<\[`\\@/]|%[\w(@.+#-]|\$[A-Za-z_(]|[A-Za-z\d]\.[a-z]{2}|\d\.\d+\.\d|&#")
+
 
 class Protected(NamedTuple):
     start: int
@@ -96,3 +100,10 @@ def count_protected(text: str) -> Counter[str]:
 def blank_protected(text: str, filler: str = " ") -> str:
     """Returns the text with a filler for each protected character, so that offsets hold for both."""
     return _PROTECTED.sub(lambda match: filler * len(match[0]), text)
+
+
+def blank_code(text: str) -> str:
+    """Returns the text with spaces for its placeholders, tags, addresses and paths."""
+    if not MAY_HOLD_CODE.search(text):
+        return text
+    return _PROTECTED.sub(lambda match: " " * len(match[0]) if match.lastgroup in CODE_KINDS else match[0], text)

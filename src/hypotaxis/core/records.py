@@ -65,6 +65,31 @@ class TermCheck(TypedDict):
     right: bool
 
 
+class Fault(TypedDict):
+    """What is wrong with a translation, and where. A side has no place if the fault is not there, or is all of it."""
+
+    flag: str
+    message: str
+    source: Offsets | None
+    translation: Offsets | None
+
+
+class ErrorSpan(TypedDict):
+    """A stretch of a translation that a rater is likely to mark as a `minor` or a `major` error."""
+
+    start: int
+    end: int
+    severity: str
+
+
+class NumeralRecord(TypedDict):
+    """A patent's reference numeral, and the names of its part."""
+
+    numeral: str
+    source: str
+    translation: str | None
+
+
 class SentenceRecord(TypedDict):
     """A sentence's tree, with a list for each property of its words. Heads count from 0, and the root's is -1."""
 
@@ -139,6 +164,10 @@ class TranslationRecord(SideRecord):
     links: list[list[int]]  # [source word, translation word], counted through all the sentences of each side
     became: list[OutcomeRecord]
     terms: NotRequired[list[TermCheck]]  # only with a glossary
+    # Results that were stored before there were such keys lack these.
+    faults: NotRequired[list[Fault]]
+    error_spans: NotRequired[list[ErrorSpan]]
+    numerals: NotRequired[list[NumeralRecord]]
 
 
 class SegmentRecord(TypedDict):
@@ -152,6 +181,7 @@ class SegmentRecord(TypedDict):
     document: str
     source: SourceRecord
     translations: list[TranslationRecord]
+    columns: NotRequired[dict[str, str | float | None]]  # the input table's own, if it has any
 
 
 SourceT = TypeVar("SourceT")

@@ -12,11 +12,12 @@ from hypotaxis.core.sentence import Sentence
 from hypotaxis.evaluation.affixes import UnknownWordScores
 from hypotaxis.evaluation.attachment import AttachmentScores, attachment_scores, spaceless_words
 from hypotaxis.evaluation.indicators import IndicatorError, indicator_errors
+from hypotaxis.metrics.column import Column
 from hypotaxis.metrics.indicators.change import CHANGE
 from hypotaxis.metrics.indicators.complexity import COMPLEXITY
 from hypotaxis.parsing.atoms import spans_of
 from hypotaxis.parsing.standard.gsd import standardize
-from hypotaxis.pipeline.describe import Column, describe_source, describe_translation
+from hypotaxis.pipeline.describe import describe_source, describe_translation
 from hypotaxis.pipeline.loading import Model
 from hypotaxis.pipeline.stream import Progress
 from hypotaxis.pipeline.workers import Workers
@@ -89,7 +90,7 @@ def _count(model: Model, sources: Sequence[Sentence], translations: Sequence[Sen
     if not translations:
         return [_Counts(counts, {}) for counts in source_counts]
     translation = _as_column("translation", translations)
-    records = describe_translation(source, translation, model.aligner.links(source.sides, translation.sides))
+    records = describe_translation(source, translation, model.aligner.align(source.sides, translation.sides))
     return [_Counts(counts, record["counts"]) for counts, record in zip(source_counts, records, strict=True)]
 
 

@@ -4,7 +4,7 @@ import hashlib
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, count
+from itertools import accumulate, chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.language import LANGUAGE_NAMES, detect_language, main_language
 from hypotaxis.core.limits import MAX_TEXTS
 from hypotaxis.io.account import report_left_out
+from hypotaxis.io.inline import TaggedText
 from hypotaxis.io.input import Input
 from hypotaxis.io.layout.file_pairing import files_in
 from hypotaxis.io.layout.sampling import even_sample
@@ -20,7 +21,7 @@ from hypotaxis.io.layout.table import Columns
 from hypotaxis.io.lines import Text
 from hypotaxis.io.parallel_document import DocumentOpener, as_folder
 from hypotaxis.io.prose import ProseOptions
-from hypotaxis.io.reader import Row, quoted
+from hypotaxis.io.reader import OwnColumn, Row, quoted
 
 MAX_MINORITY_SHARE = 0.25  # of a source's segments. With more in the other language, it runs both ways.
 
@@ -40,6 +41,7 @@ class ParallelText:
     Without `pairs`, a text file or a document is read as it stands, and of other files only the source.
     With `prose`, wrapped lines are joined and paragraphs are paired. `source_only` then drops any translations.
     With `keep_markup`, HTML tags and entities in plain text and tables stay a part of the text.
+    With `keep_columns`, the caller carries the `own_columns` of tables into its result.
     Commands open their input through `pipeline/reading.py`.
 
     Attributes:
@@ -63,6 +65,7 @@ class ParallelText:
         prose: ProseOptions | None = None,
         source_only: bool = False,
         keep_markup: bool = False,
+        keep_columns: bool = False,
     ) -> None:
         self.documents = documents
         targets = [*_unpack(translations, is_reference=False), *_unpack(references, is_reference=True)]
@@ -81,6 +84,7 @@ class ParallelText:
         self.name = self.parts[0].inputs[0].name
         self.paths = [text.path for part in self.parts for text in part.inputs if text.path]
         self.names, self.references = _name_columns(self.parts[0].inputs, targets)
+        self.own_columns = self._own_columns() if keep_columns and not documents else []
         self._check_parts()
         self._take_samples()
         self._check_languages()
@@ -88,6 +92,22 @@ class ParallelText:
 
     def __iter__(self) -> Iterator[Row]:
         return chain.from_iterable(self.parts)
+
+    def tagged_cells(self) -> Iterator[list[TaggedText | None]]:
+        return chain.from_iterable(part.tagged_cells() for part in self.parts)
+
+    def _own_columns(self) -> list[OwnColumn]:
+        """Those of a translation's file are named for it, as in `mt.comet`."""
+        is_numeric: dict[tuple[int, str], bool] = {}
+        for part in self.parts:
+            for file, text in enumerate(part.inputs):
+                for header, has_numbers in text.reader.own_columns:
+                    is_numeric[file, header] = has_numbers and is_numeric.get((file, header), True)
+        first_columns = [0, *accumulate(len(text.names) for text in self.parts[0].inputs)]
+        return [
+            OwnColumn(f"{self.names[first_columns[file]]}.{header}" if file else header, header, file, has_numbers)
+            for (file, header), has_numbers in is_numeric.items()
+        ]
 
     @property
     def digest(self) -> str:
@@ -144,7 +164,10 @@ class ParallelText:
                 message = f"The lines of {name} are wrapped, so they are joined. With --lines, they stay apart."
                 warnings.warn(message, InputWarning, stacklevel=3)
             read_count = sum(sum(text.piece_counts) for text in texts)
-            report_left_out(name, read_count, (part for text in texts for part in text.left_out))
+            left_out = (part for text in texts for part in text.left_out)
+            report_left_out(
+                name, read_count, (part for part in left_out if not (part.is_own_column and self.own_columns))
+            )
 
     def _check_parts(self) -> None:
         for part in self.parts:

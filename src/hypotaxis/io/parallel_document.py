@@ -1,12 +1,13 @@
 """The inputs of one document, side by side, and the opening of files and folders as such documents."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 
 from hypotaxis.core.errors import InputError
+from hypotaxis.io.inline import TaggedText
 from hypotaxis.io.input import Input
 from hypotaxis.io.layout.column_order import match_columns
 from hypotaxis.io.layout.file_pairing import is_blank, match_files
@@ -43,13 +44,23 @@ class ParallelDocument:
                 "For whole texts that are not aligned, give --documents."
             )
 
+    def tagged_cells(self) -> Iterator[list[TaggedText | None]]:
+        """Yields the cells of each row with their inline tags, and None for those of a file that can have none."""
+        columns: list[Iterable[Sequence[TaggedText | None]]] = [
+            text.reader.tagged_cells() if text.reader.tagged_cells else repeat([None] * len(text.names))
+            for text in self.inputs
+        ]
+        for cells_by_input in islice(zip(*columns, strict=False), self.count):
+            yield [cell for cells in cells_by_input for cell in cells]
+
     def __iter__(self) -> Iterator[Row]:
         """Yields the source's rows, each with the cells of all inputs."""
         rows_read = 0
         for rows in islice(zip(*(text.reader.rows for text in self.inputs), strict=False), self.count):
             rows_read += 1
             cells = [cell for row in rows for cell in row.cells]
-            yield rows[0]._replace(cells=cells, document=self.document or rows[0].document)
+            own_cells = [cell._replace(file=file) for file, row in enumerate(rows) for cell in row.own_cells]
+            yield rows[0]._replace(cells=cells, document=self.document or rows[0].document, own_cells=own_cells)
         if rows_read < self.count:
             raise InputError(
                 f"The input ended after {rows_read:,} of its {self.count:,} segments. Did it change meanwhile?"

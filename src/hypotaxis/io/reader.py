@@ -14,11 +14,22 @@ from hypotaxis.parsing.atoms import BLANK
 
 SAMPLE_ROWS = 500  # from which a layout or a language is guessed
 QUOTED_CHARACTERS = 30  # of a text, in a message
+NUMBER = regex.compile(
+    r"[-+]?(?:(?:0|[1-9][0-9]{0,14})(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
+)  # 007 is a code
 _VISIBLE = regex.compile(rf"[^{BLANK}]")
 
 NumberedCells = tuple[int, list[str]]  # the number of a table's line or row, and its cells as they stand
 # From a row's `line` to the note that its copy gets: empty for no note, and None to leave the row out.
 CopyChoice = Callable[[int], str | None]
+
+
+class OwnCell(NamedTuple):
+    """A cell of a table that is no text to analyse, such as a score or a domain."""
+
+    header: str
+    text: str
+    file: int = 0  # 0 for the source's, and then each translation's
 
 
 class Row(NamedTuple):
@@ -33,10 +44,26 @@ class Row(NamedTuple):
     label: str = ""  # an automatic number, which is shown before the text but is no part of it
     tokens: Inline = ()  # the source with its codes, in the rows of an `Original`
     changed: float | None = None  # when a memory's unit was last changed, in seconds since 1970
+    own_cells: Sequence[OwnCell] = ()
 
     def labelled(self, text: str) -> str:
         """The text with the row's automatic number before it, if it has one."""
         return f"{self.label} {text}" if self.label else text
+
+
+class OwnColumn(NamedTuple):
+    """A column of `OwnCell`s, under the name that results give it."""
+
+    name: str
+    header: str
+    file: int
+    is_numeric: bool
+
+    def value_in(self, row: Row) -> str | float | None:
+        text = next((cell.text for cell in row.own_cells if (cell.header, cell.file) == (self.header, self.file)), "")
+        if not self.is_numeric:
+            return text
+        return float(text) if NUMBER.fullmatch(text) else None
 
 
 class LeftOut(NamedTuple):
@@ -46,6 +73,7 @@ class LeftOut(NamedTuple):
     pieces: int  # cells, lines or paragraphs
     example: str
     remedy: str = ""  # how to have it read, if the user may have meant it to be
+    is_own_column: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,6 +91,7 @@ class Reader:
         left_out: The text that the file shows and the rows lack.
         spaced_rows: The rows with the file's empty ones in their places, if only its place tells a row.
         loose_paragraphs: Where the rows are those of a document's tables, the paragraphs before and after the first.
+        own_columns: The headers of the rows' `own_cells`, each with whether all of its cells are numbers.
     """
 
     names: list[str]
@@ -75,13 +104,20 @@ class Reader:
     left_out: Sequence[LeftOut] = ()
     spaced_rows: Iterable[Row] | None = None
     loose_paragraphs: tuple[Sequence[Row], Sequence[Row]] = (), ()
+    own_columns: Sequence[tuple[str, bool]] = ()
 
     def can_copy_to(self, path: Path) -> bool:
         return path.suffix.lower() in self.copy_suffixes
 
     def source_alone(self, name: str = "") -> "Reader":
         """A reader of the first column, under a new name if there is one."""
-        return Reader([name or self.names[0]], self.only([0]).rows, self.unit, left_out=self.left_out)
+        return Reader(
+            [name or self.names[0]],
+            self.only([0]).rows,
+            self.unit,
+            left_out=self.left_out,
+            own_columns=self.own_columns,
+        )
 
     def only(self, columns: list[int]) -> "Reader":
         """A reader of these columns."""

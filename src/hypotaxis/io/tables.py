@@ -25,7 +25,7 @@ NamedTables = dict[str, list[NumberedCells]]
 def read_table(table: Table, stem: str, blank_lines: Callable[[], Iterable[int]] | None = None) -> Reader:
     """A table of one column is named after its file. `blank_lines` gives the numbers of its empty rows, in order."""
     names = table.names if table.width > 1 else [stem]
-    reader = Reader(names, table, references=table.references, left_out=table.left_out)
+    reader = Reader(names, table, references=table.references, left_out=table.left_out, own_columns=table.own_columns)
     if not (blank_lines and table.is_list):
         return reader
     header_line = max((number for number, _ in islice(table.rows, table.body_start)), default=0)
@@ -133,5 +133,6 @@ def _end_to_end(file: File, readers: dict[str, Reader]) -> Reader:
         rows,
         references=first.references,
         left_out=left_out,
+        own_columns=[column for reader in readers.values() for column in reader.own_columns],
         spaced_rows=spaced_rows if is_spaced else None,
     )

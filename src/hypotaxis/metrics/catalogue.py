@@ -7,6 +7,7 @@ from hypotaxis.metrics.indicators.change import CHANGE
 from hypotaxis.metrics.indicators.complexity import COMPLEXITY
 from hypotaxis.metrics.indices.catalogue import index_of
 from hypotaxis.metrics.measure import Declaration, Measure, PooledMeasure
+from hypotaxis.metrics.quality.estimator import ESTIMATE
 from hypotaxis.metrics.quality.integrity import INTEGRITY
 from hypotaxis.metrics.quality.scores import SCORES, Score
 
@@ -15,7 +16,7 @@ Part = Literal["measures", "change", "quality"]  # the keys under which a side's
 PARTS: dict[Part, Sequence[Measure | Score]] = {
     "measures": COMPLEXITY,
     "change": CHANGE,
-    "quality": (*SCORES, INTEGRITY),
+    "quality": (ESTIMATE, *SCORES, INTEGRITY),
 }
 MEASURES = {measure.key: measure for measures in PARTS.values() for measure in measures}
 

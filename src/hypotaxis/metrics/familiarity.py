@@ -95,7 +95,7 @@ def _is_ascii(forms: Sequence[str]) -> Array:
     return np.fromiter(map(str.isascii, forms), bool) & np.fromiter(map(str.isalpha, forms), bool)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ngrams:
     entries: Array
 

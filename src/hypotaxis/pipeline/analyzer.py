@@ -13,10 +13,12 @@ from hypotaxis.core.arrays import Array
 from hypotaxis.core.hashing import digest
 from hypotaxis.core.language import OTHER_LANGUAGE, Language, main_language
 from hypotaxis.core.records import RESULT_FORMAT, SegmentRecord, TranslationRecord
-from hypotaxis.core.segment import Cell, Side, cell_text
+from hypotaxis.core.segment import Cell, Side
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.pharaoh import GivenLinks, LinkLines
+from hypotaxis.io.reader import OwnColumn
 from hypotaxis.metrics.catalogue import MEASURES
+from hypotaxis.metrics.column import Column
 from hypotaxis.metrics.indices.astred import count_astred
 from hypotaxis.metrics.indices.catalogue import IndexCounter, choose_families
 from hypotaxis.metrics.indices.family import Family, needed_counts
@@ -24,7 +26,8 @@ from hypotaxis.metrics.indices.norms import Norms, norms_family
 from hypotaxis.metrics.indices.tables import tables_digest
 from hypotaxis.metrics.measure import Counts, PooledMeasure
 from hypotaxis.metrics.quality.scores import count_scores, scores_signature
-from hypotaxis.pipeline.describe import NO_INDICES, Column, CountedIndices, describe_source, describe_translation
+from hypotaxis.pipeline.describe import NO_INDICES, CountedIndices, describe_source, describe_translation
+from hypotaxis.pipeline.file_checks import FileChecks, GivenFindings, text_of
 from hypotaxis.pipeline.stream import SideParser, Stream, Task
 
 R = TypeVar("R")
@@ -37,6 +40,7 @@ class Job(NamedTuple):
     task: Task
     links: list[LinkLines]  # that a user gave, for the first translations
     context: list[list[Cell | Side]]  # each column's last cells before the task, if they are of its first document
+    findings: list[list[GivenFindings]]  # of `file_checks`, for each translation and segment
 
 
 class _RecentCells:
@@ -56,7 +60,7 @@ class _RecentCells:
         if document != self._document:
             self._cells.clear()
             self._document = document
-        text = cell.text if isinstance(cell, Side) else cell_text(cell)
+        text = text_of(cell)
         letters = sum(map(str.isalnum, text))
         if not letters:
             return
@@ -69,11 +73,13 @@ class _RecentCells:
 def jobs_of(stream: Stream, links: Sequence[GivenLinks] = (), context: bool = False) -> Iterator[Job]:
     """Yields each task with its lines of the given links and, with `context`, the cells just before it."""
     recent_by_column = [_RecentCells() for _ in stream.texts.names]
+    file_checks = FileChecks(stream)
     for task in stream.tasks():
         yield Job(
             task,
             links=[link_file.take(len(task.rows)) for link_file in links],
             context=[recent.of_document(task.rows[0].document) for recent in recent_by_column],
+            findings=file_checks.read(task),
         )
         if context:
             for recent, cells in zip(recent_by_column, task.columns, strict=True):
@@ -114,6 +120,7 @@ class Analyzer:
     index_counters: list[IndexCounter]  # one for each column
     change_indices: list[PooledMeasure]  # those that compare two trees
     labels: bool  # whether the source gets its classes, spans and units
+    own_columns: list[OwnColumn]
 
     @classmethod
     def of(
@@ -150,6 +157,7 @@ class Analyzer:
             index_counters=[_index_counter(families, column_languages) for column_languages in languages],
             change_indices=[index for family in families if not family.count for index in family.indices],
             labels=classes,
+            own_columns=texts.own_columns,
         )
 
     @property
@@ -168,7 +176,7 @@ class Analyzer:
             indices=self._count_indices(job, columns, 0),
         )
         translations = self._describe_translations(job, columns)
-        return [
+        records: list[SegmentRecord] = [
             {
                 "format": RESULT_FORMAT,
                 "signature": self.signature,
@@ -181,22 +189,30 @@ class Analyzer:
             }
             for position, row in enumerate(task.rows)
         ]
+        if self.own_columns:
+            for record, row in zip(records, task.rows, strict=True):
+                record["columns"] = {column.name: column.value_in(row) for column in self.own_columns}
+        return records
 
     def _describe_translations(self, job: Job, columns: Sequence[Column]) -> list[list[TranslationRecord]]:
         """Returns each translation's records."""
         source, *translations = columns
+        model = self.side_parser.model
         score_counts = self._count_scores(translations)
         records = []
         for position, translation in enumerate(translations):
+            alignments = model.aligner.align(source.sides, translation.sides)
             if position < len(job.links):
-                links = job.links[position].between(source.sides, translation.sides)
-            else:
-                links = self.side_parser.model.aligner.links(source.sides, translation.sides)
+                given_links = job.links[position].between(source.sides, translation.sides)
+                alignments = [ours._replace(links=links) for ours, links in zip(alignments, given_links, strict=True)]
+            links = [alignment.links for alignment in alignments]
             records.append(
                 describe_translation(
                     source,
                     translation,
-                    links,
+                    alignments,
+                    estimator=model.estimator,
+                    given=job.findings[position],
                     reference=translation.name in self.references,
                     glossary=self.side_parser.glossary,
                     indices=self._count_indices(job, columns, position + 1),

@@ -4,12 +4,10 @@ Each part (counts, classes, units, outcomes, term checks) is first computed as a
 side's record is built once, with its keys in the order in which they are stored.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
-from typing import NamedTuple, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from hypotaxis.alignment.aligner import Alignment
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.records import (
     Recognition,
@@ -20,18 +18,21 @@ from hypotaxis.core.records import (
     TranslationSentence,
     UnitRecord,
 )
-from hypotaxis.core.segment import Side
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.core.words import Words
+from hypotaxis.metrics.column import Column
+from hypotaxis.metrics.faults.flags import VOIDING_FLAGS, find_faults, flags_of
+from hypotaxis.metrics.faults.numerals import numeral_records
+from hypotaxis.metrics.faults.pair import CheckedSide, Finding, Pair
+from hypotaxis.metrics.faults.term_checks import check_terms
 from hypotaxis.metrics.indicators.change import CHANGE, count_change
-from hypotaxis.metrics.indicators.complexity import COMPLEXITY, count_complexity
+from hypotaxis.metrics.indicators.complexity import COMPLEXITY
 from hypotaxis.metrics.indicators.groups import find_groups
 from hypotaxis.metrics.measure import Counts, PooledMeasure, by_segment, measure_values
-from hypotaxis.metrics.quality.content import content_faults
-from hypotaxis.metrics.quality.flags import Pair, find_flags
+from hypotaxis.metrics.quality.error_spans import error_spans
+from hypotaxis.metrics.quality.estimator import ESTIMATE, Estimator, count_estimate
 from hypotaxis.metrics.quality.integrity import INTEGRITY, broken_rules, count_integrity, find_violations
 from hypotaxis.metrics.quality.scores import sentence_scores
-from hypotaxis.metrics.quality.term_checks import check_terms
 from hypotaxis.parsing.glossary import Glossary
 from hypotaxis.recognition.outcomes import find_outcomes
 from hypotaxis.recognition.recognizer import (
@@ -42,29 +43,6 @@ from hypotaxis.recognition.recognizer import (
     unpredicted,
 )
 from hypotaxis.recognition.units.split import split_sentences
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Column:
-    """The source or one translation through a batch: a parsed side for each segment."""
-
-    name: str
-    sides: Sequence[Side]
-
-    @cached_property
-    def words(self) -> Words:
-        return Words.of(self.sides)
-
-    @cached_property
-    def complexity(self) -> Counts:
-        return count_complexity(self.words)
-
-    def group_by_side(self, by_sentence: Iterable[T]) -> list[list[T]]:
-        """Takes something for each sentence of the column, and returns a list for each side."""
-        remaining = iter(by_sentence)
-        return [list(islice(remaining, len(side.sentences))) for side in self.sides]
 
 
 class CountedIndices(NamedTuple):
@@ -90,11 +68,12 @@ def _sentence_record(sentence: Sentence) -> SentenceRecord:
     }
 
 
-def _source_sentences(words: Words, recognizer: Recognizer | None, labels: bool) -> list[SourceSentence]:
+def _source_sentences(source: Column, recognizer: Recognizer | None, labels: bool) -> list[SourceSentence]:
+    words = source.words
     recognitions: list[Recognition]
     units: list[list[UnitRecord]]
     if labels:
-        recognitions = recognize(words, recognizer)
+        recognitions = recognize(words, recognizer, source.familiarity(recognizer.ngrams) if recognizer else None)
         units = [split.records(split.sentence.offset) for split in split_sentences(words.sentences)]  # type: ignore[misc,unused-ignore]
     else:
         recognitions = [
@@ -117,7 +96,7 @@ def describe_source(
     """
     measures = [*COMPLEXITY, *indices.indices]
     count_rows = by_segment(source.complexity | indices.counts)
-    sentences_by_side = source.group_by_side(_source_sentences(source.words, recognizer, labels))
+    sentences_by_side = source.group_by_side(_source_sentences(source, recognizer, labels))
     sizes_by_side = source.group_by_side(source.words.sizes.tolist())
     records: list[SourceRecord] = []
     for side, counts, sentences, sizes in zip(source.sides, count_rows, sentences_by_side, sizes_by_side, strict=True):
@@ -148,8 +127,10 @@ def _translation_sentences(words: Words, violations: Array) -> list[TranslationS
 def describe_translation(
     source: Column,
     translation: Column,
-    links: Sequence[Array],
+    alignments: Sequence[Alignment],
     *,
+    estimator: Estimator | None = None,
+    given: Sequence[Mapping[str, Sequence[Finding]]] = (),
     reference: bool = False,
     glossary: Glossary | None = None,
     indices: CountedIndices = NO_INDICES,
@@ -159,10 +140,12 @@ def describe_translation(
     """Returns the translation's record for each segment.
 
     `indices` are of the translation alone, and `change_indices` compare it with the source. `score_counts` are those
-    of BLEU and chrF, where there are references.
+    of BLEU and chrF, where there are references. `given` has each segment's findings of `file_checks`. Without an
+    `estimator`, nothing is found omitted or added.
     """
     measures = [*COMPLEXITY, *indices.indices]
     change_measures = [*CHANGE, *change_indices.indices]
+    links = [alignment.links for alignment in alignments]
     groups = find_groups(source.words, translation.words, links)
     violations = find_violations(translation.words)
     count_rows = by_segment(
@@ -176,7 +159,7 @@ def describe_translation(
     source_count_rows = by_segment(source.complexity)
     sentences = translation.group_by_side(_translation_sentences(translation.words, violations))
     outcomes = find_outcomes(*groups)
-    faults = content_faults(*groups)
+    estimates = estimator(source, translation, alignments) if estimator else [None] * len(alignments)
 
     records: list[TranslationRecord] = []
     for segment, (source_side, side) in enumerate(zip(source.sides, translation.sides, strict=True)):
@@ -185,16 +168,22 @@ def describe_translation(
         if score_counts:
             quality |= sentence_scores(counts)
         terms = check_terms(glossary, source_side, side, links[segment]) if glossary else []
+        estimate = estimates[segment]
         pair = Pair(
-            source=source_side,
-            translation=side,
-            links=links[segment],
+            source=CheckedSide(source_side),
+            translation=CheckedSide(side),
+            alignment=alignments[segment],
             source_counts=source_count_rows[segment],
             counts=counts,
             quality=quality,
             terms=terms,
-            content_fault=faults[segment],
+            estimate=estimate,
+            given=given[segment] if given else {},
         )
+        faults = find_faults(pair)
+        flags = flags_of(faults)
+        is_void = not VOIDING_FLAGS.isdisjoint(flags)
+        counts |= count_estimate(estimate, source_side, is_void)
         record: TranslationRecord = {
             "name": translation.name,
             "text": side.text,
@@ -204,8 +193,11 @@ def describe_translation(
             "sentences": sentences[segment],
             "reference": reference,
             "change": measure_values(change_measures, counts),
-            "flags": find_flags(pair),
-            "quality": quality,
+            "flags": flags,
+            "faults": faults,
+            "quality": measure_values([ESTIMATE], counts) | quality,
+            "error_spans": error_spans(side, estimate) if estimate and not is_void else [],
+            "numerals": numeral_records(pair),
             "links": links[segment].tolist(),
             "became": outcomes[segment],
         }

@@ -5,6 +5,8 @@ student/, zh/, en/    parsing networks, under the names that the manifest gives 
 lexicon.safetensors   the bilingual lexicon, unless the manifest names another
 linker.onnx           the network that links words
 ngrams.safetensors    counts of n-grams; the shipped models share one file
+estimator.onnx        the small estimator of quality; likewise
+estimator/            the adapter of an encoder that estimates quality, if there is one
 recognizer/           the recogniser, if there is one
 """
 
@@ -30,11 +32,12 @@ from hypotaxis.core.shipped import SHIPPED
 from hypotaxis.core.version import __version__
 from hypotaxis.core.words import Words
 from hypotaxis.metrics.familiarity import Ngrams
+from hypotaxis.metrics.quality.estimator import Estimator, PairEncoder
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.engine import Engine
 from hypotaxis.parsing.graphs import check_gpu, load_encoder, load_engine, open_graph, read_config
 from hypotaxis.parsing.parser import Parser
-from hypotaxis.pipeline.model_cache import converted_encoder, converted_network, digest_files
+from hypotaxis.pipeline.model_cache import converted_adapter, converted_encoder, converted_network, digest_files
 from hypotaxis.recognition.features import hashed_forms
 from hypotaxis.recognition.recognizer import Recognizer, Settings
 
@@ -43,6 +46,8 @@ MANIFEST = "model.json"
 LINKER = "linker.onnx"
 LEXICON = "lexicon.safetensors"
 NGRAMS = "ngrams.safetensors"
+ESTIMATOR = "estimator.onnx"
+ESTIMATOR_ADAPTER = "estimator"
 RECOGNIZER = "recognizer"
 NETWORK = "network.onnx"  # in the recogniser's folder
 
@@ -128,16 +133,15 @@ class Model:
     def lexicon(self) -> Path:
         return self.folder / str(self.manifest["lexicon"])
 
-    @property
-    def ngrams_path(self) -> Path:
-        """A folder that lacks the file has no network that reads it."""
-        candidates = self.folder / NGRAMS, self.folder.parent / NGRAMS
-        return next((path for path in candidates if path.exists()), SHIPPED / NGRAMS)
+    def shared_file(self, name: str) -> Path:
+        """Returns the model's own file of that name, or else the one that it shares with others."""
+        candidates = self.folder / name, self.folder.parent / name
+        return next((path for path in candidates if path.exists()), SHIPPED / name)
 
     @cached_property
     def ngrams(self) -> Ngrams:
         with self.reading():
-            return Ngrams.load(self.ngrams_path)
+            return Ngrams.load(self.shared_file(NGRAMS))
 
     @property
     def chunk(self) -> int:
@@ -157,7 +161,9 @@ class Model:
         """A hash of the whole model."""
         with self.reading():
             recognizer_files = sorted((self.folder / RECOGNIZER).glob("[!.]*"))
-            return digest_files([self.folder / LINKER, self.lexicon, *recognizer_files], self.parser_digest)
+            estimator_files = [self.shared_file(ESTIMATOR), *sorted((self.folder / ESTIMATOR_ADAPTER).glob("[!.]*"))]
+            files = [self.folder / LINKER, self.lexicon, *recognizer_files, *estimator_files]
+            return digest_files(files, self.parser_digest)
 
     @property
     def identity(self) -> str:
@@ -199,6 +205,16 @@ class Model:
                     f"The recogniser in {folder} learned from another parser. Train it again, or remove it."
                 )
             return load_recognizer(folder, config, self.ngrams)
+
+    @cached_property
+    def estimator(self) -> Estimator:
+        with self.reading():
+            graph = open_graph(self.shared_file(ESTIMATOR))
+            encoder = None
+            if (self.folder / ESTIMATOR_ADAPTER).exists():
+                adapted = load_encoder(converted_adapter(self.folder / ESTIMATOR_ADAPTER, exact=self.gpu), self.gpu)
+                encoder = PairEncoder(adapted.tokenizer, adapted.run)
+            return Estimator(lambda inputs: graph.run(None, inputs)[0], self.ngrams, encoder)
 
     def _load_engine(self, folder: Path) -> Engine:
         with self.reading():

@@ -54,6 +54,19 @@ def converted_network(folder: Path, exact: bool) -> Path:
         return cached(key, fill)
 
 
+def converted_adapter(folder: Path, exact: bool) -> Path:
+    """Returns a folder with the ONNX graph of a pretrained encoder, into which the folder's adapter is merged."""
+
+    def fill(draft: Path) -> None:
+        from hypotaxis.parsing.networks import convert
+
+        convert.adapted_encoder(folder, draft, exact)
+
+    key = digest_files([folder / CONFIG, folder / WEIGHTS], _EXACT_MARK if exact else "")
+    with requiring_extra("accurate"):
+        return cached(key, fill)
+
+
 def converted_encoder(config: Mapping[str, Any], exact: bool) -> Path:
     """Returns a folder with the ONNX graph of a pretrained encoder: in int8, unless it is to be `exact`."""
 

@@ -20,6 +20,7 @@ def open_texts(
     documents: bool = False,
     lines: bool = False,
     keep_markup: bool = False,
+    keep_columns: bool = False,
 ) -> ParallelText:
     """Opens a source with any translations. With `lines`, a file's lines are neither joined nor paired."""
     prose = ProseOptions(lexical_match, lines, documents)
@@ -32,6 +33,7 @@ def open_texts(
         documents=documents,
         prose=prose,
         keep_markup=keep_markup,
+        keep_columns=keep_columns,
     )
 
 

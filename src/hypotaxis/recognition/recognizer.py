@@ -101,10 +101,10 @@ class Recognizer:
         allowed = any_tag if outer is None else inside(outer, tag_count)
         return best_tags(scores, transitions, sizes, allowed, glue, self.settings.beam)
 
-    def tag(self, words: Words) -> Recognized:
+    def tag(self, words: Words, familiarity: Familiarity | None = None) -> Recognized:
         tags = construction_tags(words)
         glue = glued(words)
-        familiarity = self.ngrams.familiarity(words)
+        familiarity = familiarity or self.ngrams.familiarity(words)
         scores, logits = self.scores(words, tags, familiarity)
         if not self.settings.rule:
             outer = None
@@ -164,8 +164,8 @@ def difficulties(words: Words, recognized: Recognized) -> Array:
     return np.bincount(words.sentence, recognized.penalties, len(words.sizes)).round(DIFFICULTY_DIGITS)
 
 
-def _predictions(words: Words, recognizer: Recognizer) -> list[Recognition]:
-    recognized = recognizer.tag(words)
+def _predictions(words: Words, recognizer: Recognizer, familiarity: Familiarity | None) -> list[Recognition]:
+    recognized = recognizer.tag(words, familiarity)
     thresholds = recognizer.settings.hardness_thresholds
     word_thresholds = np.where(words.chinese, thresholds.get("zh", np.inf), thresholds.get("en", np.inf))
     rows = zip(
@@ -187,12 +187,12 @@ def _predictions(words: Words, recognizer: Recognizer) -> list[Recognition]:
     ]
 
 
-def recognize(words: Words, recognizer: Recognizer | None) -> list[Recognition]:
+def recognize(words: Words, recognizer: Recognizer | None, familiarity: Familiarity | None = None) -> list[Recognition]:
     """Returns what is recognised in each sentence. Without a recogniser, only its constructions are known."""
     if recognizer is None:
         recognitions = [unpredicted(labels) for labels in describe(words, construction_tags(words), None)]
     else:
-        rows = zip(_predictions(words, recognizer), words.sizes.tolist(), strict=True)
+        rows = zip(_predictions(words, recognizer, familiarity), words.sizes.tolist(), strict=True)
         recognitions = [recognition if size else unpredicted(recognition) for recognition, size in rows]
     for recognition, patterns in zip(recognitions, _pattern_spans(words), strict=True):
         recognition["spans"] += patterns

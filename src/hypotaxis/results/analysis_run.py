@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hypotaxis.core.errors import InputError
 from hypotaxis.io.pharaoh import GivenLinks
-from hypotaxis.metrics.quality.term_checks import TermHistory
+from hypotaxis.metrics.faults.term_history import TermHistory
 from hypotaxis.pipeline.analyzer import Analyzer, Job, jobs_of
 from hypotaxis.pipeline.stream import Stream
 from hypotaxis.results.batch import Batch, Form

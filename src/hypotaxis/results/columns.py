@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     import pyarrow
 
 Cell = str | int | float | None
+OWN_PREFIX = "columns"  # of the input table's own
 
 
 def _prefixed(prefix: str, cells: Mapping[str, Cell]) -> dict[str, Cell]:
@@ -49,8 +50,10 @@ def flatten(record: SegmentRecord, counts: bool = True) -> dict[str, Cell]:
             **translation["change"],
             **translation["quality"],
             "flags": " ".join(translation["flags"]),
+            "faults": "; ".join(fault["message"] for fault in translation.get("faults", ())),
         }
         row |= _prefixed(translation["name"], cells)
+    row |= _prefixed(OWN_PREFIX, record.get("columns", {}))
     if counts:
         row |= _prefixed("source.counts", source["counts"])
         for translation in record["translations"]:
@@ -62,7 +65,7 @@ def flatten(record: SegmentRecord, counts: bool = True) -> dict[str, Cell]:
 
 def _arrow_type(column: str, first_cell: Cell) -> str:
     """A column may hold nothing but nulls. It is then one of text if its name says so, and else a measure's."""
-    if isinstance(first_cell, str) or column.endswith((".language", ".class")):
+    if isinstance(first_cell, str) or (column.endswith((".language", ".class")) and not column.startswith(OWN_PREFIX)):
         return "string"
     return "int64" if isinstance(first_cell, int) else "float64"
 

@@ -8,7 +8,7 @@ from hypotaxis.core.language import LANGUAGE_NAMES
 from hypotaxis.core.length_bands import LENGTH_BANDS
 from hypotaxis.core.records import SegmentRecord, TranslationRecord
 from hypotaxis.metrics.catalogue import MEASURES
-from hypotaxis.metrics.quality.flags import DECLARED_FLAGS, FLAGS
+from hypotaxis.metrics.faults.flags import DECLARED_FLAGS, FLAGS
 from hypotaxis.recognition.classes import CLASSES
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
 from hypotaxis.results.columns import flatten
@@ -47,6 +47,7 @@ def _translation_scope(translation: TranslationRecord) -> Scope:
         "text": translation["text"],
         "language": translation["language"],
         "flags": translation["flags"],
+        "faults": "; ".join(fault["message"] for fault in translation.get("faults", ())),
         **translation["counts"],
         **translation["measures"],
         **translation["change"],
@@ -61,7 +62,8 @@ def scopes_of(record: SegmentRecord) -> list[Scope]:
     """Returns a scope for each translation of a segment, or one scope if it has none.
 
     A bare name such as `depth` is the source's if the source has it, and else the translation's. `source.depth`,
-    `translation.depth` and `SYSTEM.depth` say whose it is. Every column of the flat table is a name too.
+    `translation.depth` and `SYSTEM.depth` say whose it is. Every column of the flat table is a name too, and
+    so is each of the input table's own, unless that name is taken.
     """
     row = flatten(record)
     source = _source_scope(record, row)
@@ -70,9 +72,10 @@ def scopes_of(record: SegmentRecord) -> list[Scope]:
     for record_side, translation in zip(record["translations"], translations, strict=True):
         shared |= _prefixed(record_side["name"], translation)
     shared |= _prefixed("source", source)
+    own_columns = record.get("columns", {})
     if not translations:
-        return [shared]
-    return [_prefixed("translation", translation) | translation | shared for translation in translations]
+        return [own_columns | shared]
+    return [own_columns | _prefixed("translation", translation) | translation | shared for translation in translations]
 
 
 def unmeasured_names(record: SegmentRecord) -> dict[str, str]:

@@ -37,6 +37,7 @@ NATIVE_BALANCE = {"zh": (0.26, 0.37), "en": (0.29, 0.40)}  # the lowest and high
 # The measures whose differences make a finding, in this order, with what a higher and a lower value mean.
 # Differences on any other measure appear in the table of comparisons.
 _WORDINGS = {
+    "estimate": ("is estimated to be better", "is estimated to be worse"),
     "chrf": ("is closer to the reference", "is further from the reference"),
     "reconstruction_cost": ("restructures the source more", "stays closer to the source's structure"),
     "coverage": ("has more words with a counterpart", "has fewer words with a counterpart"),

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, Literal, NotRequired, TypedDict, cast
 
 from hypotaxis.core.language import Language
-from hypotaxis.core.records import RESULT_FORMAT, MeasureValues
+from hypotaxis.core.records import RESULT_FORMAT, MeasureValues, NumeralRecord
 from hypotaxis.metrics.catalogue import MEASURES, PARTS
 
 Interval = list[float]  # [low, high], which holds the middle 95% of the bootstrap samples
@@ -86,6 +86,12 @@ class TermRenderings(TypedDict):
     renderings: list[RenderingCount]
 
 
+class NumeralCount(NumeralRecord):
+    """The number of segments in which a reference numeral's part has these names."""
+
+    count: int
+
+
 class SourceSummary(PooledSource):
     intervals: Intervals
 
@@ -94,6 +100,7 @@ class TranslationSummary(PooledTranslation):
     flags: dict[str, int]  # the number of segments with each flag that occurs
     became: list[OutcomeCount]
     terms: list[TermRenderings]
+    numerals: list[NumeralCount]
     intervals: Intervals
 
 

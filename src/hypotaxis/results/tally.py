@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 from hypotaxis.core.language import Language
 from hypotaxis.core.records import OutcomeRecord, SegmentRecord, TranslationRecord
-from hypotaxis.metrics.quality.flags import FLAGS
-from hypotaxis.results.summary import OutcomeCount, OutcomeExample, RenderingCount, TermRenderings
+from hypotaxis.metrics.faults.flags import FLAGS
+from hypotaxis.results.summary import NumeralCount, OutcomeCount, OutcomeExample, RenderingCount, TermRenderings
 
 MAX_EXAMPLES = 3
+MAX_NUMERALS = 2_000  # the first so many namings are counted; one patent has far fewer
 IDEAL_SOURCE_LENGTH = 60  # characters in the source of an example that reads best
 UNLINKED_PENALTY = 300  # a segment without links is as bad an example as one that is so many characters too long
 
 Outcome = tuple[str, str]  # a kind of construction, and what it became
 Rendering = tuple[str, str | None, bool]  # a term, its counterpart, and whether the glossary allows that
+Naming = tuple[str, str, str | None]  # a reference numeral, and its part's name on each side
 
 
 class Example(NamedTuple):
@@ -32,6 +34,7 @@ class Tally:
     languages: Counter[Language | None] = field(default_factory=Counter)
     flags: Counter[str] = field(default_factory=Counter)
     renderings: Counter[Rendering] = field(default_factory=Counter)
+    numerals: Counter[Naming] = field(default_factory=Counter)
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     examples: dict[Outcome, list[Example]] = field(default_factory=dict)  # the best first
 
@@ -41,6 +44,8 @@ class Tally:
             self.flags[flag] += 1
         for check in translation.get("terms", ()):
             self.renderings[check["term"], check["found"] or None, check["right"]] += 1
+        for numeral in translation.get("numerals", ()):
+            self.numerals[numeral["numeral"], numeral["source"], numeral["translation"]] += 1
         for outcome in translation["became"]:
             self.outcomes[outcome["from"], outcome["to"]] += 1
             self._offer_example(record, translation, outcome)
@@ -68,6 +73,9 @@ class Tally:
         self.languages.update(later.languages)
         self.flags.update(later.flags)
         self.renderings.update(later.renderings)
+        for naming, count in later.numerals.items():
+            if naming in self.numerals or len(self.numerals) < MAX_NUMERALS:
+                self.numerals[naming] += count
         self.outcomes.update(later.outcomes)
         for key, examples in later.examples.items():
             self._keep_best(key, examples)
@@ -90,6 +98,16 @@ class Tally:
             ]
             outcome_counts.append({"from": kind, "to": outcome, "count": count, "examples": examples})
         return sorted(outcome_counts, key=lambda row: (row["from"], -row["count"], row["to"]))
+
+    def numeral_counts(self) -> list[NumeralCount]:
+        """Returns them in the order of their numbers."""
+        rows = sorted(
+            self.numerals.items(), key=lambda row: (int("".join(filter(str.isdecimal, row[0][0]))), row[0][0])
+        )
+        return [
+            NumeralCount(numeral=numeral, source=source, translation=translation, count=count)
+            for (numeral, source, translation), count in rows
+        ]
 
     def term_renderings(self) -> list[TermRenderings]:
         """Returns the glossary's terms that the source has. Those that are rendered in the most ways come first."""

@@ -117,3 +117,5 @@ def show_segments(records: Iterable[SegmentRecord]) -> Iterator[str]:
         for translation in record["translations"]:
             flags = "".join(f" [{flag}]" for flag in translation["flags"])
             yield printable(f"  {translation['name']}: {translation['text']}{flags}")
+            for fault in translation.get("faults", ()):
+                yield printable(f"    {fault['message']}")

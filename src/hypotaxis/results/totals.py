@@ -137,6 +137,7 @@ class Totals:
                 "flags": tally.flag_counts(),
                 "became": tally.outcome_counts(),
                 "terms": tally.term_renderings(),
+                "numerals": tally.numeral_counts(),
                 "intervals": resampled.intervals(),
             }
             for translation, tally, resampled in zip(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from hypotaxis.core.records import SegmentRecord, sides_of
 from hypotaxis.io.format import SheetRow
+from hypotaxis.metrics.quality.estimator import ESTIMATE
 from hypotaxis.results.columns import flatten
 from hypotaxis.results.strata import STRATA
 from hypotaxis.results.summary import Summary, TranslationSummary, keys_of, value_of
@@ -19,6 +20,31 @@ def segment_row(record: SegmentRecord) -> SheetRow:
     return SheetRow("Segments", {column: row[column] for column in leading} | row)
 
 
+def fault_rows(record: SegmentRecord) -> Iterator[SheetRow]:
+    """A row for each fault, with an empty column for the reviser."""
+    source = record["source"]["text"]
+    for translation in record["translations"]:
+        for fault in translation.get("faults", ()):
+            row = {
+                "segment": record["segment"],
+                "flag": fault["flag"],
+                "message": fault["message"],
+                "in the source": source[slice(*fault["source"])] if fault["source"] else None,
+                "in the translation": translation["text"][slice(*fault["translation"])]
+                if fault["translation"]
+                else None,
+                "source text": source,
+                "translation text": translation["text"],
+                "verdict": None,
+                "name": translation["name"],
+                "estimate": translation["quality"].get(ESTIMATE.key),
+                "document": record["document"],
+                "line": record["line"],
+                "id": record["id"],
+            }
+            yield SheetRow("Faults", row)
+
+
 def summary_rows(summary: Summary) -> Iterator[SheetRow]:
     """The rows of the sheets that follow the segments'."""
     if "scope" in summary:
@@ -29,6 +55,8 @@ def summary_rows(summary: Summary) -> Iterator[SheetRow]:
     for translation in summary["translations"]:
         yield from _construction_rows(translation)
         yield from _term_rows(translation)
+        for numeral in translation["numerals"]:
+            yield SheetRow("Numerals", {"name": translation["name"], **numeral})
 
 
 def _measure_rows(summary: Summary) -> Iterator[SheetRow]:

@@ -18,7 +18,7 @@ from hypotaxis.io.writer import RESULT_CONTENTS, result_suffixes, unknown_output
 from hypotaxis.results.batch import Batch, Form
 from hypotaxis.results.columns import flatten, to_arrow
 from hypotaxis.results.summary import Summary
-from hypotaxis.results.workbook import segment_row, summary_rows
+from hypotaxis.results.workbook import fault_rows, segment_row, summary_rows
 
 GetSummary = Callable[[], Summary]  # may be called once all records are written
 ROW_GROUP = 5_000  # records that are gathered into one Arrow table, at least
@@ -79,7 +79,8 @@ def _as_arrow(format: Format, file: BinaryIO, get_summary: GetSummary) -> Iterat
 def _as_sheets(format: Format, file: BinaryIO, get_summary: GetSummary) -> Iterator[Add[Batch]]:
     def add(batch: Batch) -> None:
         for record in batch.records:
-            add_row(segment_row(record))
+            for row in segment_row(record), *fault_rows(record):
+                add_row(row)
 
     assert format.write_sheets
     with format.write_sheets(file) as add_row:

@@ -8,7 +8,7 @@ from pathlib import Path
 from hypotaxis.core.atomic import atomic_file, atomic_folder
 from hypotaxis.core.language import Language
 from hypotaxis.parsing.graphs import MODEL_FORMAT
-from hypotaxis.pipeline.loading import LEXICON, LINKER, MANIFEST, NGRAMS, Model
+from hypotaxis.pipeline.loading import ESTIMATOR, ESTIMATOR_ADAPTER, LEXICON, LINKER, MANIFEST, NGRAMS, Model
 
 
 def copy_folder(source: Path, folder: Path) -> None:
@@ -23,7 +23,10 @@ def draft_model(start: Model, folder: Path, networks: dict[Language, str], lexic
     """Returns the model whose networks stand in the folder, with copies of this lexicon and of what `start` shares."""
     shutil.copyfile(lexicon, folder / LEXICON)
     shutil.copyfile(start.folder / LINKER, folder / LINKER)
-    shutil.copyfile(start.ngrams_path, folder / NGRAMS)
+    for name in NGRAMS, ESTIMATOR:
+        shutil.copyfile(start.shared_file(name), folder / name)
+    if (start.folder / ESTIMATOR_ADAPTER).exists():
+        copy_folder(start.folder / ESTIMATOR_ADAPTER, folder / ESTIMATOR_ADAPTER)
     return replace(
         start,
         folder=folder,

@@ -49,7 +49,9 @@ class _SheetWriter:
     def _start_sheet(self, name: str, row: RowDict) -> None:
         sheet = self._book.add_worksheet(name)
         for column, (header, cell) in enumerate(row.items()):
-            if header.endswith(("text", "example")) or (isinstance(cell, str) and len(cell) > _MAX_NARROW_TEXT):
+            if header.endswith(("text", "example", "message")) or (
+                isinstance(cell, str) and len(cell) > _MAX_NARROW_TEXT
+            ):
                 sheet.set_column(column, column, _WIDE_WIDTH, self._wide_style)
             else:
                 sheet.set_column(column, column, _NARROW_WIDTH, self._narrow_style)

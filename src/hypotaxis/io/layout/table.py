@@ -13,11 +13,18 @@ from hypotaxis.io.layout.columns import Column, choose_columns
 from hypotaxis.io.layout.header_row import MAX_HEADER_ROW, TableStart, find_start
 from hypotaxis.io.layout.headers import EXPORTED_SOURCE
 from hypotaxis.io.layout.sampling import EvenSample
-from hypotaxis.io.reader import LeftOut, NumberedCells, Row, quoted
+from hypotaxis.io.reader import NUMBER, LeftOut, NumberedCells, OwnCell, Row, quoted
 
 Columns = Sequence[str | int]  # the source's and its translations', by name or by number from 1
 CHOOSE_COLUMNS = "--columns chooses the source and its translations."
+MAX_OWN_COLUMNS = 50  # a table with more carries none into results
+MAX_OWN_LENGTH = 40  # the mean of a column's cells. Longer ones are text, and no labels.
+_NO_NUMBER = frozenset(["na", "n/a", "nan", "none", "null", "-"])
 ROWS_PER_COLUMN = 3 * MAX_HEADER_ROW  # the first so many rows that fill a column are sampled, however late they come
+
+
+def _is_word(cell: str) -> bool:
+    return bool(cell) and not NUMBER.fullmatch(cell) and (len(cell) > len("none") or cell.lower() not in _NO_NUMBER)
 
 
 class _Survey:
@@ -26,6 +33,7 @@ class _Survey:
     def __init__(self, rows: Iterable[NumberedCells]) -> None:
         self.widths: Counter[int] = Counter()
         self.filled_counts: Counter[int] = Counter()  # by column
+        self.word_counts: Counter[int] = Counter()  # of the filled cells that are no numbers
         spread: EvenSample[tuple[int, list[str]]] = EvenSample()
         sampled: dict[int, list[str]] = {}
         for position, (_, cells) in enumerate(rows):
@@ -33,6 +41,7 @@ class _Survey:
             spread.add((position, cells))
             for index in compress(count(), cells):
                 self.filled_counts[index] += 1
+                self.word_counts[index] += _is_word(cells[index])
                 if self.filled_counts[index] <= ROWS_PER_COLUMN:
                     sampled[position] = cells
             if position < MAX_HEADER_ROW:
@@ -52,6 +61,7 @@ class Table:
 
     Attributes:
         left_out: All filled cells that are in no segment, but for those of a header that names a text.
+        own_columns: Those that results carry beside the texts, as `Reader` has them. Notes are not among them.
         has_pairs: Whether some column could be a translation of the source, by its language and length.
         is_list: Whether only one column is filled, so that nothing but its place tells a row.
     """
@@ -79,12 +89,16 @@ class Table:
         others = [column for column in all_columns if column.index not in self.text_indices]
         self._id_index = _index_of(headers.ID, others)
         self._document_index = _index_of(headers.DOCUMENT, others)
+        self._own = self._choose_own(others)
+        self.own_columns = [(column.header, self._is_numeric(survey, column)) for column in self._own]
         self.left_out = list(self._left_out_above(survey, headed))
         if not columns and EXPORTED_SOURCE not in self.header:
             self.left_out += self._left_out_columns(survey, others)
 
     def __iter__(self) -> Iterator[Row]:
         first_indices = [*self.text_indices, self._id_index, self._document_index]
+        first_indices += [column.index for column in self._own]
+        text_count = len(self.text_indices)
         indices = first_indices
         labels = frozenset(filter(None, self.header))
         for number, cells in islice(self.rows, self.body_start, None):
@@ -96,10 +110,28 @@ class Table:
             if len(labels.intersection(cells)) > 1:  # the header again, as where files were joined
                 indices = self._indices_under(cells, number, first_indices)
                 continue
-            *texts, row_id, document = (
-                cells[index] if index is not None and index < len(cells) else "" for index in indices
-            )
-            yield Row(number, [*texts], row_id, document)
+            chosen = [cells[index] if index is not None and index < len(cells) else "" for index in indices]
+            row_id, document, *own_texts = chosen[text_count:]
+            own_cells = [OwnCell(column.header, text) for column, text in zip(self._own, own_texts, strict=True)]
+            yield Row(number, [*chosen[:text_count]], row_id, document, own_cells=own_cells)
+
+    def _choose_own(self, unread: Sequence[Column]) -> list[Column]:
+        own = [
+            column
+            for column in unread
+            if column.header
+            and column.cells
+            and column.index not in (self._id_index, self._document_index)
+            and column.mean_length <= MAX_OWN_LENGTH
+            and not (headers.REMARKS.fullmatch(column.header) or headers.names_text(column.header))
+            and not (column.is_text and column.third_language)
+        ]
+        is_result = EXPORTED_SOURCE in self.header or "signature" in self.header
+        return [] if is_result or len(own) > MAX_OWN_COLUMNS else own
+
+    def _is_numeric(self, survey: _Survey, column: Column) -> bool:
+        above = [cells[column.index] for cells in survey.sample[: self.body_start] if column.index < len(cells)]
+        return survey.word_counts[column.index] == sum(map(_is_word, above))
 
     def _indices_under(self, header: list[str], number: int, indices: list[int | None]) -> list[int | None]:
         """Returns where the columns of the first header stand under a later one."""
@@ -166,7 +198,9 @@ class Table:
                 cell_count = survey.filled_counts[column.index] - above[column.index]
                 what = f"the column {column.header}" if column.header else column.name
                 remedy = CHOOSE_COLUMNS if column.is_text else ""
-                yield LeftOut(what, cell_count, column.third_language or quoted(column.cells[0]), remedy)
+                yield LeftOut(
+                    what, cell_count, column.third_language or quoted(column.cells[0]), remedy, column in self._own
+                )
 
 
 def _column_key(name: str | int) -> str:

@@ -5,8 +5,11 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from safetensors.torch import load_file
+
 from hypotaxis.parsing.graphs import CONFIG, WEIGHTS, read_config
 from hypotaxis.parsing.networks.export import export, export_encoder
+from hypotaxis.parsing.networks.network import restore_weights
 from hypotaxis.parsing.networks.pretrained import EncoderConfig, PretrainedEncoder
 
 log = logging.getLogger(__name__)
@@ -26,3 +29,12 @@ def network(folder: Path, draft: Path, exact: bool = False) -> None:
 def encoder(config: dict[str, Any], draft: Path, exact: bool = False) -> None:
     log.info("Fetching and converting %s. This happens once.", config["name"])
     export_encoder(PretrainedEncoder(EncoderConfig(**config)), draft, exact)
+
+
+def adapted_encoder(folder: Path, draft: Path, exact: bool = False) -> None:
+    config = read_config(folder)
+    log.info("Fetching and converting %s. This happens once.", config["encoder"]["name"])
+    pretrained = PretrainedEncoder(EncoderConfig(**config["encoder"]), config["outputs"] // 2)
+    adapter = {name: weight for name, weight in pretrained.named_parameters() if weight.requires_grad}
+    restore_weights(adapter, load_file(folder / WEIGHTS))
+    export_encoder(pretrained, draft, exact)

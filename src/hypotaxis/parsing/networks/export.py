@@ -32,6 +32,8 @@ _DYNAMIC_AXES = {
     "atoms": {0: "atoms"},
     "context": {0: "atoms"},
     "states": {0: "atoms"},
+    "nodes": {0: "words"},
+    "neighbours": {0: "words"},
     "planes": {1: "rows", 2: "columns"},
     "chinese": {0: "rows"},
     "english": {0: "columns"},

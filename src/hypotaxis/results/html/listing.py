@@ -7,9 +7,9 @@ counted through all the sentences of a side. A NamedTuple becomes an array, whic
 from bisect import bisect_left
 from collections.abc import Sequence
 from operator import itemgetter
-from typing import NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
-from hypotaxis.core.records import SegmentRecord, SourceRecord, TermCheck, TranslationRecord
+from hypotaxis.core.records import Fault, SegmentRecord, SourceRecord, TermCheck, TranslationRecord
 from hypotaxis.metrics.catalogue import MEASURES
 from hypotaxis.recognition.spans import PATTERN_LAYER
 from hypotaxis.results.strata import outcome_key, strata_of
@@ -61,6 +61,8 @@ class ListedSide(TypedDict):
 
 class ListedTranslation(ListedSide):
     flags: list[str]
+    faults: list[tuple[str, str]]  # each flag with a message
+    sourceMarks: list[Mark]  # where its faults are in the source
     notes: list[str]  # on the glossary's terms
     breaks: list[str]
     links: list[list[int]]
@@ -123,6 +125,10 @@ def _term_note(check: TermCheck) -> str:
     return f"{check['term']} {rendering}; the glossary has “{check['wanted'][0]}”."
 
 
+def _fault_marks(faults: Sequence[Fault], side: Literal["source", "translation"]) -> list[Mark]:
+    return [Mark(span[0], span[1], "fault", fault["message"]) for fault in faults if (span := fault[side])]
+
+
 def _list_translation(translation: TranslationRecord, source_starts: Sequence[int]) -> ListedTranslation:
     listed = _list_side(translation)
     target_starts = _word_starts(listed)
@@ -134,9 +140,17 @@ def _list_translation(translation: TranslationRecord, source_starts: Sequence[in
         )
         for outcome in translation["became"]
     ]
+    faults = translation.get("faults", [])
+    listed["marks"] = [
+        Mark(span["start"], span["end"], f"error {span['severity']}", f"A {span['severity']} error is likely here")
+        for span in translation.get("error_spans", ())
+    ]
+    listed["marks"] += _fault_marks(faults, "translation")
     return {
         **listed,
         "flags": translation["flags"],
+        "faults": [(fault["flag"], fault["message"]) for fault in faults],
+        "sourceMarks": _fault_marks(faults, "source"),
         "notes": list(dict.fromkeys(map(_term_note, translation.get("terms", ())))),
         "breaks": sorted({rule for sentence in translation["sentences"] for rule in sentence["breaks"]}),
         "links": translation["links"] if source_starts and target_starts else [],

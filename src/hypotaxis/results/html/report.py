@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from hypotaxis.core.records import SegmentRecord, sides_of
 from hypotaxis.metrics.catalogue import MEASURES, declaration_of
+from hypotaxis.metrics.faults.flags import FLAGS
 from hypotaxis.metrics.measure import REFERENCE, Declaration
-from hypotaxis.metrics.quality.flags import FLAGS
+from hypotaxis.metrics.quality.estimator import ESTIMATE
 from hypotaxis.metrics.quality.integrity import RULES
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
 from hypotaxis.results.comparisons import LEVEL, significant_comparisons
@@ -35,6 +36,7 @@ MAX_COMPARISONS = 200
 
 # The measures that get a table by stratum. That of the first which a result has is open.
 STRATIFIED_MEASURES = (
+    "estimate",
     "chrf",
     "bleu",
     "reconstruction_cost",
@@ -114,9 +116,9 @@ def _panel(measure: Declaration, sides: Sequence[SideSummary]) -> Panel:
 
 
 def _panels(keys: Sequence[str], sides: Sequence[SideSummary]) -> list[Panel]:
-    """The scores against a reference come first."""
+    """The estimate and the scores against a reference come first."""
     measures = [MEASURES[key] for key in keys if not MEASURES[key].detail_of]
-    measures.sort(key=lambda measure: measure.needs != REFERENCE)
+    measures.sort(key=lambda measure: measure is not ESTIMATE and measure.needs != REFERENCE)
     return [_panel(measure, sides) for measure in measures]
 
 

@@ -141,11 +141,13 @@ function markedText(text, marks) {
 function sideLine(segment, index) {
   const side = segment.sides[index];
   const badges = (side.flags ?? []).map(flagBadge);
+  const faultMarks = index ? [] : translationsInView().flatMap(other => segment.sides[other].sourceMarks);
+  const messages = (side.faults ?? []).map(([, message]) => element("small", "message", message));
   const value = data.measureKeys.includes(view.sort) ? formatValue(valueOf(side, view.sort)) : "";
   return element(
     "div", "side",
     element("small", "", data.sideNames[index]),
-    element("span", "text", ...markedText(side.text, side.marks), ...badges),
+    element("span", "text", ...markedText(side.text, [...side.marks, ...faultMarks]), ...badges, ...messages),
     element("span", "n", value),
   );
 }

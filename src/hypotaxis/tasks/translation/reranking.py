@@ -1,4 +1,4 @@
-"""Judges translations without a reference, by what they cover and how much of the structure they keep."""
+"""Judges translations without a reference, by their estimate, what they cover and the structure that they keep."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,9 @@ import numpy as np
 from hypotaxis.core.arrays import Array, lengths, row_indices
 from hypotaxis.core.language import HAN, weighted_length
 from hypotaxis.core.segment import Side
-from hypotaxis.core.words import Words
+from hypotaxis.metrics.column import Column
 from hypotaxis.metrics.indicators.groups import find_groups
+from hypotaxis.metrics.quality.estimator import WORST_PENALTY
 from hypotaxis.metrics.quality.integrity import find_violations
 from hypotaxis.pipeline.loading import Model
 
@@ -17,6 +18,7 @@ _FEATURE_WEIGHTS = {
     "kept_arcs": 0.25,  # the share of the source's arcs that the translation has too
     "length_mismatch": -0.06,
     "violations": -0.02,  # of the rules of grammar
+    "log_penalty": -0.1,  # as the estimator expects it
     "agreement": 1.0,  # with the other candidates
 }
 WEIGHTS = np.array(list(_FEATURE_WEIGHTS.values()))
@@ -57,20 +59,23 @@ def _length_mismatch(sources: Sequence[Side], targets: Sequence[Side]) -> Array:
 
 
 def evidence(model: Model, sources: Sequence[Side], candidates: Sequence[Sequence[str]]) -> Array:
-    """Returns the features [candidates, 5] of all candidates of all sources. `features @ WEIGHTS` scores them.
+    """Returns the features [candidates, features] of all candidates of all sources. `features @ WEIGHTS` scores them.
 
     The sources must have been parsed with vectors.
     """
     source_sides = [sources[index] for index in row_indices(lengths(candidates))]
     target_sides = model.parser.sides([text for texts in candidates for text in texts], vectors=True)
-    source = Words.of(source_sides)
-    target = Words.of(target_sides)
-    source_groups, target_groups = find_groups(source, target, model.aligner.links(source_sides, target_sides))
+    columns = Column("source", source_sides), Column("candidates", target_sides)
+    source, target = (column.words for column in columns)
+    alignments = model.aligner.align(source_sides, target_sides)
+    source_groups, target_groups = find_groups(source, target, [alignment.links for alignment in alignments])
+    estimates = model.estimator(*columns, alignments)
     features = {
         "coverage": source_groups.linked_content() / source.total(source.content).clip(1),
         "kept_arcs": source_groups.kept_arcs(target_groups) / source.counts.clip(1),
         "length_mismatch": _length_mismatch(source_sides, target_sides),
         "violations": target.sentence_total(find_violations(target).sum(0)),
+        "log_penalty": np.log1p([estimate.penalty if estimate else WORST_PENALTY for estimate in estimates]),
         "agreement": np.array([overlap for texts in candidates for overlap in _agreement(texts)]),
     }
     return np.column_stack([features[name] for name in _FEATURE_WEIGHTS])

@@ -6,7 +6,7 @@ import regex
 
 from hypotaxis.core.language import HAN, Language, detect_language, weighted_length
 from hypotaxis.core.protected_text import blank_protected, find_protected
-from hypotaxis.metrics.quality.text_checks import is_looping
+from hypotaxis.metrics.faults.text_checks import is_looping
 from hypotaxis.tasks.translation.memory import memory_key
 
 # A candidate runs on if it is longer than so many times its source, plus a margin in letters.

@@ -20,7 +20,7 @@ from hypotaxis.parsing.graphs import CONFIG, MODEL_FORMAT, WEIGHTS
 from hypotaxis.parsing.networks.device import DEVICE
 from hypotaxis.parsing.networks.network import stored_tensors
 from hypotaxis.parsing.networks.pretrained import EncoderConfig, PretrainedEncoder
-from hypotaxis.training.estimator.losses import any_loss, penalty_loss, tagging_loss
+from hypotaxis.training.estimator.losses import Severity, any_loss, penalty_loss, start_at_priors, tagging_loss
 from hypotaxis.training.loop import Budget, StepSettings, adam, fit
 
 PAIRS_PER_PASS = 4  # translations of one source where it has several, so that little is padded
@@ -29,22 +29,15 @@ MAX_PIECES = 320  # a longer pair is not learned from
 LEARNING_RATE = 6e-4
 TAGGING_WEIGHT = 3.0
 OMISSION_WEIGHT = 0.3
-MAX_CAMPAIGNS = 16
-SEVERITY_SCALE = 10  # a campaign's offsets are so many times their parameters, and so learn that much faster
-_PRIOR_LOGITS = {PENALTY: -3.2, ERROR: -2.0, MAJOR: -2.5, OMITTED: -6.0}  # about their rates in people's ratings
 
 
-class PairEncoder(nn.Module):
-    """The encoder, and for each campaign an offset to its outputs, which takes up the raters' severity."""
-
+class EncoderNetwork(nn.Module):
     def __init__(self, config: EncoderConfig) -> None:
         super().__init__()
         self.config = config
         self.encoder = PretrainedEncoder(config, OUTPUTS // 2)
-        self.severity = nn.Parameter(torch.zeros(MAX_CAMPAIGNS, OUTPUTS))
-        output_layer = self.encoder.out[-1]  # type: ignore[index]
-        output_layer.weight.data *= 0.1
-        output_layer.bias.data = torch.tensor([_PRIOR_LOGITS[output] for output in range(OUTPUTS)])
+        self.severity = Severity()
+        start_at_priors(self.encoder.out[-1])  # type: ignore[index]
         self.to(DEVICE)
 
     def trained(self) -> dict[str, nn.Parameter]:
@@ -67,9 +60,7 @@ class PairEncoder(nn.Module):
     def loss(self, pairs: Sequence[RatedPair], campaign: int) -> Tensor:
         pieces = [PairPieces.of(self.encoder.tokenizer, pair.source, pair.translation) for pair in pairs]
         mask = _padded([np.ones(len(row.ids), bool) for row in pieces])
-        logits = self(_padded([row.ids for row in pieces]), mask)
-        if campaign:
-            logits = logits + SEVERITY_SCALE * self.severity[campaign]
+        logits = self.severity(self(_padded([row.ids for row in pieces]), mask), campaign)
         sources = [pair.source for pair in pairs]
         loss = penalty_loss(
             (F.softplus(logits[..., PENALTY]) * mask).sum(1),
@@ -124,7 +115,7 @@ def _batches(pairs: Sequence[RatedPair], random: Random) -> Iterator[list[RatedP
 
 
 def fine_tune(
-    network: PairEncoder,
+    network: EncoderNetwork,
     campaigns: Sequence[Sequence[RatedPair]],
     shares: Sequence[float],
     budget: Budget,

@@ -2,9 +2,30 @@
 
 import torch
 import torch.nn.functional as F
-from torch import Tensor
+from torch import Tensor, nn
+
+from hypotaxis.metrics.quality.pair_pieces import ERROR, MAJOR, OMITTED, OUTPUTS, PENALTY
 
 RANKING_WEIGHT = 2.0  # of the differences between the translations of one source, beside the penalties themselves
+MAX_CAMPAIGNS = 16
+SEVERITY_SCALE = 10  # a campaign's offsets are so many times their parameters, and so learn that much faster
+_PRIOR_LOGITS = {PENALTY: -3.2, ERROR: -2.0, MAJOR: -2.5, OMITTED: -6.0}  # about their rates in people's ratings
+
+
+class Severity(nn.Module):
+    """An offset to the outputs for each campaign but the first, which takes up how severe its raters were."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.offsets = nn.Parameter(torch.zeros(MAX_CAMPAIGNS, OUTPUTS))
+
+    def forward(self, logits: Tensor, campaign: int) -> Tensor:
+        return logits + SEVERITY_SCALE * self.offsets[campaign] if campaign else logits
+
+
+def start_at_priors(output_layer: nn.Linear) -> None:
+    output_layer.weight.data *= 0.1
+    output_layer.bias.data = torch.tensor([_PRIOR_LOGITS[output] for output in range(OUTPUTS)])
 
 
 def penalty_loss(predicted: Tensor, gold: Tensor, sources: Tensor) -> Tensor:

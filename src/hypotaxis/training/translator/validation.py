@@ -6,8 +6,8 @@ from statistics import fmean
 import torch
 
 from hypotaxis.core.language import Language, join_lines
+from hypotaxis.metrics.faults.text_checks import is_looping
 from hypotaxis.metrics.quality.scores import pooled_scores
-from hypotaxis.metrics.quality.text_checks import is_looping
 from hypotaxis.parsing.networks.device import mixed_precision
 from hypotaxis.tasks.translation.backend import Backend, Search
 from hypotaxis.tasks.translation.chunking import unit_texts

@@ -11,9 +11,9 @@ import regex
 from hypotaxis.core.language import OTHER_LANGUAGE, Language
 from hypotaxis.core.normalization import normalize
 from hypotaxis.core.protected_text import count_protected
-from hypotaxis.metrics.quality.numbers import differing_numbers
-from hypotaxis.metrics.quality.polarity import Polarity
-from hypotaxis.metrics.quality.term_checks import TermUse, Verdict, term_uses
+from hypotaxis.metrics.faults.number_matching import differing_numbers
+from hypotaxis.metrics.faults.polarity import Polarity
+from hypotaxis.metrics.faults.term_checks import TermUse, Verdict, term_uses
 from hypotaxis.parsing.glossary import Glossary, TermMatch
 from hypotaxis.tasks.translation.stand_ins import CODE
 

@@ -8,7 +8,8 @@ import regex
 from hypotaxis.core.language import Language
 from hypotaxis.core.normalization import normalize
 from hypotaxis.io.splicing import Edit
-from hypotaxis.metrics.quality.numbers import differing_numbers, find_numbers
+from hypotaxis.metrics.faults.number_matching import differing_numbers
+from hypotaxis.metrics.faults.numbers import find_numbers
 from hypotaxis.tasks.translation.repairs.aligned_draft import AlignedDraft
 from hypotaxis.tasks.translation.repairs.dictionary import NOUN_TAGS
 from hypotaxis.tasks.translation.repairs.faults import LABEL, REFERENCE_NUMERAL, count_digit_runs, dropped_digit_runs

@@ -13,8 +13,8 @@ from hypotaxis.core.arrays import Array
 from hypotaxis.core.language import HAN, Language
 from hypotaxis.core.word_frequency import UNSEEN_ZIPF, zipf
 from hypotaxis.io.splicing import Edit
-from hypotaxis.metrics.quality.polarity import Polarity, has_affix, has_degree
-from hypotaxis.metrics.quality.term_checks import renderings
+from hypotaxis.metrics.faults.polarity import Polarity, has_affix, has_degree
+from hypotaxis.metrics.faults.term_checks import renderings
 from hypotaxis.parsing.glossary import Glossary, TermMatch, is_part_of_word
 from hypotaxis.parsing.inflection import base_forms, inflected, plural_of_phrase
 from hypotaxis.tasks.translation.repairs.aligned_draft import AlignedDraft, WordColumns

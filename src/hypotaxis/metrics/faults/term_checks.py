@@ -1,4 +1,4 @@
-"""Checks how a translation renders the terms of a glossary, and whether it renders them alike throughout."""
+"""Checks how a translation renders the terms of a glossary."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -7,20 +7,18 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.language import Language
-from hypotaxis.core.normalization import fingerprint
-from hypotaxis.core.records import SegmentRecord, TermCheck
+from hypotaxis.core.records import TermCheck
 from hypotaxis.core.segment import Side
-from hypotaxis.metrics.quality.flags import INCONSISTENT, in_declared_order
-from hypotaxis.metrics.quality.polarity import Polarity
+from hypotaxis.metrics.faults.pair import Finding, Pair, Span
+from hypotaxis.metrics.faults.polarity import Polarity
 from hypotaxis.parsing.glossary import Glossary, TermMatch
 
 MAX_GAP = 2  # words without a link to the term, within its rendering
 _FUNCTION_TAGS = "DET", "ADP", "PUNCT", "AUX"
-
-Span = tuple[int, int]
 
 
 def linked_span(source: Side, translation: Side, links: Array, start: int, end: int) -> Span | None:
@@ -170,33 +168,16 @@ def check_terms(glossary: Glossary, source: Side, translation: Side, links: Arra
     ]
 
 
-class _UsualRendering(NamedTuple):
-    fingerprint: bytes
-    right: bool
+def term_finding(message: str, check: TermCheck, translation: str) -> Finding:
+    """Places a finding on a term, and on the first stretch of the translation that reads as its rendering."""
+    start, end = check["source"]
+    rendering = check["found"] and regex.search(regex.escape(check["found"]), translation, regex.IGNORECASE)
+    return Finding(message, (start, end), rendering.span() if rendering else None)
 
 
-class TermHistory:
-    """Remembers how each translation renders each term: the first way that the glossary allows, or else the first."""
-
-    def __init__(self) -> None:
-        self._usual: dict[tuple[str, str], _UsualRendering] = {}  # by the translation's name and the term
-
-    def flag_inconsistent(self, records: Iterable[SegmentRecord]) -> None:
-        """Flags each translation that departs from its usual renderings. All records must come in their order."""
-        for record in records:
-            for translation in record["translations"]:
-                departures = [self._note(translation["name"], check) for check in translation["terms"]]
-                if any(departures):
-                    translation["flags"] = in_declared_order([*translation["flags"], INCONSISTENT.name])
-
-    def _note(self, translation_name: str, check: TermCheck) -> bool:
-        """Takes note of one rendering, and returns whether it differs from the usual one."""
-        if not check["found"]:
-            return False
-        key = translation_name, check["term"]
-        singular = check["found"].removesuffix("s")
-        rendering = _UsualRendering(fingerprint(singular), check["right"])
-        usual = self._usual.setdefault(key, rendering)
-        if rendering.right and not usual.right:
-            self._usual[key] = rendering
-        return rendering.fingerprint != usual.fingerprint
+def glossary_findings(pair: Pair) -> Iterator[Finding]:
+    for check in pair.terms:
+        if not check["right"]:
+            outcome = f"not “{check['found']}”" if check["found"] else "and is not translated"
+            wanted = " or ".join(f"“{rendering}”" for rendering in check["wanted"])
+            yield term_finding(f"{check['term']} should be {wanted}, {outcome}", check, pair.translation.text)

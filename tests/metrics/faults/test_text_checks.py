@@ -1,4 +1,4 @@
-from hypotaxis.metrics.quality.text_checks import is_looping, is_untranslated
+from hypotaxis.metrics.faults.text_checks import is_looping, is_untranslated
 
 
 def test_a_loop_is_one_that_the_source_lacks():

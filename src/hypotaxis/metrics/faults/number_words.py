@@ -1,6 +1,7 @@
-"""The Chinese and English words for numbers, months and metric units."""
+"""The Chinese and English words for numbers and months."""
 
 HAN_DIGITS = dict(zip("零〇一二两三四五六七八九", (0, 0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
+FINANCIAL_NUMERALS = str.maketrans("壹贰叁肆伍陆柒捌玖拾佰仟", "一二三四五六七八九十百千")
 HAN_SCALES = {"十": 10, "百": 100, "千": 1e3, "万": 1e4, "亿": 1e8, "兆": 1e12}
 ENGLISH_SCALES = {"hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 SCALES = HAN_SCALES | ENGLISH_SCALES
@@ -22,6 +23,8 @@ ENGLISH_NUMBERS = {
 }
 
 _IMPLYING_WORDS = {
+    0.25: "quarter",
+    0.5: "half 半",
     1: "a an once single another per each every last next unit half i 首 元旦 单 半 每 头",
     2: "twice double doubled doubling both couple pair twin twins dual half ii 双 俩 倍 半 次 对",
     3: "thrice triple tripled trio iii 仨",
@@ -45,23 +48,3 @@ IMPLIED_VALUES = {
     word: [value for value, words in _IMPLYING_WORDS.items() if word in words.split()]
     for word in " ".join(_IMPLYING_WORDS.values()).split()
 }
-
-_UNIT_NAMES = {  # an English name is cut before its -er or -re
-    "nm": "纳米 nanomet",
-    "μm": "µm 微米 micromet micron",  # Greek mu, and the micro sign
-    "mm": "毫米 millimet",
-    "cm": "厘米 centimet",
-    "km": "千米 公里 kilomet",
-    "μg": "µg 微克 microgram",
-    "mg": "毫克 milligram",
-    "g": "克 gram",
-    "kg": "千克 公斤 kilogram",
-    "μl": "µl 微升 microlit",
-    "ml": "毫升 millilit",
-    "kpa": "千帕",
-    "mpa": "兆帕",
-    "khz": "千赫",
-    "mhz": "兆赫",
-    "ghz": "吉赫",
-}
-UNIT_SYMBOLS = {name: symbol for symbol, names in _UNIT_NAMES.items() for name in (symbol, *names.split())}

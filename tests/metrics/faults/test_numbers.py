@@ -1,6 +1,17 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from hypotaxis.metrics.quality.numbers import differing_numbers
+from hypotaxis.metrics.faults.number_matching import differing_numbers
+
+
+def in_han(number):
+    """Spells a number out in full, with 零 for each gap."""
+    for scale, name in (10**8, "亿"), (10**4, "万"), (1000, "千"), (100, "百"), (10, "十"):
+        if number >= scale:
+            high, low = divmod(number, scale)
+            return in_han(high) + name + ("零" if 0 < low < scale // 10 else "") + in_han(low)
+    return "一二三四五六七八九"[number - 1] if number else ""
 
 
 @pytest.mark.parametrize(
@@ -30,6 +41,11 @@ from hypotaxis.metrics.quality.numbers import differing_numbers
         ("体温——37℃——很稳定", "The heat – 37°C – is stable"),
         ("零下5至10摄氏度", "minus 5°C to minus 10°C"),
         ("壳体(30a、30b)", "housings (30a, b)"),
+        ("伍仟元，2万5，一米八，二三十个", "RMB 5,000, 25,000, 1.8 m, 20 to 30"),
+        ("两年半，0.5杯，一个半小时", "2.5 years, ½ cup, 90 minutes"),
+        ("万分之五，3‰，三成，三分之一", "0.05%, 0.3%, 30%, 33%"),
+        ("八五折", "15% off"),
+        ("5000米，8公里，80℃，300斤", "5 km, 5 miles, 176°F, 150 kg"),
         ("7. 一种夹具", "A clamp"),
         ("[0012] 门开了", "The door opened"),
     ],
@@ -44,6 +60,12 @@ def test_one_value_in_two_forms_is_no_change(chinese, english):
 )
 def test_another_unit_sign_or_letter_is_a_change(chinese, english):
     assert differing_numbers(chinese, english) == (["5"], ["5"])
+
+
+@given(st.integers(1, 10**12 - 1), st.integers(1, 10**12 - 1))
+def test_a_number_in_han_characters_equals_its_figures_and_no_others(number, other):
+    assert differing_numbers(in_han(number), f"about {number:,} of them") == ([], [])
+    assert bool(differing_numbers(in_han(number), f"about {other:,} of them")[1]) == (other != number)
 
 
 def test_changed_numbers_are_named():

@@ -1,0 +1,77 @@
+"""Finds whether a number is a minimum or a maximum, and the period for which an amount holds."""
+
+from typing import NamedTuple
+
+import regex
+
+from hypotaxis.metrics.faults.polarity import Polarity
+
+MINIMUM = "a minimum"
+MAXIMUM = "a maximum"
+_REACH = 60  # characters before a number, in which its bound and that bound's negation are sought
+
+_FLAGS = regex.VERBOSE | regex.IGNORECASE
+_BOUND_BEFORE = regex.compile(
+    r"""
+    (?: (?<minimum> [>≥≧⩾] =? | [大高多]于 (?: 或?等于 )? | 超过 | 至少 | 最[少低小]
+          | \b (?: (?: more | greater | higher | larger ) [ ] than (?: [ ] or [ ] equal [ ] to )?
+                 | at [ ] least | above | exceed(?:s|ed|ing)? | minimum (?: [ ] of )? ) )
+      | (?<maximum> [<≤≦⩽] =? | [小低少]于 (?: 或?等于 )? | 至多 | 最[多高大]
+          | \b (?: (?: less | lower | fewer | smaller ) [ ] than (?: [ ] or [ ] equal [ ] to )?
+                 | at [ ] most | below | maximum (?: [ ] of )? ) )
+    ) (?: [ ] | 为 | 了 | 约 | about )*
+    """,
+    _FLAGS | regex.REVERSE,
+)
+_BOUND_AFTER = regex.compile(
+    r"""[ ]? (?: (?<minimum> [或及]? 以上 | or [ ] (?: more | above | higher | greater ) )
+               | (?<maximum> [或及]? 以[下内] | or [ ] (?: less | below | lower | fewer ) ) )""",
+    _FLAGS,
+)
+_CLAUSE_BEFORE = regex.compile(r"(?:(?!\band\b|\bbut\b)[^,，;；。.且但\d])*", regex.REVERSE)
+_PERIOD = regex.compile(
+    r"""
+      每个? (?<unit> 秒 | 分钟 | 小时 | [日天] | 周 | 星期 | 月 | 年 )
+    | \b (?: (?: per | every | each ) [ ] (?<unit> second | minute | hour | day | week | month | year )
+           | (?<unit> hour | dai | week | month | year | annual ) ly ) \b
+    """,
+    _FLAGS,
+)
+_PERIOD_WORDS = {
+    "per second": "秒 second",
+    "per minute": "分钟 minute",
+    "hourly": "小时 hour",
+    "daily": "日 天 day dai",
+    "weekly": "周 星期 week",
+    "monthly": "月 month",
+    "yearly": "年 year annual",
+}
+_PERIODS = {word: period for period, words in _PERIOD_WORDS.items() for word in words.split()}
+
+
+class Bound(NamedTuple):
+    kind: str  # MINIMUM or MAXIMUM
+    span: tuple[int, int]  # of the number with the words that make it one
+
+
+def find_bound(text: str, span: tuple[int, int]) -> Bound | None:
+    """Returns None too where a negation stands in the clause but not beside the bound, on which it may bear or not."""
+    start, end = span
+    first = max(start - _REACH, 0)
+    match = _BOUND_BEFORE.match(text, first, start) or _BOUND_AFTER.match(text, end)
+    if not match:
+        return None
+    start = min(start, match.start())
+    clause = _CLAUSE_BEFORE.match(text, first, start)
+    assert clause
+    polarity = Polarity(clause[0].replace("不得", "不").replace("不应", "不"))
+    negations = polarity.negations_of(len(polarity.text), len(polarity.text))
+    if polarity.most > negations:
+        return None
+    is_minimum = bool(match["minimum"]) != bool(negations % 2)
+    return Bound(MINIMUM if is_minimum else MAXIMUM, (start, max(end, match.end())))
+
+
+def find_periods(text: str) -> dict[str, tuple[int, int]]:
+    """Returns each period that the text names, such as `daily` for 每日, with a place."""
+    return {_PERIODS[match["unit"].lower()]: match.span() for match in _PERIOD.finditer(text)}

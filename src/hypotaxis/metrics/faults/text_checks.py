@@ -1,0 +1,121 @@
+"""Faults that show in the two texts alone, without a parse: loops, copies, leftovers and broken encodings."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+import regex
+
+from hypotaxis.core.foreign import foreign_language
+from hypotaxis.core.language import HAN, LANGUAGE_NAMES, detect_language, weighted_length
+from hypotaxis.core.protected_text import blank_code
+from hypotaxis.metrics.faults.pair import Finding, Pair, Span, quote
+
+MIN_LOOP_REPEATS = 4
+MAX_LOOP_LENGTH = 40  # of the stretch that is repeated, in words or Han characters
+LONG_STRETCH = 4  # a stretch of so many words or Han characters counts as one repeat more
+MIN_REPEATED_BIGRAMS = 2  # with fewer, no stretch stands three times in a row, and the search is skipped
+STUTTER_REPEATS = 8
+
+_TOKEN = regex.compile(r"\p{Han}|[^\W\d\p{Han}]+|\d+")
+_STUTTER = regex.compile(rf"([^\W\d]{{1,12}}?)\1{{{STUTTER_REPEATS - 1}}}")  # a loop within a word
+_LETTERS = regex.compile(r"\p{L}{2}|\p{Han}")
+_ADDRESS_OR_CODE = regex.compile(r"\S*(?:[\d_/@]|\.\w)\S*")
+
+_HAN_RUN = regex.compile(r"\p{Han}+(?:[，、]\p{Han}+)*[。！？]?")
+_ENGLISH_RUN = regex.compile(r"[A-Za-z][a-z']*(?:,? [A-Za-z][a-z']*){3,}")
+_ENGLISH_FUNCTION_WORD = regex.compile(r" (?:the|an?|is|are|was|were|be|to|of|in|for|with|and|that|not|it|you) [a-z]")
+_SET_OFF = regex.compile(
+    r"[(（][^()（）]*[)）]|[“\"][^“”\"]*[”\"]|《[^《》]*》|「[^「」]*」|\[[^][]*\]"
+)  # a gloss or a quotation
+_LOST_CHARACTERS = regex.compile(r"\ufffd+|(?:锟斤拷)+|(?<=\p{L})鈥[\p{Han}?]")
+_LATIN_1 = regex.compile(r"[\x80-\xb6\xb8-\xd6\xd8-\xff]")  # but for · and ×, which Chinese has
+
+
+def _max_repeats(text: str) -> int:
+    """Returns the most times that one stretch stands in a row, counting one more if the stretch is long."""
+    tokens = _TOKEN.findall(text.casefold())
+    repeated_bigrams = len(tokens) - 1 - len(set(pairwise(tokens)))
+    if repeated_bigrams < MIN_REPEATED_BIGRAMS:
+        return STUTTER_REPEATS if _STUTTER.search(text) else 1
+    codes = np.fromiter(map(hash, tokens), np.int64)
+    max_repeats = 1
+    for period in range(1, min(len(tokens) // 2, MAX_LOOP_LENGTH) + 1):
+        matches = (codes[period:] == codes[:-period]).tobytes()  # as bytes, whose runs are quick to find
+        if b"\1" * period not in matches:
+            continue
+        longest_run = max(map(len, matches.split(b"\0")))
+        repeats = longest_run // period + 1
+        if period >= LONG_STRETCH:
+            repeats += 1
+        if period == 1 and not text.isascii():  # 妹妹，妹妹 is one word twice
+            repeats -= 1
+        max_repeats = max(max_repeats, repeats)
+    return max_repeats
+
+
+def is_looping(source: str, translation: str) -> bool:
+    """Returns whether the translation repeats something at least twice more often than the source does."""
+    repeats = _max_repeats(translation)
+    return repeats >= MIN_LOOP_REPEATS and repeats > _max_repeats(source) + 1
+
+
+def is_untranslated(source: str, translation: str) -> bool:
+    """Returns whether the translation is in its source's language.
+
+    An address or a code may be copied, and Chinese may borrow many Latin words.
+    """
+    if not _LETTERS.search(source) or not _LETTERS.search(translation):
+        return False
+    if detect_language(source) == "en":
+        return not HAN.search(translation) and not _ADDRESS_OR_CODE.fullmatch(source.strip())
+    if detect_language(translation) == "en":
+        return False
+    han_characters = len(HAN.findall(translation))
+    return 4 * han_characters > weighted_length(translation) // 2  # they make over 3/8 of its weighted length
+
+
+def loop_findings(pair: Pair) -> Iterator[Finding]:
+    if is_looping(pair.source.text, pair.translation.text):
+        yield Finding("The translation repeats itself")
+
+
+def copy_findings(pair: Pair) -> Iterator[Finding]:
+    if is_untranslated(pair.source.text, pair.translation.text):
+        yield Finding(f"The translation is in {LANGUAGE_NAMES[detect_language(pair.source.text)]}, like its source")
+
+
+def language_findings(pair: Pair) -> Iterator[Finding]:
+    for name, side in ("source", pair.source), ("translation", pair.translation):
+        if language := foreign_language(side.text):
+            yield Finding(f"The {name} is in {language}")
+
+
+def _garbled_span(text: str) -> Span | None:
+    match = _LOST_CHARACTERS.search(text)
+    if not match and _LATIN_1.search(text):
+        from ftfy.badness import BADNESS_RE
+
+        return (garbled := BADNESS_RE.search(text)) and garbled.span()
+    return match.span() if match else None
+
+
+def encoding_findings(pair: Pair) -> Iterator[Finding]:
+    if span := _garbled_span(pair.source.text):
+        yield Finding(f"{quote(pair.source.text, span)} in the source comes of a wrong encoding", source=span)
+    if span := _garbled_span(pair.translation.text):
+        yield Finding(f"{quote(pair.translation.text, span)} comes of a wrong encoding", translation=span)
+
+
+def leftover_findings(pair: Pair) -> Iterator[Finding]:
+    """Chinese may borrow English names and terms, so only a run of words that reads as a phrase is left over there."""
+    is_into_english = pair.source.language == "zh"
+    pattern = _HAN_RUN if is_into_english else _ENGLISH_RUN
+    if not pattern.search(pair.translation.text):
+        return
+    running_text = _SET_OFF.sub(lambda match: " " * len(match[0]), blank_code(pair.translation.text))
+    for match in pattern.finditer(running_text):
+        start = pair.source.text.find(match[0])
+        if is_into_english or (start >= 0 and _ENGLISH_FUNCTION_WORD.search(match[0])):
+            source_span = (start, start + len(match[0])) if start >= 0 else None
+            yield Finding(f"{quote(running_text, match.span())} is left untranslated", source_span, match.span())
