@@ -29,7 +29,7 @@ def test_a_page_is_unescaped_once(write):
 
 
 def test_clean_writes_the_markup_back(write):
-    allowed = "omitted,added,misaligned"
+    allowed = "omitted,added,misaligned,placeholders"
     hypotaxis.clean(write("a.tsv", tsv(MARKED)), output="b.tsv", allow=allowed, jobs=1)
     assert Path("b.tsv").read_text("utf-8") == tsv(MARKED)
 

@@ -58,7 +58,7 @@ def test_a_wrong_condition_says_why(scored_result, condition, message):
         hypotaxis.select(scored_result, condition)
 
 
-@pytest.mark.parametrize(("condition", "option"), [("chrf < 60", "--reference"), ("not inconsistent", "--glossary")])
+@pytest.mark.parametrize(("condition", "option"), [("chrf < 60", "--reference"), ("not glossary", "--glossary")])
 def test_what_was_not_measured_cannot_be_selected_by(texts, condition, option):
     result = hypotaxis.analyze(texts["source"], texts["good"])
     with pytest.raises(hypotaxis.InputError, match=f"made without {option}"):

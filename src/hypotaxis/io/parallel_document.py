@@ -59,7 +59,7 @@ class ParallelDocument:
         for rows in islice(zip(*(text.reader.rows for text in self.inputs), strict=False), self.count):
             rows_read += 1
             cells = [cell for row in rows for cell in row.cells]
-            own_cells = [cell._replace(file=file) for file, row in enumerate(rows) for cell in row.own_cells]
+            own_cells = tuple(cell._replace(file=file) for file, row in enumerate(rows) for cell in row.own_cells)
             yield rows[0]._replace(cells=cells, document=self.document or rows[0].document, own_cells=own_cells)
         if rows_read < self.count:
             raise InputError(

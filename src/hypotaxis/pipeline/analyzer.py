@@ -140,6 +140,8 @@ class Analyzer:
             families.append(norms_family(norms))
 
         settings = {}
+        if len(texts.names) > 1:
+            settings["estimator"] = stream.side_parser.model.estimator_digest
         if links:
             settings["links"] = "given"
         if 0 < len(texts.references) < len(texts.names) - 1:

@@ -158,12 +158,17 @@ class Model:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of the whole model."""
+        """A hash of the parser, the aligner and the recogniser."""
         with self.reading():
             recognizer_files = sorted((self.folder / RECOGNIZER).glob("[!.]*"))
-            estimator_files = [self.shared_file(ESTIMATOR), *sorted((self.folder / ESTIMATOR_ADAPTER).glob("[!.]*"))]
-            files = [self.folder / LINKER, self.lexicon, *recognizer_files, *estimator_files]
-            return digest_files(files, self.parser_digest)
+            return digest_files([self.folder / LINKER, self.lexicon, *recognizer_files], self.parser_digest)
+
+    @cached_property
+    def estimator_digest(self) -> str:
+        """It is no part of `digest`, since a stored model may have no estimator of its own."""
+        with self.reading():
+            adapter_files = sorted((self.folder / ESTIMATOR_ADAPTER).glob("[!.]*"))
+            return digest_files([self.shared_file(ESTIMATOR), *adapter_files])
 
     @property
     def identity(self) -> str:

@@ -95,7 +95,7 @@ def test_a_term_is_not_cut_out_of_a_longer_word(text, term):
 
 
 def test_departures_and_several_renderings_are_flagged(write, visit):
-    source = ["压板位于底座上方。"] * 4 + ["门开了。"]
+    source = [f"压板位于{base}上方。" for base in ("底座", "基座", "底部", "座体")] + ["门开了。"]
     renderings = "clamp", "pressure plate", "pressure plate", "press plate"
     drafts = [*(f"The {rendering} is located above the base." for rendering in renderings), "The door opened."]
     analysis = hypotaxis.analyze(source, drafts, glossary=RENDERINGS["zh"], output="r.html")

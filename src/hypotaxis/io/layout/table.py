@@ -112,7 +112,7 @@ class Table:
                 continue
             chosen = [cells[index] if index is not None and index < len(cells) else "" for index in indices]
             row_id, document, *own_texts = chosen[text_count:]
-            own_cells = [OwnCell(column.header, text) for column, text in zip(self._own, own_texts, strict=True)]
+            own_cells = tuple(OwnCell(column.header, text) for column, text in zip(self._own, own_texts, strict=True))
             yield Row(number, [*chosen[:text_count]], row_id, document, own_cells=own_cells)
 
     def _choose_own(self, unread: Sequence[Column]) -> list[Column]:

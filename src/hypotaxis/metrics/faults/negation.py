@@ -31,9 +31,9 @@ _PARAPHRASE = regex.compile(
            | forb[ia]d\w* | refrain\w* | against | beyond | outside | out | off | away
            | (?: under | within | below ) [ ] \d+ | short\w*
            | miss\w* | los\w+ | ignor\w+ | wrong\w* | bad\w* | poor\w* | false | differ\w+ | remain\w*
-           | keep\w* | kept | stay\w* | zero | nobody | nowhere | empty | same | pending | oppos\w+ | hate\w* | reluct\w*
+           | keep\w* | kept | stay\w* | zero | nobody | nowhere | empty | same | pending | oppos\w+ | hate\w*
            | doubt\w* | optional\w* | regardless | need\w* | limit\w* | far | safe\w* | omit\w*
-           | skip\w* | (?: i[nmlr] | dis ) \w{5,}
+           | skip\w* | reluct\w* | (?: i[nmlr] | dis ) \w{5,}
          ) \b
     """,
     _FLAGS,
