@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -9,10 +10,14 @@ from sklearn.metrics import f1_score, roc_auc_score
 import hypotaxis
 from hypotaxis.evaluation.recognition import area_under_curve, macro_f1
 from hypotaxis.pipeline.loading import load_model
+from hypotaxis.recognition.hard_spans import REASONS
 from hypotaxis.recognition.spans import SHIFT_LAYER
 
 EASY = "学生喜欢音乐。"
 HARD = "校长认为，如果我们上个月在城里买的那些木料没有干透，学生做的椅子就会开裂。"
+IDIOMATIC = "这家老字号的掌柜偷梁换柱，被街坊们戳脊梁骨，最后赔了夫人又折兵。"
+EASY_ENGLISH = "The students like music."
+HARD_ENGLISH = "Wexcombe, a journeyman southpaw, eked out a split decision after his cornermen botched the weigh-in."
 
 
 def sources_of(*texts):
@@ -37,6 +42,50 @@ def test_a_segment_has_the_highest_class_and_the_mean_risk_of_its_sentences():
     lengths = [easy["counts"]["words"], hard["counts"]["words"]]
     assert both["risk"] == pytest.approx(np.average([easy["risk"], hard["risk"]], weights=lengths), abs=1e-3)
     assert last_spans(both) == last_spans(hard) != []
+
+
+@pytest.mark.parametrize("texts", [(EASY, IDIOMATIC), (EASY_ENGLISH, HARD_ENGLISH)])
+def test_a_harder_sentence_has_more_difficulty_for_each_word(texts):
+    easy, hard = (source["difficulty"] / source["counts"]["words"] for source in sources_of(list(texts)))
+    assert 0 <= easy < hard
+
+
+def test_a_segments_difficulty_is_the_sum_of_its_sentences():
+    easy, hard, both = sources_of([EASY, HARD, EASY + HARD])
+    assert [sentence["difficulty"] for sentence in both["sentences"]] == [easy["difficulty"], hard["difficulty"]]
+    assert both["difficulty"] == pytest.approx(easy["difficulty"] + hard["difficulty"])
+
+
+@pytest.mark.parametrize("text", [EASY + IDIOMATIC, f"{EASY_ENGLISH} {HARD_ENGLISH}"])
+def test_hard_spans_are_whole_words_of_their_sentence_in_order(text):
+    (source,) = sources_of(text)
+    sentence = source["sentences"][-1]
+    assert sentence["hard_spans"]
+    end = sentence["start"]
+    for span in sentence["hard_spans"]:
+        assert end <= span["start"] < span["end"] <= sentence["end"]
+        assert text[span["start"] : span["end"]].startswith(tuple(sentence["words"]))
+        assert text[span["start"] : span["end"]].endswith(tuple(sentence["words"]))
+        assert span["reason"] in REASONS
+        end = span["end"]
+
+
+def test_an_idiom_is_marked_as_hard_in_the_table():
+    easy, idiomatic = hypotaxis.analyze([EASY, IDIOMATIC]).table()["source.hard_spans"].to_pylist()
+    assert not easy
+    assert re.search(r"偷梁换柱\w* \(an idiom\)", idiomatic)
+
+
+def test_a_condition_selects_by_difficulty():
+    selected = hypotaxis.select(hypotaxis.analyze([EASY, IDIOMATIC, ""]), "difficulty > 2")
+    assert [record["source"]["text"] for record in selected.segments] == [IDIOMATIC]
+
+
+def test_the_summary_has_the_mean_difficulty_of_the_segments_with_words():
+    result = hypotaxis.analyze([EASY, "", HARD])
+    easy, _, hard = (record["source"]["difficulty"] for record in result.segments)
+    assert result.summary["source"]["difficulty"] == pytest.approx((easy + hard) / 2, abs=1e-3)
+    assert "Difficulty" in str(result)
 
 
 def test_a_class_follows_from_its_flags_and_has_spans_to_show(examples):
@@ -71,12 +120,14 @@ def test_a_segment_without_words_has_no_class():
     for labelled in empty, punctuation, punctuation["sentences"][0]:
         assert labelled["class"] is None
         assert labelled["risk"] is None
+        assert labelled["difficulty"] is None
 
 
 def test_a_very_long_sentence_has_a_class():
     (source,) = sources_of("阀门打开以后水泵就会停止，" * 300)
     assert source["class"]
     assert source["risk"] is not None
+    assert source["difficulty"] > 0
 
 
 def test_a_recogniser_refuses_another_parser(write):
@@ -93,6 +144,8 @@ def test_constructions_need_no_recogniser(write):
     source = result.segments[0]["source"]
     assert source["class"] is None
     assert source["risk"] is None
+    assert source["difficulty"] is None
+    assert source["sentences"][0]["hard_spans"] == []
     assert source["sentences"][0]["complex"]
     assert "no recogniser" in str(result)
 

@@ -6,7 +6,7 @@ network weighed.
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array, ragged_ranges
+from hypotaxis.core.arrays import Array
 from hypotaxis.core.records import HardSpan
 from hypotaxis.core.words import Words
 from hypotaxis.metrics.familiarity import Familiarity
@@ -14,22 +14,17 @@ from hypotaxis.metrics.familiarity import Familiarity
 REASONS = (  # a span takes the first that fits any of its words
     "an idiom",
     "a name",
-    "a dropped subject",
     "a term",
+    "a rare word",
+    "a dropped subject",
     "a long modifier",
     "a clause chain",
-    "a rare word",
     "a number",
-    "unusual wording",
+    "word choice",
 )
 LONG_MODIFIER = 6  # words
 MAX_RARE_FREQUENCY = 0.5  # as `Familiarity` has it: about fifty times in the counted text
-
-
-def _within(words: Words, starts: Array, ends: Array) -> Array:
-    mask = np.zeros(len(words), bool)
-    mask[ragged_ranges(starts, ends - starts)] = True
-    return mask
+JOINERS = "-‐·•"  # punctuation within a name or a compound, as in Jean-Luc
 
 
 def _lacks_subject(words: Words) -> Array:
@@ -44,16 +39,15 @@ def _is_first(words: Words) -> Array:
     return np.diff(words.sentence, prepend=-1) > 0
 
 
-def _in_long_modifier(words: Words) -> Array:
+def _heads_long_modifier(words: Words) -> Array:
     mask = np.zeros(len(words), bool)
     for kind in "relative_clause", "content_clause", "stacked_modifiers":
-        _, starts, ends = words.constructions.by_kind[kind]
-        is_long = ends - starts >= LONG_MODIFIER
-        mask |= _within(words, starts[is_long], ends[is_long])
+        heads, starts, ends = words.constructions.by_kind[kind]
+        mask[heads[ends - starts >= LONG_MODIFIER]] = True
     return mask
 
 
-def _word_reasons(words: Words, familiarity: Familiarity) -> Array:
+def _word_reasons(words: Words, familiarity: Familiarity, in_idiom: Array) -> Array:
     """Returns, for each word, the position of its first reason."""
     is_rare = familiarity.frequency <= MAX_RARE_FREQUENCY
     is_noun = words.tagged("NOUN")
@@ -62,31 +56,49 @@ def _word_reasons(words: Words, familiarity: Familiarity) -> Array:
     heads_chain_link = np.zeros(len(words), bool)
     heads_chain_link[words.constructions.by_kind["clause_chain"][0]] = True
     fits = {
-        "an idiom": familiarity.idiom,
+        "an idiom": in_idiom,
         "a name": words.tagged("PROPN"),
-        "a dropped subject": _lacks_subject(words),
         "a term": is_noun & (is_rare | in_compound),
-        "a long modifier": _in_long_modifier(words),
-        "a clause chain": heads_chain_link,
         "a rare word": is_rare & ~words.tagged("NUM"),
+        "a dropped subject": _lacks_subject(words),
+        "a long modifier": _heads_long_modifier(words),
+        "a clause chain": heads_chain_link & ~is_noun,
         "a number": words.tagged("NUM"),
-        "unusual wording": np.ones(len(words), bool),
+        "word choice": np.ones(len(words), bool),
     }
     return np.array([fits[reason] for reason in REASONS]).argmax(0)
 
 
+def _follows_break(words: Words, may_join: Array) -> Array:
+    """Returns the mask of the words that open a sentence, or follow punctuation other than a joiner."""
+    is_first = _is_first(words)
+    follows_break = words.follows_punctuation | is_first
+    follows_one_mark = words.follows_punctuation & ~is_first & (words.starts == np.roll(words.ends, 1) + 1)
+    for word in np.flatnonzero(follows_one_mark & may_join & np.roll(may_join, 1)):
+        sentence = words.sentences[words.sentence[word]]
+        follows_break[word] = sentence.text[words.starts[word] - sentence.offset - 1] not in JOINERS
+    return follows_break
+
+
+def _with_whole_runs(is_hard: Array, in_run: Array, follows_break: Array) -> Array:
+    """Marks all of each run of words, such as an idiom, of which one is hard."""
+    run_numbers = np.cumsum(~in_run | follows_break | ~np.roll(in_run, 1))
+    return (np.bincount(run_numbers, is_hard) > 0)[run_numbers]
+
+
 def hard_spans(words: Words, is_hard: Array, familiarity: Familiarity) -> list[list[HardSpan]]:
-    """Returns each sentence's spans. A span is a run of hard words, with any whole idiom, that no punctuation parts."""
+    """Returns each sentence's spans: runs of hard words that no punctuation parts, with whole idioms and names."""
     spans: list[list[HardSpan]] = [[] for _ in words.sentences]
     if not is_hard.any():
         return spans
-    follows_break = words.follows_punctuation | _is_first(words)
-    idiom_numbers = np.cumsum(~familiarity.idiom | follows_break | ~np.roll(familiarity.idiom, 1))
-    is_hard = (np.bincount(idiom_numbers, is_hard) > 0)[idiom_numbers]
+    in_idiom = familiarity.idiom & words.chinese  # in English it could only be a collision of hashes
+    in_name = words.tagged("PROPN")
+    follows_break = _follows_break(words, is_hard | in_name)
+    is_hard = _with_whole_runs(is_hard, in_idiom, follows_break) | _with_whole_runs(is_hard, in_name, follows_break)
     hard_words = np.flatnonzero(is_hard)
     firsts = np.flatnonzero((np.diff(hard_words, prepend=-2) > 1) | follows_break[hard_words])
     lasts = np.append(firsts[1:], len(hard_words)) - 1
-    reasons = np.minimum.reduceat(_word_reasons(words, familiarity)[hard_words], firsts)
+    reasons = np.minimum.reduceat(_word_reasons(words, familiarity, in_idiom)[hard_words], firsts)
     rows = zip(
         words.sentence[hard_words[firsts]].tolist(),
         words.starts[hard_words[firsts]].tolist(),
