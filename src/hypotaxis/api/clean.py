@@ -58,7 +58,7 @@ def clean(
         dropped: A file for the others. By default it is `NAME.dropped.EXT` beside the output.
         allow: Reasons for which nothing is dropped: flags, `no_text`, `reversed` or `duplicate`. A string has commas
             between.
-        min_estimate: A pair whose estimated MQM score is lower is dropped too. It is 0 or less, such as -5.
+        min_estimate: A pair whose estimated MQM score is lower is dropped too. It is 0 or less, such as -10.
         strip_tags: Whether to write only the text of XLIFF, TMX and PO, without its inline tags.
         documents: The texts are not aligned: align their sentences first.
         glossary: Terms and their translations. A pair that renders a term otherwise is dropped.
@@ -72,7 +72,7 @@ def clean(
     model, workers, encoding = start_run(clean, options)
     allowed = _allowed_reasons(allow)
     if min_estimate is not None and not (isinstance(min_estimate, Real) and min_estimate <= 0):
-        raise InputError(f"An estimate is a number of 0 or less, and {min_estimate!r} is not. Give one such as -5.")
+        raise InputError(f"An estimate is a number of 0 or less, and {min_estimate!r} is not. Give one such as -10.")
     texts = open_pairs(source, translation, encoding, columns, documents)
     kept_paths = output_paths(output)
     dropped_paths = output_paths(dropped) or _default_dropped_paths(kept_paths)

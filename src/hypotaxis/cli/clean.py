@@ -23,7 +23,7 @@ def clean(
     ] = None,
     allow: Annotated[str, Option(metavar="A,B,...", help="Flags, or duplicate, for which nothing is dropped.")] = "",
     min_estimate: Annotated[
-        float | None, Option(metavar="SCORE", help="Drop pairs whose estimated MQM score is lower, such as -5.")
+        float | None, Option(metavar="SCORE", help="Drop pairs whose estimated MQM score is lower, such as -10.")
     ] = None,
     strip_tags: Annotated[bool, Option("--strip-tags", help="Write only the text, without inline tags.")] = False,
     documents: options.Documents = False,

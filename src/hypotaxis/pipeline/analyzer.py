@@ -19,6 +19,7 @@ from hypotaxis.io.pharaoh import GivenLinks, LinkLines
 from hypotaxis.io.reader import OwnColumn
 from hypotaxis.metrics.catalogue import MEASURES
 from hypotaxis.metrics.column import Column
+from hypotaxis.metrics.faults.pair import Surroundings
 from hypotaxis.metrics.indices.astred import count_astred
 from hypotaxis.metrics.indices.catalogue import IndexCounter, choose_families
 from hypotaxis.metrics.indices.family import Family, needed_counts
@@ -27,7 +28,7 @@ from hypotaxis.metrics.indices.tables import tables_digest
 from hypotaxis.metrics.measure import Counts, PooledMeasure
 from hypotaxis.metrics.quality.scores import count_scores, scores_signature
 from hypotaxis.pipeline.describe import NO_INDICES, CountedIndices, describe_source, describe_translation
-from hypotaxis.pipeline.file_checks import FileChecks, GivenFindings, text_of
+from hypotaxis.pipeline.file_checks import FileChecks, text_of
 from hypotaxis.pipeline.stream import SideParser, Stream, Task
 
 R = TypeVar("R")
@@ -40,7 +41,7 @@ class Job(NamedTuple):
     task: Task
     links: list[LinkLines]  # that a user gave, for the first translations
     context: list[list[Cell | Side]]  # each column's last cells before the task, if they are of its first document
-    findings: list[list[GivenFindings]]  # of `file_checks`, for each translation and segment
+    surroundings: list[list[Surroundings]]  # for each translation and segment
 
 
 class _RecentCells:
@@ -79,7 +80,7 @@ def jobs_of(stream: Stream, links: Sequence[GivenLinks] = (), context: bool = Fa
             task,
             links=[link_file.take(len(task.rows)) for link_file in links],
             context=[recent.of_document(task.rows[0].document) for recent in recent_by_column],
-            findings=file_checks.read(task),
+            surroundings=file_checks.read(task),
         )
         if context:
             for recent, cells in zip(recent_by_column, task.columns, strict=True):
@@ -214,7 +215,7 @@ class Analyzer:
                     translation,
                     alignments,
                     estimator=model.estimator,
-                    given=job.findings[position],
+                    surroundings=job.surroundings[position],
                     reference=translation.name in self.references,
                     glossary=self.side_parser.glossary,
                     indices=self._count_indices(job, columns, position + 1),

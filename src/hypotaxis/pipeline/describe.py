@@ -4,7 +4,7 @@ Each part (counts, classes, units, outcomes, term checks) is first computed as a
 side's record is built once, with its keys in the order in which they are stored.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from hypotaxis.alignment.aligner import Alignment
@@ -23,7 +23,7 @@ from hypotaxis.core.words import Words
 from hypotaxis.metrics.column import Column
 from hypotaxis.metrics.faults.flags import VOIDING_FLAGS, find_faults, flags_of
 from hypotaxis.metrics.faults.numerals import numeral_records
-from hypotaxis.metrics.faults.pair import CheckedSide, Finding, Pair
+from hypotaxis.metrics.faults.pair import CheckedSide, Pair, Surroundings
 from hypotaxis.metrics.faults.term_checks import check_terms
 from hypotaxis.metrics.indicators.change import CHANGE, count_change
 from hypotaxis.metrics.indicators.complexity import COMPLEXITY
@@ -130,7 +130,7 @@ def describe_translation(
     alignments: Sequence[Alignment],
     *,
     estimator: Estimator | None = None,
-    given: Sequence[Mapping[str, Sequence[Finding]]] = (),
+    surroundings: Sequence[Surroundings] = (),
     reference: bool = False,
     glossary: Glossary | None = None,
     indices: CountedIndices = NO_INDICES,
@@ -140,8 +140,7 @@ def describe_translation(
     """Returns the translation's record for each segment.
 
     `indices` are of the translation alone, and `change_indices` compare it with the source. `score_counts` are those
-    of BLEU and chrF, where there are references. `given` has each segment's findings of `file_checks`. Without an
-    `estimator`, nothing is found omitted or added.
+    of BLEU and chrF, where there are references. Without an `estimator`, nothing is found omitted or added.
     """
     measures = [*COMPLEXITY, *indices.indices]
     change_measures = [*CHANGE, *change_indices.indices]
@@ -178,7 +177,7 @@ def describe_translation(
             quality=quality,
             terms=terms,
             estimate=estimate,
-            given=given[segment] if given else {},
+            surroundings=surroundings[segment] if surroundings else Surroundings(),
         )
         faults = find_faults(pair)
         flags = flags_of(faults)

@@ -73,7 +73,7 @@ def test_what_is_no_translation_has_one_flag_and_the_worst_estimate(flag, transl
             ("numbers", "0.71万吨 is 7,100 tons, not 0.71 million tons", "0.71万吨", "0.71 million tons"),
         ),
         ("会员打7折。", "Members get 70% off.", ("numbers", "7折 is 30 per cent off, not 70% off", "7折", "70% off")),
-        ("利润为-5%。", "The profit was 5%.", ("numbers", "5% has lost its minus sign", "5%", "5%")),
+        ("利润为-5%。", "The profit was 5%.", ("numbers", "-5% has lost its minus sign", "-5%", "5%")),
         ("門開了。狗跑了。", "The door opened.", ("omitted", "“狗跑了。” is not translated", "狗跑了。", None)),
         (CHINESE, f"{CHAIRS} {TABLE} {STORM}", ("added", None, None, STORM)),
         (

@@ -1,4 +1,4 @@
-"""Finds whether a number is a minimum or a maximum, and the period for which an amount holds."""
+"""Finds whether a number is a minimum or a maximum."""
 
 from typing import NamedTuple
 
@@ -15,11 +15,11 @@ _BOUND_BEFORE = regex.compile(
     r"""
     (?: (?<minimum> [>≥≧⩾] =? | [大高多]于 (?: 或?等于 )? | 超过 | 至少 | 最[少低小]
           | \b (?: (?: more | greater | higher | larger ) [ ] than (?: [ ] or [ ] equal [ ] to )?
-                 | at [ ] least | above | exceed(?:s|ed|ing)? | minimum (?: [ ] of )? ) )
+                 | at [ ] least | above | over | exceed(?:s|ed|ing)? | minimum (?: [ ] of )? ) )
       | (?<maximum> [<≤≦⩽] =? | [小低少]于 (?: 或?等于 )? | 至多 | 最[多高大]
           | \b (?: (?: less | lower | fewer | smaller ) [ ] than (?: [ ] or [ ] equal [ ] to )?
-                 | at [ ] most | below | maximum (?: [ ] of )? ) )
-    ) (?: [ ] | 为 | 了 | 约 | about )*
+                 | at [ ] most | below | under | maximum (?: [ ] of )? ) )
+    ) (?: [ ] | 为 | 了 | 约 | about | (?<= 最[多少] | 至[多少] ) \p{Han}{1,3} )*
     """,
     _FLAGS | regex.REVERSE,
 )
@@ -28,25 +28,8 @@ _BOUND_AFTER = regex.compile(
                | (?<maximum> [或及]? 以[下内] | or [ ] (?: less | below | lower | fewer ) ) )""",
     _FLAGS,
 )
+_NEGATOR_BEFORE = regex.compile(r"[不没未]|\bnot?\b", regex.REVERSE)
 _CLAUSE_BEFORE = regex.compile(r"(?:(?!\band\b|\bbut\b)[^,，;；。.且但\d])*", regex.REVERSE)
-_PERIOD = regex.compile(
-    r"""
-      每个? (?<unit> 秒 | 分钟 | 小时 | [日天] | 周 | 星期 | 月 | 年 )
-    | \b (?: (?: per | every | each ) [ ] (?<unit> second | minute | hour | day | week | month | year )
-           | (?<unit> hour | dai | week | month | year | annual ) ly ) \b
-    """,
-    _FLAGS,
-)
-_PERIOD_WORDS = {
-    "per second": "秒 second",
-    "per minute": "分钟 minute",
-    "hourly": "小时 hour",
-    "daily": "日 天 day dai",
-    "weekly": "周 星期 week",
-    "monthly": "月 month",
-    "yearly": "年 year annual",
-}
-_PERIODS = {word: period for period, words in _PERIOD_WORDS.items() for word in words.split()}
 
 
 class Bound(NamedTuple):
@@ -69,9 +52,6 @@ def find_bound(text: str, span: tuple[int, int]) -> Bound | None:
     if polarity.most > negations:
         return None
     is_minimum = bool(match["minimum"]) != bool(negations % 2)
+    if negations and (negator := _NEGATOR_BEFORE.search(text, clause.start(), start)):
+        start = negator.start()
     return Bound(MINIMUM if is_minimum else MAXIMUM, (start, max(end, match.end())))
-
-
-def find_periods(text: str) -> dict[str, tuple[int, int]]:
-    """Returns each period that the text names, such as `daily` for 每日, with a place."""
-    return {_PERIODS[match["unit"].lower()]: match.span() for match in _PERIOD.finditer(text)}

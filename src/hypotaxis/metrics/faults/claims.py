@@ -25,6 +25,8 @@ _DEPENDENCY = regex.compile(
             (?: 权利要求 | claims? )? \s* (?<number> \d{1,3} ) (?! \d ) )*""",
     _FLAGS,
 )
+ALL_EARLIER_CLAIMS = regex.compile("(?:preceding|previous|foregoing) claims|[前上]述.{0,4}权利要求")
+_NAME_PART = regex.compile(r"第\p{Han}|\S+")  # which an earlier mention may have apart, as in 第一和第二密封圈
 _RANGE_JOINTS = frozenset("- – ~ 至 到 to through".split())
 _ANY_ONE = regex.compile(r"任[一意何]|之一|\b(?:any|either|one[ ]of)\b", regex.IGNORECASE)
 _SIGN = r"[ ]? [(（] (?<sign> [A-Z]? \d{1,4} [a-z]? ) [)）]"
@@ -132,6 +134,8 @@ class ClaimSet:
                 return
         dependency = find_dependency(text)
         parents = dependency.numbers if dependency else []
+        if ALL_EARLIER_CLAIMS.search(text):
+            parents = list(self.texts)
         if dependency and (later := [parent for parent in parents if parent not in self.texts]):
             message = f"Claim {number} depends on claim {later[0]}, which does not come before it"
             yield ClaimFault("dependency", message, dependency.span)
@@ -144,7 +148,7 @@ class ClaimSet:
         for match in _KNOWN_PART.finditer(text):
             name = match["name"].strip()
             known = basis + text[: match.start()].lower()
-            if _stem(name) not in known and not all(_stem(word) in known for word in name.split()):
+            if _stem(name) not in known and not all(_stem(word) in known for word in _NAME_PART.findall(name)):
                 yield ClaimFault("antecedent", f"“{match[0]}” has no antecedent", match.span())
             elif match["sign"]:
                 signs = regex.findall(rf"{regex.escape(_stem(name))}[a-z]{{0,3}} ?[(（](\w+)[)）]", known)

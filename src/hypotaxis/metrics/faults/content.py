@@ -16,11 +16,11 @@ from hypotaxis.metrics.quality.estimator import Estimate
 MIN_OMITTED = 0.25  # the mean probability of a stretch's likeliest content words, from which it is a fault
 MIN_ADDED = 0.6
 STRETCH_SHARE = 0.4  # of those, from which a word belongs to the stretch
-MIN_MISALIGNED = 0.15  # the mean probability of all words, on both sides
+MIN_MISALIGNED = 0.2, 0.55  # the mean probability of all words: on the side where it is lower, and on the other
 MAX_LITERAL_SHARE = 0.5  # of a stretch's content words
 JUDGED_WORDS = 3  # a stretch's likeliest content words
 
-_CONTENT_TAGS = frozenset(("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"))
+_CONTENT_TAGS = frozenset(("NOUN", "PROPN", "VERB", "ADJ", "ADV"))
 # What one language's patents say and the other's do not.
 _SET_PHRASE = regex.compile(
     r"""
@@ -55,7 +55,10 @@ def _halves(pair: Pair, estimate: Estimate) -> Iterator[_Half]:
 
 
 def _content_mask(side: CheckedSide) -> Array:
-    mask = np.array([tag in _CONTENT_TAGS for tag in side.upos])
+    """Numbers have checks of their own."""
+    mask = np.array(
+        [tag in _CONTENT_TAGS and name != "clf" for tag, name in zip(side.upos, side.relations, strict=True)]
+    )
     for match in _SET_PHRASE.finditer(side.normalized):
         mask[side.tokens_in(match.span())] = False
     return mask
@@ -122,7 +125,9 @@ def misalignment_findings(pair: Pair) -> Iterator[Finding]:
             pair.estimate.omitted.sum() / pair.source_counts["words"],
             pair.estimate.added.sum() / pair.counts["words"],
         )
-        if min(shares) >= MIN_MISALIGNED and are_literal(pair.alignment.source_matches).mean() < MAX_LITERAL_SHARE:
+        if (np.sort(shares) >= MIN_MISALIGNED).all() and are_literal(
+            pair.alignment.source_matches
+        ).mean() < MAX_LITERAL_SHARE:
             yield Finding("The translation has little in common with its source")
 
 

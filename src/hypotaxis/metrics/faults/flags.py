@@ -35,7 +35,7 @@ class Flag:
 
     name: str
     meaning: str
-    check: Callable[[Pair], Iterable[Finding]] = lambda _: ()  # beside what the pair is `given`
+    check: Callable[[Pair], Iterable[Finding]] = lambda _: ()  # beside the findings of its surroundings
     _: KW_ONLY
     drops: bool = True  # whether `clean` drops a pair for it
     needs: Requirement | None = None
@@ -175,7 +175,8 @@ def find_faults(pair: Pair) -> list[Fault]:
     for flag in DECLARED_FLAGS:
         if (flag.needs_words and not both_have_words) or (is_void and not flag.kept):
             continue
-        for finding in islice(chain(flag.check(pair), pair.given.get(flag.name, ())), MAX_FAULTS):
+        given = [finding for name, finding in pair.surroundings.findings if name == flag.name]
+        for finding in islice(chain(flag.check(pair), given), MAX_FAULTS):
             if not _is_explained(finding, flag, faults):
                 faults.append(as_fault(flag, finding))
                 is_void = is_void or flag.voids

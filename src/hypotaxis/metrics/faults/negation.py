@@ -33,11 +33,12 @@ _PARAPHRASE = regex.compile(
            | miss\w* | los\w+ | ignor\w+ | wrong\w* | bad\w* | poor\w* | false | differ\w+ | remain\w*
            | keep\w* | kept | stay\w* | zero | nobody | nowhere | empty | same | pending | oppos\w+ | hate\w*
            | doubt\w* | optional\w* | regardless | need\w* | limit\w* | far | safe\w* | omit\w*
-           | skip\w* | reluct\w* | (?: i[nmlr] | dis ) \w{5,}
+           | skip\w* | reluct\w* | (?: dis | i[lr] ) \w{5,}
          ) \b
     """,
     _FLAGS,
 )
+_PROHIBITION = regex.compile(r"不得|[请切]勿|^Do not|(?:must|shall) not")
 _QUESTION_OR_DOUBLE = regex.compile(r"[?？吗呢]|何[不尝]|岂|难道|[吧嘛][。！]|(\p{Han})[不没]\1|才|not only|until|but")
 
 # Each row has two opposites, each in Chinese and in English.
@@ -97,9 +98,13 @@ def _lone_negations(pair: Pair, in_source: bool) -> Iterator[tuple[Span, Span]]:
         sentence = _sentence_around(side, token)
         rendering = _sentence_around(other, partners[0])
         is_doubtful = _QUESTION_OR_DOUBLE.search(sentence + rendering) or Polarity(sentence).least > 1
-        if is_doubtful or Polarity(rendering).most or _PARAPHRASE.search(rendering):
+        is_literal = pair.is_literal(*((token, partners[0]) if in_source else (partners[0], token)))
+        paraphrases = {word.lower() for word in _PARAPHRASE.findall(rendering)}
+        if is_literal:  # so it is no paraphrase, though it be a word such as "safe"
+            paraphrases.discard(other.forms[partners[0]])
+        if is_doubtful or paraphrases or Polarity(rendering).most:
             continue
-        if pair.is_literal(*((token, partners[0]) if in_source else (partners[0], token))):
+        if is_literal or _PROHIBITION.search(sentence):
             start, end = side.span_of(token, token)
             yield (min(start, match.start()), max(end, match.end())), other.span_of(partners[0], partners[0])
 

@@ -6,17 +6,21 @@ import regex
 
 from hypotaxis.core.language import HAN
 from hypotaxis.core.protected_text import blank_code
-from hypotaxis.metrics.faults.bounds import find_bound, find_periods
+from hypotaxis.metrics.faults.bounds import find_bound
 from hypotaxis.metrics.faults.number_matching import DIGIT, missed_figures, unmatched
 from hypotaxis.metrics.faults.numbers import Number, find_numbers
 from hypotaxis.metrics.faults.pair import CheckedSide, Finding, Pair
+from hypotaxis.metrics.faults.times import time_findings
+from hypotaxis.metrics.faults.units import DAY, MONTH
 
 MAX_PAIRED = 30  # differing numbers on a side, that are paired with those of the other
 _HAN_NUMBER = regex.compile("[二两兩三四五六七八九十百千万亿贰叁肆伍陆柒捌玖拾佰仟]|第一")
-_ORDINAL_ONE = regex.compile(r"(?<=第)一|first")
+_ORDINAL_ONE = regex.compile("第一|first|一月|Jan")
+_VAGUE = regex.compile("^[百千万亿]|^[一二两三四五六七八九]{2}十?$|s$")
 _ANY_MINUS = regex.compile(
     r"(?i)[\p{Pd}−]\s?\$?\d|[负降跌减亏少缩滑]|零下|minus|negative|below|down|fell|drop|loss|de[cf]"
 )
+_ANY_TOLERANCE = regex.compile(r"±|\+|plus|正负|加减|上下|[(（]|SD|标准差")
 _GLOSS_OPENING = regex.compile(r"[(（][^()（）\d]{0,20}", regex.REVERSE)
 
 
@@ -35,7 +39,8 @@ def _spelt_out(number: Number) -> str:
 def _changed(pair: Pair, lost: Number, added: Number) -> Finding:
     written = _text_of(pair.source, lost)
     rendered = _text_of(pair.translation, added)
-    is_plain = lost.optional or not (HAN.search(written) or lost.text.endswith("ion"))
+    is_date_or_rank = lost.optional or written.startswith("第") or lost.quantities[0].unit in (DAY, MONTH)
+    is_plain = is_date_or_rank or not (HAN.search(written) or lost.text.endswith("ion"))
     message = f"{written} became {rendered}" if is_plain else f"{written} is {_spelt_out(lost)}, not {rendered}"
     return Finding(message, lost.span, added.span)
 
@@ -46,7 +51,7 @@ def _is_definite(side: CheckedSide, number: Number) -> bool:
         return True
     if number.values == {1}:
         return bool(_ORDINAL_ONE.match(side.normalized, number.span[0]))
-    is_vague = len(number.values) > 1 or number.text.endswith("s") or number.text[0] in "百千万亿"
+    is_vague = _VAGUE.search(number.text) and not number.quantities[0].unit
     first_token = side.tokens_in(number.span).start
     is_numeral = first_token < len(side.upos) and side.upos[first_token] in ("NUM", "ADJ")
     return not is_vague and (is_numeral or bool(number.quantities[0].unit))
@@ -129,8 +134,11 @@ def _changed_signs(pair: Pair, source_numbers: list[Number], target_numbers: lis
         if not rendering:
             continue
         written = _text_of(pair.source, number)
-        if number.is_negative and number.span[0] > 1 and not _ANY_MINUS.search(pair.translation.text):
+        is_signed = number.is_negative and number.span[0] > 0 and number.quantities[0].value > 0
+        if is_signed and not _ANY_MINUS.search(pair.translation.text):
             yield Finding(f"{written} has lost its minus sign", number.span, rendering.span)
+        if pair.source.text.endswith("±", 0, number.span[0]) and not _ANY_TOLERANCE.search(pair.translation.text):
+            yield Finding(f"{written} has lost its ±", number.span, rendering.span)
         bound = find_bound(pair.source.normalized, number.span)
         rendered_bound = bound and find_bound(pair.translation.normalized, rendering.span)
         if bound and rendered_bound and bound.kind != rendered_bound.kind:
@@ -138,17 +146,8 @@ def _changed_signs(pair: Pair, source_numbers: list[Number], target_numbers: lis
             yield Finding(message, bound.span, rendered_bound.span)
 
 
-def _changed_periods(pair: Pair) -> Iterator[Finding]:
-    periods = find_periods(pair.source.normalized)
-    rendered = find_periods(pair.translation.normalized) if periods else {}
-    if len(periods) == len(rendered) == 1 and periods.keys() != rendered.keys():
-        [(period, span)] = periods.items()
-        [rendered_span] = rendered.values()
-        written = pair.source.text[slice(*span)]
-        yield Finding(f"{written} is {period}, not {pair.translation.text[slice(*rendered_span)]}", span, rendered_span)
-
-
 def number_findings(pair: Pair) -> Iterator[Finding]:
+    yield from time_findings(pair)
     both_texts = pair.source.text + pair.translation.text
     if not DIGIT.search(both_texts) and not _HAN_NUMBER.search(both_texts):
         return
@@ -156,4 +155,3 @@ def number_findings(pair: Pair) -> Iterator[Finding]:
     target_numbers = find_numbers(blank_code(pair.translation.text))
     yield from _differences(pair, source_numbers, target_numbers)
     yield from _changed_signs(pair, source_numbers, target_numbers)
-    yield from _changed_periods(pair)

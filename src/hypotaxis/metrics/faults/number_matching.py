@@ -7,12 +7,15 @@ import regex
 
 from hypotaxis.core.normalization import normalize
 from hypotaxis.core.protected_text import blank_code
+from hypotaxis.metrics.faults.claims import ALL_EARLIER_CLAIMS
 from hypotaxis.metrics.faults.number_words import IMPLIED_VALUES
 from hypotaxis.metrics.faults.numbers import SIGNIFICANT_DIGITS, Number, Quantity, find_numbers, longest_first
 
 CONVERSION_TOLERANCE = 0.04  # a converted measure is rounded, as 5 miles is to 8 km
 MAX_CONVERSIONS = 200  # of one dimension, that a number is compared with
 DIGIT = regex.compile(r"[\d¼½¾⅐-⅞]")
+MAX_RANGE = 6  # numbers, such as 12, 13 and 14, that the other side may give as a range
+_SHORT_RANGE = regex.compile(r"(?<![\d.])(\d{1,3})[-–~至](\d{1,3})(?![\d.]|[ ]?[%℃°])")
 _IMPLYING_WORD = regex.compile(
     "|".join(rf"\b{word}\b" if word.isascii() else word for word in longest_first(IMPLIED_VALUES))
 )
@@ -21,8 +24,11 @@ _IMPLYING_WORD = regex.compile(
 def _converts_to(quantity: Quantity, other: Quantity) -> bool:
     """Both have a unit of one dimension. Only a conversion by an odd factor may be rounded."""
     assert quantity.unit and other.unit
-    converted = other.unit.in_base(other.value) / quantity.unit.factor - quantity.unit.offset
-    is_decimal = f"{other.unit.factor / quantity.unit.factor:.6e}".startswith("1.000000")
+    factor = quantity.unit.factor
+    if quantity.unit.per and other.unit.per:
+        factor *= other.unit.per.factor / quantity.unit.per.factor
+    converted = other.unit.in_base(other.value) / factor - quantity.unit.offset
+    is_decimal = f"{other.unit.factor / factor:.6e}".startswith("1.000000")
     tolerance = 10 ** (1 - SIGNIFICANT_DIGITS) if is_decimal else CONVERSION_TOLERANCE
     rounds_to_it = not is_decimal and round(converted) == quantity.value
     return rounds_to_it or abs(converted - quantity.value) <= tolerance * abs(quantity.value)
@@ -71,9 +77,14 @@ def unmatched(numbers: Sequence[Number], other_numbers: Sequence[Number], other_
     if not missing:
         return []
     stated_values = {value for number in other_numbers for value in number.values}
-    for word in _IMPLYING_WORD.findall(normalize(other_text).lower()):
-        for value in set(IMPLIED_VALUES[word]) - stated_values:
-            others.add(Quantity(value, None))
+    other_text = normalize(other_text).lower()
+    implied = {value for word in _IMPLYING_WORD.findall(other_text) for value in IMPLIED_VALUES[word]}
+    for first, last in _SHORT_RANGE.findall(other_text):
+        implied.update(range(int(first), int(last))[:MAX_RANGE])
+    if ALL_EARLIER_CLAIMS.search(other_text):
+        implied.update(value for number in missing[:2] for value in number.values)
+    for value in implied - stated_values:
+        others.add(Quantity(value, None))
     return [number for number in missing if not others.has(number)]
 
 

@@ -4,6 +4,7 @@ HAN_DIGITS = dict(zip("零〇一二两三四五六七八九", (0, 0, 1, 2, 2, 3,
 FINANCIAL_NUMERALS = str.maketrans("壹贰叁肆伍陆柒捌玖拾佰仟", "一二三四五六七八九十百千")
 HAN_SCALES = {"十": 10, "百": 100, "千": 1e3, "万": 1e4, "亿": 1e8, "兆": 1e12}
 ENGLISH_SCALES = {"hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
+ENGLISH_SCALES |= {"lakh": 1e5, "crore": 1e7}  # of Indian English
 SCALES = HAN_SCALES | ENGLISH_SCALES
 SCALE_ABBREVIATIONS = {"k": 1e3, "w": 1e4, "m": 1e6, "mn": 1e6, "mln": 1e6, "b": 1e9, "bn": 1e9, "tn": 1e12}
 MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
@@ -34,11 +35,13 @@ _IMPLYING_WORDS = {
     12: "dozen noon midnight 中午 午夜",
     14: "fortnight 两周",
     15: "quarter 刻",
+    18: "half 年半",
     19: "covid 新冠 冠状",
     20: "decades",
-    24: "全天 昼夜",
+    24: "全天 昼夜 clock",
     30: "half decades 半",
     40: "decades",
+    45: "quarter 刻",
     50: "half 半",
     100: "century centenary centennial 世纪",
     2019: "covid",

@@ -21,7 +21,7 @@ from hypotaxis.metrics.faults.number_words import (
     SCALE_ABBREVIATIONS,
     SCALES,
 )
-from hypotaxis.metrics.faults.units import PERCENT, PERCENT_OF_PRICE, PERCENT_OFF, Unit, units_at
+from hypotaxis.metrics.faults.units import DAY, MONTH, PERCENT, PERCENT_OF_PRICE, PERCENT_OFF, Unit, units_at
 
 SIGNIFICANT_DIGITS = 12  # so that 1.4 × 10⁹ equals 14 × 10⁸ in spite of rounding
 MIN_YEAR = 1800
@@ -36,10 +36,10 @@ def longest_first(words: Iterable[str]) -> list[str]:
     return sorted(words, key=len, reverse=True)
 
 
-_FIGURES = r"(?:\d{1,3}(?:[,，][ ]?\d{3}(?!\d))+|\d+)(?:\.\d+)?"  # 1,000.5 or 1000.5
+_FIGURES = r"(?:\d{1,3}(?:,\d\d(?=,\d))*(?:[,，][ ]?\d{3}(?!\d))+|\d+)(?:\.\d+)?"  # 1,000.5 or 1000.5
 _HAN_SCALE = r"(?:[十万亿]|百(?!分)|[千兆](?![米克瓦卡焦伏帕赫字比分]))"  # 百分 is per cent, and 千米 is a unit
 _HAN_DIGIT = f"[{''.join(HAN_DIGITS)}]"
-_HAN_NUMERAL = rf"(?:{_HAN_DIGIT}|[十百万亿]|千(?![米克瓦伏帕赫]))"
+_HAN_NUMERAL = rf"(?:{_HAN_DIGIT}|[十百亿]|万(?![向能])|千(?![米克瓦伏帕赫]))"
 _ENGLISH_NUMBER = "|".join(longest_first([*ENGLISH_NUMBERS, *ENGLISH_SCALES]))
 _ABBREVIATION = "|".join(SCALE_ABBREVIATIONS)
 _MONTH = "|".join(MONTHS)
@@ -47,12 +47,15 @@ _FRACTION = "[¼½¾⅐-⅞]"
 
 _NUMBER = regex.compile(
     rf"""
-      (?<height> [12一两] 米 (?: \d\d? | {_HAN_DIGIT}{{1,2}} ) (?! [\d.十百厘公] ) )     # 一米八
+      (?<height> (?: \d | {_HAN_DIGIT} ) (?<measure> [米块] )                            # 一米八, 三块五
+                 (?: \d\d? | {_HAN_DIGIT}{{1,2}} ) (?! [\d.十百厘公] ) )
     | (?<figures>
-          (?: {_FIGURES} \s* [多余]? \s* {_HAN_SCALE}+ )+ (?: \d+ (?![\d.]) )?           # 1亿2000万, 3万5
+          (?: (?<mantissa> \d+ (?:\.\d+)? ) [ ]? [×x*] [ ]? )? 10                        # 3×10⁻⁵
+          (?: \^ (?<exponent> -? \d\d? ) | (?<exponent> ⁻? [⁰¹²³⁴-⁹]{{1,2}} ) )
+        | (?: {_FIGURES} \s* [多余]? \s* {_HAN_SCALE}+ )+ (?: \d+ (?![\d.]) )?           # 1亿2000万, 3万5
         | (?: \d+ [ ]? )? {_FRACTION}
         | {_FIGURES}
-          (?i: [ -]? (?: hundred | thousand | [mb]illion | trillion ) )*                # 1.4 billion
+          (?i: [ -]? (?: hundred | thousand | [mb]illion | trillion | lakh | crore ) )*   # 1.4 billion
           (?i: [ ]? (?<abbreviation> {_ABBREVIATION} ) \b )?                            # 1.5bn
       )
     | {_HAN_NUMERAL} (?: {_HAN_NUMERAL} | 点 (?= {_HAN_DIGIT} ) | [多余] (?= [万亿] ) )*    # 三百零五, 十二点五
@@ -66,18 +69,24 @@ _NUMBER = regex.compile(
 _PART = regex.compile(rf"{_FIGURES}|{_FRACTION}|[^\P{{Han}}多余]|[a-z]+")  # of a number: its digits, words and scales
 _THOUSANDS_SEPARATOR = regex.compile("[,， ]")
 _DECIMAL = regex.compile(r"\d+(?:\.\d+)?")
+_FINANCIAL_THREE = regex.compile("参(?=[仟佰拾])")  # as Traditional text has it
 _INTEGER = regex.compile(r"\d+")
 _RANGE_MARK = regex.compile(r"\s*(?:[-–—~至到]|to|and|or)\s*\$?")
+_RANGE_END = regex.compile(rf" ?(?:[-–—~至到×x]|to|and|or) ?({_FIGURES})")
 _AFTER_HOUR = regex.compile(r"(?i)(?:[:.]\d\d)?\s*(?:[ap]\.? ?m|点|时|o.clock)|[:：]\d\d")
 _BEFORE_HOUR = regex.compile("(?:[上下]午|晚上?)$")
 _MULTIPLES = {"decade": 10, "dozen": 12, "打": 12, "centur": 100, "世纪": 100}
 _MULTIPLE = regex.compile(rf"[ 个-]?({'|'.join(_MULTIPLES)})")
+_OTHERS = regex.compile(r" others?\b")
+_EVENT = regex.compile(" ?(?:事件|恐)")
+_DOTTED_DATE = regex.compile(r"\d{4}\.\d\d?\.\d")
 _AND_A_HALF = regex.compile(r"(?:[个年天岁斤米倍点]|小时|分钟)半")
 _DENOMINATOR = regex.compile(rf"(?:(\d+|(?:{_HAN_NUMERAL})+)分之)", regex.REVERSE)
 _DISCOUNT = regex.compile(r"(?i) ?(?:off\b|discount|的?折扣|的?优惠)")
 _OPTIONAL = regex.compile(
     rf"""
       (?<= [A-Za-z]-? | (?:{_MONTH}) [a-z]* \.? [ ] ) \d      # COVID-19, March 5
+    | 24 (?= /7 ) | (?<= 24/ ) 7
     | (?:19|20) \d\d (?!\d)                                   # a year
     | \d\d? (?: [GDK)）、]                                     # 5G, 3D, 4K, or a list's mark
               | st | nd | rd | th
@@ -94,7 +103,7 @@ _MINUS_SIGN = regex.compile(
     regex.VERBOSE | regex.IGNORECASE,
 )
 _POSSIBLE_MINUS = regex.compile(
-    r"(?i)[\p{Pd}−]|零下|负|minus|negative|below"
+    r"(?i)[\p{Pd}−] ?$|零下|负|minus|negative"
 )  # it may part a range, or hold for both ends
 _NUMERAL_LETTER = regex.compile(
     r"""
@@ -177,7 +186,8 @@ def _whole_values(text: str) -> Iterator[float]:
     last = parts[-1]
     if len(parts) > 2 and not parts[-2].isascii() and parts[-2] in SCALES and len(last) == 1 and last not in SCALES:
         yield _value(parts[:-1]) + _value([last]) * SCALES[parts[-2]] / 10  # 一百二 is 120, and 2万5 is 25,000
-    yield _value(parts)
+    else:
+        yield _value(parts)
 
 
 def _spelt_readings(text: str) -> Iterator[float]:
@@ -204,7 +214,9 @@ def _figure_readings(match: regex.Match[str], value: float, after: str) -> Itera
         yield value * SCALE_ABBREVIATIONS[match["abbreviation"].lower()]
     if "，" in text or ", " in text or (value < 1e6 and "," in text and after[:1] in ")）"):  # it may be a list
         yield from map(float, _DECIMAL.findall(text))
-    if "." in text and _AFTER_HOUR.match(after):  # 7.30 pm
+    if text.isdecimal() and len(text) == 3 and _EVENT.match(after):  # 911事件
+        yield from (float(text[0]), float(text[1:]))
+    if "." in text and (_AFTER_HOUR.match(after) or _DOTTED_DATE.match(text + after)):  # 7.30 pm, 2021.6.11
         yield from map(float, _INTEGER.findall(text))
 
 
@@ -213,10 +225,10 @@ def _converted_readings(value: float, before: str, after: str) -> Iterator[float
     if value and (_AFTER_HOUR.match(after) or (value <= 24 and _BEFORE_HOUR.search(before))):
         yield value + 12
         yield value - 12
+    if _OTHERS.match(after):  # Yale and two others are three
+        yield value + 1
     if multiple := _MULTIPLE.match(after):
         yield value * _MULTIPLES[multiple[1]]
-    if before.lower().endswith("half a "):
-        yield value / 2
     if after.startswith("倍"):  # 增加两倍 is "tripled", and "by 200%"
         yield value + 1
         yield value * 100
@@ -229,10 +241,16 @@ def _converted_readings(value: float, before: str, after: str) -> Iterator[float
 def _values(match: regex.Match[str], before: str, after: str) -> Iterator[float]:
     """Yields every value that a number may have in its context, the likeliest first."""
     if match["height"]:
-        metres, _, rest = _digit_string(match[0]).partition("米")
-        yield from (float(f"{metres}.{rest}"), float(metres), float(rest))
+        whole, _, rest = _digit_string(match[0]).partition(match["measure"])
+        yield from (float(f"{whole}.{rest}"), float(whole), float(rest))
+        return
+    if match["exponent"]:
+        exponent = unicodedata.normalize("NFKC", match["exponent"]).replace("−", "-")
+        yield from (float(f"{match['mantissa'] or 1}e{exponent}"), float(match["mantissa"] or 10), 10)
         return
     value, *other_values = [MONTHS.index(match["month"]) + 1] if match["month"] else _whole_values(match[0])
+    if before.lower().endswith("half a "):
+        value /= 2
     if _AND_A_HALF.match(after):
         yield value + 0.5
     yield from (value, *other_values)
@@ -250,7 +268,15 @@ def _units(match: regex.Match[str], after: str) -> tuple[list[Unit], int, int]:
     text = match.string
     start, end = match.span()
     if match["height"]:
-        return units_at("米", 0, 0)[0], start, end
+        return units_at("米" if match["measure"] == "米" else "元", 0, 0)[0], start, end
+    if match["month"] or after.startswith("月"):
+        return [MONTH, *units_at("个月", 0, 0)[0]], start, end + (not match["month"])
+    if after.startswith("日"):
+        return (
+            units_at(text, start, end)
+            if after.startswith(("日元", "日圆"))
+            else ([DAY, *units_at("天", 0, 0)[0]], start, end + 1)
+        )
     if denominator := _DENOMINATOR.match(text, max(start - _CONTEXT_BEFORE, 0), start):
         parts_of_whole = _value(_parts(denominator[1])) or 1
         return [Unit(f"in {parts_of_whole:,.0f}", "share", 1 / parts_of_whole)], denominator.start(), end
@@ -284,9 +310,14 @@ def _number(match: regex.Match[str], label_end: int) -> Number:
     is_negative = bool(_MINUS_SIGN.search(before))
     signs = [1]
     if units and units[0].dimension == "temperature":
-        signs = [-1] if is_negative else [1, -1] if _POSSIBLE_MINUS.search(before + after) else [1]
+        signs = [-1] if is_negative else [1, -1] if _POSSIBLE_MINUS.search(before) or "below" in after else [1]
     any_units: Sequence[Unit | None] = units or (None,)
     quantities = [Quantity(sign * value, unit) for value in positive for sign in signs for unit in any_units]
+    if not units and (range_end := _RANGE_END.match(text, match.end())):  # its unit holds for both ends
+        end_units, *_ = units_at(text, *range_end.span(1))
+        quantities += [Quantity(value, unit) for value in positive for unit in end_units]
+    if before.endswith(("第", "-", "−")) and (is_negative or before[-1] == "第"):
+        start -= 1
     if after.startswith("折"):
         quantities = list(_discounts(positive))
         end += 1
@@ -304,6 +335,6 @@ def _number(match: regex.Match[str], label_end: int) -> Number:
 
 def find_numbers(text: str) -> list[Number]:
     """Returns the numbers of a text, in figures and in words, and the months."""
-    text = normalize(text).translate(FINANCIAL_NUMERALS)
+    text = _FINANCIAL_THREE.sub("三", normalize(text)).translate(FINANCIAL_NUMERALS)
     label = SEGMENT_LABEL.match(text, 0, _MAX_LABEL_LENGTH)
     return [_number(match, label.end() if label else 0) for match in _NUMBER.finditer(text)]

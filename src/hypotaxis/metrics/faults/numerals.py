@@ -8,8 +8,10 @@ import regex
 
 from hypotaxis.core.records import NumeralRecord
 from hypotaxis.metrics.faults.pair import CheckedSide, Finding, Pair, Span
+from hypotaxis.metrics.faults.units import units_at
 
 MAX_PART_WORDS = 6
+MIN_BARE_NUMERALS = 2  # in a text that has no other sign of being a patent
 _SIGN = r"[A-Z]{0,2} \d{1,4} [a-z]? ['′’]?"
 NUMERALS = regex.compile(
     rf"""(?<= \p{{L}} [ ]? ) [(（] [ ]? (?! (?:19|20)\d\d ) (?<sign> {_SIGN} )
@@ -21,6 +23,7 @@ _BARE_NUMERAL = regex.compile(
     r"(?<=\p{Han}{2}|[a-z]{3}[ ])(?<sign>[1-9]\d{0,3}[a-z]?)(?![\w&&\p{ASCII}]|[.,]\d|%)", regex.V1
 )
 _PATENT_WORD = regex.compile(r"所述|本(?:发明|实用新型|实施例)|\b(?:said|wherein|embodiment)\b")
+_DATE_OR_SCALE = regex.compile(r"[月日号时点多余万亿岁:：/-]|(?<=(?:19|20)\d\d)| [mb]illion")
 _NO_PARTS = frozenset("权利 要求 权利要求 图 实施例 表 claim claims fig figure example embodiment table".split())
 _IN_NAME = "compound", "amod", "nmod", "nummod", "flat"
 _NOT_IN_NAME = frozenset("所述 该 上述 said 一 多个 若干".split())
@@ -49,25 +52,31 @@ def _first_of_name(side: CheckedSide, noun: int) -> int:
     return first
 
 
+def _is_numeral(side: CheckedSide, noun: int, match: regex.Match[str]) -> bool:
+    """Tells whether bare figures name the noun before them, and count nothing after them."""
+    following = side.tokens_in(match.span()).stop
+    counts_next = following < len(side.upos) and (side.relations[following] == "clf" or side.upos[following] == "NOUN")
+    is_measure = units_at(side.normalized, *match.span())[0] or _DATE_OR_SCALE.match(side.normalized, match.end())
+    return side.upos[noun] == "NOUN" and not counts_next and not is_measure
+
+
 def _parts(side: CheckedSide, pattern: regex.Pattern[str]) -> Iterator[Part]:
     for match in pattern.finditer(side.normalized):
         noun = side.tokens_in(match.span()).start - 1
         if noun < 0 or side.forms[noun] in _NO_PARTS:
             continue
-        if pattern is NUMERALS or (side.upos[noun] == "NOUN" and side.relations[noun + 1] != "nummod"):
+        if pattern is NUMERALS or _is_numeral(side, noun, match):
             name = side.span_of(_first_of_name(side, noun), noun)
             signs = [sign.replace("’", "'").replace("′", "'") for sign in match.captures("sign")]
             yield Part(signs, noun, name, (name[0], match.end()))
 
 
 def _both_parts(pair: Pair) -> tuple[list[Part], list[Part]]:
-    patterns = [NUMERALS]
-    if _PATENT_WORD.search(pair.source.text) and not NUMERALS.search(pair.source.normalized):
-        patterns.append(_BARE_NUMERAL)
-    source_parts = [part for pattern in patterns for part in _parts(pair.source, pattern)]
-    if not source_parts:
+    pattern = NUMERALS if NUMERALS.search(pair.source.normalized) else _BARE_NUMERAL
+    source_parts = list(_parts(pair.source, pattern))
+    if pattern is _BARE_NUMERAL and len(source_parts) < MIN_BARE_NUMERALS and not _PATENT_WORD.search(pair.source.text):
         return [], []
-    return source_parts, [part for pattern in patterns for part in _parts(pair.translation, pattern)]
+    return source_parts, list(_parts(pair.translation, pattern)) if source_parts else []
 
 
 def _name(side: CheckedSide, part: Part) -> str:

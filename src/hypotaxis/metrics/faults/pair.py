@@ -49,6 +49,14 @@ def are_literal(matches: Array) -> Array:
     return (matches[..., WORD_PLANES].max(-1) >= MIN_LITERAL_SCORE) | (matches[..., COPY_PLANE] > 0)
 
 
+class Surroundings(NamedTuple):
+    """What the file tells of a pair besides its text."""
+
+    source_tags: Sequence[str] = ()  # the inline tags that its reader took out
+    target_tags: Sequence[str] = ()
+    findings: Sequence[tuple[str, Finding]] = ()  # that took earlier segments to find, each with its flag
+
+
 class CheckedSide:
     """A side's tokens through all its sentences. Each column is made when a check first asks for it."""
 
@@ -105,7 +113,7 @@ class Pair:
     quality: MeasureValues  # with BLEU and chrF only where there are references
     terms: Sequence[TermCheck]
     estimate: Estimate | None
-    given: Mapping[str, Sequence[Finding]]  # by flag: what was found in the file's markup or in earlier segments
+    surroundings: Surroundings
 
     @property
     def links(self) -> Array:

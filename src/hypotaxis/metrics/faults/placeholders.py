@@ -14,6 +14,7 @@ _POSITION = regex.compile(
 )  # a translation may number its arguments to reorder them
 _TAG = regex.compile(r"""(?<name></?[\w:.-]+)(?:.*?(?<target>\b(?:href|src|id)=(?:"[^"]*"|'[^']*')))?""")
 _LAYOUT = regex.compile(r"\\[nrtN]|%%|&.*;|<br.*", regex.IGNORECASE)  # which a translation may do without
+_PRINTF = regex.compile(r"%[-+#\d.]*[a-z]+$")
 _ARGUMENT = regex.compile(r"\{[ ]?\w+")
 
 
@@ -76,17 +77,26 @@ def _findings(source_items: list[Item], target_items: list[Item], source: str, t
             yield Finding(f"The source has no {item.kind} {item.text}", translation=item.span)
 
 
+def _hidden_items(tags: Iterable[str]) -> list[Item]:
+    return [Item(_key(tag, "tag"), tag, "tag", None) for tag in tags if tag and not _LAYOUT.fullmatch(tag)]
+
+
+def _reordered(source_items: Iterable[Item], target_items: Iterable[Item]) -> Iterator[Finding]:
+    """printf fills its placeholders in their order, unless they are numbered."""
+    written, rendered = ([item for item in items if _PRINTF.match(item.key)] for items in (source_items, target_items))
+    if sorted(item.key for item in written) == sorted(item.key for item in rendered):
+        for item, other in zip(written, rendered, strict=True):
+            if item.key != other.key:
+                yield Finding(f"{item.text} and {other.text} changed places without numbers", item.span, other.span)
+                return
+
+
 def placeholder_findings(pair: Pair) -> Iterator[Finding]:
     source = pair.source.text
     translation = pair.translation.text
-    if MAY_HOLD_CODE.search(source) or MAY_HOLD_CODE.search(translation):
-        yield from _findings(_items(source), _items(translation), source, translation)
-
-
-def tag_findings(source_tags: Sequence[str], target_tags: Sequence[str]) -> list[Finding]:
-    """Compares the inline tags of a file, which are no part of its segments' text."""
-
-    def items(tags: Sequence[str]) -> list[Item]:
-        return [Item(_key(tag, "tag"), tag, "tag", None) for tag in tags if tag and not _LAYOUT.fullmatch(tag)]
-
-    return list(_findings(items(source_tags), items(target_tags), "", ""))
+    source_tags, target_tags, _ = pair.surroundings
+    if source_tags or target_tags or MAY_HOLD_CODE.search(source) or MAY_HOLD_CODE.search(translation):
+        source_items = _items(source) + _hidden_items(source_tags)
+        target_items = _items(translation) + _hidden_items(target_tags)
+        yield from _findings(source_items, target_items, source, translation)
+        yield from _reordered(source_items, target_items)

@@ -16,15 +16,18 @@ MAX_LOOP_LENGTH = 40  # of the stretch that is repeated, in words or Han charact
 LONG_STRETCH = 4  # a stretch of so many words or Han characters counts as one repeat more
 MIN_REPEATED_BIGRAMS = 2  # with fewer, no stretch stands three times in a row, and the search is skipped
 STUTTER_REPEATS = 8
+MIN_GARBLED_CHARACTERS = 6
 
 _TOKEN = regex.compile(r"\p{Han}|[^\W\d\p{Han}]+|\d+")
 _STUTTER = regex.compile(rf"([^\W\d]{{1,12}}?)\1{{{STUTTER_REPEATS - 1}}}")  # a loop within a word
 _LETTERS = regex.compile(r"\p{L}{2}|\p{Han}")
 _ADDRESS_OR_CODE = regex.compile(r"\S*(?:[\d_/@]|\.\w)\S*")
 
-_HAN_RUN = regex.compile(r"\p{Han}+(?:[，、]\p{Han}+)*[。！？]?")
-_ENGLISH_RUN = regex.compile(r"[A-Za-z][a-z']*(?:,? [A-Za-z][a-z']*){3,}")
-_ENGLISH_FUNCTION_WORD = regex.compile(r" (?:the|an?|is|are|was|were|be|to|of|in|for|with|and|that|not|it|you) [a-z]")
+_HAN_RUN = regex.compile(r"(?!丨)\p{Han}+(?:[，、]\p{Han}+)*[。！？]?")
+_ENGLISH_RUN = regex.compile(r"[A-Za-z][a-z']*(?:,? [A-Za-z][a-z']*){2,}")
+_ENGLISH_FUNCTION_WORD = regex.compile(
+    r" (?:the|an?|is|are|was|were|be|to|of|in|for|with|and|that|not|it|you) [a-z]{4}"
+)
 _SET_OFF = regex.compile(
     r"[(（][^()（）]*[)）]|[“\"][^“”\"]*[”\"]|《[^《》]*》|「[^「」]*」|\[[^][]*\]"
 )  # a gloss or a quotation
@@ -91,7 +94,17 @@ def language_findings(pair: Pair) -> Iterator[Finding]:
             yield Finding(f"The {name} is in {language}")
 
 
+def _is_utf8_read_as_gbk(text: str) -> bool:
+    """Two such characters come of three bytes, so most of them decode again."""
+    han_count = 0 if text.isascii() else len(HAN.findall(text))
+    if han_count < MIN_GARBLED_CHARACTERS:
+        return False
+    return 2 * len(HAN.findall(text.encode("gb18030", "ignore").decode(errors="ignore"))) >= han_count
+
+
 def _garbled_span(text: str) -> Span | None:
+    if _is_utf8_read_as_gbk(text):
+        return 0, len(text)
     match = _LOST_CHARACTERS.search(text)
     if not match and _LATIN_1.search(text):
         from ftfy.badness import BADNESS_RE

@@ -11,6 +11,7 @@ class Unit(NamedTuple):
     dimension: str
     factor: float = 1  # to its dimension's base
     offset: float = 0  # that is added first
+    per: "Unit | None" = None  # as the millilitres of mg/mL
 
     def in_base(self, value: float) -> float:
         return (value + self.offset) * self.factor
@@ -19,6 +20,8 @@ class Unit(NamedTuple):
 PERCENT = Unit("per cent", "share", 0.01)
 PERCENT_OFF = Unit("per cent off", "discount", 0.01)
 PERCENT_OF_PRICE = Unit("per cent of the price", "price", 0.01)
+MONTH = Unit("of the months", "month")
+DAY = Unit("of the month", "day")
 CELSIUS = Unit("°C", "temperature")
 FAHRENHEIT = Unit("°F", "temperature", 5 / 9, -32)
 
@@ -26,7 +29,8 @@ FAHRENHEIT = Unit("°F", "temperature", 5 / 9, -32)
 _UNITS = {
     "length": """1e-9 nanometers nm 纳米 | 1e-6 micrometers μm µm um 微米 microns | 1e-3 millimeters mm 毫米
         | 1e-2 centimeters cm 厘米 公分 | 1 meters m 米 公尺 | 1e3 kilometers km 千米 公里
-        | 0.0254 inches inch 英寸 寸 | 0.3048 feet foot ft 英尺 | 0.9144 yards 码 | 1609.3 miles 英里 海里""",
+        | 0.0254 inches inch 英寸 寸 | 0.3048 feet foot ft 英尺 | 0.9144 yards 码 | 1609.3 miles 英里 海里
+        | 500 li 里 华里""",
     "area": """1 square_meters m² m2 ㎡ 平方米 平米 | 1e6 square_kilometers km² km2 平方公里 平方千米
         | 0.0929 square_feet 平方英尺 | 2.59e6 square_miles 平方英里 | 1e4 hectares 公顷 | 4047 acres 英亩
         | 666.67 mu 亩 | 1e-4 square_centimeters cm² cm2 平方厘米 | 1e-6 square_millimeters mm² mm2 平方毫米""",
@@ -44,10 +48,15 @@ _UNITS = {
     "voltage": "1e-3 millivolts mV 毫伏 | 1 volts V 伏 伏特 | 1e3 kilovolts kV 千伏",
     "current": "1e-3 milliamperes mA 毫安 | 1 amperes amps 安培",
     "frequency": "1 hertz Hz 赫兹 | 1e3 kilohertz kHz 千赫 | 1e6 megahertz MHz 兆赫 | 1e9 gigahertz GHz 吉赫",
+    "charge": "1e-3 milliampere_hours mAh 毫安时 | 1 ampere_hours Ah 安时",
+    "rotation": "1 revolutions 转",
     "data": "1e3 kilobytes KB kB | 1e6 megabytes MB | 1e9 gigabytes GB | 1e12 terabytes TB",
     "share": "1e-3 per_mille ‰ per_thousand | 1e-4 basis_points 基点",
     "yuan": "1 yuan 元 人民币 块钱 RMB CNY ¥ ￥",
-    "dollar": "1 dollars 美元 美金 港元 港币 澳元 加元 新元 新币 台币 新台币 USD HKD US_dollars U.S._dollars $",
+    "dollar": "1 dollars 美元 美金 USD US_dollars U.S._dollars US$ $",
+    "Hong Kong dollar": "1 HK_dollars dollars 港元 港币 HKD HK$ $",
+    "other dollar": "1 dollars 澳元 加元 新元 新币 台币 新台币 $",
+    "won": "1 won 韩元 韩币 KRW",
     "euro": "1 euros 欧元 EUR €",
     "sterling": "1 pounds 英镑 镑 GBP £",
     "yen": "1 yen 日元 日圆 JPY ¥ ￥",
@@ -57,6 +66,9 @@ _SPELT_OUT = {
     "percent": [PERCENT],
     "per cent": [PERCENT],
     "pct": [PERCENT],
+    "degrees": [CELSIUS, FAHRENHEIT],
+    "个百分点": [PERCENT],
+    "percentage points": [PERCENT],
     **{name: [CELSIUS] for name in ("℃", "°C", "° C", "ºC", "摄氏度", "degrees Celsius", "degrees C")},
     **{name: [FAHRENHEIT] for name in ("℉", "°F", "° F", "ºF", "华氏度", "degrees Fahrenheit", "degrees F")},
 }
@@ -85,13 +97,14 @@ _UNIT_AFTER = regex.compile(
     r"""
     [ -]? (?: [多余] | 个? 半 | 个 (?= 小时 | 钟头 | 星期 | 基点 | 多 ) )* (?<unit> \L<spellings> )
     (?: (?<= \p{Han} ) (?! (?<=克) 拉 | (?<=周) [年岁期] | (?<=年) [级代] | (?<=元) [件素] | (?<=升) [至到高] )
-      | (?<= [%‰℃℉] ) | (?! [a-z\d] ) )
+      | (?<= [%‰℃℉] ) | (?<! \p{Han} ) (?! [a-z\d] ) )
     """,
     regex.VERBOSE | regex.IGNORECASE,
-    spellings=[spelling for spelling in _BY_SPELLING if spelling not in "$€£¥￥"],
+    spellings=[spelling for spelling in _BY_SPELLING if spelling[-1] not in "$€£¥￥"],
 )
+_PER = regex.compile(r" ?/|每| per")
 _CURRENCY_BEFORE = regex.compile(
-    r"(?: (?:US|HK|NT|[ACS])? (?<unit> [$€£¥￥] ) | \b (?<unit> RMB | CNY | USD | HKD | EUR | GBP | JPY ) ) [ ]?",
+    r"(?: (?<unit> (?:US|HK) \$ | [$€£¥￥] ) | \b (?<unit> RMB | CNY | USD | HKD | EUR | GBP | JPY ) ) [ ]?",
     regex.VERBOSE | regex.REVERSE,
 )
 
@@ -108,6 +121,11 @@ def units_at(text: str, start: int, end: int) -> tuple[list[Unit], int, int]:
     if currency := _CURRENCY_BEFORE.match(text, 0, start):
         return _units_of(currency["unit"]), currency.start(), end
     unit = _UNIT_AFTER.match(text, end)
-    if unit and (units := _units_of(unit["unit"])):
-        return units, start, unit.end()
-    return [], start, end
+    units = _units_of(unit["unit"]) if unit else []
+    if not unit or not units:
+        return [], start, end
+    stroke = _PER.match(text, unit.end())
+    divisor = stroke and _UNIT_AFTER.match(text, stroke.end())
+    if divisor and (divisors := _units_of(divisor["unit"])):
+        return [first._replace(per=divisors[0]) for first in units], start, divisor.end()
+    return units, start, unit.end()
