@@ -2,7 +2,8 @@ import msgspec
 import numpy as np
 import pytest
 
-from hypotaxis.results import totals
+import hypotaxis
+from hypotaxis.results import totals, units
 from hypotaxis.results.partial_totals import PartialTotals
 from hypotaxis.results.summary import Summary
 
@@ -19,7 +20,7 @@ def test_a_summary_has_its_declared_type_and_no_other_key(scored_result):
 
 
 def test_the_summary_does_not_depend_on_how_the_records_come(example_result, monkeypatch):
-    monkeypatch.setattr(totals, "MAX_UNITS", 8)
+    monkeypatch.setattr(units, "MAX_UNITS", 8)
     records = example_result.segments * 3
     at_once = summary_of([records])
     assert at_once["block"] == 4
@@ -27,13 +28,36 @@ def test_the_summary_does_not_depend_on_how_the_records_come(example_result, mon
 
 
 def test_past_the_limit_neighbouring_segments_become_blocks(monkeypatch):
-    monkeypatch.setattr(totals, "MAX_UNITS", 4)
-    units = totals.Units(width=1)
+    monkeypatch.setattr(units, "MAX_UNITS", 4)
+    blocks = units.Blocks(width=1)
     for count in range(1, 11):
-        units.add(np.array([[count]]))
-    assert units.rows.ravel().tolist() == [1 + 2 + 3 + 4, 5 + 6 + 7 + 8, 9 + 10]
+        blocks.add(np.array([[count]]))
+    assert blocks.rows.ravel().tolist() == [1 + 2 + 3 + 4, 5 + 6 + 7 + 8, 9 + 10]
 
 
 def test_a_length_band_has_the_values_that_are_expected_at_its_length(example_result):
     for band in example_result.summary["by_length"].values():
         assert band["source"]["expected"] == pytest.approx(band["source"]["measures"])
+
+
+def test_copies_within_a_document_add_no_certainty(example_result):
+    """Ten copies of each segment narrow the intervals only if they are taken for independent."""
+    originals = [record | {"document": str(number)} for number, record in enumerate(example_result.segments * 2)]
+    copies = [record for record in originals for _ in range(10)]
+    once, by_document = summary_of([originals]), summary_of([copies])
+    by_segment = summary_of([[record | {"document": ""} for record in copies]])
+    assert (by_document["unit"], by_segment["unit"]) == ("documents", "segments")
+    assert [test["p"] for test in by_document["comparisons"]] == pytest.approx(
+        [test["p"] for test in once["comparisons"]]
+    )
+    widths = [np.ptp(summary["source"]["intervals"]["depth"]) for summary in (once, by_document, by_segment)]
+    assert widths[0] == pytest.approx(widths[1])
+    assert widths[1] > 2 * widths[2]
+
+
+def test_a_word_that_one_system_favours_is_its_key_word():
+    sources = [f"第{number}扇门开了。" for number in range(20)]
+    systems = {name: [f"{name} {number} opened." for number in range(20)] for name in ("Door", "Gate")}
+    door, gate = hypotaxis.analyze(sources, systems).summary["translations"]
+    assert [(word["word"], word["count"], word["others"]) for word in door["key_words"]] == [("door", 20, 0)]
+    assert gate["key_words"][0]["log_likelihood"] == pytest.approx(2 * 20 * np.log(2))

@@ -82,6 +82,15 @@ class ErrorSpan(TypedDict):
     severity: str
 
 
+class ExplicitationRecord(TypedDict):
+    """A `connective`, `pronoun` or `subject` that was `added`, with its place in the translation, or `dropped`."""
+
+    kind: str
+    change: str
+    start: int
+    end: int
+
+
 class NumeralRecord(TypedDict):
     """A patent's reference numeral, and the names of its part."""
 
@@ -168,6 +177,7 @@ class TranslationRecord(SideRecord):
     faults: NotRequired[list[Fault]]
     error_spans: NotRequired[list[ErrorSpan]]
     numerals: NotRequired[list[NumeralRecord]]
+    explicitation: NotRequired[list[ExplicitationRecord]]
 
 
 class SegmentRecord(TypedDict):

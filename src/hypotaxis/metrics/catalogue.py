@@ -5,6 +5,7 @@ from typing import Literal
 
 from hypotaxis.metrics.indicators.change import CHANGE
 from hypotaxis.metrics.indicators.complexity import COMPLEXITY
+from hypotaxis.metrics.indicators.explicitation import EXPLICITATION
 from hypotaxis.metrics.indices.catalogue import index_of
 from hypotaxis.metrics.measure import Declaration, Measure, PooledMeasure
 from hypotaxis.metrics.quality.estimator import ESTIMATE
@@ -15,7 +16,7 @@ Part = Literal["measures", "change", "quality"]  # the keys under which a side's
 
 PARTS: dict[Part, Sequence[Measure | Score]] = {
     "measures": COMPLEXITY,
-    "change": CHANGE,
+    "change": (*CHANGE, *EXPLICITATION),
     "quality": (ESTIMATE, *SCORES, INTEGRITY),
 }
 MEASURES = {measure.key: measure for measures in PARTS.values() for measure in measures}

@@ -27,6 +27,7 @@ from hypotaxis.metrics.faults.pair import CheckedSide, Pair, Surroundings
 from hypotaxis.metrics.faults.term_checks import check_terms
 from hypotaxis.metrics.indicators.change import CHANGE, count_change
 from hypotaxis.metrics.indicators.complexity import COMPLEXITY
+from hypotaxis.metrics.indicators.explicitation import EXPLICITATION, find_explicitation
 from hypotaxis.metrics.indicators.groups import find_groups
 from hypotaxis.metrics.measure import Counts, PooledMeasure, by_segment, measure_values
 from hypotaxis.metrics.quality.error_spans import error_spans
@@ -143,13 +144,15 @@ def describe_translation(
     of BLEU and chrF, where there are references. Without an `estimator`, nothing is found omitted or added.
     """
     measures = [*COMPLEXITY, *indices.indices]
-    change_measures = [*CHANGE, *change_indices.indices]
+    change_measures = [*CHANGE, *EXPLICITATION, *change_indices.indices]
     links = [alignment.links for alignment in alignments]
     groups = find_groups(source.words, translation.words, links)
+    explicitation_counts, explicitation = find_explicitation(*groups)
     violations = find_violations(translation.words)
     count_rows = by_segment(
         translation.complexity
         | count_change(*groups)
+        | explicitation_counts
         | count_integrity(translation.words, violations)
         | change_indices.counts
         | indices.counts
@@ -199,6 +202,7 @@ def describe_translation(
             "numerals": numeral_records(pair),
             "links": links[segment].tolist(),
             "became": outcomes[segment],
+            "explicitation": explicitation[segment],
         }
         if glossary:
             record["terms"] = terms

@@ -37,15 +37,19 @@ CONSTANT_EFFECT = 9  # a difference that never varies has no effect size, and is
 class ResampledSide:
     """One text's counts by unit and by bootstrap sample, from which its uncertainty follows."""
 
-    def __init__(self, side: MeasuredSide, columns: Mapping[str, int], units: Array, sample_sums: Array) -> None:
+    def __init__(
+        self, side: MeasuredSide, columns: Mapping[str, int], units: Array, sample_sums: Array, blocks: Array
+    ) -> None:
         self.name: str = side["name"]
         self.keys = [key for key in keys_of(side) if value_of(side, key) is not None]
         self.has_enough_units = len(units) >= MIN_UNITS
         self._columns = columns
         self._units = units
+        self._blocks = blocks
         self._sample_sums = sample_sums
         self._samples: dict[str, Array] = {}
         self._pseudo_values: dict[str, Array] = {}
+        self._block_values: dict[str, Array] = {}
 
     def _columns_of(self, key: str) -> list[int]:
         return [self._columns[name] for name in measure_of(key).counts]
@@ -62,17 +66,32 @@ class ResampledSide:
             self._pseudo_values[key] = pseudo_values(measure_of(key), self._units[:, self._columns_of(key)])
         return self._pseudo_values[key]
 
+    def block_values(self, key: str) -> Array:
+        """Returns the same for the segments or their blocks, which an effect size goes by."""
+        if self._blocks is self._units:
+            return self.pseudo_values(key)
+        if key not in self._block_values:
+            self._block_values[key] = pseudo_values(measure_of(key), self._blocks[:, self._columns_of(key)])
+        return self._block_values[key]
+
     def intervals(self) -> Intervals:
         if not self.has_enough_units:
             return dict.fromkeys(self.keys)
         return {key: interval(self.samples(key)) for key in self.keys}
 
 
-def resample(sides: Sequence[MeasuredSide], columns: Sequence[Mapping[str, int]], units: Array) -> list[ResampledSide]:
-    """Draws the same samples for all sides. `columns` says where each side's counts stand in [units, counts]."""
+def resample(
+    sides: Sequence[MeasuredSide], columns: Sequence[Mapping[str, int]], blocks: Array, documents: Array | None = None
+) -> list[ResampledSide]:
+    """Draws the same samples for all sides: of the documents if there are any, and else of the segments' blocks.
+
+    `columns` says where each side's counts stand in a row.
+    """
+    units = blocks if documents is None else documents
     sample_sums = bootstrap_sums(units)
     return [
-        ResampledSide(side, side_columns, units, sample_sums) for side, side_columns in zip(sides, columns, strict=True)
+        ResampledSide(side, side_columns, units, sample_sums, blocks)
+        for side, side_columns in zip(sides, columns, strict=True)
     ]
 
 
@@ -107,7 +126,8 @@ def _compare_pair(a: ResampledSide, b: ResampledSide, block_size: int) -> Iterat
         test_at_equal_length = None
         if length_differences is not None and not declaration.of_length:
             test_at_equal_length = paired_test(differences, length_differences)
-        segment_spread = float(differences.std(ddof=1)) * block_size**0.5  # a block's mean varies less
+        # A block's mean varies less than a segment's value.
+        segment_spread = float((a.block_values(key) - b.block_values(key)).std(ddof=1)) * block_size**0.5
         yield _RawComparison(
             measure=key,
             a=a.name,
@@ -129,7 +149,7 @@ def _correct(tests: Sequence[PairedTest | None]) -> list[Significance | None]:
 
 
 def compare(translations: Sequence[ResampledSide], block_size: int) -> list[Comparison]:
-    """Tests each two translations on each measure that both have. A unit holds `block_size` segments."""
+    """Tests each two translations on each measure that both have. A block holds `block_size` segments."""
     if not all(translation.has_enough_units for translation in translations):
         return []
     raw_comparisons = [raw for a, b in combinations(translations, 2) for raw in _compare_pair(a, b, block_size)]

@@ -70,6 +70,7 @@ def _tallies(records: Sequence[SegmentRecord]) -> list[Tally]:
 class PartialTotals:
     first_record: SegmentRecord  # it tells which sides, counts and measures all have
     segment_numbers: Array
+    documents: list[str]
     counts: Array  # [records, columns]
     membership: Array  # [records, GROUPS]
     length_bands: Array  # the index of each record's band
@@ -82,6 +83,7 @@ class PartialTotals:
         return cls(
             first_record=records[0],
             segment_numbers=np.array([record["segment"] for record in records]),
+            documents=[record["document"] for record in records],
             counts=_count_rows(records),
             membership=_membership(records),
             length_bands=np.array([LENGTH_BANDS.index(band_of(record)) for record in records]),

@@ -1,6 +1,6 @@
 """Intervals and paired tests for any measure that is a function of summed counts.
 
-A unit is a row of counts: those of a segment or, in a long text, of a block of neighbouring segments.
+A unit is a row of counts: those of a document, of a segment or, in a long text, of a block of neighbouring segments.
 """
 
 from collections.abc import Sequence

@@ -9,6 +9,7 @@ from typing import Any, Literal, NotRequired, TypedDict, cast
 from hypotaxis.core.language import Language
 from hypotaxis.core.records import RESULT_FORMAT, MeasureValues, NumeralRecord
 from hypotaxis.metrics.catalogue import MEASURES, PARTS
+from hypotaxis.results.units import UnitName
 
 Interval = list[float]  # [low, high], which holds the middle 95% of the bootstrap samples
 Intervals = dict[str, Interval | None]  # for each defined measure; None where too little is known
@@ -92,6 +93,23 @@ class NumeralCount(NumeralRecord):
     count: int
 
 
+class ExplicitationCount(TypedDict):
+    kind: str
+    change: str
+    word: str
+    count: int
+
+
+class KeyWord(TypedDict):
+    """A word that one translation has in more segments than the others do."""
+
+    word: str
+    count: int
+    others: float  # their mean count
+    log_ratio: float
+    log_likelihood: float
+
+
 class SourceSummary(PooledSource):
     intervals: Intervals
 
@@ -101,6 +119,8 @@ class TranslationSummary(PooledTranslation):
     became: list[OutcomeCount]
     terms: list[TermRenderings]
     numerals: list[NumeralCount]
+    explicitation: list[ExplicitationCount]
+    key_words: list[KeyWord]
     intervals: Intervals
 
 
@@ -145,7 +165,8 @@ class Summary(TypedDict):
     by_length: dict[str, Stratum]
     comparisons: list[Comparison]
     wins: list[Wins]
-    block: int  # the number of neighbouring segments that are resampled as one
+    unit: UnitName  # what was resampled
+    block: int  # the number of neighbouring segments in a block
     scope: NotRequired[str]  # which segments these are, if not all those of a run
 
 

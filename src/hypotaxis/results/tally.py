@@ -3,14 +3,25 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import groupby, islice
+from typing import NamedTuple, TypeVar
 
 from hypotaxis.core.language import Language
 from hypotaxis.core.records import OutcomeRecord, SegmentRecord, TranslationRecord
 from hypotaxis.metrics.faults.flags import FLAGS
-from hypotaxis.results.summary import NumeralCount, OutcomeCount, OutcomeExample, RenderingCount, TermRenderings
+from hypotaxis.results.summary import (
+    ExplicitationCount,
+    NumeralCount,
+    OutcomeCount,
+    OutcomeExample,
+    RenderingCount,
+    TermRenderings,
+)
 
+T = TypeVar("T")
 MAX_EXAMPLES = 3
+MAX_WORDS = 50_000  # the first so many different ones are counted
+MAX_LISTED_WORDS = 10  # of each kind of explicitation
 MAX_NUMERALS = 2_000  # the first so many namings are counted; one patent has far fewer
 IDEAL_SOURCE_LENGTH = 60  # characters in the source of an example that reads best
 UNLINKED_PENALTY = 300  # a segment without links is as bad an example as one that is so many characters too long
@@ -27,6 +38,13 @@ class Example(NamedTuple):
     translation: str | None
 
 
+def _add_within(counts: Counter[T], later: Counter[T], limit: int) -> None:
+    """Adds the later counts, but no new key once there are so many."""
+    for key, count in later.items():
+        if key in counts or len(counts) < limit:
+            counts[key] += count
+
+
 @dataclass
 class Tally:
     """Tallies of successive segments can be merged, with the same result wherever they were cut."""
@@ -35,6 +53,8 @@ class Tally:
     flags: Counter[str] = field(default_factory=Counter)
     renderings: Counter[Rendering] = field(default_factory=Counter)
     numerals: Counter[Naming] = field(default_factory=Counter)
+    words: Counter[str] = field(default_factory=Counter)  # the segments that have each, if there are rivals
+    explicitation: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # by kind, change and word
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     examples: dict[Outcome, list[Example]] = field(default_factory=dict)  # the best first
 
@@ -46,6 +66,12 @@ class Tally:
             self.renderings[check["term"], check["found"] or None, check["right"]] += 1
         for numeral in translation.get("numerals", ()):
             self.numerals[numeral["numeral"], numeral["source"], numeral["translation"]] += 1
+        for shift in translation.get("explicitation", ()):
+            text = translation["text"] if shift["change"] == "added" else record["source"]["text"]
+            self.explicitation[shift["kind"], shift["change"], text[shift["start"] : shift["end"]].lower()] += 1
+        if len(record["translations"]) > 1:
+            words = (word for sentence in translation["sentences"] for word in sentence["words"])
+            self.words.update(dict.fromkeys(filter(str.isalpha, map(str.lower, words))).keys())
         for outcome in translation["became"]:
             self.outcomes[outcome["from"], outcome["to"]] += 1
             self._offer_example(record, translation, outcome)
@@ -73,9 +99,9 @@ class Tally:
         self.languages.update(later.languages)
         self.flags.update(later.flags)
         self.renderings.update(later.renderings)
-        for naming, count in later.numerals.items():
-            if naming in self.numerals or len(self.numerals) < MAX_NUMERALS:
-                self.numerals[naming] += count
+        _add_within(self.numerals, later.numerals, MAX_NUMERALS)
+        _add_within(self.words, later.words, MAX_WORDS)
+        _add_within(self.explicitation, later.explicitation, MAX_WORDS)
         self.outcomes.update(later.outcomes)
         for key, examples in later.examples.items():
             self._keep_best(key, examples)
@@ -98,6 +124,15 @@ class Tally:
             ]
             outcome_counts.append({"from": kind, "to": outcome, "count": count, "examples": examples})
         return sorted(outcome_counts, key=lambda row: (row["from"], -row["count"], row["to"]))
+
+    def explicitation_counts(self) -> list[ExplicitationCount]:
+        """Returns the commonest words of each kind and change."""
+        rows = sorted(self.explicitation.items(), key=lambda row: (*row[0][:2], -row[1], row[0]))
+        return [
+            ExplicitationCount(kind=kind, change=change, word=word, count=count)
+            for _, of_kind in groupby(rows, lambda row: row[0][:2])
+            for (kind, change, word), count in islice(of_kind, MAX_LISTED_WORDS)
+        ]
 
     def numeral_counts(self) -> list[NumeralCount]:
         """Returns them in the order of their numbers."""

@@ -9,6 +9,7 @@ from hypotaxis.core.display import format_number, printable, terminal_table
 from hypotaxis.core.language import LANGUAGE_NAMES
 from hypotaxis.core.records import MeasureValues, SegmentRecord, sides_of
 from hypotaxis.metrics.catalogue import PARTS, Part, measure_of
+from hypotaxis.metrics.indicators.change import CHANGE
 from hypotaxis.metrics.measure import Declaration
 from hypotaxis.results.findings import caveats, findings, format_count, format_measure
 from hypotaxis.results.summary import MeasuredSide, Stratum, Summary, index_keys_of, values_of
@@ -67,7 +68,7 @@ def _main_table(summary: Summary) -> RenderableType:
 def _translation_sections(strata: Sequence[Stratum]) -> Iterator[list[Row]]:
     """Yields each translation's rows of the table by class."""
     if len(strata[0]["translations"]) <= MAX_TRANSLATIONS_IN_FULL:
-        changes = [measure for measure in PARTS["change"] if not measure.detail_of]
+        changes = [measure for measure in CHANGE if not measure.detail_of]
     else:
         changes = [measure for measure in PARTS["change"] if measure.key in MAIN_CHANGES]
     for by_class in zip(*(stratum["translations"] for stratum in strata), strict=True):

@@ -1,7 +1,6 @@
 """Pools segments, in all and by stratum: their counts are added up, and the ratios are taken last."""
 
 import heapq
-import math
 from dataclasses import dataclass, field
 from itertools import permutations
 
@@ -39,35 +38,11 @@ from hypotaxis.results.summary import (
     empty_summary,
     values_of,
 )
+from hypotaxis.results.system_words import key_words
 from hypotaxis.results.tally import MAX_EXAMPLES, Tally
+from hypotaxis.results.units import Blocks, Documents, UnitName
 
-MAX_UNITS = 4_096  # that the statistics resample
 WEIGHTED_COUNT_SCALE = 1_000  # measures take whole counts, so weighted ones are scaled up before they are rounded
-
-
-class Units:
-    """The rows of counts that the statistics resample.
-
-    At first each is a segment. Whenever there would be more than MAX_UNITS, each two neighbours become one block.
-    """
-
-    def __init__(self, width: int) -> None:
-        self.block_size = 1
-        self._segments = 0
-        self._blocks = np.zeros((MAX_UNITS, width), np.int64)
-
-    def add(self, counts: Array) -> None:
-        while self._segments + len(counts) > MAX_UNITS * self.block_size:
-            pairs = self._blocks[::2] + self._blocks[1::2]
-            self._blocks = np.concatenate([pairs, np.zeros_like(pairs)])
-            self.block_size *= 2
-        positions = self._segments + np.arange(len(counts))
-        np.add.at(self._blocks, positions // self.block_size, counts)
-        self._segments += len(counts)
-
-    @property
-    def rows(self) -> Array:
-        return self._blocks[: math.ceil(self._segments / self.block_size)]
 
 
 @dataclass
@@ -105,7 +80,8 @@ class Totals:
         self._columns = count_columns(record)
         width = FIRST_SIDE_COLUMN + sum(map(len, self._columns))
         self._sums = np.zeros((len(LENGTH_BANDS), len(GROUPS), width), np.int64)
-        self._units = Units(width)
+        self._blocks = Blocks(width)
+        self._documents = Documents(width)
         self._tallies = [Tally() for _ in self._columns]
         scored = [index for index, side in enumerate(record["translations"]) if CHRF.key in side["quality"]]
         self._win_counters = [WinCounter(a, b) for a, b in permutations(scored, 2)]
@@ -118,7 +94,8 @@ class Totals:
         for band, band_sums in enumerate(self._sums):
             in_band = part.length_bands == band
             band_sums += (membership[in_band].T @ part.counts[in_band]).astype(np.int64)
-        self._units.add(part.counts)
+        self._blocks.add(part.counts)
+        self._documents.add(part.documents, part.counts)
         for tally, later in zip(self._tallies, part.tallies, strict=True):
             tally.merge(later)
         for counter in self._win_counters:
@@ -130,13 +107,19 @@ class Totals:
         row = self._sums[:, ALL_SEGMENTS].sum(0)
         source = self._pool_source(row)
         translations = self._pool_translations(row)
-        resampled_source, *resampled_translations = resample([source, *translations], self._columns, self._units.rows)
+        documents = self._documents.rows
+        resampled_source, *resampled_translations = resample(
+            [source, *translations], self._columns, self._blocks.rows, documents
+        )
+        blocks_name: UnitName = "segments" if self._blocks.block_size == 1 else "blocks"
         translation_summaries: list[TranslationSummary] = [
             {
                 **translation,
                 "flags": tally.flag_counts(),
                 "became": tally.outcome_counts(),
                 "terms": tally.term_renderings(),
+                "explicitation": tally.explicitation_counts(),
+                "key_words": key_words(tally.words, [other.words for other in self._tallies[1:] if other is not tally]),
                 "numerals": tally.numeral_counts(),
                 "intervals": resampled.intervals(),
             }
@@ -153,9 +136,10 @@ class Totals:
             by_class=self._strata("by_class"),
             by_construction=self._strata("by_construction"),
             by_length=self._strata("by_length"),
-            comparisons=compare(resampled_translations, self._units.block_size),
+            comparisons=compare(resampled_translations, self._blocks.block_size),
             wins=self._wins(),
-            block=self._units.block_size,
+            block=self._blocks.block_size,
+            unit=blocks_name if documents is None else "documents",
         )
 
     def _pool_source(self, row: Array) -> PooledSource:

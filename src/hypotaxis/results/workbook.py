@@ -55,8 +55,10 @@ def summary_rows(summary: Summary) -> Iterator[SheetRow]:
     for translation in summary["translations"]:
         yield from _construction_rows(translation)
         yield from _term_rows(translation)
-        for numeral in translation["numerals"]:
-            yield SheetRow("Numerals", {"name": translation["name"], **numeral})
+        name = {"name": translation["name"]}
+        yield from (SheetRow("Numerals", {**name, **numeral}) for numeral in translation["numerals"])
+        yield from (SheetRow("Explicitation", {**name, **shift}) for shift in translation["explicitation"])
+        yield from (SheetRow("Key words", {**name, **word}) for word in translation["key_words"])
 
 
 def _measure_rows(summary: Summary) -> Iterator[SheetRow]:

@@ -16,7 +16,10 @@ from hypotaxis.metrics.quality.estimator import Estimate
 MIN_OMITTED = 0.25  # the mean probability of a stretch's likeliest content words, from which it is a fault
 MIN_ADDED = 0.6
 STRETCH_SHARE = 0.4  # of those, from which a word belongs to the stretch
-MIN_MISALIGNED = 0.2, 0.55  # the mean probability of all words: on the side where it is lower, and on the other
+MIN_MISALIGNED = 0.15  # the mean probability of all words, on both sides
+MIN_SURELY_MISALIGNED = 0.55  # on one side; or else so many content words are literal no more often than by chance:
+MIN_UNRELATED_WORDS = 8
+MAX_CHANCE_SHARE = 0.1
 MAX_LITERAL_SHARE = 0.5  # of a stretch's content words
 JUDGED_WORDS = 3  # a stretch's likeliest content words
 
@@ -120,15 +123,16 @@ def _is_bilingual(pair: Pair) -> bool:
 
 
 def misalignment_findings(pair: Pair) -> Iterator[Finding]:
-    if pair.estimate and _is_bilingual(pair):
-        shares = (
-            pair.estimate.omitted.sum() / pair.source_counts["words"],
-            pair.estimate.added.sum() / pair.counts["words"],
-        )
-        if (np.sort(shares) >= MIN_MISALIGNED).all() and are_literal(
-            pair.alignment.source_matches
-        ).mean() < MAX_LITERAL_SHARE:
-            yield Finding("The translation has little in common with its source")
+    if not pair.estimate or not _is_bilingual(pair):
+        return
+    shares = pair.estimate.omitted.sum() / pair.source_counts["words"], pair.estimate.added.sum() / pair.counts["words"]
+    if min(shares) < MIN_MISALIGNED:
+        return
+    is_literal = are_literal(pair.alignment.source_matches)
+    is_likely = max(shares) >= MIN_SURELY_MISALIGNED and is_literal.mean() < MAX_LITERAL_SHARE
+    content = is_literal[_content_mask(pair.source)]
+    if is_likely or (len(content) >= MIN_UNRELATED_WORDS and content.mean() <= MAX_CHANCE_SHARE):
+        yield Finding("The translation has little in common with its source")
 
 
 def omission_findings(pair: Pair) -> Iterator[Finding]:
