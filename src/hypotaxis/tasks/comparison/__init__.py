@@ -1,0 +1,1 @@
+"""The comparison of groups of texts: records → observations → groups → tests and key items → tables and a page."""
