@@ -9,13 +9,12 @@ from hypotaxis.core.records import SegmentRecord
 from hypotaxis.io.formats.jsonl import json_line
 from hypotaxis.results.columns import to_arrow
 from hypotaxis.results.partial_totals import PartialTotals
+from hypotaxis.results.shards import RECORD_COLUMN
 
 if TYPE_CHECKING:
     import pyarrow
 
     from hypotaxis.results.html.sample import PartialSample
-
-RECORD_COLUMN = "record"  # the column of a Parquet file that holds each whole record as JSON
 
 
 class Form(StrEnum):

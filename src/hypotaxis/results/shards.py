@@ -19,15 +19,16 @@ from hypotaxis.core.atomic import atomic_file, remove_drafts
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.records import RESULT_FORMAT
 from hypotaxis.io.layout.file_pairing import RUN_FILE
-from hypotaxis.results.batch import Batch
-from hypotaxis.results.partial_totals import count_columns
 
 if TYPE_CHECKING:
     import pyarrow
 
+    from hypotaxis.results.batch import Batch
+
 log = logging.getLogger(__name__)
 
 LOCK_FILE = "_lock"  # readers of Parquet folders pass over names that begin with an underscore
+RECORD_COLUMN = "record"  # the column of a Parquet file that holds each whole record as JSON
 SHARD_PREFIX = "part-"
 SHARD_DIGITS = 10
 PARQUET = {"compression": "zstd", "write_page_checksum": True}
@@ -108,7 +109,7 @@ class Shards:
         with _durable_file(self.folder / RUN_FILE) as file:
             file.write(json.dumps(run_record, indent=1).encode())
 
-    def write(self, batch: Batch) -> None:
+    def write(self, batch: "Batch") -> None:
         """Takes the next batch of the run, even if it was read back from a shard."""
         first = self._segments_done + 1
         if batch.totals.segment_numbers.tolist() != list(range(first, first + batch.size)):
@@ -125,8 +126,10 @@ class Shards:
         if self._is_flush_due():
             self.flush()
 
-    def _check_same_counts(self, batch: Batch) -> None:
+    def _check_same_counts(self, batch: "Batch") -> None:
         """A measure that is added to the code leaves the signature as it was, so only the counts show it."""
+        from hypotaxis.results.partial_totals import count_columns  # loads all measures, which a reader can do without
+
         columns = count_columns(batch.totals.first_record)
         if not self._count_columns:
             self._count_columns = columns
