@@ -11,6 +11,7 @@ from hypotaxis.core.query.pattern import Pattern
 from hypotaxis.core.query.syntax import Spelling
 from hypotaxis.results.concordance.concordance import Concordance, SearchSummary, check_outputs, renderings_of
 from hypotaxis.results.concordance.hits import columns_for
+from hypotaxis.results.concordance.prefilter import needles_of
 from hypotaxis.results.concordance.queries import ConstructionQuery, PatternQuery, Query
 from hypotaxis.results.concordance.scanning import first_record, open_result, scan
 from hypotaxis.results.concordance.views import ATTRIBUTES, SOURCE
@@ -35,8 +36,7 @@ def _sides_to_try(side: str | None, names: Sequence[str]) -> list[tuple[Sequence
     return [(choices[side], "")]
 
 
-def _pattern_queries(text: str, side: str | None, names: Sequence[str], longest: bool) -> list[Query[Any]]:
-    pattern = Pattern.parse(text, ATTRIBUTES)
+def _pattern_queries(pattern: Pattern, side: str | None, names: Sequence[str], longest: bool) -> list[Query[Any]]:
     readings = [(pattern, "")]
     if isinstance(pattern.tree, Spelling) and HAN.search(pattern.tree.text):
         readings.append((Pattern(Spelling(pattern.tree.text, partial=True)), _IN_LONGER_WORDS))
@@ -81,17 +81,15 @@ def search(
     if limit is not None and limit < 0:
         raise InputError(f"The limit must be 0 or more, not {limit}.")
     has_output = any(check_outputs(output))
+    sought = ConstructionQuery(str(construction)) if pattern is None else Pattern.parse(pattern, ATTRIBUTES)
+    needles = needles_of(sought.tree) if isinstance(sought, Pattern) else sought.needles
 
-    chunks, inputs = open_result(result)
+    chunks, inputs = open_result(result, needles)
     first_chunk = next(chunks)
     example = first_record(first_chunk)
     names = [SOURCE, *(translation["name"] for translation in example["translations"])]
-    queries: list[Query[Any]]
-    if pattern is None:
-        queries = [ConstructionQuery(str(construction))]
-    else:
-        queries = _pattern_queries(pattern, side, names, longest)
-    query, tally, total_segments = scan(chain([first_chunk], chunks), example, queries, where, limit)
+    queries = _pattern_queries(sought, side, names, longest) if isinstance(sought, Pattern) else [sought]
+    query, tally, total_segments = scan(chain([first_chunk], chunks), example, queries, needles, where, limit)
 
     summary = SearchSummary(
         pattern=pattern,

@@ -3,11 +3,11 @@
 import codecs
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import msgspec
 
@@ -19,9 +19,13 @@ from hypotaxis.io.file import File
 from hypotaxis.io.lines import FileText
 from hypotaxis.results.shards import RECORD_COLUMN, read_run, refuse_later_format, shards_in
 
+if TYPE_CHECKING:
+    import pyarrow
+
 CHUNK_BYTES = 5_000_000
 READ_BUFFER_BYTES = 1 << 20  # a record is longer than the default buffer
 PARQUET_BATCH_ROWS = 500
+_LINE_BYTES = 100  # the memory that a line takes even without its JSON
 _PARQUET_MAGIC = b"PAR1"
 _ZIP_MAGIC = b"PK"  # of a workbook
 
@@ -39,15 +43,30 @@ def _missing_shard(folder: Path, segments_before: int) -> InputError:
     )
 
 
-def _parquet_lines(file: File) -> Iterator[bytes]:
+def _cells_with(needles: Collection[str], cells: "pyarrow.Array") -> list[bytes | None]:
+    """Leaves None for each cell that lacks all the needles, but the first. Arrow looks for them without a copy."""
+    import pyarrow.compute
+
+    expression = "|".join(f"\\Q{needle}\\E" for needle in needles)
+    has_needle = pyarrow.compute.match_substring_regex(cells, expression)
+    lines: list[bytes | None] = [None] * len(cells)
+    for row in 0, *pyarrow.compute.indices_nonzero(has_needle).to_pylist():
+        lines[row] = (cells[row].as_py() or "null").encode()
+    return lines
+
+
+def _parquet_lines(file: File, needles: Collection[str]) -> Iterator[bytes | None]:
     import pyarrow.parquet
 
     try:
         with file.open() as stream:
             table = pyarrow.parquet.ParquetFile(stream, page_checksum_verification=True, pre_buffer=False)
             for batch in table.iter_batches(PARQUET_BATCH_ROWS, columns=[RECORD_COLUMN], use_threads=False):
-                for cell in batch.column(RECORD_COLUMN).cast(pyarrow.binary()).to_pylist():
-                    yield cell if cell is not None else b"null"
+                cells = batch.column(RECORD_COLUMN)
+                if needles and pyarrow.types.is_string(cells.type):
+                    yield from _cells_with(needles, cells)
+                else:
+                    yield from (cell or b"null" for cell in cells.cast(pyarrow.binary()).to_pylist())
     except (KeyError, pyarrow.ArrowNotImplementedError):
         raise _no_result(file.name, 1) from None
     except (pyarrow.ArrowException, OSError, UnicodeError):
@@ -80,18 +99,23 @@ def _text_lines(file: File) -> Iterator[bytes]:
     yield from islice(_recoded_lines(text), lines_read, None)
 
 
-def _numbered_lines(file: File) -> Iterator[tuple[int, bytes]]:
-    """Yields each record's JSON with the number of its line or row. Blank lines are passed over."""
+def _numbered_lines(file: File, needles: Collection[str]) -> Iterator[tuple[int, bytes]]:
+    """Yields each record's JSON with the number of its line or row. Blank lines are left out.
+
+    A row of Parquet that lacks all the needles, if there are any, may come without its JSON.
+    """
+    lines: Iterator[bytes | None]
     magic = file.head(len(_PARQUET_MAGIC))
     if magic == _PARQUET_MAGIC or file.suffix == ".parquet":
-        lines = _parquet_lines(file)
+        lines = _parquet_lines(file, needles)
     elif magic.startswith(_ZIP_MAGIC):
         raise _no_result(file.name, 1)
     else:
         lines = _text_lines(file)
     for number, line in enumerate(lines, 1):
-        json = line.removeprefix(codecs.BOM_UTF8)
-        if json and not json.isspace():
+        if line is None:
+            yield number, b""
+        elif (json := line.removeprefix(codecs.BOM_UTF8)) and not json.isspace():
             yield number, json
 
 
@@ -127,6 +151,7 @@ class StoredChunk(NamedTuple):
     name: str  # of their file
     lines: list[tuple[int, bytes]]  # each with its number
     first_line: bytes  # of the whole result, with which all must agree
+    passed_over: int = 0  # lines among these that lack what a search needs
 
     def records(self) -> list[SegmentRecord]:
         first_number, _ = self.lines[0]
@@ -140,12 +165,13 @@ class StoredChunk(NamedTuple):
         return records
 
 
-def read_file(path: Path, first_line: bytes = b"") -> Iterator[StoredChunk]:
+def read_file(path: Path, first_line: bytes = b"", needles: Collection[str] = ()) -> Iterator[StoredChunk]:
     """Yields the lines of one file. For a later shard, `first_line` is that of the first shard."""
     file = File(path)
-    for lines in chunks(_numbered_lines(file), lambda line: len(line[1]), CHUNK_BYTES):
+    for numbered in chunks(_numbered_lines(file, needles), lambda line: len(line[1]) + _LINE_BYTES, CHUNK_BYTES):
+        lines = [line for line in numbered if line[1]]
         first_line = first_line or lines[0][1]
-        yield StoredChunk(file.name, lines, first_line)
+        yield StoredChunk(file.name, lines, first_line, len(numbered) - len(lines))
 
 
 class StoredResult:
@@ -160,17 +186,20 @@ class StoredResult:
         """A file is written whole, but a folder may be that of a run that was stopped or is still going."""
         return self._run is None or self._run["segments"] is not None
 
-    def chunks(self) -> Iterator[StoredChunk]:
-        """Yields all lines in order, and refuses a result that is empty or lacks a shard."""
+    def chunks(self, needles: Collection[str] = ()) -> Iterator[StoredChunk]:
+        """Yields all lines in order, and refuses a result that is empty or lacks a shard.
+
+        Given `needles`, it may pass over lines that hold none of them, but never over the first.
+        """
         files = {0: self.path} if self._run is None else shards_in(self.path)
         first_line = b""
         segments_read = 0
         for segments_before, file in files.items():
             if segments_before != segments_read:
                 raise _missing_shard(self.path, segments_read)
-            for chunk in read_file(file, first_line):
+            for chunk in read_file(file, first_line, needles):
                 first_line = chunk.first_line
-                segments_read += len(chunk.lines)
+                segments_read += len(chunk.lines) + chunk.passed_over
                 yield chunk
         self._check_total(segments_read)
 

@@ -1,9 +1,10 @@
 """The tokens of many sentences as columns, and which of them meet a constraint."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -36,9 +37,10 @@ class Column(NamedTuple):
     codes: Array
 
     @classmethod
-    def of(cls, values: Sequence[str]) -> "Column":
-        vocabulary = {value: code for code, value in enumerate(dict.fromkeys(values))}
-        return cls(vocabulary, np.fromiter(map(vocabulary.__getitem__, values), np.intp, len(values)))
+    def of(cls, values: Iterable[str]) -> "Column":
+        vocabulary: dict[str, int] = defaultdict(count().__next__)
+        codes = np.fromiter(map(vocabulary.__getitem__, values), np.intp)
+        return cls(dict(vocabulary), codes)
 
 
 def _accepted_values(test: OneOf | Matches, vocabulary: dict[str, int]) -> Array:
@@ -80,7 +82,7 @@ class Tokens:
     @classmethod
     def of(cls, sentences: Sequence[Sentence]) -> "Tokens":
         def read_column(name: str) -> Column:
-            return Column.of(list(chain.from_iterable(map(attrgetter(name), sentences))))
+            return Column.of(chain.from_iterable(map(attrgetter(name), sentences)))
 
         def read_heads() -> Array:
             return np.concatenate([np.empty(0, np.int64), *(sentence.heads for sentence in sentences)])

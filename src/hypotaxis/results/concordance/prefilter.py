@@ -9,7 +9,7 @@ _LEXICAL_ATTRIBUTES = "word", "lemma", "head_word", "head_lemma"  # any tag is i
 
 
 def _most_selective(choices: list[Needles]) -> Needles:
-    """Fewer needles are quicker to look for, and longer ones are rarer."""
+    """Fewer needles are quicker to look for, and longer ones are rarer. Ties go to the first."""
     return min(filter(None, choices), key=lambda needles: (len(needles), -min(map(len, needles))), default=Needles())
 
 

@@ -16,7 +16,7 @@ from hypotaxis.core.query.pattern import Pattern
 from hypotaxis.core.records import OutcomeRecord
 from hypotaxis.results.concordance.hits import Counterpart, Hit
 from hypotaxis.results.concordance.links import LinkedSegment
-from hypotaxis.results.concordance.prefilter import Needles, needles_of
+from hypotaxis.results.concordance.prefilter import Needles
 from hypotaxis.results.concordance.views import SOURCE, SegmentView, tokens_of
 
 PlaceT = TypeVar("PlaceT")
@@ -47,7 +47,6 @@ class Query(ABC, Generic[PlaceT]):
     """It searches `sides`, where 0 is the source. `note` tells the user if it is a fallback."""
 
     sides: Sequence[int] = (0,)
-    needles = Needles()
     note = ""
 
     @abstractmethod
@@ -64,7 +63,6 @@ class PatternQuery(Query[WordSpan]):
         self._pattern = pattern
         self._longest = longest
         self.sides = sides
-        self.needles = needles_of(pattern.tree)
         self.note = note
 
     def find(self, segments: Sequence[SegmentView]) -> Mapping[int, list[WordSpan]]:

@@ -10,7 +10,7 @@ import msgspec
 from hypotaxis.core.arrays import chunks
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.records import RESULT_FORMAT, SegmentRecord
-from hypotaxis.results.concordance.prefilter import lines_with
+from hypotaxis.results.concordance.prefilter import Needles, lines_with
 from hypotaxis.results.concordance.queries import Query, Tally
 from hypotaxis.results.concordance.views import SegmentView, decode_segment
 from hypotaxis.results.stored import CHUNK_BYTES, StoredChunk, StoredResult
@@ -38,11 +38,11 @@ def _chunks_in_memory(records: Sequence[SegmentRecord]) -> Iterator[StoredChunk]
         yield StoredChunk(_IN_MEMORY, lines, first_line)
 
 
-def open_result(result: "Result") -> tuple[Iterator[StoredChunk], list[Path]]:
-    """Returns a result's lines, and the files that no output may replace."""
+def open_result(result: "Result", needles: Needles) -> tuple[Iterator[StoredChunk], list[Path]]:
+    """Returns at least the lines that have one of the needles, and the files that no output may replace."""
     if isinstance(result, str | os.PathLike):
         path = Path(result)
-        return StoredResult(path).chunks(), [path.absolute(), *path.absolute().glob("*")]
+        return StoredResult(path).chunks(needles), [path.absolute(), *path.absolute().glob("*")]
     from hypotaxis.results.result import Analysis
 
     if not isinstance(result, Analysis):
@@ -85,17 +85,18 @@ def scan(
     stored: Iterable[StoredChunk],
     example: SegmentRecord,
     queries: Sequence[Query[Any]],
+    needles: Needles,
     where: str | None,
     limit: int | None,
 ) -> Scan:
-    """Returns the hits of the first query that has any. The others are its fallbacks, and need the same needles."""
+    """Returns the hits of the first query that has any, in lines with one of the needles. The rest are fallbacks."""
     meets_condition = _condition(where, example)
     attempts = [(query, Tally(limit)) for query in queries]
     total = 0
     for chunk in stored:
-        total += len(chunk.lines)
+        total += len(chunk.lines) + chunk.passed_over
         # The last line is always decoded, so that a file that is cut short is noticed.
-        lines = lines_with(queries[0].needles, chunk.lines[:-1]) + chunk.lines[-1:]
+        lines = lines_with(needles, chunk.lines[:-1]) + chunk.lines[-1:]
         segments = _decode(chunk._replace(lines=lines), example)
         for rank, (query, tally) in enumerate(attempts):
             try:

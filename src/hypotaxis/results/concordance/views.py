@@ -1,7 +1,8 @@
 """Stored records, decoded only as far as a search needs. A `Raw` field stays JSON until it is read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -9,7 +10,7 @@ import numpy as np
 from msgspec import Raw, Struct
 from msgspec.json import decode
 
-from hypotaxis.core.arrays import Array
+from hypotaxis.core.arrays import lengths
 from hypotaxis.core.query.tokens import Column, Tokens
 from hypotaxis.core.records import Offsets
 
@@ -76,23 +77,11 @@ def tokens_of(sentences: Sequence[SentenceView]) -> Tokens:
     """Decodes a column of all the sentences in one call, once a pattern asks for it."""
 
     def read_lists(name: str) -> list[list[Any]]:
-        lists: list[list[Any]] = decode(b"[%b]" % b",".join(getattr(sentence, name) for sentence in sentences))
+        lists: list[list[Any]] = decode(b"[%b]" % b",".join(map(attrgetter(name), sentences)))
         return lists
 
-    def read_values(name: str) -> Iterator[Any]:
-        return chain.from_iterable(read_lists(name))
-
     def read_column(name: str) -> Column:
-        return Column.of(list(read_values(name)))
+        return Column.of(chain.from_iterable(read_lists(name)))
 
-    def read_heads() -> Array:
-        return np.fromiter(read_values("heads"), np.int64)
-
-    sizes = np.fromiter((count_numbers(sentence.heads) for sentence in sentences), np.int64, len(sentences))
-    return Tokens(sizes, read_column, read_heads)
-
-
-def count_numbers(json: Raw) -> int:
-    """Returns the length of a list of numbers without decoding it."""
-    commas = bytes(json).count(b",")
-    return commas + 1 if commas else len(decode(json))
+    heads = read_lists("heads")
+    return Tokens(lengths(heads), read_column, lambda: np.fromiter(chain.from_iterable(heads), np.int64))
