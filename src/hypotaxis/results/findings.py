@@ -2,19 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple, TypedDict
+from statistics import fmean
+from typing import NamedTuple
 
 from hypotaxis.core.language import LANGUAGE_NAMES
 from hypotaxis.core.records import sides_of
 from hypotaxis.metrics.catalogue import MEASURES
 from hypotaxis.metrics.indices.catalogue import LEFT_OUT
 from hypotaxis.metrics.measure import DEFAULT_DIGITS
+from hypotaxis.metrics.quality.estimator import ESTIMATE
 from hypotaxis.metrics.quality.scores import CHRF
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
 from hypotaxis.results.comparisons import LEVEL, significant_comparisons
 from hypotaxis.results.statistics import MIN_UNITS
 from hypotaxis.results.strata import outcome_key
 from hypotaxis.results.summary import Comparison, OutcomeCount, Summary, TranslationSummary, value_of
+from hypotaxis.results.views import AGAINST_GLOSSARY, BY_GLOSSARY, View, rendering_key
 
 MIN_GROUP_SIZE = 20  # segments or constructions, for a finding about them
 FEW_SEGMENTS = 4 * MIN_UNITS  # with fewer, it means little that no difference is significant
@@ -23,10 +26,10 @@ MAX_CLAUSE_KINDS = 2
 MAX_RENDERINGS = 5
 MAX_EMPTY_PERCENT = 1  # of the segments; with more, differences come with a warning
 
-# A weak spot must lie so many standard errors, and so many points, below the chrF that is expected.
+# A weak spot must lie so many standard errors below the score that is expected, and by a gap that matters.
 MIN_STANDARD_ERRORS = 3
-MIN_CHRF_GAP = 1
-CHRF_SPREAD = 14  # about the standard deviation of one segment's chrF
+MIN_GAPS = {CHRF.key: 1, ESTIMATE.key: 0.25}  # the first score that a result has is used
+STANDARD_ERRORS_IN_INTERVAL = 2 * 1.96
 
 # With more misaligned segments than both of these, the files themselves are probably out of step.
 MAX_MISALIGNED_SHARE = 0.25
@@ -49,21 +52,10 @@ _WORDINGS = {
 }
 
 
-class View(TypedDict, total=False):
-    """Settings of the report's list of segments, by the names of its controls."""
-
-    side: str
-    against: str
-    group: str
-    flag: str
-    became: str
-    sort: str
-    order: Literal["lowest"]
-
-
 class Finding(NamedTuple):
     text: str
     view: View  # lists the segments behind it
+    links: Sequence[tuple[str, View]] = ()  # phrases of the text, in order, that have segments of their own
 
 
 def format_measure(key: str, value: float | None, signed: bool = False) -> str:
@@ -84,6 +76,12 @@ def format_count(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
+def _in_sentence(key: str) -> str:
+    """Returns a measure's title without its capital."""
+    title = MEASURES[key].title
+    return title[0].lower() + title[1:]
+
+
 def _join_with_and(phrases: Sequence[str]) -> str:
     """Returns "a", "a and b" or "a, b and c"."""
     *others, last = phrases
@@ -98,17 +96,19 @@ def _source_findings(summary: Summary) -> Iterator[Finding]:
     mean_length = format_measure("sentence_length", source["measures"]["sentence_length"])
     text = f"The source has {sentences} of {mean_length} words on average."
     class_sizes = {name: stratum["segments"] for name, stratum in summary["by_class"].items()}
+    links = []
     if class_sizes:
         total = sum(class_sizes.values())
         shares = [f"{size / total:.0%} {name}" for name, size in class_sizes.items()]
         text += f" Its segments are {_join_with_and(shares)}."
-    yield Finding(text, {"sort": "risk"})
+        links = [(share, View(group=name)) for share, name in zip(shares, class_sizes, strict=True)]
+    yield Finding(text, View(sort="sentence_length", side=source["name"], only="valued"), links)
     if source["difficulty"] is not None:
         text = (
             f"Its mean difficulty is {source['difficulty']:.1f}: the penalty that a machine translation of a segment "
             "can expect, at 5 for a major error and 1 for a minor one."
         )
-        yield Finding(text, {"sort": "difficulty"})
+        yield Finding(text, View(sort="difficulty", only="valued"))
 
 
 def _holds_at_equal_length(comparison: Comparison) -> bool:
@@ -124,15 +124,14 @@ def _difference_finding(comparison: Comparison, translations: dict[str, Translat
     a, b = comparison["a"], comparison["b"]
     is_lower = comparison["difference"] < 0
     higher_wording, lower_wording = _WORDINGS[key]
-    title = MEASURES[key].title
     values = " against ".join(format_measure(key, value_of(translations[name], key)) for name in (a, b))
     text = (
         f"{a} {lower_wording if is_lower else higher_wording} than {b} "
-        f"({title[0].lower()}{title[1:]} {values}, p {format_p(comparison['adjusted_p'])})."
+        f"({_in_sentence(key)} {values}, p {format_p(comparison['adjusted_p'])})."
     )
     if not _holds_at_equal_length(comparison):
         text += " At equal sentence length, no such difference is shown."
-    view = View(sort=key, side=a, against=b)
+    view = View(sort=key, side=a, against=b, only="valued")
     if is_lower:
         view["order"] = "lowest"
     return Finding(text, view)
@@ -149,7 +148,7 @@ def _empty_segment_findings(summary: Summary, differences: Sequence[Comparison])
                 f"Those differences include {empty:,} segments where {name} or the source is empty. "
                 'To leave them out, select "not empty and not no_source".'
             )
-            yield Finding(text, {"flag": "any", "side": name})
+            yield Finding(text, View(flag="empty,no_source", side=name))
 
 
 def _difference_findings(summary: Summary) -> Iterator[Finding]:
@@ -170,34 +169,60 @@ def _difference_findings(summary: Summary) -> Iterator[Finding]:
 
 
 class _WeakSpot(NamedTuple):
-    gap: float  # chrF less what is expected, so below 0
-    translation: str
+    """A construction on which the systems, taken together, score lower than its segments' lengths explain."""
+
+    gap: float  # their mean score less what is expected, so below 0
     construction: str
     segments: int
+    scores: dict[str, float]  # by system
 
 
-def _weak_spots(summary: Summary) -> Iterator[_WeakSpot]:
+def _weak_spots(summary: Summary, key: str) -> Iterator[_WeakSpot]:
+    """References count only where there is no system."""
+    scored = [translation for translation in summary["translations"] if value_of(translation, key) is not None]
+    systems = [translation for translation in scored if not translation["reference"]] or scored
+    names = [system["name"] for system in systems]
+    widths = [interval[1] - interval[0] for system in systems if (interval := system["intervals"][key])]
+    if not widths:
+        return
     for construction, stratum in summary["by_construction"].items():
         segments = stratum["segments"]
-        if segments < MIN_GROUP_SIZE:
-            continue
-        min_gap = max(MIN_CHRF_GAP, MIN_STANDARD_ERRORS * CHRF_SPREAD / segments**0.5)
-        for translation in stratum["translations"]:
-            observed = translation["quality"].get(CHRF.key)
-            expected = translation["expected"].get(CHRF.key)
-            if observed is not None and expected is not None and expected - observed > min_gap:
-                yield _WeakSpot(observed - expected, translation["name"], construction, segments)
+        scores = {}
+        gaps = []
+        for side in stratum["translations"]:
+            observed = value_of(side, key)
+            expected = side["expected"].get(key)
+            if side["name"] in names and observed is not None and expected is not None:
+                scores[side["name"]] = observed
+                gaps.append(observed - expected)
+        standard_error = fmean(widths) / STANDARD_ERRORS_IN_INTERVAL * (summary["segments"] / segments) ** 0.5
+        min_gap = max(MIN_GAPS[key], MIN_STANDARD_ERRORS * standard_error)
+        if segments >= MIN_GROUP_SIZE and gaps and -fmean(gaps) > min_gap:
+            yield _WeakSpot(fmean(gaps), construction, segments, scores)
 
 
 def _weak_spot_findings(summary: Summary) -> Iterator[Finding]:
-    weakest = min(_weak_spots(summary), default=None)
-    if weakest:
-        text = (
-            f"The weakest spot is {weakest.translation} on the {weakest.segments:,} segments with "
-            f"{weakest.construction.replace('_', ' ')}: "
-            f"{-weakest.gap:.1f} chrF below its level on segments of the same length."
-        )
-        yield Finding(text, View(group=weakest.construction, side=weakest.translation, sort=CHRF.key, order="lowest"))
+    """Tells the construction first, and then ranks the systems by their scores on it, not by their gaps."""
+    is_scored = any(value_of(translation, CHRF.key) is not None for translation in summary["translations"])
+    key = CHRF.key if is_scored else ESTIMATE.key
+    spot = min(_weak_spots(summary, key), default=None)
+    if not spot:
+        return
+    ranked = sorted(spot.scores, key=spot.scores.__getitem__)
+    whose = f"{ranked[0]}'s" if len(ranked) == 1 else "the systems' mean"
+    text = (
+        f"The weakest spot is the {spot.segments:,} segments with {spot.construction.replace('_', ' ')}: "
+        f"{whose} {_in_sentence(key)} is {format_measure(key, -spot.gap)} lower than on segments of similar length."
+    )
+    view = View(group=spot.construction, sort=key, order="lowest")
+    if len(ranked) == 1:
+        yield Finding(text, view | {"side": ranked[0]})
+        return
+    links = [
+        (f"{name} ({format_measure(key, spot.scores[name])})", view | {"side": name})
+        for name in (ranked[0], ranked[-1])
+    ]
+    yield Finding(f"{text} On those segments, they range from {links[0][0]} up to {links[1][0]}.", view, links)
 
 
 def _outcome_findings(summary: Summary) -> Iterator[Finding]:
@@ -217,21 +242,34 @@ def _outcome_findings(summary: Summary) -> Iterator[Finding]:
             change = commonest_change[kind]
             text = (
                 f"In {translation['name']}, the commonest change to {SOURCES[kind]} is into "
-                f"{OUTCOMES[change['to']]} ({change['count']:,} of {totals[kind]:,})."
+                f"{OUTCOMES[change['to']]} ({change['count']:,} of {totals[kind]:,} such clauses)."
             )
-            yield Finding(text, {"became": outcome_key(kind, change["to"]), "side": translation["name"]})
+            yield Finding(text, View(has=outcome_key(kind, change["to"]), side=translation["name"]))
 
 
 def _term_finding(translation: TranslationSummary) -> Finding:
     renderings = [rendering for term in translation["terms"] for rendering in term["renderings"]]
     total = sum(rendering["count"] for rendering in renderings)
     right = sum(rendering["count"] for rendering in renderings if rendering["right"])
-    text = f"{translation['name']} follows the glossary in {right:,} of {total:,} places."
+    name = translation["name"]
+    share = f"{right:,} of {total:,} places"
+    text = f"{name} follows the glossary in {share}."
+    links = [(share, View(has=BY_GLOSSARY, side=name))]
+    if right < total:
+        departures = format_count(total - right, "place")
+        text += f" It departs from it in {departures}."
+        links.append((departures, View(has=AGAINST_GLOSSARY, side=name)))
     most_varied = translation["terms"][0]
-    variants = [f"“{rendering['text']}”" for rendering in most_varied["renderings"] if rendering["text"]]
+    term = most_varied["term"]
+    variants = [
+        (f"“{rendering['text']}”", View(has=rendering_key(term, rendering["text"], rendering["right"]), side=name))
+        for rendering in most_varied["renderings"]
+        if rendering["text"]
+    ][:MAX_RENDERINGS]
     if len(variants) > 1:
-        text += f" It renders {most_varied['term']} as {_join_with_and(variants[:MAX_RENDERINGS])}."
-    return Finding(text, {"flag": "glossary", "side": translation["name"]} if right < total else {})
+        text += f" It renders {term} as {_join_with_and([variant for variant, _ in variants])}."
+        links += variants
+    return Finding(text, {}, links)
 
 
 def _flag_total(translation: TranslationSummary) -> int:
@@ -240,11 +278,12 @@ def _flag_total(translation: TranslationSummary) -> int:
 
 def _flag_finding(translation: TranslationSummary, segments: int) -> Finding:
     flags = Counter(translation["flags"])
-    counts = [f"{flag} ({count:,})" for flag, count in flags.most_common()]
-    text = f"Flags in {translation['name']}: {_join_with_and(counts)}."
+    name = translation["name"]
+    links = [(f"{flag} ({count:,})", View(flag=flag, side=name)) for flag, count in flags.most_common()]
+    text = f"Flags in {name}: {_join_with_and([phrase for phrase, _ in links])}."
     if flags["misaligned"] > max(MAX_MISALIGNED_SHARE * segments, MAX_MISALIGNED_SEGMENTS):
         text += " The lines are probably out of step: check them, or give --documents."
-    return Finding(text, {"flag": "any", "side": translation["name"]})
+    return Finding(text, View(flag="any", side=name), links)
 
 
 def _flag_findings(summary: Summary) -> Iterator[Finding]:
@@ -253,9 +292,10 @@ def _flag_findings(summary: Summary) -> Iterator[Finding]:
     flagged.sort(key=lambda translation: (translation["reference"], -_flag_total(translation)))
     for translation in flagged[:MAX_TRANSLATIONS]:
         yield _flag_finding(translation, summary["segments"])
-    others = [f"{translation['name']} ({_flag_total(translation):,})" for translation in flagged[MAX_TRANSLATIONS:]]
+    others = [translation["name"] for translation in flagged[MAX_TRANSLATIONS:]]
     if others:
-        yield Finding(f"There are flags in {_join_with_and(others)} too.", {"flag": "any"})
+        links = [(name, View(flag="any", side=name)) for name in others]
+        yield Finding(f"There are flags in {_join_with_and(others)} too.", {}, links)
 
 
 def findings(summary: Summary) -> list[Finding]:

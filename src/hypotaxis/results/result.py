@@ -69,7 +69,7 @@ class Analysis:
         page = Page(max_texts=MAX_NOTEBOOK_TEXTS)
         page.add(Batch(self.segments).page_sample)
         document = escape(page.render(self.summary))
-        return f'<iframe sandbox="allow-scripts" style="{_FRAME_STYLE}" srcdoc="{document}"></iframe>'
+        return f'<iframe sandbox="allow-scripts allow-downloads" style="{_FRAME_STYLE}" srcdoc="{document}"></iframe>'
 
 
 def gather(batches: Iterable[Batch], inputs: list[Path], output: Outputs, keep: bool, scope: str = "") -> Analysis:

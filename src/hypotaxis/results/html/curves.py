@@ -57,7 +57,16 @@ def line_page(
 ) -> str:
     """Returns a page with a line chart and the table of its values."""
     svg = chart(x_title, x_labels, y_title, lines)
-    return render("curves.html", title=title, note=note, chart=svg, x_title=x_title, x_labels=x_labels, lines=lines)
+    return render(
+        "curves.html",
+        ("exporting.js",),
+        title=title,
+        note=note,
+        chart=svg,
+        x_title=x_title,
+        x_labels=x_labels,
+        lines=lines,
+    )
 
 
 def curve_page(curve: Sequence[Mapping[str, float]], tested: int) -> str:

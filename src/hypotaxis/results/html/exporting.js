@@ -1,6 +1,7 @@
 // Gives each figure that holds an SVG buttons to save it as SVG and PNG, and each other table one to save it as CSV.
 // It needs no other script. A page that adds figures or tables later calls exporting.addButtons(their parent).
-// What has the class "screen" is left out of a file. Printing opens every <details> but a segment's.
+// What has the class "screen" is left out of every file, and a row with "no-csv" of a table's.
+// Printing opens every <details> but a segment's.
 const exporting = (() => {
   "use strict";
 
@@ -49,6 +50,7 @@ const exporting = (() => {
       for (const [name, value] of Object.entries(attributes)) copies[index].setAttribute(name, value);
     });
     for (const title of copy.querySelectorAll("title")) title.remove();
+    for (const link of copy.querySelectorAll("a")) link.replaceWith(...link.childNodes);
     const { a, d, e, f } = svg.getScreenCTM();
     const group = shape("g", { transform: `matrix(${a} 0 0 ${d} ${round(e)} ${round(f)})` });
     group.append(...copy.childNodes);
@@ -152,7 +154,7 @@ const exporting = (() => {
   }
 
   function csvFile(table) {
-    const rows = [...table.rows].filter(isExported).map(row => {
+    const rows = [...table.rows].filter(row => isExported(row) && !row.matches(".no-csv")).map(row => {
       const cells = [...row.cells].filter(isExported);
       return cells.map(cell => csvField(cell) + ",".repeat(cell.colSpan - 1)).join(",") + "\r\n";
     });

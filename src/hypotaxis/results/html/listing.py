@@ -1,46 +1,49 @@
-"""The data from which segments.js lists a page's segments, and trees.js draws them.
+"""The data from which a page lists its segments, and what it needs only once a segment is opened.
 
-Offsets in characters become ranges of words, since JavaScript counts characters otherwise than Python does. Words are
-counted through all the sentences of a side. A NamedTuple becomes an array, which keeps the page small.
+Offsets count UTF-16 code units, as JavaScript does. Words are counted through all the sentences of a side.
+A NamedTuple becomes an array, which keeps the page small.
 """
 
-from bisect import bisect_left
-from collections.abc import Sequence
-from operator import itemgetter
-from typing import Literal, NamedTuple, TypedDict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypedDict
 
-from hypotaxis.core.records import Fault, SegmentRecord, SourceRecord, TermCheck, TranslationRecord
-from hypotaxis.metrics.catalogue import MEASURES
-from hypotaxis.recognition.spans import PATTERN_LAYER
-from hypotaxis.results.strata import outcome_key, strata_of
-from hypotaxis.results.summary import values_of
+from hypotaxis.core.records import Offsets, SegmentRecord, SourceRecord, TranslationRecord, sides_of
+from hypotaxis.metrics.faults.flags import FLAGS
+from hypotaxis.metrics.quality.scores import CHRF
+from hypotaxis.results.html.topics import instances_of
+from hypotaxis.results.strata import strata_of
+from hypotaxis.results.summary import MeasuredSide, value_of
 
 MAX_DRAWN_WORDS = 600  # a side with more gets no tree
 DECIMALS = 3
 
-WordRange = list[int]  # [first, end]
 _ClassKey = TypedDict("_ClassKey", {"class": str | None})
 
 
-class ListedOutcome(NamedTuple):
-    key: str
-    source: WordRange
-    translation: WordRange | None
+class ListedFault(NamedTuple):
+    flag: str
+    message: str
+    source: Offsets | None
+    translation: Offsets | None
+
+
+class ListedInstance(NamedTuple):
+    topic: int  # its index among the page's topics
+    source: Offsets | None
+    translation: Offsets | None
 
 
 class ListedSpan(NamedTuple):
     label: str
     layer: int
-    words: WordRange
+    place: Offsets | None
 
 
-class Mark(NamedTuple):
-    """A stretch of running text that stands out. Its offsets count code points."""
+class Hint(NamedTuple):
+    """A stretch where an error is somewhat likelier than elsewhere."""
 
-    start: int
-    end: int
-    kind: str
-    title: str
+    place: Offsets | None
+    reason: str
 
 
 class ListedUnit(NamedTuple):
@@ -50,23 +53,12 @@ class ListedUnit(NamedTuple):
 
 
 class ListedSide(TypedDict):
+    """A source has no faults and no instances: its translations hold their places in it."""
+
     text: str
-    marks: list[Mark]
-    values: list[float | None]  # in the order of MEASURES
-    words: list[str]
-    upos: list[str]
-    relations: list[str]
-    heads: list[int]
-
-
-class ListedTranslation(ListedSide):
-    flags: list[str]
-    faults: list[tuple[str, str]]  # each flag with a message
-    sourceMarks: list[Mark]  # where its faults are in the source
-    notes: list[str]  # on the glossary's terms
-    breaks: list[str]
-    links: list[list[int]]
-    became: list[ListedOutcome]
+    values: list[float | None]  # in the order of the page's measures
+    faults: list[ListedFault]
+    instances: list[ListedInstance]
 
 
 class ListedSegment(_ClassKey):
@@ -77,85 +69,117 @@ class ListedSegment(_ClassKey):
     risk: float | None
     difficulty: float | None
     groups: list[str]
+    sides: list[ListedSide]  # the source, and then each translation
+
+
+class SideDetails(TypedDict):
+    words: list[str]
+    upos: list[str]
+    relations: list[str]
+    heads: list[int]
+    hints: list[Hint]
+    links: list[list[int]]  # to the source's words
+    breaks: list[str]
+
+
+class SegmentDetails(TypedDict):
     spans: list[ListedSpan]
     units: list[ListedUnit]
-    sides: list[ListedSide]  # the source, and then each ListedTranslation
+    sides: list[SideDetails]
 
 
-def _list_side(side: SourceRecord | TranslationRecord) -> ListedSide:
-    values = map(values_of(side).get, MEASURES)
-    listed = ListedSide(
-        text=side["text"],
-        marks=[],
-        values=[None if value is None else round(value, DECIMALS) for value in values],
-        words=[],
-        upos=[],
-        relations=[],
-        heads=[],
-    )
-    if side["counts"]["words"] > MAX_DRAWN_WORDS:
-        return listed
-    for sentence in side["sentences"]:
-        words_before = len(listed["words"])
-        listed["heads"] += [head + words_before if head >= 0 else -1 for head in sentence["heads"]]
-        listed["words"] += sentence["words"]
-        listed["upos"] += sentence["upos"]
-        listed["relations"] += sentence["relations"]
-    return listed
+def listed_value(side: MeasuredSide, key: str) -> float | None:
+    """Returns a value as the page has it. chrF stays exact, since the summary counts wins by however little."""
+    value = value_of(side, key)
+    return value if value is None or key == CHRF.key else round(value, DECIMALS)
 
 
-def _word_starts(side: ListedSide) -> list[int]:
-    starts = []
-    end = 0
-    for word in side["words"]:
-        start = side["text"].find(word, end)
-        starts.append(start)
-        end = start + len(word)
-    return starts
+def _utf16(text: str, offsets: Offsets | None) -> Offsets | None:
+    if not offsets or text.isascii():
+        return offsets
+    return [len(text[:offset].encode("utf-16-le", "surrogatepass")) // 2 for offset in offsets]
 
 
-def _word_range(word_starts: Sequence[int], offsets: Sequence[int]) -> WordRange:
-    return [bisect_left(word_starts, offset) for offset in offsets]
-
-
-def _term_note(check: TermCheck) -> str:
-    rendering = f"is rendered “{check['found']}”" if check["found"] else "has no rendering"
-    if check["right"]:
-        return f"{check['term']} {rendering}."
-    return f"{check['term']} {rendering}; the glossary has “{check['wanted'][0]}”."
-
-
-def _fault_marks(faults: Sequence[Fault], side: Literal["source", "translation"]) -> list[Mark]:
-    return [Mark(span[0], span[1], "fault", fault["message"]) for fault in faults if (span := fault[side])]
-
-
-def _list_translation(translation: TranslationRecord, source_starts: Sequence[int]) -> ListedTranslation:
-    listed = _list_side(translation)
-    target_starts = _word_starts(listed)
-    outcomes = [
-        ListedOutcome(
-            key=outcome_key(outcome["from"], outcome["to"]),
-            source=_word_range(source_starts, outcome["source"]),
-            translation=_word_range(target_starts, outcome["translation"]) if outcome["translation"] else None,
+def _list_faults(translation: TranslationRecord, source_text: str) -> list[ListedFault]:
+    """A flag without a fault, as older results have them, gets its meaning for a message."""
+    text = translation["text"]
+    faults = [
+        ListedFault(
+            fault["flag"], fault["message"], _utf16(source_text, fault["source"]), _utf16(text, fault["translation"])
         )
-        for outcome in translation["became"]
+        for fault in translation.get("faults", ())
+        if fault["flag"] in translation["flags"]
     ]
-    faults = translation.get("faults", [])
-    listed["marks"] = [
-        Mark(span["start"], span["end"], f"error {span['severity']}", f"A {span['severity']} error is likely here")
+    explained = {fault.flag for fault in faults}
+    unexplained = [flag for flag in translation["flags"] if flag not in explained]
+    return faults + [ListedFault(flag, FLAGS.get(flag, ""), None, None) for flag in unexplained]
+
+
+def _list_instances(
+    translation: TranslationRecord, source_text: str, topics: Mapping[str, int]
+) -> list[ListedInstance]:
+    return [
+        ListedInstance(topics[key], _utf16(source_text, source_place), _utf16(translation["text"], place))
+        for key, source_place, place in instances_of(translation, source_text)
+        if key in topics
+    ]
+
+
+def list_segment(record: SegmentRecord, measure_keys: Sequence[str], topics: Mapping[str, int]) -> ListedSegment:
+    """`topics` gives the index of each topic that the page has, by its key."""
+    source = record["source"]
+    sides = [
+        ListedSide(text=side["text"], values=[listed_value(side, key) for key in measure_keys], faults=[], instances=[])
+        for side in sides_of(record)
+    ]
+    for listed, translation in zip(sides[1:], record["translations"], strict=True):
+        listed["faults"] = _list_faults(translation, source["text"])
+        listed["instances"] = _list_instances(translation, source["text"], topics)
+    return {
+        "segment": record["segment"],
+        "line": record["line"],
+        "id": record["id"],
+        "document": record["document"],
+        "class": source["class"],
+        "risk": source["risk"],
+        "difficulty": source.get("difficulty"),
+        "groups": strata_of(record),
+        "sides": sides,
+    }
+
+
+def _tree_details(side: SourceRecord | TranslationRecord) -> SideDetails:
+    details = SideDetails(words=[], upos=[], relations=[], heads=[], hints=[], links=[], breaks=[])
+    if side["counts"]["words"] > MAX_DRAWN_WORDS:
+        return details
+    for sentence in side["sentences"]:
+        words_before = len(details["words"])
+        details["heads"] += [head + words_before if head >= 0 else -1 for head in sentence["heads"]]
+        details["words"] += sentence["words"]
+        details["upos"] += sentence["upos"]
+        details["relations"] += sentence["relations"]
+    return details
+
+
+def _source_details(source: SourceRecord) -> SideDetails:
+    details = _tree_details(source)
+    details["hints"] = [
+        Hint(_utf16(source["text"], [span["start"], span["end"]]), span["reason"])
+        for sentence in source["sentences"]
+        for span in sentence.get("hard_spans", ())
+    ]
+    return details
+
+
+def _translation_details(translation: TranslationRecord) -> SideDetails:
+    details = _tree_details(translation)
+    details["hints"] = [
+        Hint(_utf16(translation["text"], [span["start"], span["end"]]), f"perhaps a {span['severity']} error")
         for span in translation.get("error_spans", ())
     ]
-    listed["marks"] += _fault_marks(faults, "translation")
-    return {
-        **listed,
-        "flags": translation["flags"],
-        "faults": [(fault["flag"], fault["message"]) for fault in faults],
-        "sourceMarks": _fault_marks(faults, "source"),
-        "notes": list(dict.fromkeys(map(_term_note, translation.get("terms", ())))),
-        "breaks": sorted({rule for sentence in translation["sentences"] for rule in sentence["breaks"]}),
-        "links": translation["links"] if source_starts and target_starts else [],
-        "became": outcomes,
-    }
+    details["links"] = translation["links"] if details["words"] else []
+    details["breaks"] = sorted({rule for sentence in translation["sentences"] for rule in sentence["breaks"]})
+    return details
 
 
 def _list_units(source: SourceRecord) -> list[ListedUnit]:
@@ -168,42 +192,16 @@ def _list_units(source: SourceRecord) -> list[ListedUnit]:
     ]
 
 
-def _list_spans(source: SourceRecord, word_starts: list[int]) -> list[ListedSpan]:
-    """Patterns may overlap, so each takes the first row, from their layer down, that has room for it."""
-    spans = sorted((span for sentence in source["sentences"] for span in sentence["spans"]), key=itemgetter("start"))
-    row_ends: list[int] = []
-    listed = []
-    for span in spans:
-        first, end = word_range = _word_range(word_starts, (span["start"], span["end"]))
-        layer = span["layer"]
-        if layer == PATTERN_LAYER:
-            row = next((row for row, row_end in enumerate(row_ends) if row_end < first), len(row_ends))
-            row_ends[row : row + 1] = [end]
-            layer += row
-        listed.append(ListedSpan(span["label"], layer, word_range))
-    return listed
-
-
-def list_segment(record: SegmentRecord) -> ListedSegment:
+def segment_details(record: SegmentRecord) -> SegmentDetails:
     source = record["source"]
-    listed_source = _list_side(source)
-    listed_source["marks"] = [
-        Mark(span["start"], span["end"], "hard", span["reason"])
+    source_details = _source_details(source)
+    spans = [
+        ListedSpan(span["label"], span["layer"], _utf16(source["text"], [span["start"], span["end"]]))
         for sentence in source["sentences"]
-        for span in sentence.get("hard_spans", ())
+        for span in sentence["spans"]
     ]
-    source_starts = _word_starts(listed_source)
-    translations = [_list_translation(translation, source_starts) for translation in record["translations"]]
-    return {
-        "segment": record["segment"],
-        "line": record["line"],
-        "id": record["id"],
-        "document": record["document"],
-        "class": source["class"],
-        "risk": source["risk"],
-        "difficulty": source.get("difficulty"),
-        "groups": strata_of(record),
-        "spans": _list_spans(source, source_starts),
-        "units": _list_units(source) if listed_source["words"] else [],
-        "sides": [listed_source, *translations],
-    }
+    return SegmentDetails(
+        spans=spans,
+        units=_list_units(source) if source_details["words"] else [],
+        sides=[source_details, *map(_translation_details, record["translations"])],
+    )

@@ -1,6 +1,7 @@
 """Fills a template. A page carries its style and script, and tells the browser to load and run nothing else."""
 
 import base64
+import gzip
 import hashlib
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,11 @@ def _environment() -> jinja2.Environment:
 def embed_json(data: object) -> Markup:
     """Returns JSON that cannot end the script element that holds it."""
     return Markup(msgspec.json.encode(data).decode().replace("<", r"\u003c"))
+
+
+def compress_json(data: object) -> str:
+    """Returns JSON in gzip and Base64, which a browser unpacks with DecompressionStream."""
+    return base64.b64encode(gzip.compress(msgspec.json.encode(data), compresslevel=6, mtime=0)).decode()
 
 
 def _content_policy(script: str) -> str:

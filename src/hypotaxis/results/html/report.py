@@ -4,7 +4,9 @@ This file prepares what report.html shows.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from hypotaxis.core.records import SegmentRecord, sides_of
 from hypotaxis.metrics.catalogue import MEASURES, declaration_of
@@ -14,10 +16,12 @@ from hypotaxis.metrics.quality.estimator import ESTIMATE
 from hypotaxis.metrics.quality.integrity import RULES
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
 from hypotaxis.results.comparisons import LEVEL, significant_comparisons
-from hypotaxis.results.findings import caveats, findings, format_count, format_measure, format_p
-from hypotaxis.results.html.listing import list_segment
-from hypotaxis.results.html.rendering import embed_json, render
-from hypotaxis.results.html.sample import HISTOGRAM_LIMITS, PartialSample, Sample
+from hypotaxis.results.findings import Finding, caveats, findings, format_count, format_measure, format_p
+from hypotaxis.results.html.listing import ListedSegment, list_segment, segment_details
+from hypotaxis.results.html.rendering import compress_json, embed_json, render
+from hypotaxis.results.html.sample import BINS, HISTOGRAM_LIMITS, PartialSample, Sample
+from hypotaxis.results.html.short_names import with_short_names
+from hypotaxis.results.html.topics import topic_titles
 from hypotaxis.results.statistics import RESAMPLES
 from hypotaxis.results.strata import STRATA, outcome_key
 from hypotaxis.results.summary import (
@@ -30,8 +34,12 @@ from hypotaxis.results.summary import (
     index_keys_of,
     value_of,
 )
+from hypotaxis.results.views import View, rendering_key, topic_key
 
-MAX_LISTED_TEXTS = 6_000
+MAX_LISTED_TEXTS = 45_000  # a test set of WMT's, with twenty systems
+MAX_PLAIN_TEXTS = 400  # a page with more has its data compressed
+CHUNK_SIZE = 25  # segments whose trees are compressed together, and unpacked when one of them is opened
+SCRIPTS = ("exporting.js", "marks.js", "trees.js", "view.js", "details.js", "segments.js")
 MAX_COMPARISONS = 200
 
 # The measures that get a table by stratum. That of the first which a result has is open.
@@ -51,7 +59,9 @@ _TEMPLATE_GLOBALS = {
     "format_measure": format_measure,
     "format_p": format_p,
     "outcome_key": outcome_key,
+    "rendering_key": rendering_key,
     "sides_of": sides_of,
+    "topic_key": topic_key,
     "value_of": value_of,
     "FLAGS": FLAGS,
     "HISTOGRAM_LIMITS": HISTOGRAM_LIMITS,
@@ -144,21 +154,45 @@ def _doubtful_terms(translation: TranslationSummary) -> list[TermRenderings]:
     return [term for term in translation["terms"] if len(term["renderings"]) > 1 or not term["renderings"][0]["right"]]
 
 
-def _script_data(summary: Summary, records: Sequence[SegmentRecord]) -> dict[str, object]:
-    """Returns the `data` of segments.js."""
-    outcome_titles = {
-        outcome_key(row["from"], row["to"]): f"{SOURCES[row['from']]} → {OUTCOMES[row['to']]}"
-        for translation in summary["translations"]
-        for row in translation["became"]
-    }
+def _address(view: View) -> str:
+    """Returns the part of the page's address that shows a view."""
+    return "#segments?" + urlencode({name: value for name, value in view.items() if value})
+
+
+def _phrases(finding: Finding) -> Iterator[tuple[str, View]]:
+    """Cuts a finding's text into phrases, each with the view that it links to, or an empty one."""
+    rest = finding.text
+    for phrase, view in finding.links:
+        before, _, rest = rest.partition(phrase)
+        yield before, {}
+        yield phrase, view
+    yield rest, {}
+
+
+def _script_data(summary: Summary, records: Iterator[SegmentRecord], keys: Sequence[str]) -> dict[str, object]:
+    """Returns the `data` of view.js. `keys` are those of the measures and indices that have a value."""
+    sides = sides_of(summary)
+    topics = topic_titles(summary)
+    topic_indices = {key: index for index, key in enumerate(topics)}
+    is_large = summary["segments"] * len(sides) > MAX_PLAIN_TEXTS
+    segments: list[ListedSegment] = []
+    chunks = []
+    while chunk := list(islice(records, CHUNK_SIZE)):
+        segments += [list_segment(record, keys, topic_indices) for record in chunk]
+        details = [segment_details(record) for record in chunk]
+        chunks.append(compress_json(details) if is_large else details)
     return {
-        "sideNames": [side["name"] for side in sides_of(summary)],
-        "measureKeys": list(MEASURES),
-        "measureTitles": {key: measure.full_title for key, measure in MEASURES.items()},
-        "outcomeTitles": outcome_titles,
+        "total": summary["segments"],
+        "sideNames": [side["name"] for side in sides],
+        "measures": [(key, declaration_of(key).full_title, key in MEASURES) for key in keys],
+        "topics": list(topics.items()),
+        "outcomeKinds": list(SOURCES),
+        "histograms": {"bins": BINS, "limits": HISTOGRAM_LIMITS},
         "flagMeanings": FLAGS,
         "ruleMeanings": {key: meaning.replace("*", "") for key, (meaning, _) in RULES.items()},
-        "segments": [list_segment(record) for record in records],
+        "segments": compress_json(segments) if is_large else segments,
+        "chunkSize": CHUNK_SIZE,
+        "chunks": chunks,
     }
 
 
@@ -188,6 +222,8 @@ class Page:
     def render(self, summary: Summary) -> str:
         if not summary["segments"]:
             return render("page.html", title="No segments")
+        full_names = [side["name"] for side in sides_of(summary)]
+        summary = with_short_names(summary)
         sides = sides_of(summary)
         translations = summary["translations"]
         measure_keys = _defined_measures(sides)
@@ -196,14 +232,16 @@ class Page:
         records, sample_counts = self.sample.choose()
         return render(
             "report.html",
-            ("trees.js", "segments.js"),
+            SCRIPTS,
+            address=_address,
+            full_names=full_names,
             title=_title(summary),
             summary=summary,
             sides=sides,
             translations=translations,
             titles={key: declaration_of(key).full_title for key in [*MEASURES, *index_keys]},
             measure_keys=measure_keys,
-            findings=findings(summary),
+            findings=[(list(_phrases(finding)), finding.view) for finding in findings(summary)],
             caveats=list(caveats(summary)),
             panels=_panels(measure_keys, sides),
             indices=[declaration_of(key) for key in index_keys],
@@ -214,8 +252,8 @@ class Page:
             outcome_tables=list(_outcome_tables(translations)),
             raised_flags=_raised_flags(translations),
             doubtful_terms=[(side["name"], _doubtful_terms(side)) for side in translations],
-            listed_count=len(records),
+            listed_count=sum(sample_counts.values()),
             sample_counts=sample_counts,
-            script_data=embed_json(_script_data(summary, records)),
+            script_data=embed_json(_script_data(summary, records, [*measure_keys, *index_keys])),
             **_TEMPLATE_GLOBALS,
         )

@@ -1,6 +1,7 @@
 """Chooses the segments that a page lists, and counts the distributions over all of them."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -10,7 +11,8 @@ import numpy as np
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.hashing import stable_hash
 from hypotaxis.core.records import SegmentRecord, sides_of
-from hypotaxis.results.summary import value_of
+from hypotaxis.metrics.catalogue import MEASURES
+from hypotaxis.results.html.listing import listed_value
 
 # The measures that get a histogram, each with the upper end of its axis.
 HISTOGRAM_LIMITS = {
@@ -23,54 +25,86 @@ HISTOGRAM_LIMITS = {
 }
 BINS = 20
 MIN_SEGMENTS = 50  # in a sample, however many texts each has
+MAX_SEGMENTS = 3_000  # however few; a test set of WMT's has about 2,000
 
-# Why a segment is in a sample, in the page's words, and the most that each reason may fill of it.
+# Why a segment is in a sample, in the page's words, and about the most that each reason may fill of it.
 FLAGGED = "flagged"
+WORST = "that score worst in some translation"
+EXTREME = "at either end of a measure"
 HARDEST = "of the highest difficulty"
 RANDOM = "drawn at random"
-MAX_SHARES = {FLAGGED: 0.25, HARDEST: 0.15, RANDOM: 1}
+MAX_SHARES = {FLAGGED: 0.4, WORST: 0.25, EXTREME: 0.1, HARDEST: 0.05, RANDOM: 1}
 
+_KEYS = list(MEASURES)
+_SCORE_COLUMNS = [_KEYS.index(key) for key in ("estimate", "chrf")]
 _KNUTH_MULTIPLIER = 2_654_435_761  # spreads neighbouring numbers before they are hashed
 
 
 class Candidate(NamedTuple):
-    """A segment that may be listed. Candidates compare by their fields, and the greatest are taken."""
+    """A segment that may be listed."""
 
-    difficulty: float  # 0 unless the reason is HARDEST
     lot: int  # a random number that depends on the segment's number alone
     segment: int
+    is_flagged: bool
+    difficulty: float | None
+    values: Array  # [sides, measures]; NaN where undefined
     json: str  # the record
 
 
-def _histograms(records: Sequence[SegmentRecord], key: str, limit: float) -> Array:
-    """Returns [sides, BINS]. The last bin also holds all that lies beyond the limit."""
-    values = np.array([[value_of(side, key) for side in sides_of(record)] for record in records], float)
-    defined_by_side = (side_values[~np.isnan(side_values)] for side_values in values.T)
-    return np.array([np.histogram(defined.clip(max=limit), BINS, (0, limit))[0] for defined in defined_by_side])
+def _candidate(record: SegmentRecord, line: str) -> Candidate:
+    return Candidate(
+        lot=stable_hash(str(record["segment"] * _KNUTH_MULTIPLIER)),
+        segment=record["segment"],
+        is_flagged=any(translation["flags"] for translation in record["translations"]),
+        difficulty=record["source"].get("difficulty"),
+        values=np.array([[listed_value(side, key) for key in _KEYS] for side in sides_of(record)], float),
+        json=line,
+    )
+
+
+def _histograms(values: Array, limit: float) -> Array:
+    """Turns [segments, sides] into [sides, BINS]. The last bin holds all beyond the limit too. view.js bins alike."""
+    bins = np.floor(values * BINS / limit).clip(0, BINS - 1)
+    return (bins[..., None] == np.arange(BINS)).sum(0)
 
 
 @dataclass(frozen=True)
 class PartialSample:
     """What a sample needs of some records. A worker makes it."""
 
-    side_count: int
-    candidates: dict[str, list[Candidate]]  # by reason
+    candidates: list[Candidate]
     histograms: dict[str, Array]  # by measure
 
     @classmethod
     def of(cls, records: Sequence[SegmentRecord], lines: Sequence[str]) -> Self:
         """`lines` are the same records as JSON."""
-        candidates: dict[str, list[Candidate]] = {reason: [] for reason in MAX_SHARES}
-        for record, line in zip(records, lines, strict=True):
-            segment = record["segment"]
-            lot = stable_hash(str(segment * _KNUTH_MULTIPLIER))
-            candidate = Candidate(0, lot, segment, line)
-            candidates[RANDOM].append(candidate)
-            candidates[HARDEST].append(Candidate(record["source"].get("difficulty") or 0, lot, segment, line))
-            if any(translation["flags"] for translation in record["translations"]):
-                candidates[FLAGGED].append(candidate)
-        histograms = {key: _histograms(records, key, limit) for key, limit in HISTOGRAM_LIMITS.items()}
-        return cls(len(sides_of(records[0])), candidates, histograms)
+        candidates = [_candidate(record, line) for record, line in zip(records, lines, strict=True)]
+        values = np.array([candidate.values for candidate in candidates])
+        histograms = {key: _histograms(values[..., _KEYS.index(key)], limit) for key, limit in HISTOGRAM_LIMITS.items()}
+        return cls(candidates, histograms)
+
+
+def _rankings(candidates: Sequence[Candidate]) -> dict[str, Array]:
+    """Returns [candidates, rankings] for each reason. The lowest in a column comes first, and NaN never."""
+    count = len(candidates)
+    values = np.array([candidate.values for candidate in candidates])
+    all_values = values.reshape(count, -1)
+    return {
+        FLAGGED: np.array([[0 if candidate.is_flagged else np.nan] for candidate in candidates]),
+        WORST: values[..., _SCORE_COLUMNS].reshape(count, -1),
+        EXTREME: np.hstack([all_values, -all_values]),
+        HARDEST: -np.array([[candidate.difficulty] for candidate in candidates], float),
+        RANDOM: np.zeros((count, 1)),
+    }
+
+
+def _leaders(rankings: Array, count: int) -> list[int]:
+    """Returns the first row of each ranking, then the second of each, and so on, until each has its part of `count`."""
+    rankings = rankings[:, ~np.isnan(rankings).all(0)]
+    depth = math.ceil(count / max(rankings.shape[1], 1))
+    rows = rankings.argsort(0, kind="stable")[:depth]
+    is_ranked = ~np.isnan(np.take_along_axis(rankings, rows, 0))
+    return list(dict.fromkeys(rows[is_ranked].tolist()))
 
 
 class Sample:
@@ -80,23 +114,40 @@ class Sample:
         self.histograms: dict[str, Array] = {}
         self._max_texts = max_texts
         self._max_segments = MIN_SEGMENTS
-        self._best: dict[str, list[Candidate]] = {reason: [] for reason in MAX_SHARES}
+        self._candidates: list[Candidate] = []
+        self._unranked = 0
 
     def add(self, part: PartialSample) -> None:
-        self._max_segments = max(self._max_texts // part.side_count, MIN_SEGMENTS)
-        for reason, candidates in part.candidates.items():
-            ranked = sorted([*self._best[reason], *candidates], reverse=True)
-            self._best[reason] = ranked[: int(self._max_segments * MAX_SHARES[reason])]
+        side_count = len(part.candidates[0].values)
+        self._max_segments = min(max(self._max_texts // side_count, MIN_SEGMENTS), MAX_SEGMENTS)
+        self._candidates += part.candidates
+        self._unranked += len(part.candidates)
+        if self._unranked > self._max_segments:
+            self._drop_hopeless()
         for key, histogram in part.histograms.items():
             self.histograms[key] = self.histograms.get(key, 0) + histogram
 
-    def choose(self) -> tuple[list[SegmentRecord], dict[str, int]]:
+    def _leaders_by_reason(self) -> dict[str, list[int]]:
+        self._candidates.sort(key=lambda candidate: (candidate.lot, candidate.segment))  # which settles ties
+        return {
+            reason: _leaders(rankings, int(self._max_segments * MAX_SHARES[reason]))
+            for reason, rankings in _rankings(self._candidates).items()
+        }
+
+    def _drop_hopeless(self) -> None:
+        """Keeps those that lead for some reason."""
+        leaders = set().union(*self._leaders_by_reason().values())
+        self._candidates = [self._candidates[index] for index in leaders]
+        self._unranked = 0
+
+    def choose(self) -> tuple[Iterator[SegmentRecord], dict[str, int]]:
         """Returns the records in order, and how many were taken for each reason."""
-        lines: dict[int, str] = {}
+        taken: set[int] = set()
         counts = {}
-        for reason, candidates in self._best.items():
-            room = self._max_segments - len(lines)
-            taken = [candidate for candidate in candidates if candidate.segment not in lines][:room]
-            lines |= {candidate.segment: candidate.json for candidate in taken}
-            counts[reason] = len(taken)
-        return [msgspec.json.decode(lines[segment]) for segment in sorted(lines)], counts
+        for reason, leaders in self._leaders_by_reason().items():
+            room = self._max_segments - len(taken)
+            new = [index for index in leaders if index not in taken][:room]
+            taken.update(new)
+            counts[reason] = len(new)
+        chosen = sorted((self._candidates[index] for index in taken), key=lambda candidate: candidate.segment)
+        return (msgspec.json.decode(candidate.json) for candidate in chosen), counts
