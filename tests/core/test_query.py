@@ -181,6 +181,7 @@ def test_cases_worked_by_hand(pattern, text, expected):
         ("a{3,1}", "smaller count"),
         ("a{x}", "expected a count"),
         ("a)", "closes nothing"),
+        ("a\udcff", "character 2: this is not text"),
         ("a{0}", "no word"),
         ("([]{999}){999}", "too long"),
         ('"(a{9999}){9999}"', "repeats too much"),

@@ -176,7 +176,7 @@ def test_an_input_that_shrinks_in_mid_run_is_an_error(write):
 
 def test_select_and_report_work_from_shards_with_several_jobs(run, monkeypatch):
     result = analyze([FOLDER, "first.html"])
-    monkeypatch.setattr(stored, "CHUNK_CHARACTERS", 1)
+    monkeypatch.setattr(stored, "CHUNK_BYTES", 1)
     assert hypotaxis.select(FOLDER, "words > 14", jobs=2) == hypotaxis.select(result, "words > 14")
     assert run("report", FOLDER, "-o", "again.html", "--jobs", 2).code == 0
     assert Path("again.html").read_bytes() == Path("first.html").read_bytes()

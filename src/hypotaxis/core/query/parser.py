@@ -56,6 +56,8 @@ class _Parser:
         self._depth = 0
 
     def parse(self) -> Node:
+        if undecoded := regex.search(r"\p{Cs}", self._text):
+            raise self._error("this is not text in the system's encoding", undecoded.start())
         node = self._alternation()
         if self._peek():
             raise self._error("this ) closes nothing")

@@ -96,7 +96,7 @@ class ConstructionQuery(Query[Instance]):
             raise InputError(f"There is no construction {name!r}. Choose from {', '.join(CONSTRUCTION_NAMES)}.")
         self._name = name
         self._kinds = _RELATIVE_CLAUSES if name == "relative_clause" else (name,)
-        self.needles = Needles(f'"{kind}"' for kind in self._kinds)
+        self.needles = Needles(f'{kind}"' for kind in self._kinds)  # an opening quote would slow the scan
 
     def find(self, segments: Sequence[SegmentView]) -> Mapping[int, list[Instance]]:
         return {position: found for position, found in enumerate(map(self._instances, segments)) if found}
