@@ -11,15 +11,13 @@ from hypotaxis.core.sentence import Sentence
 from hypotaxis.core.words import Words
 from hypotaxis.metrics.measure import by_segment
 
-_PENN_TAGS = {
-    ("to", "PART"): "TO",
-    **{(word, "PRON"): "WP" for word in ("who", "whom", "what", "whoever")},
-    **{(word, "ADV"): "WRB" for word in ("when", "where", "why", "how", "whenever", "wherever", "whereby", "wherein")},
-}
+MAIN_CLAUSE = "main_clause"  # counted beside the kinds of construction
+_PARTICIPLE_ENDINGS = "d", "t", "n", "e", "k", "ung"
+_UNTENSED_AUXILIARIES = {"be", "been", "being", "having"}
 
 
 def _penn_tags(record: SentenceRecord) -> list[str]:
-    """Records hold no Penn tags, so the four that the inventory reads are told from the words."""
+    """Records hold no Penn tags, so those that decide a construction are told from the tree. VBD is any tensed verb."""
     tags = ["_"] * len(record["words"])
     if record["language"] != "en":
         return tags
@@ -28,11 +26,18 @@ def _penn_tags(record: SentenceRecord) -> list[str]:
     with_subject = {head for head, relation in arcs if relation == "nsubj"}
     for position, (word, lemma, upos) in enumerate(zip(record["words"], record["lemmas"], record["upos"], strict=True)):
         form = word.lower()
-        is_past = upos == "VERB" and form != lemma.lower() and form.endswith(("d", "t", "n", "e", "k", "ung"))
-        if position in passives or (is_past and position not in with_subject):
+        if upos == "PART" and form == "to":
+            tags[position] = "TO"
+        elif upos == "AUX" and form not in _UNTENSED_AUXILIARIES:
+            tags[position] = "VBD"
+        elif upos != "VERB" or form.endswith("ing"):
+            continue
+        elif position in passives:
             tags[position] = "VBN"
-        else:
-            tags[position] = _PENN_TAGS.get((form, upos), "_")
+        elif position in with_subject:
+            tags[position] = "VBD"
+        elif form != lemma.lower() and form.endswith(_PARTICIPLE_ENDINGS):
+            tags[position] = "VBN"
     return tags
 
 
@@ -56,5 +61,7 @@ def _sentence(record: SentenceRecord) -> Sentence:
 def count_constructions(sides: Sequence[Sequence[SentenceRecord]]) -> list[dict[str, int]]:
     """Returns the number of instances of each kind, for the sentences of each side."""
     words = Words.of([Side("", [_sentence(record) for record in sentences]) for sentences in sides])
-    instances = words.constructions.by_kind
-    return by_segment({kind: np.bincount(words.side[instances[kind].heads], None, len(sides)) for kind in instances})
+    counts = {
+        kind: words.total(np.ones(len(heads)), heads) for kind, (heads, _, _) in words.constructions.by_kind.items()
+    }
+    return by_segment(counts | {MAIN_CLAUSE: words.total(words.constructions.clauses.main)})

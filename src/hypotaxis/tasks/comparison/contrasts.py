@@ -147,9 +147,14 @@ def _correct(tests: Sequence[Significance]) -> None:
         test["adjusted_p"] = adjusted_p
 
 
-def _quartiles(values: Array) -> list[float] | None:
-    defined = values[np.isfinite(values)]
-    return np.percentile(defined, QUARTILES).tolist() if len(defined) >= MIN_UNITS else None
+def _quartiles(sample: Sample, key: str) -> list[float] | None:
+    """Units are weighted as in the pooled value."""
+    values = sample.unit_values(key)
+    weights = sample.counts(key)[:, -1]
+    defined = np.isfinite(values) & (weights > 0)
+    if defined.sum() < MIN_UNITS:
+        return None
+    return np.percentile(values[defined], QUARTILES, weights=weights[defined], method="inverted_cdf").tolist()
 
 
 def _summarise(group: Group, sample: Sample) -> GroupSummary:
@@ -169,7 +174,7 @@ def _summarise(group: Group, sample: Sample) -> GroupSummary:
         units=len(sample.units),
         measures=values,
         intervals={key: sample.estimates[key].interval if key in sample.estimates else None for key in defined_keys},
-        quartiles={key: _quartiles(sample.unit_values(key)) for key in defined_keys},
+        quartiles={key: _quartiles(sample, key) for key in defined_keys},
     )
 
 

@@ -11,6 +11,7 @@ from hypotaxis.core.records import SideRecord, SourceRecord, TranslationRecord
 from hypotaxis.metrics.catalogue import MEASURES, declaration_of, measure_of
 from hypotaxis.metrics.measure import Declaration, Measure
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
+from hypotaxis.tasks.comparison.constructions import MAIN_CLAUSE
 
 Section = Literal["structure", "difficulty", "constructions", "change", "outcomes", "indices"]
 SECTION_TITLES: dict[Section, str] = {
@@ -25,8 +26,20 @@ SECTION_TITLES: dict[Section, str] = {
 RATE_WORDS = 1_000  # a rate counts instances in so many words
 MIN_OUTCOME_COUNT = 10  # in all groups together. A rarer outcome shows nothing, and makes the correction stricter.
 _PAIR = "pair."  # before a translation's counts, which may stand beside those of its source
-_TITLES = {"ba": "把", "pivot": "Pivot constructions", "stacked_modifiers": "Stacked modifiers"}
+_TITLES = {
+    "ba": "把",
+    "pivot": "Pivot constructions",
+    "stacked_modifiers": "Stacked modifiers",
+    "coordination": "Long coordinations",
+}
 
+SUBORDINATION = Measure(
+    "subordination",
+    "Subordination",
+    "subordinate clauses ÷ those and main clauses, of which each link of a chain and each coordinate clause is one",
+    numerator="clauses.subordinate",
+    denominator="clauses.all",
+)
 DIFFICULTY = (
     Measure(
         "difficulty",
@@ -72,8 +85,11 @@ def segment_counts(
 ) -> dict[str, float]:
     """Returns the counts of a side and, if a translation is given, of what that did to the source."""
     counts: dict[str, float] = {**side["counts"]}
-    counts |= {f"rate.{kind}": RATE_WORDS * count for kind, count in constructions.items() if count}
-    counts["rate.subordinate_clause"] = RATE_WORDS * sum(constructions[kind] for kind in SUBORDINATE_CLAUSES)
+    counts |= {f"rate.{kind}": RATE_WORDS * constructions[kind] for kind in CONSTRUCTIONS if constructions[kind]}
+    subordinate = sum(constructions[kind] for kind in SUBORDINATE_CLAUSES)
+    counts["rate.subordinate_clause"] = RATE_WORDS * subordinate
+    counts["clauses.subordinate"] = subordinate
+    counts["clauses.all"] = subordinate + constructions[MAIN_CLAUSE]
     if "risk" in side:
         counts |= _source_counts(cast(SourceRecord, side))
     if translation:
@@ -125,6 +141,7 @@ def measures_for(
     """Returns the measures with these keys, and those that the groups' total counts allow, in order of section."""
     measures = [
         *(_stored(key, "structure") for key in side_keys),
+        _ratio(SUBORDINATION, "structure"),
         *(_ratio(measure, "difficulty") for measure in DIFFICULTY if totals.get(measure.denominator)),
         *_rates(totals),
         *(_stored(key, "change", _PAIR) for key in change_keys),

@@ -26,7 +26,7 @@ def _on_units(summaries: Sequence[GroupSummary]) -> Iterator[str]:
         yield (
             f"There are fewer than {MIN_UNITS} documents in {_listed(names)}, so stretches of text stand in for them. "
             "These tests speak of the texts at hand, not of their kind. For that, give more files, or a table with a "
-            "`document` column."
+            "column named document."
         )
     if len(summaries) > MAX_PAIRED_GROUPS:
         yield f"With more than {MAX_PAIRED_GROUPS} groups, each is compared with the rest together."

@@ -25,7 +25,7 @@ class Mark(NamedTuple):
     text: str
     value: float
     interval: Sequence[float] = ()
-    quartiles: Sequence[float] = ()
+    band: Sequence[float] = ()  # the ends of a grey bar behind it
     is_filled: bool = True
 
 
@@ -37,7 +37,7 @@ class Figure(NamedTuple):
 
     @property
     def limits(self) -> tuple[float, float]:
-        values = [value for mark in self.marks for value in (mark.value, *mark.interval, *mark.quartiles)]
+        values = [value for mark in self.marks for value in (mark.value, *mark.interval, *mark.band)]
         if self.shows_zero:
             values.append(0)
         low, high = min(values), max(values)
@@ -73,6 +73,8 @@ def _effect_figures(comparison: GroupComparison) -> Iterator[Figure]:
             for contrast in contrasts[:MAX_EFFECTS]
         ]
         caption = "Cohen's d with its 95% interval. Filled: significant after Holm's correction."
+        if len(contrasts) > MAX_EFFECTS:
+            caption += f" The {MAX_EFFECTS} strongest of {len(contrasts)} measures."
         yield Figure(f"{a} less {b}", caption, sorted(marks, key=lambda mark: -mark.value), shows_zero=True)
 
 
@@ -84,7 +86,7 @@ def _measure_figure(comparison: GroupComparison, key: str) -> Figure:
             text=format_value(value, measure["digits"]),
             value=value,
             interval=group["intervals"][key] or (),
-            quartiles=group["quartiles"][key] or (),
+            band=group["quartiles"][key] or (),
         )
         for group in comparison["groups"][:MAX_DRAWN_GROUPS]
         if (value := group["measures"].get(key)) is not None
@@ -105,7 +107,13 @@ def _sections(comparison: GroupComparison) -> Iterator[tuple[str, list[Figure], 
 
 def _key_item_figure(title: str, items: Sequence[KeyItem]) -> Figure:
     marks = [
-        Mark(item["item"], format_value(item["log_ratio"], 1), item["log_ratio"], is_filled=is_significant(item))
+        Mark(
+            label=item["item"],
+            text=format_value(item["log_ratio"], 1),
+            value=item["log_ratio"],
+            band=(0, item["log_ratio"]),
+            is_filled=is_significant(item),
+        )
         for item in items[:MAX_PLOTTED_ITEMS]
     ]
     caption = "Log ratio, in order of log-likelihood. Filled: significant over documents."

@@ -30,7 +30,7 @@ class GroupSummary(TypedDict):
     units: int
     measures: MeasureValues  # pooled
     intervals: Intervals
-    quartiles: Intervals  # between which the middle half of its units lie
+    quartiles: Intervals  # between which the middle half of its units lie, weighted by size
 
 
 class GroupContrast(Comparison):
