@@ -5,6 +5,7 @@ from .api.align import align as align
 from .api.analyze import analyze as analyze
 from .api.classify import classify as classify
 from .api.clean import clean as clean
+from .api.compare import compare as compare
 from .api.evaluate_align import evaluate_align as evaluate_align
 from .api.evaluate_parse import evaluate_parse as evaluate_parse
 from .api.evaluate_recognizer import evaluate_recognizer as evaluate_recognizer
@@ -12,6 +13,7 @@ from .api.grade import grade as grade
 from .api.label import label as label
 from .api.parse import parse as parse
 from .api.report import report as report
+from .api.search import search as search
 from .api.select import select as select
 from .api.similarity import similarity as similarity
 from .api.split import split as split
@@ -27,5 +29,6 @@ from .core.errors import InputError as InputError
 from .core.errors import InputWarning as InputWarning
 from .core.sentence import Sentence as Sentence
 from .core.version import __version__ as __version__
+from .results.concordance.concordance import Concordance as Concordance
 from .results.result import Analysis as Analysis
 from .tasks.terminology.extraction import Term as Term

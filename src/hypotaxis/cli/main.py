@@ -17,11 +17,13 @@ from hypotaxis.cli.align import align
 from hypotaxis.cli.analyze import analyze
 from hypotaxis.cli.classify import classify
 from hypotaxis.cli.clean import clean
+from hypotaxis.cli.compare import compare
 from hypotaxis.cli.grade import grade
 from hypotaxis.cli.label import label
 from hypotaxis.cli.options import with_shared_options
 from hypotaxis.cli.parse import parse
 from hypotaxis.cli.report import report
+from hypotaxis.cli.search import search
 from hypotaxis.cli.select import select
 from hypotaxis.cli.split import split
 from hypotaxis.cli.terminal import say
@@ -42,7 +44,23 @@ app = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in parse, align, label, analyze, report, select, clean, grade, terms, classify, split, translate:
+_COMMANDS = (
+    parse,
+    align,
+    label,
+    analyze,
+    report,
+    select,
+    search,
+    compare,
+    clean,
+    grade,
+    terms,
+    classify,
+    split,
+    translate,
+)
+for command in _COMMANDS:
     app.command()(with_shared_options(command))
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(train.app, name="train")
