@@ -16,7 +16,7 @@ from data import arguments
 from study import material, stages
 from study.figures import write_figures
 from study.scores import all_scores
-from study.settings import PRESETS, RATES, SEEDS, VARIANTS, Study
+from study.settings import DEFAULT_SEEDS, PRESETS, RATES, VARIANTS, Study
 from study.tables import write_csv, write_markdown
 
 from hypotaxis.core.atomic import atomic_file
@@ -38,7 +38,7 @@ def _tasks_by_stage(study: Study) -> list[list[partial]]:
         [partial(stages.convert_encoders, study), partial(material.pooled_ratings, study)],
         [partial(material.labelled_corpus, study, name) for name in _slowest_first([*NEWS, *TESTS])],
         [partial(stages.translate, study), partial(stages.count_baselines, study), *tuning],
-        [partial(stages.train, study, name, seed) for name in _slowest_first(VARIANTS) for seed in SEEDS],
+        [partial(stages.train, study, name, seed) for name in _slowest_first(VARIANTS) for seed in study.seeds],
         [partial(stages.time_recognizers, study)],
     ]
 
@@ -78,13 +78,15 @@ if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("--preset", choices=PRESETS, default="quick")
+    parser.add_argument("--seeds", type=int, default=DEFAULT_SEEDS, help="a later run may add more")
     parser.add_argument("--translator", help="as for `translate`; by default, the benchmarks' own small one")
     parser.add_argument("--jobs", type=int, default=available_cores())
     options = parser.parse_args()
+    if options.seeds < 1:
+        parser.error("--seeds must be 1 or more")
+    seeds = range(1, options.seeds + 1)
+    study = Study(options.data, options.work / options.preset, PRESETS[options.preset], options.translator, seeds)
     try:
-        main(
-            Study(options.data, options.work / options.preset, PRESETS[options.preset], options.translator),
-            options.jobs,
-        )
+        main(study, options.jobs)
     except InputError as error:
         parser.exit(2, f"Error: {error}\n")

@@ -14,7 +14,7 @@ from hypotaxis.metrics.catalogue import MEASURES
 from hypotaxis.metrics.measure import Counts
 from hypotaxis.recognition.classes import CLASSES
 from study.counts import load_counts, under
-from study.settings import BEAMS, PAPERS_MODEL, SEEDS, VARIANTS, Study
+from study.settings import BEAMS, PAPERS_MODEL, VARIANTS, Study
 
 SAMPLES = 1_000
 ALL = "all"
@@ -142,7 +142,8 @@ def _mean_over_seeds(runs: list[Scores]) -> Scores:
     seed_weights = times_drawn(len(runs)).T / len(runs)  # [seeds, 1 + SAMPLES]
     means = {key: (seed_weights * np.array([run[key] for run in runs])).sum(0) for key in runs[0]}
     for key, deviation_key in SEED_DEVIATIONS.items():
-        means[deviation_key, ALL] = _constant(np.std([run[key, ALL][0] for run in runs], ddof=1))
+        values = [run[key, ALL][0] for run in runs]
+        means[deviation_key, ALL] = _constant(np.std(values, ddof=1) if len(values) > 1 else np.nan)
     return means
 
 
@@ -150,9 +151,9 @@ def all_scores(study: Study) -> dict[str, Scores]:
     """Returns the scores of each variant, each beam and each baseline."""
     baselines = load_counts(study.subfolder("baselines"))
     drafts = load_counts(study.subfolder("drafts"))
-    times = load_counts(study.subfolder("times"))
+    times = load_counts(study.subfolder("times", len(study.seeds)))
     tree_classes = baselines["class"]
-    runs = {name: [load_counts(study.subfolder("runs", name, seed)) for seed in SEEDS] for name in VARIANTS}
+    runs = {name: [load_counts(study.subfolder("runs", name, seed)) for seed in study.seeds] for name in VARIANTS}
     runs |= {name: [under(name, run) for run in runs[PAPERS_MODEL]] for name in BEAMS}
 
     scores = {}

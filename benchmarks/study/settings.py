@@ -9,7 +9,7 @@ from data import Data
 
 from hypotaxis.recognition.designs import ARCHITECTURES, PARTS, TrainingPlan
 
-SEEDS = 1, 2, 3
+DEFAULT_SEEDS = 3
 RATES = 0.003, 0.007, 0.016, 0.035  # the learning rates that each architecture tries
 TUNING_SEED = 0
 TUNING_SHARE = 1 / 3  # of the epochs
@@ -52,6 +52,7 @@ class Study:
     folder: Path
     preset: Preset
     translator: str | None
+    seeds: range
 
     def plan(self, variant: str, rate: float, seed: int, share_of_epochs: float = 1) -> TrainingPlan:
         """No clock stops it, so the budget is the same on any machine."""

@@ -27,7 +27,7 @@ from hypotaxis.training.recognizer.tagger import Tagger
 from study import material
 from study.counts import has_counts, load_counts, prefixed, save_counts
 from study.head import TaggerWithHead
-from study.settings import BEAMS, PAPERS_MODEL, RATES, SEEDS, TUNING_SEED, TUNING_SHARE, VARIANTS, Study
+from study.settings import BEAMS, PAPERS_MODEL, RATES, TUNING_SEED, TUNING_SHARE, VARIANTS, Study
 
 TIMED_SENTENCES = 300  # of each class
 
@@ -48,11 +48,11 @@ def _count_tags(gold: ParsedCorpus, tags: Array, risks: Array, classes: Array) -
 
 
 def _count_recognition(study: Study, recognizer: Recognizer) -> Counts:
-    """Takes the constructions from the network, since the rule's would be the same for all."""
+    """Takes the constructions from the network alone, since the rule's would be the same for all."""
     counts = {}
     for split in "dev", "test":
         gold = material.parsed(study, split)
-        tags, risks, cross_lingual, *_ = recognizer.set(rule=False).tag(gold.words)
+        tags, risks, cross_lingual, *_ = recognizer.set(rule=False, rule_bonus=0).tag(gold.words)
         classes = class_codes(is_complex(gold.words, tags), cross_lingual)
         words, penalties = material.rated_sources(study, split)
         difficulties = np.bincount(words.side, recognizer.set(rule=True).tag(words).penalties, len(penalties))
@@ -182,15 +182,15 @@ def train(study: Study, variant: str, seed: int) -> None:
 
 def time_recognizers(study: Study) -> None:
     """Stores CPU milliseconds a sentence as [seeds, classes], as `analyze` runs each model. The models take turns."""
-    folder = study.subfolder("times")
+    folder = study.subfolder("times", len(study.seeds))
     if has_counts(folder):
         return
     words_by_class = []
     for name in CLASSES:
         rows = [row for row in material.splits(study)["test"] if row["class"] == name]
         words_by_class.append(ParsedCorpus.of(load_model(), rows[:TIMED_SENTENCES]).words)
-    milliseconds = {name: np.zeros((len(SEEDS), len(CLASSES))) for name in (*VARIANTS, *BEAMS)}
-    for seed_index, seed in enumerate(SEEDS):
+    milliseconds = {name: np.zeros((len(study.seeds), len(CLASSES))) for name in (*VARIANTS, *BEAMS)}
+    for seed_index, seed in enumerate(study.seeds):
         for name, times in milliseconds.items():
             variant = PAPERS_MODEL if name in BEAMS else name
             recognizer = _trained_recognizer(study, variant, seed).set(rule=True, beam=BEAMS.get(name, 0))

@@ -110,7 +110,7 @@ def _class_tables(scores: dict[str, Scores]) -> Iterator[str]:
 
 def write_markdown(study: Study, scores: dict[str, Scores], path: Path) -> None:
     sections = [
-        "# Results\n\nMeans of three seeds, ± half the width of their 95% intervals.\n",
+        f"# Results\n\nMeans over seeds ({len(study.seeds)} run), ± half the width of their 95% intervals.\n",
         _size_table(study),
         _recognition_table(scores),
         _difference_table(scores, "test", key_prefix=""),
