@@ -1,5 +1,6 @@
 import io
 import logging
+import os
 import shutil
 import signal
 import sys
@@ -85,8 +86,57 @@ def visit(browser):
 
     def visit(path):
         page.goto(Path(path).absolute().as_uri())
+        page.wait_for_selector("[aria-busy]", state="detached")
         return page
 
     yield visit
     page.close()
     assert not troubles
+
+
+def _find_program(*names):
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"needs {names[0]} on the PATH")
+
+
+def _start_chromium(downloads):
+    from selenium import webdriver
+
+    options = webdriver.ChromeOptions()
+    options.binary_location = _find_program("chromium", "google-chrome")
+    options.add_argument("--headless")
+    options.add_argument("--disable-background-networking")
+    options.add_argument("--disable-component-update")
+    options.add_argument("--disable-dev-shm-usage")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")  # without which it does not start as root
+    preferences = {
+        "download.default_directory": str(downloads),
+        "profile.default_content_setting_values.automatic_downloads": 1,
+    }
+    options.add_experimental_option("prefs", preferences)
+    return webdriver.Chrome(options, webdriver.ChromeService(_find_program("chromedriver")))
+
+
+def _start_firefox(downloads):
+    from selenium import webdriver
+
+    options = webdriver.FirefoxOptions()
+    options.binary_location = _find_program("firefox-esr", "firefox")
+    options.add_argument("--headless")
+    options.set_preference("browser.download.folderList", 2)  # the folder that is named below
+    options.set_preference("browser.download.dir", str(downloads))
+    options.set_preference("browser.download.alwaysOpenPanel", False)
+    return webdriver.Firefox(options, webdriver.FirefoxService(_find_program("geckodriver")))
+
+
+@pytest.fixture(scope="module", params=[_start_chromium, _start_firefox], ids=["chromium", "firefox"])
+def driver(request, tmp_path_factory):
+    """Selenium's driver of each browser in turn, since Playwright cannot drive a stock Firefox.
+
+    It saves files in the folder `driver.downloads`.
+    """
+    downloads = tmp_path_factory.mktemp("downloads")
+    with request.param(downloads) as driver:
+        driver.downloads = downloads
+        driver.set_window_size(1280, 900)
+        yield driver

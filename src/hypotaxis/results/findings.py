@@ -254,7 +254,7 @@ def _term_finding(translation: TranslationSummary) -> Finding:
     name = translation["name"]
     share = f"{right:,} of {total:,} places"
     text = f"{name} follows the glossary in {share}."
-    links = [(share, View(has=BY_GLOSSARY, side=name))]
+    links = [(share, View(has=BY_GLOSSARY, side=name))] if right else []
     if right < total:
         departures = format_count(total - right, "place")
         text += f" It departs from it in {departures}."

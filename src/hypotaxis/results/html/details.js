@@ -55,7 +55,7 @@ function unitsSection(units) {
 function hardSpansLine(text, hints) {
   if (!hints.length) return [];
   const spans = hints.map(([place, reason]) => `${text.slice(...place)} (${reason})`);
-  return [paragraph(element("b", "", "Perhaps hard to translate: "), spans.join(" · "))];
+  return [paragraph(element("b", "", "Perhaps hard to translate: "), [...new Set(spans)].join(" · "))];
 }
 
 function treesLegend(isPair) {

@@ -51,6 +51,10 @@ const exporting = (() => {
     });
     for (const title of copy.querySelectorAll("title")) title.remove();
     for (const link of copy.querySelectorAll("a")) link.replaceWith(...link.childNodes);
+    for (const label of copy.querySelectorAll("text[paint-order^=stroke]")) {  // Word would paint its halo over it
+      label.before(label.cloneNode(true));
+      label.setAttribute("stroke", "none");
+    }
     const { a, d, e, f } = svg.getScreenCTM();
     const group = shape("g", { transform: `matrix(${a} 0 0 ${d} ${round(e)} ${round(f)})` });
     group.append(...copy.childNodes);

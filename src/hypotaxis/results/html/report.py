@@ -37,7 +37,7 @@ from hypotaxis.results.summary import (
 from hypotaxis.results.views import View, rendering_key, topic_key
 
 MAX_LISTED_TEXTS = 45_000  # a test set of WMT's, with twenty systems
-MAX_PLAIN_TEXTS = 400  # a page with more has its data compressed
+MAX_PLAIN_WORDS = 10_000  # a page with more has its data compressed
 CHUNK_SIZE = 25  # segments whose trees are compressed together, and unpacked when one of them is opened
 SCRIPTS = ("exporting.js", "marks.js", "trees.js", "view.js", "details.js", "segments.js")
 MAX_COMPARISONS = 200
@@ -174,7 +174,7 @@ def _script_data(summary: Summary, records: Iterator[SegmentRecord], keys: Seque
     sides = sides_of(summary)
     topics = topic_titles(summary)
     topic_indices = {key: index for index, key in enumerate(topics)}
-    is_large = summary["segments"] * len(sides) > MAX_PLAIN_TEXTS
+    is_large = sum(side["counts"]["words"] for side in sides) > MAX_PLAIN_WORDS
     segments: list[ListedSegment] = []
     chunks = []
     while chunk := list(islice(records, CHUNK_SIZE)):

@@ -178,7 +178,8 @@ async function start() {
   goToSection();
 
   document.addEventListener("click", followLink);
-  form.addEventListener("input", applyControls);
+  form.elements.search.addEventListener("input", applyControls);
+  for (const menu of form.querySelectorAll("select")) menu.addEventListener("change", applyControls);
   moreButton.addEventListener("click", showMore);
   document.getElementById("clear").addEventListener("click", clearControls);
   document.getElementById("save-list").addEventListener("click", saveList);

@@ -8,9 +8,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import regex
-
 from hypotaxis.core.records import Offsets, TranslationRecord
+from hypotaxis.parsing.glossary import TermMatcher
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
 from hypotaxis.results.strata import outcome_key
 from hypotaxis.results.summary import Summary, TranslationSummary
@@ -56,12 +55,15 @@ def topic_titles(summary: Summary) -> dict[str, str]:
 def _term_instances(translation: TranslationRecord) -> Iterator[Instance]:
     """A record does not place renderings, so the nth that reads alike is taken to be the nth such stretch of text."""
     earlier: Counter[str] = Counter()
-    for check in translation.get("terms", ()):
+    checks = translation.get("terms", ())
+    renderings = {check["found"] for check in checks if check["found"]}
+    matches = {text: list(TermMatcher([text], lenient=True).find(translation["text"])) for text in renderings}
+    for check in checks:
         place = None
-        if rendering := check["found"]:
-            pattern = rf"(?<!\p{{Latin}}(?=\p{{Latin}})){regex.escape(rendering)}"
-            matches = list(regex.finditer(pattern, translation["text"], regex.IGNORECASE))
-            place = list(matches[earlier[rendering] % len(matches)].span()) if matches else None
+        rendering = check["found"]
+        if rendering and matches[rendering]:
+            start, end, _ = matches[rendering][earlier[rendering] % len(matches[rendering])]
+            place = [start, end]
             earlier[rendering] += 1
         yield Instance(rendering_key(check["term"], check["found"], check["right"]), check["source"], place)
         yield Instance(BY_GLOSSARY if check["right"] else AGAINST_GLOSSARY, check["source"], place)

@@ -12,6 +12,7 @@ const ARC_LEVEL_HEIGHT = 17;
 const SPAN_LAYER_HEIGHT = 17;
 const LINKS_HEIGHT = 64;
 const MIN_BAND_WIDTH = 200;
+const MAX_SHRINKING = 1.12;  // trees that are wider than their room by no more are scaled down, and not wrapped
 const SIDE_MARGIN = 14;  // in which arcs run to another band
 const UP = -1;
 const DOWN = 1;
@@ -21,7 +22,7 @@ const CONTENT_TAGS = ["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"];
 // What it costs to end a band at some place, beside 1 for each full line that is left empty.
 const CUT_LINK_COST = 0.15;
 const CUT_ARC_COST = 0.04;
-const MID_CLAUSE_COST = 0.15;  // where no punctuation stands before the cut
+const MID_CLAUSE_COST = 0.25;  // where no punctuation stands before the cut
 
 const ruler = document.createElement("canvas").getContext("2d");
 const fontFamily = getComputedStyle(document.body).fontFamily;
@@ -264,7 +265,8 @@ function drawTrees(sides, spans, availableWidth) {
   const trees = sides.filter(side => side.words.length).map(side => ({ ...measure(side), shapes: [] }));
   const links = trees[1]?.links ?? [];
   const widest = Math.max(...trees.map(tree => tree.edges.at(-1)));
-  const width = Math.min(widest, Math.max(availableWidth - 2 * SIDE_MARGIN, MIN_BAND_WIDTH));
+  const room = Math.max(availableWidth - 2 * SIDE_MARGIN, MIN_BAND_WIDTH);
+  const width = widest <= room * MAX_SHRINKING ? widest : room;
   const bands = wrap(trees, links, width).map(ranges => drawBand(trees, ranges, spans, links, width));
   for (const { link, line } of bands.flatMap(band => band.drawnLinks)) {
     highlightOnHover(line, link.map((word, index) => trees[index].shapes[word]));
