@@ -13,7 +13,7 @@ MAX_KEY_WORDS = 20
 UNSEEN_COUNT = 0.5  # that stands for none in a ratio (Hardie 2014)
 
 
-def log_likelihood(counts: Array, other_counts: Array, size: float, other_size: float) -> Array:
+def log_likelihood(counts: Array, size: float, other_counts: Array, other_size: float) -> Array:
     """Returns G² of some words' counts in two corpora (Rayson and Garside 2000)."""
     observed = np.array([counts, other_counts], float)
     expected = observed.sum(0) * np.array([[size], [other_size]]) / (size + other_size)
@@ -27,7 +27,7 @@ def key_words(segment_counts: Counter[str], rivals: Sequence[Counter[str]]) -> l
         return []
     counts = np.array([segment_counts[word] for word in words])
     rival_counts = np.sum([[rival[word] for word in words] for rival in rivals], 0)
-    likelihoods = log_likelihood(counts, rival_counts, 1, len(rivals))
+    likelihoods = log_likelihood(counts, 1, rival_counts, len(rivals))
     ratios = np.log2(counts * len(rivals) / rival_counts.clip(UNSEEN_COUNT))
     chosen = np.flatnonzero((likelihoods >= MIN_LOG_LIKELIHOOD) & (ratios > 0)).tolist()
     return [

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.results.system_words import log_likelihood
 from hypotaxis.tasks.comparison.group import Group
 from hypotaxis.tasks.comparison.statistics import contrast, estimate
 from hypotaxis.tasks.comparison.summary import KeyItem
@@ -24,14 +25,6 @@ MAX_PART_SHARE = 0.5  # of an item's occurrences, in any one part of its group
 MIN_LOG_LIKELIHOOD = 3.84  # the customary threshold: chi-squared at 5%
 ABSENT_COUNT = 0.5  # stands for 0 in a log ratio, as in Hardie's
 MILLION = 1_000_000
-
-
-def log_likelihood(counts: Array, size: int, other_counts: Array, other_size: int) -> Array:
-    """Returns G² for items with these counts in two texts of these sizes."""
-    from scipy.special import rel_entr
-
-    rates = (counts + other_counts) / (size + other_size)
-    return 2 * (rel_entr(counts, rates * size) + rel_entr(other_counts, rates * other_size))
 
 
 class _Text(NamedTuple):
