@@ -7,9 +7,9 @@ import pytest
 from translator_parent import unpacked
 
 from hypotaxis.core.constructions.construction import CONSTRUCTIONS
+from hypotaxis.metrics.faults.flags import FLAGS
 from hypotaxis.metrics.indicators.change import CHANGE
 from hypotaxis.metrics.indicators.complexity import COMPLEXITY
-from hypotaxis.metrics.quality.flags import FLAGS
 from hypotaxis.metrics.quality.integrity import RULES
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
 from scripts.reference import pages
@@ -35,7 +35,8 @@ def follow(run, examples, *page_names):
 
 @pytest.mark.filterwarnings("ignore:Few of these words")  # where WordNet is not installed
 def test_the_examples_run(run, examples):
-    follow(run, examples, "README.md", *(f"docs/{name}.md" for name in ("commands", "fields", "grading", "splitting")))
+    names = "commands", "fields", "grading", "splitting", "search"
+    follow(run, examples, "README.md", *(f"docs/{name}.md" for name in names))
 
 
 @pytest.mark.filterwarnings("ignore::hypotaxis.InputWarning")

@@ -25,7 +25,8 @@ def evaluate_recognizer(gold: Text, *, beam: int = 0, **options: Unpack[LocalOpt
 
     Returns:
         For a corpus, the F1 of classes and spans, word accuracy and the AUC of risk, under `zh` and `en`. For a
-        treebank, the F1 of its constructions by the rule (`rule_f1`) and by the network (`network_f1`).
+        treebank, the F1 of its constructions by the rule (`rule_f1`) and by the network with its bonus for
+        agreeing with the rule (`network_f1`).
     """
     model, workers, encoding = start_run(evaluate_recognizer, options)
     lines = open_lines(gold, "corpus", encoding)

@@ -97,7 +97,7 @@ def show_recognizer(evaluation: RecognizerEvaluation) -> RenderableType:
     if "rule_f1" in evaluation:
         rows = [
             ["By the rule", _format_percent(evaluation["rule_f1"])],
-            ["By the network", _format_percent(evaluation["network_f1"])],
+            ["By the network with the rule's bonus", _format_percent(evaluation["network_f1"])],
         ]
         tables.append(terminal_table([f"Constructions of {evaluation['sentences']:,} sentences", "F1, %"], rows))
     for language, name in LANGUAGE_NAMES.items():
