@@ -35,7 +35,7 @@ def follow(run, examples, *page_names):
 
 @pytest.mark.filterwarnings("ignore:Few of these words")  # where WordNet is not installed
 def test_the_examples_run(run, examples):
-    names = "commands", "fields", "grading", "splitting", "search"
+    names = "commands", "fields", "grading", "splitting", "search", "report"
     follow(run, examples, "README.md", *(f"docs/{name}.md" for name in names))
 
 

@@ -54,3 +54,12 @@ def test_a_negated_term_may_be_said_in_one_word(pairs):
 )
 def test_a_reversed_term_and_another_word_under_the_same_negation_are_flagged(pairs):
     assert flagged(pairs) == [True] * len(pairs)
+
+
+def test_a_fault_has_its_place_on_an_inflected_rendering():
+    translations = ["The cell is heavy.", "We replaced two batteries."]
+    result = hypotaxis.analyze(
+        ["电池很重。", "我们更换了两块电池。"], translations, glossary=[("电池", "cell"), ("电池", "battery")]
+    )
+    [fault] = result.segments[1]["translations"][0]["faults"]
+    assert (fault["flag"], translations[1][slice(*fault["translation"])]) == ("inconsistent", "batteries")

@@ -7,7 +7,6 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.language import Language
@@ -15,7 +14,7 @@ from hypotaxis.core.records import TermCheck
 from hypotaxis.core.segment import Side
 from hypotaxis.metrics.faults.pair import Finding, Pair, Span
 from hypotaxis.metrics.faults.polarity import Polarity
-from hypotaxis.parsing.glossary import Glossary, TermMatch
+from hypotaxis.parsing.glossary import Glossary, TermMatch, TermMatcher
 
 MAX_GAP = 2  # words without a link to the term, within its rendering
 _FUNCTION_TAGS = "DET", "ADP", "PUNCT", "AUX"
@@ -171,8 +170,8 @@ def check_terms(glossary: Glossary, source: Side, translation: Side, links: Arra
 def term_finding(message: str, check: TermCheck, translation: str) -> Finding:
     """Places a finding on a term, and on the first stretch of the translation that reads as its rendering."""
     start, end = check["source"]
-    rendering = check["found"] and regex.search(regex.escape(check["found"]), translation, regex.IGNORECASE)
-    return Finding(message, (start, end), rendering.span() if rendering else None)
+    matches = TermMatcher([check["found"]], lenient=True).find(translation) if check["found"] else []
+    return Finding(message, (start, end), next(((match.start, match.end) for match in matches), None))
 
 
 def glossary_findings(pair: Pair) -> Iterator[Finding]:
