@@ -171,3 +171,5 @@ def write_wordnet(folder):
         (folder / f"index.{part_of_speech}").write_text(f"{word} n 1 1 @ 1 0 00000002\n")
         synsets = f"00000001 03 n 01 entity 0 000 | all\n00000002 03 n 01 {word} 0 001 @ 00000001 n 0000 | one\n"
         (folder / f"data.{part_of_speech}").write_text(synsets)
+    for name in "index.adj", "index.adv", "noun.exc", "verb.exc", "adj.exc", "adv.exc":
+        (folder / name).touch()

@@ -21,10 +21,10 @@ from hypotaxis.pipeline.model_cache import digest_files
 from hypotaxis.pipeline.workers import Workers
 from hypotaxis.training.parser.silver_labels import shards_in
 from scripts.models import sources
-from scripts.models.indices import wordnet_folder
 from scripts.models.job import Job, Options
 from scripts.models.parts import Part, all_parts
 from scripts.models.provenance import Provenance, read_provenance, write_provenance
+from scripts.models.wordnet import wordnet_folder
 
 log = logging.getLogger(__name__)
 
@@ -90,7 +90,7 @@ class Chain:
         for part in self._selected:
             for name in part.data:
                 self._options.data.check_for_training(name)
-            if part.name == "indices":
+            if part.name in ("inflections", "indices"):
                 wordnet_folder()
 
     def _fill_output(self) -> None:

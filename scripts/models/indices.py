@@ -8,13 +8,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
-from pathlib import Path
 from statistics import mean
 
 import numpy as np
 
 from hypotaxis.core.arrays import chunks
-from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import LANGUAGE_NAMES, Language
 from hypotaxis.core.tree_queries import folded
 from hypotaxis.core.words import Words
@@ -22,9 +20,9 @@ from hypotaxis.metrics.indices.lexical import CEFR, HSK, bigrams, lexical_words
 from hypotaxis.metrics.indices.taassc import constructions
 from hypotaxis.metrics.indices.tables import save_tables
 from hypotaxis.pipeline.loading import Model
-from hypotaxis.tasks.classification.hierarchy import find_wordnet
 from scripts.models import sources
 from scripts.models.job import Job
+from scripts.models.wordnet import wordnet_rows
 
 log = logging.getLogger(__name__)
 
@@ -35,13 +33,6 @@ MIN_CONSTRUCTION_COUNT = 2
 ACADEMIC_RATIO = 1.5  # over a word's share of general text, as in Gardner and Davies's (2014) academic vocabulary
 MIN_ACADEMIC_SHARE = 1e-5  # of the words of each academic text
 _HYPERNYM_POINTERS = "@", "@i"
-
-
-def wordnet_folder() -> Path:
-    folder = find_wordnet()
-    if not folder:
-        raise InputError("The indices need WordNet 3.0. Install wordnet-base, or set WNSEARCHDIR to its folder.")
-    return folder
 
 
 def _levels(job: Job, names: Iterable[str], level_names: Sequence[str], column: str = "word") -> Table:
@@ -56,15 +47,10 @@ def _levels(job: Job, names: Iterable[str], level_names: Sequence[str], column: 
     return levels
 
 
-def _wordnet_rows(file_name: str) -> list[list[str]]:
-    lines = (wordnet_folder() / file_name).read_text().splitlines()
-    return [line.split() for line in lines if not line.startswith(" ")]  # the licence is indented
-
-
 def _hypernym_depths(part_of_speech: str) -> Table:
     """Returns the depth of each word's commonest sense, along its first hypernyms."""
     first_hypernyms = {}
-    for row in _wordnet_rows(f"data.{part_of_speech}"):
+    for row in wordnet_rows(f"data.{part_of_speech}"):
         hypernyms = (synset for pointer, synset in pairwise(row) if pointer in _HYPERNYM_POINTERS)
         first_hypernyms[row[0]] = next(hypernyms, None)
 
@@ -76,7 +62,7 @@ def _hypernym_depths(part_of_speech: str) -> Table:
         return len(path) - 1
 
     depths: Table = {}
-    for lemma, _, synset_count, *rest in _wordnet_rows(f"index.{part_of_speech}"):
+    for lemma, _, synset_count, *rest in wordnet_rows(f"index.{part_of_speech}"):
         if "_" not in lemma:
             depths[lemma] = depth(rest[-int(synset_count)])  # a row ends with its synsets, the commonest first
     return depths

@@ -12,6 +12,7 @@ from scripts.models import (
     estimators,
     graders,
     indices,
+    inflections,
     ngrams,
     parsers,
     recognizers,
@@ -192,6 +193,7 @@ def all_parts() -> list[Part]:
             samples=[sources.SEEDED_PAIRS],
             settings={"steps": settings.GRAPH_STEPS, "shares": [sources.ESTIMATOR_RATINGS, settings.SEEDED_SHARE]},
         ),
+        Part("inflections", "inflections.json", inflections.build),
         Part(
             "indices",
             "indices/reference.safetensors",

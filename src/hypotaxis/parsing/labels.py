@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from os.path import commonprefix
 
+from hypotaxis.parsing.lemma_table import corrected_lemma
+
 _KEEP_WORD = "K0"
 _MAX_CUT = 9  # a rule has one digit for it
 
@@ -26,7 +28,8 @@ class Labels:
         )
 
     def lemma(self, word: str, upos: str, xpos: str, rule: str) -> str:
-        return self.inflected.get(inflection_key(word, upos, xpos)) or apply_rule(word, rule)
+        from_treebank = self.inflected.get(inflection_key(word, upos, xpos))
+        return from_treebank or corrected_lemma(word, xpos, apply_rule(word, rule))
 
 
 def inflection_key(word: str, upos: str, xpos: str) -> str:

@@ -1,9 +1,7 @@
 """Indices of words: how common, varied, connected and advanced they are."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from itertools import chain, pairwise
-from pathlib import Path
 
 import numpy as np
 
@@ -12,7 +10,8 @@ from hypotaxis.core.language import HAN
 from hypotaxis.core.tree_queries import Trees
 from hypotaxis.core.word_frequency import zipf
 from hypotaxis.metrics.indices.family import Family, Formula, count_word_values, mean
-from hypotaxis.metrics.indices.tables import look_up_table, tables_path
+from hypotaxis.metrics.indices.tables import look_up_table
+from hypotaxis.metrics.indices.word_lists import word_levels
 from hypotaxis.metrics.measure import Counts
 
 MATTR_WINDOW = 50  # words
@@ -27,9 +26,9 @@ _COMPOUND_ZIPF_PENALTY = 2  # the compound is so much rarer than its rarer half
 _MAX_COMPOUND_ZIPF = 3
 _MAX_FIRST_HALF_LENGTH = 5  # characters
 
-# The level of one is estimated from the listed words that make it up.
-_MAX_COMPOUND_LENGTH = 8  # characters
-_MAX_PART_LENGTH = 4
+# The HSK lists have no names, and the parser takes these for common nouns.
+_PLACES = "美国 英国 法国 德国 韩国 泰国 日本 印度 越南 俄罗斯 加拿大 意大利 西班牙 澳大利亚 北京 上海".split()
+_PLACE_WORDS = [f"{place}{suffix}" for place in _PLACES for suffix in ("", "人", "菜", "话")]
 
 # For each index's key: a value for every word, and a mask of the words over which their mean is taken.
 _WordValues = Mapping[str, tuple[Array, Array]]
@@ -44,7 +43,7 @@ def vocabulary(trees: Trees) -> Array:
     """Selects what a learner has to know: not names, numbers, signs, or Latin letters in Chinese."""
     alphabetic = np.fromiter(map(str.isalpha, trees.forms), bool)
     foreign = trees.words.chinese & np.fromiter(map(str.isascii, trees.forms), bool)
-    return alphabetic & ~foreign & ~trees.words.tagged("PROPN", "NUM", "SYM", "X")
+    return alphabetic & ~foreign & ~trees.words.tagged("PROPN", "NUM", "SYM", "X") & ~trees.spelt(_PLACE_WORDS)
 
 
 def frequencies(trees: Trees) -> Array:
@@ -148,43 +147,13 @@ def count_lexical(trees: Trees) -> Counts:
 
 
 def cefr_levels(trees: Trees) -> Array:
-    """Returns each word's level from 1: the lower of its lemma's and its form's, or one above C2 if it has none."""
-    levels = np.fmin(look_up_table("cefr", trees.lemmas), look_up_table("cefr", trees.forms))
-    return np.nan_to_num(levels, nan=len(CEFR) + 1)
+    """Returns each word's level from 1, or one above C2 for a word beyond the list."""
+    return word_levels(trees, "cefr", len(CEFR))
 
 
 def hsk_levels(trees: Trees, table: str = "hsk", highest: int = len(HSK)) -> Array:
-    """Returns each word's level from 1, or one above the highest for a word beyond the list.
-
-    The standard cuts some listed words in two (一 个), and both halves then have the level of the whole.
-    """
-    levels = look_up_table(table, trees.forms)
-    adjacent, word_pairs = bigrams(trees)
-    may_be_half = np.isnan(levels)
-    second_halves = np.flatnonzero(adjacent & (may_be_half | np.roll(may_be_half, 1)))
-    joined_levels = look_up_table(table, (word_pairs[word].replace(" ", "") for word in second_halves.tolist()))
-    for halves in second_halves - 1, second_halves:
-        levels[halves] = np.where(np.isnan(joined_levels), levels[halves], joined_levels)
-    unlisted = np.flatnonzero(np.isnan(levels))
-    levels[unlisted] = [_compound_level(table, form, tables_path()) for form in trees.forms[unlisted]]
-    return levels.clip(max=highest + 1)
-
-
-@lru_cache(1 << 16)
-def _compound_level(table: str, form: str, _tables: Path) -> float:
-    """Returns one more than the level of the hardest part of a word such as 吃完, or infinity if it has no parts.
-
-    Of all the ways to cut it into listed words, the one that gives the lowest level counts. The path of the tables
-    is only a part of the cache's key.
-    """
-    if len(form) > _MAX_COMPOUND_LENGTH:
-        return np.inf
-    prefix_levels = [0.0]  # by the prefix's length
-    for end in range(1, len(form) + 1):
-        starts = range(max(end - _MAX_PART_LENGTH, 0), end)
-        part_levels = np.nan_to_num(look_up_table(table, (form[start:end] for start in starts)), nan=np.inf)
-        prefix_levels.append(np.maximum(part_levels, prefix_levels[starts[0] :]).min())
-    return prefix_levels[-1] + 1
+    """Returns each word's level from 1, or one above the highest for a word beyond the list."""
+    return word_levels(trees, table, highest)
 
 
 def _level_key(scale: str, level_name: str) -> str:
@@ -262,7 +231,8 @@ LEXICAL = Family(
 ENGLISH_WORDS = Family(
     name="cefr",
     title="English word levels and hypernymy",
-    note="Levels are those of the CEFR-J and Octanove lists: the lowest of any part of speech. Names are left out.",
+    note="Levels are those of the CEFR-J and Octanove lists: the lowest of any part of speech. A word that is "
+    "not listed, but derived from one that is, is one level above it. Names are left out.",
     language="en",
     indices=[
         *_level_indices("cefr", "CEFR", CEFR),
@@ -274,7 +244,8 @@ ENGLISH_WORDS = Family(
 CHINESE_WORDS = Family(
     name="hsk",
     title="Chinese word levels",
-    note="A word that is not listed, but made of listed words, is one level above its parts. Names are left out.",
+    note="Words are looked up as the list has them, whatever the parser's cuts. A free combination, such as 吃完, has "
+    "the level of its hardest part, and any other unlisted compound is one level above that. Names are left out.",
     language="zh",
     indices=[
         *_level_indices("hsk", "HSK 3.0", HSK),
