@@ -18,6 +18,7 @@ from scripts.models import (
     recognizers,
     settings,
     sources,
+    vectors,
 )
 from scripts.models.job import Job
 from scripts.models.labels import LABELS
@@ -146,6 +147,16 @@ def all_parts() -> list[Part]:
             "ngrams.safetensors",
             ngrams.build,
             files=[*sources.NGRAM_TEXT["zh"], *sources.NGRAM_TEXT["en"], sources.DICTIONARY],
+        ),
+        Part(
+            "vectors",
+            "vectors.safetensors",
+            vectors.build,
+            settings={
+                "encoder": asdict(settings.VECTOR_ENCODER),
+                "words": settings.VECTOR_WORDS,
+                "width": settings.VECTOR_WIDTH,
+            },
         ),
         _linker("fast", ["student"]),
         _linker("accurate", _ACCURATE_PARSER),

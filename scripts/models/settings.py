@@ -1,5 +1,6 @@
 """The shapes of new networks, and how long each trains. SCALE multiplies the steps and the words."""
 
+from hypotaxis.core.language import Language
 from hypotaxis.parsing.networks.layers import TEACHER, NetworkConfig
 from hypotaxis.parsing.networks.pretrained import EncoderConfig
 
@@ -20,6 +21,9 @@ STUDENT_NETWORK = NetworkConfig(
 )
 SEEDING_ENCODER = "FacebookAI/xlm-roberta-base"  # whose word vectors a new student's tables start from
 ESTIMATOR_ENCODER = EncoderConfig("sentence-transformers/LaBSE", layers=8, frozen=3, rank=16)
+VECTOR_ENCODER = EncoderConfig("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", layers=12, frozen=12)
+VECTOR_WORDS: dict[Language, int] = {"en": 42_000, "zh": 52_000}  # wordfreq's commonest; the table stays under 5 MB
+VECTOR_WIDTH = 96  # its cosines then correlate with the encoder's at 0.98
 
 TEACHER_STEPS = {"zh": 6_000, "en": 8_000}
 SILVER_WORDS = 2_300_000  # in each language

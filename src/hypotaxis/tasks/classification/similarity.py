@@ -14,8 +14,9 @@ from hypotaxis.core.errors import InputWarning
 from hypotaxis.core.language import HAN
 from hypotaxis.core.normalization import normalize
 from hypotaxis.core.word_frequency import UNSEEN_ZIPF, zipf
+from hypotaxis.core.word_vectors import WordVectors, shipped_vectors
 from hypotaxis.parsing.parser import Parser
-from hypotaxis.tasks.classification.features import Bag, concept_counts, text_vectors
+from hypotaxis.tasks.classification.features import Bag, concept_counts, general_idf, text_vectors
 from hypotaxis.tasks.classification.hierarchy import Hierarchy
 
 # Unrelated phrases, whose mean vector is what all short phrases of a language have in common.
@@ -31,11 +32,17 @@ _ALPHABETIC_WORD = regex.compile(r"(?V1)[\p{L}--\p{Han}]+")
 
 
 def phrase_similarity(first: str, second: str, parser: Parser, hierarchy: Hierarchy) -> float:
-    """Returns the cosine of their vectors, averaged with that of their concepts where one language has both."""
+    """Returns the cosine of their vectors, averaged with that of their concepts where one language has both.
+
+    The vectors come from the shipped table or, if that lacks a word, from the parser.
+    """
     phrases = [first.lower(), second.lower()]
     bags = [_as_headword(phrase, bag, hierarchy) for phrase, bag in zip(phrases, _parse(phrases, parser), strict=True)]
     _warn_of_unknown_words(phrases, bags, hierarchy)
-    cosines = [_cosine(text_vectors(bags) - [_common_vector(parser, bag.has_chinese) for bag in bags])]
+    vectors = np.array(list(map(_table_vector, phrases, bags)))
+    if not vectors.any(1).all():
+        vectors = text_vectors(bags) - [_common_vector(parser, bag.has_chinese) for bag in bags]
+    cosines = [_cosine(vectors)]
     counts, _ = concept_counts(bags, hierarchy)
     concepts = counts.toarray()
     if bags[0].has_chinese == bags[1].has_chinese and concepts.any(1).all():
@@ -49,6 +56,28 @@ def _parse(phrases: Sequence[str], parser: Parser) -> list[Bag]:
 
 def _cosine(two_rows: Array) -> float:
     return np.prod(l2_normalize(two_rows), axis=0).sum()
+
+
+def _table_vector(phrase: str, bag: Bag) -> Array:
+    """Returns the sum of its words' vectors, in which rare words count more, or zeros if the table lacks one."""
+    table = shipped_vectors()
+    whole = normalize(phrase).strip()
+    words = [whole] if whole in table else [form for form in bag.forms.elements() if form.isalnum()]
+    parts = [part for word in words for part in _known_parts(word, table)]
+    vectors = table.look_up(parts)
+    return general_idf(parts) @ vectors * vectors.any(1).all()
+
+
+def _known_parts(word: str, table: WordVectors) -> list[str]:
+    """Cuts a Chinese word into the longest words that the table has, from its end, where its head is."""
+    if not HAN.search(word):
+        return [word]
+    parts = []
+    while word:
+        endings = (word[start:] for start in range(len(word)))
+        parts.append(next((ending for ending in endings if ending in table), word[-1]))
+        word = word.removesuffix(parts[-1])
+    return parts
 
 
 @lru_cache(4)
