@@ -52,6 +52,7 @@ def _page(study: Study, language: Language, texts: int, held_out: int) -> str:
     }
     return render(
         "study.html",
+        ("exporting.js",),
         title="What sets the levels apart",
         tables=study,
         components=[_component_section(study, component) for component in study["Components"]],

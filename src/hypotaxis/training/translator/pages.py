@@ -55,7 +55,7 @@ def _attention_page(network: Recurrent, vocabulary: Vocabulary, dev: Sequence[Pa
     indices = np.argsort(abs(pairs.sizes[:, 0] - EXAMPLE_PIECES), kind="stable")[:EXAMPLE_COUNT]
     examples = [_example(network, vocabulary, pairs.batch(np.array([index]))) for index in indices]
     degrees = _learned_degrees(network) if network.has_grammar else []
-    return render("attention.html", title="Attention", examples=examples, degrees=degrees)
+    return render("attention.html", ("exporting.js",), title="Attention", examples=examples, degrees=degrees)
 
 
 def _example(network: Recurrent, vocabulary: Vocabulary, batch: Batch) -> AttentionExample:
