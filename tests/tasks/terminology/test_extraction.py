@@ -147,3 +147,20 @@ def test_the_crf_is_written_to_a_path_in_ascii_where_there_is_one(tmp_path, monk
     monkeypatch.setattr("tempfile.tempdir", str(usual_folder))
     monkeypatch.setenv("PUBLIC", str(tmp_path))
     assert _scratch_folder() == str(tmp_path)
+
+
+def test_a_forms_vectors_are_summed_over_all_batches():
+    sentences = [tagged_sentence(spec) for spec in ("pump/NOUN rod/NOUN pump/NOUN", "valve/NOUN pump/NOUN")]
+    collector = TokenCollector("en")
+    for sentence in sentences:
+        collector.add([sentence])
+    tokens = collector.tokens()
+    expected = sentences[0].vectors[0] + sentences[0].vectors[2] + sentences[1].vectors[1]
+    assert tokens.vector_sums[tokens.vocabulary.index("pump")] == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_word_of_the_texts_field_is_more_central_than_a_stranger():
+    field = "artery vein cardiac aorta coronary ventricle blood vascular arterial pulmonary heart".split()
+    units = Units.of(tokens_of([f"{word}/NOUN" for word in [*field * 20, "aortic", "saddle", "tariff"]]))
+    centrality = dict(zip(units.type_names, Keyness.of(units).centrality, strict=True))
+    assert centrality["aortic"] > max(centrality["saddle"], centrality["tariff"])

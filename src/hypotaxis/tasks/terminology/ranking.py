@@ -9,16 +9,16 @@ from hypotaxis.tasks.terminology.evidence import Evidence
 Weights = dict[str, dict[str, float]]
 BIAS = ""  # its key among the features
 
-# Round numbers, set with an eye on three of ACTER's English domains.
+# Round numbers, near those that fit three of ACTER's English domains.
 DEFAULT_WEIGHTS: Weights = {
     "word": {
-        BIAS: -3.25, "contrast_last": 0.5, "frequency": 0.5, "topical_last": 0.75, "variety": 0.25, "hyphen": 1,
-        "acronym": 0.5, "defined": 2, "not_noun": -0.25, "open_left": -0.5, "open_right": -0.5, "short": -2,
+        BIAS: -3, "contrast_last": 0.5, "frequency": 0.25, "central_last": 1.5, "variety": 0.25, "hyphen": 0.5,
+        "acronym": 0.5, "defined": 2, "not_noun": -0.5, "open_left": -1, "open_right": -1, "short": -1.75,
     },
     "phrase": {
-        BIAS: -3.25, "c_value": 0.75, "frequency": 0.25, "association": 0.5, "contrast_least": 0.5,
-        "topical_first": 0.5, "topical_last": 0.25, "bare": 0.5, "defined": 2, "open_right": -0.25, "broken": -1.5,
-        "size": -0.5,
+        BIAS: -3.75, "c_value": 0.5, "frequency": 0.25, "association": 0.5, "contrast_least": 0.25, "bare": 0.75,
+        "central_first": 0.5, "central_last": 0.25, "central_least": 0.5, "defined": 2.25, "open_right": -0.25,
+        "broken": -1.25, "size": -0.25,
     },
     "name": {
         BIAS: -0.5, "contrast_most": 0.25, "topical_last": 0.5, "single": 0.75, "defined": 2, "open_left": -1.25,

@@ -8,7 +8,7 @@ from itertools import chain, count, repeat
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array, lengths, row_indices
+from hypotaxis.core.arrays import Array, lengths, row_indices, row_offsets
 from hypotaxis.core.language import Language
 from hypotaxis.core.normalization import fold_look_alikes
 from hypotaxis.core.sentence import Sentence, joined_heads
@@ -23,6 +23,7 @@ class Tokens:
     sentence_texts: list[str]
     vocabulary: list[str]  # the distinct forms and lemmas
     vectors: Array  # [vocabulary, width]: that of the first token that each string stood for
+    vector_sums: Array  # [vocabulary, width]: over all tokens that have the string as their form
     forms: Array  # indices into `vocabulary`
     lemmas: Array  # indices into `vocabulary`
     upos: Array  # indices into UPOS
@@ -62,6 +63,11 @@ class Tokens:
         return [self.sentence_texts[sentence][start:end] for sentence, start, end in spans]
 
 
+def sum_by_group(rows: Array, groups: Array) -> Array:
+    """Returns [groups, width]. The groups are numbered from 0, and each must have a row."""
+    return np.add.reduceat(rows[np.argsort(groups, kind="stable")], row_offsets(np.bincount(groups))[:-1])
+
+
 class TokenCollector:
     """Builds `Tokens` from batches of parsed sentences, so that the sentences need not be kept."""
 
@@ -71,6 +77,7 @@ class TokenCollector:
         self._sentence_texts: list[str] = []
         self._vocabulary: dict[str, int] = defaultdict(count().__next__)  # a new string gets the next index
         self._vectors: list[Array] = []
+        self._vector_sums: dict[int, Array] = {}  # by form
         self._batches: list[Array] = []
 
     def _encode(self, rows: Iterable[Iterable[str]]) -> Array:
@@ -98,11 +105,16 @@ class TokenCollector:
         first_tokens = first_positions[indices >= first_new_index] % len(forms)
         vectors = np.concatenate([np.asarray(sentence.vectors) for sentence in sentences])
         self._vectors.append(vectors[first_tokens])
+        distinct_forms, groups = np.unique(forms, return_inverse=True)
+        for form, total in zip(distinct_forms.tolist(), sum_by_group(vectors, groups), strict=True):
+            self._vector_sums[form] = total + self._vector_sums.get(form, 0)
 
         self._sentence_texts.extend(fold_look_alikes(sentence.text) for sentence in sentences)
         self.size += len(forms)
 
     def tokens(self) -> Tokens:
         vectors = np.concatenate(self._vectors)
+        vector_sums = np.zeros_like(vectors)
+        vector_sums[list(self._vector_sums)] = list(self._vector_sums.values())
         columns = np.concatenate(self._batches, axis=1)
-        return Tokens(self.language, self._sentence_texts, list(self._vocabulary), vectors, *columns)
+        return Tokens(self.language, self._sentence_texts, list(self._vocabulary), vectors, vector_sums, *columns)
