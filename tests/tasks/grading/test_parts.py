@@ -4,6 +4,7 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from hypotaxis import InputError
+from hypotaxis.tasks.grading.regression import Calibration
 from hypotaxis.tasks.grading.ridge import cross_validated_ridge
 from hypotaxis.tasks.grading.scale import Scale
 from hypotaxis.training.grader.comparison import score_agreement
@@ -47,6 +48,17 @@ def test_ridge_is_scikit_learns():
     assert weights == pytest.approx(reference.fit(features, targets).coef_.T, abs=0.01)
     first_fold = reference.fit(features[20:], targets[20:]).predict(features[:20])
     assert predictions[:20] == pytest.approx(first_fold, abs=0.02)
+
+
+def test_widened_scores_spread_as_the_gold_ones_do():
+    random = np.random.default_rng(0)
+    gold = random.binomial(4, 0.5, 2_000)
+    targets = (gold[:, None] > np.arange(4)).astype(float)
+    outputs = (gold + random.normal(0, 0.6, len(gold)))[:, None]
+    plain = Calibration.fit(outputs, targets)
+    widened = plain.widened(outputs, targets, np.ones(4))
+    assert plain.probabilities(outputs).sum(1).std() < 0.9 * gold.std()
+    assert widened.probabilities(outputs).sum(1).std() == pytest.approx(gold.std(), rel=0.02)
 
 
 def test_kappa_is_quadratic_over_all_levels_and_undefined_for_one():

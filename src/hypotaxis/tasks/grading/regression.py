@@ -3,10 +3,13 @@
 For each step between two levels, a ridge regression tells whether a text is above it. A logistic layer, fitted to
 cross-validated outputs, turns those outputs into probabilities, and the score is the expected level. On a scale of
 plain scores, one regression gives the score.
+
+An expected level is drawn towards the middle, so that the lowest and highest levels would seldom be given. Logit
+adjustment (Menon and others, 2021) undoes that, until the scores spread as widely as the gold ones.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +28,7 @@ class _Setting(NamedTuple):
 _SETTINGS = _Setting(0.03, 0.08), _Setting(0.3, 0.25), _Setting(1.0, 0.5), _Setting(1.0, 1.2)
 _MAX_SMALL_CORPUS = 2_000  # texts; with more, the first setting is slow and never the best
 _MIN_RELEVANCE = 0.03  # of a dense feature that does not correlate with the level
+_ADJUSTMENTS = np.linspace(0, 0.5, 11)  # shares of the levels' log odds; at 1, all levels would count as equally common
 
 
 class Calibration(NamedTuple):
@@ -39,6 +43,18 @@ class Calibration(NamedTuple):
 
         models = [LogisticRegression(C=100, max_iter=500).fit(outputs, target >= 0.5) for target in targets.T]
         return cls(np.vstack([model.coef_ for model in models]).T, np.hstack([model.intercept_ for model in models]))
+
+    def probabilities(self, outputs: Array) -> Array:
+        """Returns [texts, steps]: the probability that a text is above each step."""
+        return sigmoid(outputs @ self.slopes + self.offsets)
+
+    def widened(self, outputs: Array, targets: Array, steps: Array) -> "Calibration":
+        """Returns the layer with the logit adjustment whose scores spread most nearly as the targets' do."""
+        shares_above = targets.mean(0)
+        log_odds = np.log(shares_above / (1 - shares_above))
+        gold_spread = (targets @ steps).std()
+        layers = (Calibration(self.slopes, self.offsets - adjustment * log_odds) for adjustment in _ADJUSTMENTS)
+        return min(layers, key=lambda layer: abs((layer.probabilities(outputs) @ steps).std() - gold_spread))
 
 
 @dataclass(frozen=True)
@@ -60,8 +76,7 @@ class OrdinalRegression:
     def scores(self, outputs: Array) -> Array:
         if self.calibration is None:
             return outputs[:, 0]
-        probabilities = sigmoid(outputs @ self.calibration.slopes + self.calibration.offsets)
-        return self.scale.origin + probabilities @ self.scale.steps
+        return self.scale.origin + self.calibration.probabilities(outputs) @ self.scale.steps
 
 
 def fit_regression(
@@ -93,9 +108,12 @@ def fit_regression(
             biases=target_means + intercepts[0],
             calibration=Calibration.fit(outputs, targets) if scale.levels else None,
         )
-        return regression, abs(regression.scores(outputs) - gold)
+        return regression, outputs
 
     settings = _SETTINGS if len(gold) <= _MAX_SMALL_CORPUS else _SETTINGS[1:]
     trials = [try_setting(setting) for setting in settings]
-    mean_squared_errors = [(errors**2).mean() for _, errors in trials]
-    return trials[int(np.argmin(mean_squared_errors))]
+    mean_squared_errors = [((regression.scores(outputs) - gold) ** 2).mean() for regression, outputs in trials]
+    regression, outputs = trials[int(np.argmin(mean_squared_errors))]
+    if regression.calibration:
+        regression = replace(regression, calibration=regression.calibration.widened(outputs, targets, scale.steps))
+    return regression, abs(regression.scores(outputs) - gold)

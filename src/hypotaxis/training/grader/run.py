@@ -9,7 +9,7 @@ import numpy as np
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.errors import InputError
-from hypotaxis.core.language import LANGUAGE_NAMES, main_language
+from hypotaxis.core.language import LANGUAGE_NAMES, Language, main_language
 from hypotaxis.core.segment import Side
 from hypotaxis.io.labelled_texts import Item
 from hypotaxis.pipeline.loading import Model, copy_parser
@@ -23,9 +23,10 @@ from hypotaxis.tasks.grading.scale import Scale
 from hypotaxis.tasks.grading.texts import keep_gradable, parse_in_batches
 from hypotaxis.tasks.manifests import PARSER_FOLDER
 from hypotaxis.training.grader.comparison import MIN_TELLING_TEXTS, compare_models
+from hypotaxis.training.grader.encoder import with_grading_encoder
 from hypotaxis.training.grader.report import write_study
 from hypotaxis.training.grader.study import study_corpus
-from hypotaxis.training.runs import short_run
+from hypotaxis.training.runs import WORK_FOLDER, short_run
 
 log = logging.getLogger(__name__)
 MIN_TEXTS = 20
@@ -55,8 +56,10 @@ def build_grader(
     scale = Scale.of(labels, order)
     training_rows = np.arange(len(training))
     _check_sizes(scale, scale.scores(labels)[training_rows])
+    language = main_language([" ".join(text.lines)[:_LANGUAGE_SAMPLE] for text in texts])
     with short_run(folder):
-        profiles = _profile(texts, parse_in_batches(texts, model, workers, progress))
+        model = with_grading_encoder(model, language, folder / WORK_FOLDER / PARSER_FOLDER)
+        profiles = _profile(texts, language, parse_in_batches(texts, model, workers, progress))
         if not order and _rises_with_ease(profiles[training_rows], scale.scores(labels)[training_rows]):
             log.info("The higher values belong to the easier texts, so scores are their negatives: higher is harder.")
             scale = scale.reverse()
@@ -93,9 +96,8 @@ def _check_sizes(scale: Scale, gold: Array) -> None:
         )
 
 
-def _profile(texts: Sequence[Item], batches: Iterable[list[Side]]) -> Profiles:
-    """Returns the profiles of parsed texts, which must all be in one language."""
-    language = main_language([" ".join(text.lines)[:_LANGUAGE_SAMPLE] for text in texts])
+def _profile(texts: Sequence[Item], language: Language, batches: Iterable[list[Side]]) -> Profiles:
+    """Returns the profiles of parsed texts, which must all be in this language."""
     remaining = iter(texts)
     profiles = []
     for sides in map(keep_gradable, batches):
