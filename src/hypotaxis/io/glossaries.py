@@ -26,7 +26,7 @@ from hypotaxis.io.reader import Reader
 from hypotaxis.io.registry import read_file, read_termbase
 from hypotaxis.parsing.glossary import Glossary
 
-GlossaryInput = Glossary | str | os.PathLike[str] | Mapping[str, str | Sequence[str]] | Iterable[str]
+GlossaryInput = Glossary | str | os.PathLike[str] | Mapping[str, str | Sequence[str]] | Iterable[str | tuple[str, str]]
 MAX_TERM_WORDS = 6  # a column whose cells mostly have more holds definitions or examples
 _QUOTED_CHARACTERS = 40  # of a term, in a message
 _EXTRACTION_HEADERS = frozenset(["term", "kind", "stage"])  # `terms` wrote it, and its English labels translate nothing
@@ -43,7 +43,10 @@ _WORD = regex.compile(r"\p{Han}|(?<!\w)\p{L}{2,}\b")
 
 
 def read_glossary(glossary: GlossaryInput | None, encoding: str | None = None) -> Glossary | None:
-    """Reads a file, a mapping from terms to their translations, or a list of terms. A string is a file's path."""
+    """Reads a file, a mapping from terms to their translations, or a list of terms or of such pairs.
+
+    A string is a file's path.
+    """
     if glossary is None or isinstance(glossary, Glossary):
         return glossary
     if isinstance(glossary, str | os.PathLike):
@@ -55,7 +58,9 @@ def read_glossary(glossary: GlossaryInput | None, encoding: str | None = None) -
     elif isinstance(glossary, Mapping):
         entries = (make_entry(term, translations) for term, translations in glossary.items())
     else:
-        entries = (make_entry(term) for term in glossary)
+        entries = (
+            make_entry(*term) if isinstance(term, tuple) and len(term) == 2 else make_entry(term) for term in glossary
+        )
     return Glossary(_collect_renderings(entries, "The glossary"), None)
 
 
