@@ -118,14 +118,13 @@ def file_lines(name, language):
         return [f"{spaced(pair.zh)}\t{spaced(pair.en)}\t{links}" for pair in pairs]
     if name in sources.ENGLISH_SPLITS:
         return [f"{spaced(pair.en)}\t{spaced(pair.en).replace(',', '. <::::>')}" for pair in pairs]
+    if name in sources.ELEMENTARY_NEWS:
+        return [json.dumps({"split": "train", "level_number": 1, "text": text(pair, "en")}) for pair in pairs[:2]]
     if name == sources.ENGLISH_LEVELS:
         return [rated(pair, random) for pair in pairs]
     if name.endswith(".tsv"):
         return [translated(pair, as_two_sentences=random.random() < 0.3) for pair in pairs]
-    lines = [text(pair, language) for pair in pairs]
-    if name in sources.CHINESE_GRADER_TEXT:  # long and learned, for the highest level
-        lines.append("，".join(text(random_pair(random, ACADEMIC_THINGS), "zh")[:-1] for _ in range(4)) + "。")
-    return lines
+    return [text(pair, language) for pair in pairs]
 
 
 def word_list(column, words, levels):

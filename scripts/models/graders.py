@@ -1,86 +1,119 @@
-"""Builds the graders."""
+"""Builds the graders. Each learns from sentences with levels, and takes its cut scores from whole texts."""
 
 import json
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from random import Random
+from statistics import mean
+from typing import NamedTuple
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array
+from hypotaxis.core.arrays import Array, lengths, row_indices
 from hypotaxis.core.language import Language
 from hypotaxis.core.segment import Side
 from hypotaxis.core.words import Words
 from hypotaxis.io.labelled_texts import Item
-from hypotaxis.metrics.indices.lexical import CEFR, HSK, hsk_levels, vocabulary
 from hypotaxis.metrics.indices.tables import using_tables
 from hypotaxis.tasks.grading.grader import Grader
+from hypotaxis.tasks.grading.listed_words import LEVEL_NAMES
 from hypotaxis.tasks.grading.profile import Profiles
 from hypotaxis.tasks.grading.scale import Scale
+from hypotaxis.tasks.grading.standard import Standard
 from hypotaxis.tasks.grading.texts import keep_gradable, parse_in_batches
 from scripts.models import sources
 from scripts.models.job import Job
+from scripts.models.labels import LABELS, read_labels, text_finder
 
 log = logging.getLogger(__name__)
 
+ERROR = 1.0  # in levels; the error against our own labels says little of the error against teachers
+ELEMENTARY_LEVEL = 3  # B1, for OneStopEnglish's lowest level
+TEXT_FOLDS = 2
+# A sentence on its own gets a higher level than the text that it could stand in. So that both are graded fairly, the
+# Chinese cuts lie between the two. The English ones cannot: picture books would then be A2.
+SENTENCE_SHARE = {"zh": 0.5, "en": 0.0}
 _RATINGS = "level_a", "level_b"  # the fields of CEFR-SP's two raters
 
-# The rule that labels Chinese sentences
-USUAL_LENGTHS = 4, 7, 10, 14, 19, 25, 32  # words in a sentence at each HSK level
-KNOWN_WORD_SHARE = 0.85  # of a sentence's words, that a reader at its level knows
-VOCABULARY_WEIGHT = 0.75  # the rest goes to the length
-CHINESE_ERROR = 1.0  # in levels; its error against the rule says nothing of its error against teachers
+Labelled = list[tuple[str, float]]  # texts with their levels
 
 
-def _parse(job: Job, texts: Sequence[str]) -> list[Side]:
-    batches = parse_in_batches([Item("", 0, "", [text]) for text in texts], job.model("fast"), job.workers)
-    return [side for batch in batches for side in keep_gradable(batch)]
+class _Sentences(NamedTuple):
+    """The sentences of some labelled texts, a row a sentence."""
+
+    profiles: Profiles
+    levels: Array  # that of its text
+    texts: Array  # the number of its text
+    sizes: Array  # in words
+
+    @classmethod
+    def of(cls, job: Job, labelled: Labelled, language: Language) -> "_Sentences":
+        items = [Item("", 0, "", [text]) for text, _ in labelled]
+        batches = parse_in_batches(items, job.model("fast"), job.workers)
+        sides = [side for batch in batches for side in keep_gradable(batch)]
+        sentences = [Side("", [sentence]) for side in sides for sentence in side.sentences]
+        texts = row_indices(lengths(side.sentences for side in sides))
+        with using_tables(job.inputs["indices"]):
+            profiles = Profiles.of(sentences, language)
+        return cls(profiles, np.array([level for _, level in labelled])[texts], texts, Words.of(sentences).counts)
+
+    def text_means(self, values: Array) -> Array:
+        return np.bincount(self.texts, values * self.sizes) / np.bincount(self.texts, self.sizes)
 
 
-def _profiles(job: Job, sides: Sequence[Side], language: Language) -> Profiles:
-    with using_tables(job.inputs["indices"]):
-        return Profiles.of(sides, language)
+def _written(name: str) -> Labelled:
+    rows = (line.split("\t") for line in (LABELS / name).read_text("utf-8").splitlines()[1:])
+    return [(text, int(level)) for level, text in rows]
 
 
-def _fit(job: Job, profiles: Profiles, gold: Array, levels: list[str]) -> Grader:
-    scale = Scale(levels, [float(place) for place in range(1, len(levels) + 1)])
-    grader = Grader.fit(profiles, gold, scale, job.model("fast").parser_digest)
-    log.info("Fitted to %s labels, with an error of %.2f levels", f"{len(gold):,}", grader.error)
-    return grader
+def _rated(job: Job, names: Sequence[str]) -> Labelled:
+    text_at = text_finder(job.data.lines)
+    return [(text_at(label["text"]), label["level"]) for name in names for label in read_labels(LABELS / name)]
 
 
-def _save(grader: Grader, job: Job) -> None:
-    job.target.mkdir()
-    grader.save(job.target)
-
-
-def build_english(job: Job) -> None:
-    """Each sentence is learned twice, with each rater's level. No scale applies, since A1 and C2 are rare."""
+def _rated_by_teachers(job: Job) -> Labelled:
+    """Each sentence has the mean of its two raters' levels. No scale applies, since A1 and C2 are rare."""
     all_rows = map(json.loads, job.data.lines(sources.ENGLISH_LEVELS))
     rows = [row for row in all_rows if row["split"] != "test" and "wiki" in row["source"].lower()]
-    profiles = _profiles(job, _parse(job, [row["text"] for row in rows]), "en")
-    gold = np.array([row[rating] for rating in _RATINGS for row in rows], float)
-    _save(_fit(job, Profiles.concatenate([profiles] * len(_RATINGS)), gold, CEFR), job)
+    return [(row["text"], mean(row[rating] for rating in _RATINGS)) for row in rows]
 
 
-def _levels_by_rule(sides: Sequence[Side]) -> Array:
-    """Returns a weighted mean of the level at which most of a sentence's words are known, and that of its length."""
-    words = Words.of(sides)
-    trees = words.trees
-    in_vocabulary = vocabulary(trees)
-    word_levels = hsk_levels(trees).clip(max=len(HSK))[in_vocabulary]
-    levels_by_sentence = np.split(word_levels, words.total(in_vocabulary).cumsum()[:-1])
-    by_vocabulary = [np.quantile(levels, KNOWN_WORD_SHARE) if len(levels) else 1 for levels in levels_by_sentence]
-    by_length = np.interp(words.counts, USUAL_LENGTHS, range(1, len(HSK) + 1))
-    return VOCABULARY_WEIGHT * np.array(by_vocabulary) + (1 - VOCABULARY_WEIGHT) * by_length
+def _elementary_news(job: Job) -> Labelled:
+    """Returns news that teachers rewrote for learners. Without it, long sentences of plain words would count as B2."""
+    ((name, count),) = sources.ELEMENTARY_NEWS.items()
+    rows = map(json.loads, job.data.lines(name))
+    texts = [row["text"] for row in rows if row["split"] == "train" and row["level_number"] == 1]
+    sample = Random(job.seed).sample(texts, min(job.sample_size(count), len(texts)))
+    return [(text, ELEMENTARY_LEVEL) for text in sample]
 
 
-def build_chinese(job: Job) -> None:
-    texts = []
-    for name, count in sources.CHINESE_GRADER_TEXT.items():
-        texts += job.data.sample_texts(name, "zh", job.sample_size(count), job.seed)
-    sides = [side for side in _parse(job, texts) if len(side.sentences) == 1 and side.language == "zh"]
-    with using_tables(job.inputs["indices"]):
-        gold = _levels_by_rule(sides)
-    grader = _fit(job, _profiles(job, sides, "zh"), gold, [f"HSK {level}" for level in HSK])
-    _save(replace(grader, error=CHINESE_ERROR), job)
+def build(language: Language, job: Job) -> None:
+    """The cut scores come from the scores that the texts get from graders that did not learn from them."""
+    labelled = _rated(job, sources.RATED_SENTENCES[language]) + _written(sources.WRITTEN_SENTENCES[language])
+    texts = _written(sources.WRITTEN_TEXTS[language])
+    if language == "en":
+        labelled += _rated_by_teachers(job)
+        texts += _elementary_news(job)
+    single = _Sentences.of(job, labelled, language)
+    in_texts = _Sentences.of(job, texts, language)
+    names = LEVEL_NAMES[language]
+    scale = Scale(names, [float(place) for place in range(1, len(names) + 1)])
+
+    def fit(text_rows: Array) -> Grader:
+        profiles = Profiles.concatenate([single.profiles, in_texts.profiles[text_rows]])
+        gold = np.append(single.levels, in_texts.levels[text_rows]).astype(float)
+        return Grader.fit(profiles, gold, scale, job.model("fast").parser_digest)
+
+    raw_scores = np.zeros(len(in_texts.levels))
+    for fold in range(TEXT_FOLDS):
+        held_out = in_texts.texts % TEXT_FOLDS == fold
+        raw_scores[held_out] = fit(np.flatnonzero(~held_out)).predict(in_texts.profiles[np.flatnonzero(held_out)])
+    text_cuts = Standard.fit(in_texts.text_means(raw_scores), in_texts.text_means(in_texts.levels).round()).cut_scores
+    sentence_cuts = np.arange(1.5, len(names))  # raw scores are on the scale of the sentences' labels
+    share = SENTENCE_SHARE[language]
+    standard = Standard((share * sentence_cuts + (1 - share) * np.array(text_cuts)).round(3).tolist())
+    log.info("Fitted to %s labels, with the cut scores %s", f"{len(labelled):,}", standard.cut_scores)
+
+    job.target.mkdir()
+    replace(fit(np.arange(len(raw_scores))), error=ERROR, standard=standard).save(job.target)

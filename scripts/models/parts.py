@@ -129,6 +129,20 @@ def _linker(model: str, parser: Sequence[str]) -> Part:
     )
 
 
+def _grader(language: Language) -> Part:
+    labels = [*sources.RATED_SENTENCES[language], sources.WRITTEN_SENTENCES[language], sources.WRITTEN_TEXTS[language]]
+    teachers_levels = [sources.ENGLISH_LEVELS] if language == "en" else []
+    return Part(
+        f"grader-{language}",
+        f"graders/{language}",
+        partial(graders.build, language),
+        stands_on=["student", "inflections", "indices"],
+        files=[*sources.RATED_TEXT[language], *teachers_levels],
+        samples=[sources.ELEMENTARY_NEWS] if language == "en" else [],
+        settings={"labels": digest_files(LABELS / name for name in labels)},
+    )
+
+
 def all_parts() -> list[Part]:
     """Returns the parts, each after those that it stands on."""
     return [
@@ -213,18 +227,5 @@ def all_parts() -> list[Part]:
             files=[*sources.CEFR_WORDS, sources.HSK_WORDS, sources.HSK2_WORDS, sources.HSK_CHARACTERS],
             samples=[*sources.ACADEMIC_TEXT.values(), *sources.GENERAL_TEXT.values()],
         ),
-        Part(
-            "grader-zh",
-            "graders/zh",
-            graders.build_chinese,
-            stands_on=["student", "indices"],
-            samples=[sources.CHINESE_GRADER_TEXT],
-        ),
-        Part(
-            "grader-en",
-            "graders/en",
-            graders.build_english,
-            stands_on=["student", "indices"],
-            files=[sources.ENGLISH_LEVELS],
-        ),
+        *map(_grader, LANGUAGE_NAMES),
     ]

@@ -209,10 +209,27 @@ GENERAL_TEXT = {
 
 # The graders. Of CEFR-SP, only the Wikipedia sentences outside its test split are taken: the rest is non-commercial.
 ENGLISH_LEVELS = "complexity/cefr_sp.jsonl"
-CHINESE_GRADER_TEXT = {
-    "pairs/tatoeba.tsv": 5_000,
-    "mono/zh-dialogue.txt": 1_000,
-    "mono/zh-voa.txt": 1_500,
-    "mono/zh-wiki-commonvoice.txt": 1_000,
-    "mono/zh-gov-reports.txt": 500,
+# Texts of the training split. With 60, the grader took all news for B1.
+ELEMENTARY_NEWS = {"complexity/onestop_english.jsonl": 10}
+# Our own levels, in the repository's labels/
+RATED_SENTENCES = {"zh": ["levels/rated_zh.jsonl"], "en": ["levels/rated_en.jsonl"]}  # places in the RATED_TEXT
+WRITTEN_SENTENCES = {"zh": "levels/sentences_zh.tsv", "en": "levels/sentences_en.tsv"}
+WRITTEN_TEXTS = {"zh": "levels/texts_zh.tsv", "en": "levels/texts_en.tsv"}  # they also set the cut scores
+RATED_TEXT = {
+    "zh": [
+        "pairs/tatoeba.tsv",
+        "mono/zh-abstracts.txt",
+        "mono/zh-dialogue.txt",
+        "mono/zh-fiction.txt",
+        "mono/zh-gov-reports.txt",
+        "mono/zh-voa.txt",
+        "mono/zh-wiki-extracts.txt",
+    ],
+    "en": [
+        "pairs/tatoeba.tsv",
+        "mono/en-abstracts.txt",
+        "mono/en-fiction.txt",
+        "mono/en-nonfiction.txt",
+        "mono/en-speeches.txt",
+    ],
 }

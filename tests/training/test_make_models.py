@@ -48,6 +48,7 @@ def use_toy_settings(patch, encoder):
     tiny_encoder = EncoderConfig(str(encoder), layers=1, frozen=0, rank=4)
     patch.setattr(settings, "TEACHER_ENCODERS", {"zh": tiny_encoder, "en": tiny_encoder})
     patch.setattr(sources, "FURTHER_TREES", [])  # their texts are not in the toy data
+    patch.setattr(sources, "RATED_SENTENCES", {"zh": [], "en": []})  # nor are these
     patch.setattr(settings, "SEEDING_ENCODER", str(encoder))
     patch.setattr(settings, "TEACHER_NETWORK", NetworkConfig(32, [1], 32, 1, 509, 1, 1, 0.0))
     patch.setattr(settings, "STUDENT_NETWORK", NetworkConfig(32, [1], 32, 1, 509, 1021, 509, 0.1))

@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from hypotaxis.core.arrays import Array, lengths, row_indices
-from hypotaxis.core.language import HAN
+from hypotaxis.core.language import HAN, Language
 from hypotaxis.core.tree_queries import Trees
 from hypotaxis.core.word_frequency import zipf
 from hypotaxis.metrics.indices.family import Family, Formula, count_word_values, mean
@@ -50,8 +50,14 @@ def frequencies(trees: Trees) -> Array:
     """Returns each word's frequency on the Zipf scale."""
     zipfs = zipf(trees.forms)
     for word in np.flatnonzero(trees.words.chinese & (zipfs < _MIN_LISTED_ZIPF)).tolist():
-        zipfs[word] = max(zipfs[word], _compound_zipf(trees.forms[word]))
+        zipfs[word] = estimated_zipf(trees.forms[word], "zh")
     return zipfs
+
+
+def estimated_zipf(word: str, language: Language) -> float:
+    """Is like `frequencies`, for one folded word."""
+    (listed,) = zipf([word]).tolist()
+    return max(listed, _compound_zipf(word)) if language == "zh" and listed < _MIN_LISTED_ZIPF else listed
 
 
 def _compound_zipf(form: str) -> float:

@@ -19,6 +19,7 @@ from hypotaxis.tasks.grading.folds import grouped_folds
 from hypotaxis.tasks.grading.profile import Profiles
 from hypotaxis.tasks.grading.regression import Calibration, OrdinalRegression, fit_regression
 from hypotaxis.tasks.grading.scale import Scale
+from hypotaxis.tasks.grading.standard import Standard
 from hypotaxis.tasks.manifests import PARSER_FOLDER, read_manifest, write_manifest
 
 MANIFEST = "grader.json"
@@ -51,6 +52,7 @@ class GraderManifest(TypedDict):
     by_sentence: bool
     error: float
     parser: str
+    cut_scores: NotRequired[list[float]]  # of the shipped graders
     comparison: NotRequired[list[Comparison]]  # from `train grader`
 
 
@@ -64,13 +66,14 @@ class Grader:
     mean_score: float  # of the training texts
     correlations: Array  # of each dense feature with the training texts' scores
     parser: str  # the digest of the parser that it stands on
+    standard: Standard | None = None  # only for a grader that judges by sentence, on the levels of its word list
 
     @property
     def scale(self) -> Scale:
         return self.regression.scale
 
     def predict(self, profiles: Profiles) -> Array:
-        """Returns each text's score."""
+        """Returns each text's raw score, which is its score unless there is a `standard`."""
         return self.regression.scores(self.regression.outputs(self.featurizer.apply(profiles)))
 
     @classmethod
@@ -121,6 +124,8 @@ class Grader:
             error=self.error,
             parser=self.parser,
         )
+        if self.standard:
+            manifest["cut_scores"] = self.standard.cut_scores
         write_manifest(folder / MANIFEST, {**manifest, **notes})
 
     @classmethod
@@ -139,6 +144,7 @@ class Grader:
             mean_score=float(arrays["mean"][0]),
             correlations=arrays["leanings"],
             parser=manifest["parser"],
+            standard=Standard(manifest["cut_scores"]) if "cut_scores" in manifest else None,
         )
 
 

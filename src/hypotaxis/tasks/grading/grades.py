@@ -11,17 +11,26 @@ from hypotaxis.core.language import Language
 from hypotaxis.tasks.texts import Origin
 
 MAX_EXPLAINED = 3  # texts; of more, the terminal shows only the table
+MAX_SHOWN_POINTS = 3  # of grammar, in the terminal
 
 
 class Reason(TypedDict):
     feature: str  # an aspect of the text, such as "Sentence length"
     effect: float  # how far it moves the score from the training texts' mean
-    detail: str  # a figure that bears it out, or an empty string
+    detail: str  # what bears it out in the text
 
 
 class HardWord(TypedDict):
     word: str
     level: str  # in the CEFR or HSK word list
+
+
+class GrammarPoint(TypedDict):
+    name: str
+    level: str  # in the CEFR or HSK 3.0
+    uses: int
+    words: str  # those of its first use
+    sentence: str  # likewise
 
 
 class Assessment(TypedDict):
@@ -37,6 +46,7 @@ class Assessment(TypedDict):
     reasons: list[Reason]  # the strongest first
     hardest_sentences: list[str]
     hardest_words: list[HardWord]
+    grammar: list[GrammarPoint]  # each point once, the hardest first
 
 
 class Grade(Origin, Assessment):
@@ -55,8 +65,7 @@ def name_of(grade: Grade) -> str:
 
 
 def _describe(reason: Reason) -> str:
-    description = f"{reason['feature']} {reason['effect']:+.2f}"
-    return f"{description} ({reason['detail']})" if reason["detail"] else description
+    return f"{reason['feature']} {reason['effect']:+.2f} ({reason['detail']})"
 
 
 def _hardest_forms(grade: Grade) -> list[str]:
@@ -65,13 +74,20 @@ def _hardest_forms(grade: Grade) -> list[str]:
 
 def as_row(grade: Grade) -> dict[str, object]:
     """Returns the grade for a table, with texts in place of the nested records."""
-    return {**grade, "reasons": list(map(_describe, grade["reasons"])), "hardest_words": _hardest_forms(grade)}
+    return {
+        **grade,
+        "reasons": list(map(_describe, grade["reasons"])),
+        "hardest_words": _hardest_forms(grade),
+        "grammar": [f"{point['name']} ({point['level']})" for point in grade["grammar"]],
+    }
 
 
 def _explanation(grade: Grade) -> list[str]:
     lines = [f"{name_of(grade)}:", *(f"  {_describe(reason)}" for reason in grade["reasons"])]
     if grade["hardest_words"]:
         lines.append(f"  Hardest words: {', '.join(_hardest_forms(grade))}")
+    for point in grade["grammar"][:MAX_SHOWN_POINTS]:
+        lines.append(f"  {point['level']} grammar: {point['name']} ({point['words']})")
     if grade["hardest_sentences"]:
         lines.append(f"  Hardest sentence: {grade['hardest_sentences'][0]}")
     return lines

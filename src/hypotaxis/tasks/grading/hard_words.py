@@ -1,12 +1,12 @@
 """The hardest words of a text, by the CEFR or HSK word list and by their frequency in general text."""
 
-import numpy as np
+from collections.abc import Sequence
 
 from hypotaxis.core.language import Language
-from hypotaxis.core.tree_queries import Trees
-from hypotaxis.metrics.indices.lexical import CEFR, HSK, cefr_levels, frequencies, hsk_levels, vocabulary
-from hypotaxis.metrics.indices.tables import look_up_table
+from hypotaxis.core.sentence import Sentence
+from hypotaxis.metrics.indices.lexical import estimated_zipf
 from hypotaxis.tasks.grading.grades import HardWord
+from hypotaxis.tasks.grading.listed_words import LEVEL_NAMES, ListedWord
 
 MAX_HARD_WORDS = 10
 MAX_EASY_LEVEL = 2  # words up to this level are never hard
@@ -16,25 +16,19 @@ LEVELS_PER_ZIPF = 2  # so many levels weigh as much as being ten times rarer
 _UNLISTED = "not listed"
 
 
-def hardest_words(trees: Trees, language: Language) -> list[list[HardWord]]:
-    """Returns the hard words of each side, the hardest first, and each lemma once."""
-    if language == "en":
-        levels = cefr_levels(trees).astype(int)
-        level_names = [*CEFR, _UNLISTED]
-        listed_levels = levels
-    else:
-        levels = hsk_levels(trees).astype(int)
-        level_names = [*(f"HSK {level}" for level in HSK), _UNLISTED]
-        is_unlisted = np.isnan(look_up_table("hsk", trees.forms))  # such a word's level is only an estimate
-        listed_levels = np.where(is_unlisted, len(level_names), levels)
-
-    zipf = frequencies(trees)
-    hard = np.flatnonzero(vocabulary(trees) & (levels > MAX_EASY_LEVEL) & (zipf < MIN_EASY_ZIPF))
-    ease = zipf - levels.clip(max=MAX_COUNTED_LEVEL) / LEVELS_PER_ZIPF
-    by_side: list[dict[str, HardWord]] = [{} for _ in trees.words.counts]
-    for word in hard[np.argsort(ease[hard], kind="stable")].tolist():
-        by_lemma = by_side[trees.words.side[word]]
-        if len(by_lemma) < MAX_HARD_WORDS:
-            hard_word = HardWord(word=trees.words.forms[word], level=level_names[listed_levels[word] - 1])
-            by_lemma.setdefault(trees.lemmas[word], hard_word)
-    return [list(by_lemma.values()) for by_lemma in by_side]
+def hardest_words(
+    sentences: Sequence[Sentence], words: Sequence[Sequence[ListedWord]], language: Language
+) -> list[HardWord]:
+    """Returns the hard ones among each sentence's `words`: the hardest first, and each headword once."""
+    hard_words: dict[str, HardWord] = {}
+    ease = {}
+    for sentence, sentence_words in zip(sentences, words, strict=True):
+        for word in sentence_words:
+            if word.is_name_or_number or word.estimated_level <= MAX_EASY_LEVEL or word.headword in hard_words:
+                continue
+            zipf = estimated_zipf(word.headword, language)
+            if zipf < MIN_EASY_ZIPF:
+                level = LEVEL_NAMES[language][word.level - 1] if word.level else _UNLISTED
+                hard_words[word.headword] = HardWord(word=sentence.text[word.start : word.end], level=level)
+                ease[word.headword] = zipf - min(word.estimated_level, MAX_COUNTED_LEVEL) / LEVELS_PER_ZIPF
+    return [hard_words[headword] for headword in sorted(ease, key=ease.__getitem__)[:MAX_HARD_WORDS]]

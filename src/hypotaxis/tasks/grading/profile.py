@@ -16,6 +16,7 @@ from hypotaxis.core.words import Words
 from hypotaxis.metrics.indices.catalogue import FAMILIES
 from hypotaxis.metrics.indices.family import Family
 from hypotaxis.metrics.indices.lexical import bigrams
+from hypotaxis.tasks.grading.demands import DEMANDS
 from hypotaxis.tasks.grading.shape import SHAPE
 
 # Hashed features come in three bags, each with a range of hashes to itself. Stored graders depend on these numbers.
@@ -27,7 +28,7 @@ _NGRAM_LENGTH = 4  # characters in a part of an English token; a Chinese token's
 
 def families_of(language: Language) -> list[Family]:
     """Returns the families of indices that describe one text in this language."""
-    return [SHAPE, *(family for family in FAMILIES if family.count and family.language in (None, language))]
+    return [SHAPE, DEMANDS, *(family for family in FAMILIES if family.count and family.language in (None, language))]
 
 
 @cache
