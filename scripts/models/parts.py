@@ -10,6 +10,7 @@ from scripts.models import (
     aligners,
     cuts,
     estimators,
+    glosses,
     graders,
     indices,
     inflections,
@@ -219,6 +220,12 @@ def all_parts() -> list[Part]:
             settings={"steps": settings.GRAPH_STEPS, "shares": [sources.ESTIMATOR_RATINGS, settings.SEEDED_SHARE]},
         ),
         Part("inflections", "inflections.json", inflections.build),
+        Part(
+            "glosses",
+            "glosses.json.xz",
+            glosses.build,
+            files=[sources.DICTIONARY, sources.HSK_WORDS, *sources.CEFR_WORDS],
+        ),
         Part(
             "indices",
             "indices/reference.safetensors",

@@ -19,7 +19,7 @@ def grades_page(grades: Sequence[Grade], graders: Mapping[Language, Grader]) -> 
         if in_language:
             sections.append(_section(in_language, grader))
     ungraded = [name_of(grade) for grade in grades if grade["score"] is None]
-    return render("grades.html", title="Grades", sections=sections, ungraded=ungraded)
+    return render("grades.html", ("exporting.js",), title="Grades", sections=sections, ungraded=ungraded)
 
 
 def _score_and_range(grade: Grade) -> tuple[float, float, float]:
