@@ -67,10 +67,9 @@ def _main_table(summary: Summary) -> RenderableType:
 
 def _translation_sections(strata: Sequence[Stratum]) -> Iterator[list[Row]]:
     """Yields each translation's rows of the table by class."""
-    if len(strata[0]["translations"]) <= MAX_TRANSLATIONS_IN_FULL:
-        changes = [measure for measure in CHANGE if not measure.detail_of]
-    else:
-        changes = [measure for measure in PARTS["change"] if measure.key in MAIN_CHANGES]
+    changes = [measure for measure in CHANGE if not measure.detail_of]
+    if len(strata[0]["translations"]) > MAX_TRANSLATIONS_IN_FULL:
+        changes = [measure for measure in changes if measure.key in MAIN_CHANGES]
     for by_class in zip(*(stratum["translations"] for stratum in strata), strict=True):
         yield [
             [f"{by_class[0]['name']}:", *("" for _ in by_class)],
