@@ -24,6 +24,7 @@ from hypotaxis.pipeline.loading import load_model
 from hypotaxis.tasks.classification.classifier import Classifier
 from hypotaxis.tasks.classification.features import parse_into_bags
 from hypotaxis.tasks.classification.hierarchy import Hierarchy, load_hierarchy
+from hypotaxis.tasks.classification.similarity import phrase_similarity
 
 DEVELOPMENT_LINES = 150  # at the start of each segmentation set; --adapt's settings were chosen on them
 FOLDS = 5
@@ -207,11 +208,17 @@ def classification(data: Data) -> None:
 
 
 def similarity(data: Data) -> None:
+    row("Set", "Pairs", "With WordNet and Cilin", "Without a hierarchy")
+    parser = load_model().parser
+    hierarchies = load_hierarchy(data.folder / THESAURUS), Hierarchy({}, {})
+    correlations = []
     for name in "en_wordsim353", "en_simlex999", "zh_wordsim240", "zh_wordsim297", "zh_pku500":
         pairs = [line.split("\t") for line in data.lines(f"concepts/{name}.tsv")[1:]]
-        predicted = [hypotaxis.similarity(a, b, concepts=data.folder / THESAURUS) for a, b, *_ in pairs]
         gold = [float(rating) for _, _, rating, *_ in pairs]
-        row(name, len(pairs), f"{spearmanr(predicted, gold).statistic:.3f}")
+        predictions = ([phrase_similarity(a, b, parser, hierarchy) for a, b, *_ in pairs] for hierarchy in hierarchies)
+        correlations.append([spearmanr(predicted, gold).statistic for predicted in predictions])
+        row(name, len(pairs), *(f"{correlation:.3f}" for correlation in correlations[-1]))
+    row("Mean", "", *(f"{correlation:.3f}" for correlation in np.mean(correlations, axis=0)))
 
 
 if __name__ == "__main__":

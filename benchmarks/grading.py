@@ -2,6 +2,7 @@
 
 import json
 import time
+from dataclasses import replace
 from itertools import combinations, groupby
 from pathlib import Path
 
@@ -9,8 +10,16 @@ import numpy as np
 from data import Data, arguments, row
 from scipy.stats import spearmanr
 from sklearn.metrics import cohen_kappa_score
+from sklearn.model_selection import GroupKFold
 
 import hypotaxis
+from hypotaxis.io.labelled_texts import Item
+from hypotaxis.pipeline.loading import Model, load_model
+from hypotaxis.tasks.grading.grader import Grader
+from hypotaxis.tasks.grading.profile import Profiles
+from hypotaxis.tasks.grading.scale import Scale
+from hypotaxis.tasks.grading.texts import keep_gradable, parse_in_batches
+from hypotaxis.training.grader.encoder import with_grading_encoder
 
 LABEL_KEYS = {  # one for each rater
     "onestop_english": ["level"],
@@ -18,6 +27,8 @@ LABEL_KEYS = {  # one for each rater
     "ctrdg": ["level"],
     "cefr_sp": ["level_a", "level_b"],
 }
+ARTICLE_FOLDS = 10
+ENCODER_TRAINING_TEXTS = 2_000  # of CLEAR's 3,305, since `accurate` is slow
 
 
 def read_split(data: Data, name: str, split: str) -> list[dict]:
@@ -59,6 +70,39 @@ def compare_with_raters(grader: Path, training: list[dict], test: list[dict], la
     row("kappa by rater", *(kappa(predicted, rater) for rater in gold))
 
 
+def profile(records: list[dict], model: Model) -> Profiles:
+    batches = parse_in_batches([Item("", None, "", [record["text"]]) for record in records], model)
+    return Profiles.concatenate([Profiles.of(keep_gradable(sides), "en") for sides in batches])
+
+
+def cross_validate_articles(data: Data) -> None:
+    """Each fold's grader chooses its settings without that fold's articles."""
+    records = list(map(json.loads, data.lines("complexity/onestop_english.jsonl")))
+    profiles = profile(records, load_model())
+    gold = np.array([record["level_number"] for record in records], float)
+    articles = [record["article"] for record in records]
+    predicted = np.zeros(len(gold))
+    for seen, held_out in GroupKFold(ARTICLE_FOLDS, shuffle=True, random_state=0).split(gold, groups=articles):
+        predicted[held_out] = Grader.fit(profiles[seen], gold[seen], Scale.of("123"), "").predict(profiles[held_out])
+    row("OneStop, cross-validated over articles", len(gold), f"{(predicted.round() == gold).mean():.3f}")
+
+
+def compare_encoder(data: Data, work: Path, split: str) -> None:
+    """Trains on one sample of CLEAR with `fast`, with `fast`'s trees and `accurate`'s vectors, and with `accurate`."""
+    records = list(map(json.loads, data.lines("complexity/clear.jsonl")))
+    shuffled = [records[index] for index in np.random.default_rng(0).permutation(len(records))]
+    training = [record for record in shuffled if record["split"] == "train"][:ENCODER_TRAINING_TEXTS]
+    sample = training + read_split(data, "clear", split)
+    gold = -np.array([record["easiness"] for record in sample])
+    seen, held_out = np.split(np.arange(len(sample)), [len(training)])
+    fast = profile(sample, load_model())
+    accurate = profile(sample, with_grading_encoder(load_model("accurate"), "en", work / "encoder"))
+    variants = {"fast": fast, "accurate's vectors": replace(fast, vectors=accurate.vectors), "accurate": accurate}
+    for title, profiles in variants.items():
+        predicted = Grader.fit(profiles[seen], gold[seen], Scale([], []), "").predict(profiles[held_out])
+        row("CLEAR", title, f"{np.corrcoef(predicted, gold[held_out])[0, 1]:.3f}")
+
+
 def shipped_scores(texts: list[str]) -> np.ndarray:
     return np.array([grade["score"] for grade in hypotaxis.grade(texts)])
 
@@ -90,12 +134,16 @@ def try_shipped(data: Data, split: str) -> None:
 
 
 if __name__ == "__main__":
-    parser = arguments(__doc__, *LABEL_KEYS, "shipped")
+    parser = arguments(__doc__, *LABEL_KEYS, "articles", "encoder", "shipped")
     parser.add_argument("work", type=Path, help="an empty folder")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     options = parser.parse_args()
     for part in options.only:
         if part == "shipped":
             try_shipped(options.data, options.split)
+        elif part == "articles":
+            cross_validate_articles(options.data)
+        elif part == "encoder":
+            compare_encoder(options.data, options.work, options.split)
         else:
             train_and_test(options.data, options.work, options.split, part)

@@ -49,5 +49,6 @@ def compress(words: Mapping[Language, Sequence[str]], vectors: Mapping[Language,
 
 def build(job: Job) -> None:
     encoder = PretrainedEncoder(settings.VECTOR_ENCODER).eval().to(DEVICE)
-    words = {language: _commonest_words(language, job.scaled(size)) for language, size in settings.VECTOR_WORDS.items()}
+    sizes = settings.VECTOR_WORDS
+    words = {language: _commonest_words(language, job.sample_size(size)) for language, size in sizes.items()}
     compress(words, {language: _encode(encoder, words[language]) for language in words}).save(job.target)

@@ -27,6 +27,8 @@ def train_grader(
 ) -> Path:
     """Learns the levels or scores of a corpus in one language, and studies what sets them apart.
 
+    With `model="accurate"`, the grader also learns from the vectors of that parser's pretrained encoder.
+
     Args:
         texts: The `Path` of a table with `text` and `level` or of a folder with a subfolder for each level; a mapping
             from levels to texts; or (text, level) pairs. More than 15 different numbers are scores, and no levels.
