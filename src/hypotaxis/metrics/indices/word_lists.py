@@ -54,7 +54,7 @@ _ENGLISH_AFFIXES = [
         ("(?<=ic)ally$", ""),
         ("(?<=...)(?:ly|ness|less|ful|er)$", ""),
         ("(?<=...e)r$", ""),
-        ("^(?:un|re)(?=....)", ""),
+        ("^(?:un|re-)(?=....)", ""),  # "reside" has nothing of "side"
     ]
 ]
 
