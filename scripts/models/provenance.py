@@ -1,9 +1,11 @@
 """The record of what a weight file stands on, which each format holds where no loader reads it.
 
-A JSON file has it under a key, safetensors and ONNX have it in their metadata, and a folder has it in its JSON file.
+A JSON file, compressed or not, has it under a key, safetensors and ONNX have it in their metadata,
+and a folder has it in its JSON file.
 """
 
 import json
+import lzma
 import struct
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
@@ -53,6 +55,9 @@ def write_provenance(path: Path, provenance: Provenance) -> None:
     if path.suffix == ".json":
         content = json.loads(path.read_bytes()) | {KEY: provenance}
         path.write_text(json.dumps(content, ensure_ascii=False) + "\n", "utf-8")
+    elif path.suffix == ".xz":
+        content = json.loads(lzma.decompress(path.read_bytes())) | {KEY: provenance}
+        path.write_bytes(lzma.compress(json.dumps(content, ensure_ascii=False).encode()))
     elif path.suffix == ".onnx":
         graph = onnx.load(path)
         onnx.helper.set_model_props(graph, {KEY: json.dumps(provenance)})
@@ -66,6 +71,8 @@ def read_provenance(path: Path) -> Provenance | None:
     path = _record_holder(path)
     if path.suffix == ".json":
         return json.loads(path.read_bytes()).get(KEY)
+    if path.suffix == ".xz":
+        return json.loads(lzma.decompress(path.read_bytes())).get(KEY)
     if path.suffix == ".onnx":
         metadata = {entry.key: entry.value for entry in onnx.load(path).metadata_props}
     else:

@@ -219,17 +219,18 @@ def test_held_out_sentences_are_in_no_raw_text_and_no_pairs(tmp_path, monkeypatc
 
 
 @pytest.mark.parametrize(
-    ("parts", "flag_pairs", "message"),
+    ("parts", "seeded_pairs", "message"),
     [
-        ("flags", "pairs-restricted/novels.tsv", "No shipped model may learn"),
-        ("flags", "test/wmt22-zhen.tsv", "No shipped model may learn"),
-        ("flags", "pairs/missing.tsv", "has no pairs/missing.tsv"),
-        ("flags,flag", "pairs/missing.tsv", "no part 'flag'"),
+        ("estimator", "pairs-restricted/novels.tsv", "No shipped model may learn"),
+        ("estimator", "test/wmt22-zhen.tsv", "No shipped model may learn"),
+        ("estimator", "pairs/missing.tsv", "has no pairs/missing.tsv"),
+        ("estimator,flag", "pairs/missing.tsv", "no part 'flag'"),
     ],
 )
-def test_a_mistake_is_refused_before_anything_is_written(tmp_path, monkeypatch, parts, flag_pairs, message):
+def test_a_mistake_is_refused_before_anything_is_written(tmp_path, monkeypatch, parts, seeded_pairs, message):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sources, "FLAG_PAIRS", {flag_pairs: 500})
+    monkeypatch.setattr(sources, "ESTIMATOR_RATINGS", {})
+    monkeypatch.setattr(sources, "SEEDED_PAIRS", {seeded_pairs: 500})
     with pytest.raises(SystemExit, match=message):
         main(["data", "--parts", parts])
     assert not list(Path().iterdir())

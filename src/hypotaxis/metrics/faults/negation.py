@@ -38,7 +38,7 @@ _PARAPHRASE = regex.compile(
     """,
     _FLAGS,
 )
-_PROHIBITION = regex.compile(r"不得|[请切]勿|^Do not|(?:must|shall) not")
+_PROHIBITION = regex.compile(r"(?<![记舍怪恨巴顾见由认晓])不得|[请切]勿|^Do not|(?:must|shall) not")
 _QUESTION_OR_DOUBLE = regex.compile(r"[?？吗呢]|何[不尝]|岂|难道|[吧嘛][。！]|(\p{Han})[不没]\1|才|not only|until|but")
 
 # Each row has two opposites, each in Chinese and in English.

@@ -15,7 +15,7 @@ from hypotaxis.metrics.faults.units import DAY, MONTH
 
 MAX_PAIRED = 30  # differing numbers on a side, that are paired with those of the other
 _HAN_NUMBER = regex.compile("[二两兩三四五六七八九十百千万亿贰叁肆伍陆柒捌玖拾佰仟]|第一")
-_ORDINAL_ONE = regex.compile("第一|first|一月|Jan")
+_ORDINAL_ONE = regex.compile("第一(?!时间)|first|一月|Jan")
 _VAGUE = regex.compile("^[百千万亿]|^[一二两三四五六七八九]{2}十?$|s$")
 _ANY_MINUS = regex.compile(
     r"(?i)[\p{Pd}−]\s?\$?\d|[负降跌减亏少缩滑]|零下|minus|negative|below|down|fell|drop|loss|de[cf]"
@@ -76,7 +76,9 @@ def _kinship(pair: Pair, lost: Number, added: Number) -> int:
         not lost.values.isdisjoint(added.values) or bool(digits[0] and digits[0] == digits[1]),
         lost.in_figures and added.in_figures and lost.optional == added.optional,
     )
-    return sum(signs)
+    is_month = ["month" in names for names in dimensions]
+    supplies_month = is_month[0] != is_month[1] and lost.values.isdisjoint(added.values)  # as in July 26 for 26日
+    return 0 if supplies_month else sum(signs)
 
 
 def _substitutions(pair: Pair, lost: Sequence[Number], added: Sequence[Number]) -> dict[int, int]:

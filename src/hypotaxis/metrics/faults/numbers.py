@@ -87,7 +87,7 @@ _OPTIONAL = regex.compile(
     rf"""
       (?<= [A-Za-z]-? | (?:{_MONTH}) [a-z]* \.? [ ] ) \d      # COVID-19, March 5
     | 24 (?= /7 ) | (?<= 24/ ) 7
-    | (?:19|20) \d\d (?!\d)                                   # a year
+    | (?:19|20) \d\d (?! \d | [ ]? [多余]? [万亿元] | [ ] [mb]illion )                                  # a year
     | \d\d? (?: [GDK)）、]                                     # 5G, 3D, 4K, or a list's mark
               | st | nd | rd | th
               | [ ]? (?: [月日号] | 世纪 ) | [ ] (?:{_MONTH}) )              # 5日, 5 March

@@ -47,5 +47,7 @@ def time_findings(pair: Pair) -> Iterator[Finding]:
         if len(rendered) == 1 and written.keys() != rendered.keys():
             [(name, span)] = written.items()
             [other] = rendered.values()
-            message = f"{pair.source.text[slice(*span)]} is {name}, not {pair.translation.text[slice(*other)]}"
+            words = pair.source.text[slice(*span)]
+            change = "became" if words.isascii() else f"is {name}, not"
+            message = f"{words} {change} {pair.translation.text[slice(*other)]}"
             yield Finding(message, span, other)

@@ -49,7 +49,6 @@ _UNITS = {
     "current": "1e-3 milliamperes mA 毫安 | 1 amperes amps 安培",
     "frequency": "1 hertz Hz 赫兹 | 1e3 kilohertz kHz 千赫 | 1e6 megahertz MHz 兆赫 | 1e9 gigahertz GHz 吉赫",
     "charge": "1e-3 milliampere_hours mAh 毫安时 | 1 ampere_hours Ah 安时",
-    "rotation": "1 revolutions 转",
     "data": "1e3 kilobytes KB kB | 1e6 megabytes MB | 1e9 gigabytes GB | 1e12 terabytes TB",
     "share": "1e-3 per_mille ‰ per_thousand | 1e-4 basis_points 基点",
     "yuan": "1 yuan 元 人民币 块钱 RMB CNY ¥ ￥",
