@@ -57,12 +57,13 @@ def test_signs_tell_pairs_apart_and_a_reversed_pair_is_dropped(run, write):
 
 def test_a_memory_keeps_its_units_whole(run, write):
     unit = '<tu tuid="7"><note>x</note><tuv xml:lang="zh-TW"><seg>門<ph>{0}</ph>開了。</seg></tuv>'
-    unit += '<tuv xml:lang="en-GB"><seg>The door opened.</seg></tuv><tuv xml:lang="fr"><seg>Ouvert</seg></tuv></tu>'
+    unit += '<tuv xml:lang="en-GB"><seg>The door<ph>{0}</ph> opened.</seg></tuv>'
+    unit += '<tuv xml:lang="fr"><seg>Ouvert</seg></tuv></tu>'
     write("a.tmx", f'<tmx version="1.4"><header srclang="zh-TW" o-tmf="x"/><body>{unit * 2}</body></tmx>')
     assert run("clean", "a.tmx", "-o", "b.tmx").err.startswith("kept: 1")
     assert f'o-tmf="x"/><body>\n{unit}\n</body>' in Path("b.tmx").read_text("utf-8")
     assert '"x-reasons">duplicate</prop><note>' in Path("b.dropped.tmx").read_text("utf-8")
-    assert run("clean", "a.tmx").out == "門{0}開了。\tThe door opened.\t7\n"
+    assert run("clean", "a.tmx").out == "門{0}開了。\tThe door{0} opened.\t7\n"
 
 
 GOOD_UNIT = """
