@@ -5,9 +5,21 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from hypotaxis.metrics.measure import Measure
-from hypotaxis.results.statistics import bootstrap_sums, holm, interval, paired_test, pseudo_values
+from hypotaxis.results.statistics import bootstrap_sums, holm, interval, paired_tests, pseudo_values
 
 RATIO = Measure("ratio", "Ratio", "one count ÷ another", numerator="part", denominator="whole")
+
+
+def paired_test(*rows):
+    [test] = paired_tests(*(row[None] for row in rows))
+    return test
+
+
+@given(st.integers(0, 999), st.integers(0, 60))
+def test_an_interval_has_numpys_percentiles_of_the_defined_samples(seed, undefined):
+    samples = np.random.default_rng(seed).normal(size=1_000)
+    samples[:undefined] = np.nan
+    assert interval(samples) == (pytest.approx(np.nanpercentile(samples, [2.5, 97.5])) if undefined <= 50 else None)
 
 
 @given(st.integers(0, 999))

@@ -66,7 +66,8 @@ def test_the_whole_recipe_goes_on_after_a_stop(write, examples, treebank, teache
     monkeypatch.setattr("hypotaxis.training.parser.silver_labels.format_conllu", stop)
     hypotaxis.train_parser(treebank, **options)
     assert {path.name for path in Path("trained").iterdir()} == {
-        "model.json", "student", "teachers", "lexicon.safetensors", "linker.onnx", "ngrams.safetensors", "estimator.onnx"
+        "model.json", "student", "teachers", "lexicon.safetensors", "linker.onnx",
+        "ngrams.safetensors", "estimator.onnx"
     }  # fmt: skip
     assert load_model("trained").aligner.evidence.lexicon.pinyin == {"椅": "yi", "子": "zi", "学": "xue", "校": "xiao"}
     for model in "trained", "trained/teachers":

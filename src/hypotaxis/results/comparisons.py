@@ -1,7 +1,6 @@
 """Each text's intervals, and each two translations compared on each measure."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,8 @@ from hypotaxis.results.statistics import (
     bootstrap_sums,
     holm,
     interval,
-    paired_test,
+    intervals,
+    paired_tests,
     pseudo_values,
 )
 from hypotaxis.results.summary import (
@@ -107,36 +107,45 @@ class _RawComparison(NamedTuple):
     test_at_equal_length: PairedTest | None
 
 
-def _unit_differences(a: ResampledSide, b: ResampledSide, key: str) -> Array | None:
-    """Returns a less b in each unit, or None if either lacks the measure."""
-    if key not in a.keys or key not in b.keys:
-        return None
-    differences = a.pseudo_values(key) - b.pseudo_values(key)
-    return None if np.isnan(differences).any() else differences
+def _has_shares(side: ResampledSide, key: str) -> bool:
+    return key in side.keys and not np.isnan(side.pseudo_values(key)).any()
 
 
-def _compare_pair(a: ResampledSide, b: ResampledSide, block_size: int) -> Iterator[_RawComparison]:
-    length_differences = _unit_differences(a, b, COVARIATE)
-    for key in a.keys:
-        declaration = declaration_of(key)
-        differences = _unit_differences(a, b, key) if declaration.tested else None
-        if differences is None:
-            continue
-        test = paired_test(differences)
-        test_at_equal_length = None
-        if length_differences is not None and not declaration.of_length:
-            test_at_equal_length = paired_test(differences, length_differences)
-        # A block's mean varies less than a segment's value.
-        segment_spread = float((a.block_values(key) - b.block_values(key)).std(ddof=1)) * block_size**0.5
-        yield _RawComparison(
-            measure=key,
-            a=a.name,
-            b=b.name,
-            interval=interval(a.samples(key) - b.samples(key)),
-            effect=test.difference / segment_spread if segment_spread > NEGLIGIBLE else None,
-            test=test,
-            test_at_equal_length=test_at_equal_length,
-        )
+class _MeasureTable:
+    """One measure's values for all the translations that have it, a row each, so that many are compared at once."""
+
+    def __init__(self, key: str, translations: Sequence[ResampledSide]) -> None:
+        self._key = key
+        self._sides = [side for side in translations if _has_shares(side, key)]
+        self._shares = np.array([side.pseudo_values(key) for side in self._sides])
+        self._block_shares = np.array([side.block_values(key) for side in self._sides])
+        self._samples = np.array([side.samples(key) for side in self._sides])
+        is_controlled = not declaration_of(key).of_length
+        self._has_length = np.array([is_controlled and _has_shares(side, COVARIATE) for side in self._sides])
+        self._lengths = np.zeros_like(self._shares)
+        for row in np.flatnonzero(self._has_length):
+            self._lengths[row] = self._sides[row].pseudo_values(COVARIATE)
+
+    def comparisons(self, block_size: int) -> Iterator[_RawComparison]:
+        for row, a in enumerate(self._sides[:-1]):
+            later = slice(row + 1, None)
+            differences = self._shares[row] - self._shares[later]
+            # A block's mean varies less than a segment's value.
+            segment_spreads = (self._block_shares[row] - self._block_shares[later]).std(1, ddof=1) * block_size**0.5
+            rows = zip(
+                self._sides[later],
+                intervals(self._samples[row] - self._samples[later]),
+                segment_spreads.tolist(),
+                paired_tests(differences),
+                paired_tests(differences, self._lengths[row] - self._lengths[later]),
+                (self._has_length[row] & self._has_length[later]).tolist(),
+                strict=True,
+            )
+            for b, ends, spread, test, controlled, is_controlled in rows:
+                effect = test.difference / spread if spread > NEGLIGIBLE else None
+                yield _RawComparison(
+                    self._key, a.name, b.name, ends, effect, test, controlled if is_controlled else None
+                )
 
 
 def _correct(tests: Sequence[PairedTest | None]) -> list[Significance | None]:
@@ -152,7 +161,13 @@ def compare(translations: Sequence[ResampledSide], block_size: int) -> list[Comp
     """Tests each two translations on each measure that both have. A block holds `block_size` segments."""
     if not all(translation.has_enough_units for translation in translations):
         return []
-    raw_comparisons = [raw for a, b in combinations(translations, 2) for raw in _compare_pair(a, b, block_size)]
+    keys = [
+        key for key in dict.fromkeys(key for side in translations for key in side.keys) if declaration_of(key).tested
+    ]
+    tables = (_MeasureTable(key, translations) for key in keys if len(translations) > 1)
+    raw_comparisons = [raw for table in tables for raw in table.comparisons(block_size)]
+    positions = {side.name: position for position, side in enumerate(translations)}
+    raw_comparisons.sort(key=lambda raw: (positions[raw.a], positions[raw.b]))
     adjusted_p_values = holm([raw.test.p for raw in raw_comparisons])
     tests_at_equal_length = _correct([raw.test_at_equal_length for raw in raw_comparisons])
     return [

@@ -40,12 +40,19 @@ def bootstrap_sums(units: Array) -> Array:
     return np.concatenate(sums)
 
 
+def intervals(samples: Array) -> list[list[float] | None]:
+    """Returns the ends of each row's middle 95%, or None if the measure is undefined in more than a few samples."""
+    ordered = np.sort(samples)  # with the undefined last
+    defined = (~np.isnan(samples)).sum(1, keepdims=True)
+    positions = (defined - 1).clip(0) * np.array(PERCENTILES) / 100
+    below, above = (np.take_along_axis(ordered, edge(positions).astype(int), 1) for edge in (np.floor, np.ceil))
+    ends = (below + (above - below) * (positions % 1)).tolist()
+    is_known = (defined[:, 0] >= MIN_DEFINED_SHARE * samples.shape[1]).tolist()
+    return [row if known else None for row, known in zip(ends, is_known, strict=True)]
+
+
 def interval(samples: Array) -> list[float] | None:
-    """Returns the ends of the middle 95%, or None if the measure is undefined in more than a few samples."""
-    defined = samples[~np.isnan(samples)]
-    if len(defined) < MIN_DEFINED_SHARE * len(samples):
-        return None
-    return np.percentile(defined, PERCENTILES).tolist()
+    return intervals(samples[None])[0]
 
 
 def pseudo_values(measure: PooledMeasure, units: Array) -> Array:
@@ -60,52 +67,45 @@ def pseudo_values(measure: PooledMeasure, units: Array) -> Array:
     return measure.of(total) + (len(units) - 1) * (leave_one_out.mean() - leave_one_out)
 
 
-class Estimate(NamedTuple):
-    mean: float
-    standard_error: float
-    degrees_of_freedom: int
-
-
 class PairedTest(NamedTuple):
     difference: float
     p: float
 
 
-def _mean(differences: Array) -> Estimate:
-    size = len(differences)
-    return Estimate(float(differences.mean()), float(differences.std(ddof=1)) / size**0.5, size - 1)
-
-
-def _intercept(differences: Array, covariate: Array) -> Estimate:
-    """Estimates the regression line where the covariate is 0, with the HC3 error (MacKinnon and White 1985)."""
-    size = len(differences)
-    centred = covariate - covariate.mean()
-    slope_weights = centred / (centred @ centred)
-    intercept_weights = 1 / size - covariate.mean() * slope_weights
-    residuals = differences - differences.mean() - centred * (slope_weights @ differences)
+def _intercepts(differences: Array, covariates: Array) -> tuple[Array, Array]:
+    """Returns each row's regression line where its covariate is 0, and the HC3 error (MacKinnon and White 1985)."""
+    size = differences.shape[1]
+    means = covariates.mean(1, keepdims=True)
+    centred = covariates - means
+    slope_weights = centred / np.vecdot(centred, centred)[:, None]
+    intercept_weights = 1 / size - means * slope_weights
+    slopes = np.vecdot(slope_weights, differences)[:, None]
+    residuals = differences - differences.mean(1, keepdims=True) - centred * slopes
     one_less_leverage = (1 - 1 / size - centred * slope_weights).clip(MIN_LEVERAGE_GAP)
-    standard_error = np.linalg.norm(intercept_weights * residuals / one_less_leverage)
-    return Estimate(float(intercept_weights @ differences), float(standard_error), size - 2)
+    standard_errors = np.linalg.norm(intercept_weights * residuals / one_less_leverage, axis=1)
+    return np.vecdot(intercept_weights, differences), standard_errors
 
 
-def paired_test(differences: Array, covariate: Array | None = None) -> PairedTest:
-    """Tests the mean difference or, given a covariate, the difference where that is 0, by Student's two-sided t.
+def paired_tests(differences: Array, covariates: Array | None = None) -> list[PairedTest]:
+    """Tests each row of [tests, units] by Student's two-sided t: its mean, or its value where a covariate is 0.
 
     p is never less than the probability that all the units that differ lean the same way by chance.
     """
     from scipy.special import stdtr  # the t distribution's CDF, without the slow import of scipy.stats
 
-    if covariate is None or covariate.std() < MIN_COVARIATE_SPREAD:
-        estimate = _mean(differences)
-    else:
-        estimate = _intercept(differences, covariate)
-    if abs(estimate.mean) < NEGLIGIBLE:
-        return PairedTest(difference=0.0, p=1.0)
-    t = estimate.mean / max(estimate.standard_error, MIN_STANDARD_ERROR)
-    student_p = 2 * float(stdtr(estimate.degrees_of_freedom, -abs(t)))
-    differing_units = int((abs(differences) > NEGLIGIBLE).sum())
-    sign_test_p = 2.0 ** (1 - differing_units)
-    return PairedTest(difference=estimate.mean, p=min(1.0, max(student_p, sign_test_p)))
+    size = differences.shape[1]
+    estimates = differences.mean(1)
+    standard_errors = differences.std(1, ddof=1) / size**0.5
+    degrees_of_freedom = np.full(len(differences), size - 1)
+    if covariates is not None:
+        varies = covariates.std(1) >= MIN_COVARIATE_SPREAD
+        estimates[varies], standard_errors[varies] = _intercepts(differences[varies], covariates[varies])
+        degrees_of_freedom -= varies
+    student_p = 2 * stdtr(degrees_of_freedom, -abs(estimates) / standard_errors.clip(MIN_STANDARD_ERROR))
+    sign_test_p = 2.0 ** (1 - (abs(differences) > NEGLIGIBLE).sum(1))
+    differs = abs(estimates) >= NEGLIGIBLE
+    p_values = np.where(differs, np.maximum(student_p, sign_test_p).clip(max=1), 1)
+    return list(map(PairedTest, np.where(differs, estimates, 0).tolist(), p_values.tolist()))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
