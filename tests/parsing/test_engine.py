@@ -172,3 +172,9 @@ def test_the_second_stage_joins_the_pieces_as_one_pass_would():
     (staged,) = replace(engine, max_piece_words=20).parse([text])
     verb = staged.words.index("reached")
     assert (staged.words[staged.heads[verb]], staged.relations[verb]) == ("cheered", "advcl")
+
+
+def test_a_repeated_sentence_is_parsed_once_and_keeps_its_place():
+    both, second = load_model().parser.sides(["门开了。狗跑了。", "狗跑了。"])
+    assert both.sentences[1].heads is second.sentences[0].heads
+    assert (both.sentences[1].offset, second.sentences[0].offset) == (4, 0)

@@ -89,11 +89,13 @@ class Parser:
     def _parse_lines(
         self, lines: Sequence[str], split: bool, pretokenized: bool
     ) -> tuple[list[Sentence], list[list[int]]]:
-        """Returns the sentences of all lines, and for each line where its sentences start."""
+        """Returns the sentences of all lines, and where each line's start. A repeated sentence is parsed once."""
         spans_by_line = [_stripped_span(line) if pretokenized else sentence_spans(line, split) for line in lines]
         texts = [line[start:end] for line, spans in zip(lines, spans_by_line, strict=True) for start, end in spans]
-        words = [find_spans(_TOKEN, text) for text in texts] if pretokenized else None
-        return self.sentences(texts, words), [[start for start, _ in spans] for spans in spans_by_line]
+        distinct = list(dict.fromkeys(texts))
+        words = [find_spans(_TOKEN, text) for text in distinct] if pretokenized else None
+        parsed = dict(zip(distinct, self.sentences(distinct, words), strict=True))
+        return [parsed[text] for text in texts], [[start for start, _ in spans] for spans in spans_by_line]
 
     def with_vectors(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Returns the same words and trees, with this model's alignment vectors."""
