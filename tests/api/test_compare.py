@@ -67,7 +67,7 @@ def test_a_column_of_the_input_may_vary_within_documents(result):
 
 def test_metadata_joins_by_id_or_file_name_and_tells_what_it_lacks(result, write):
     by_id = write("ids.csv", "id,half\n" + "".join(f"s{number},{'ab'[number // 10]}\n" for number in range(20)))
-    by_file = write("files.csv", "file,half\nferry.txt,a\nkite.txt,a\nsnow,b\n")
+    by_file = write("files.csv", "Our stories\n\nfile,half\nferry.txt,a\nkite.txt,a\nsnow,b\n")
     comparison = hypotaxis.compare(result, by="half", metadata=by_id)
     assert sizes(comparison) == [("a", 10, 10, "segments"), ("b", 10, 10, "segments")]
     assert "10 of the segments have no half" in comparison["notes"][0]

@@ -51,7 +51,8 @@ class Metadata:
         table = [[cell.strip() for cell in cells] for _, cells in read_cells(file, encoding, True) or []]
         if len(table) < 2:
             raise InputError(f"{file.name} is no table of metadata. Give it a header, and a row for each document.")
-        headers, *body = table
+        titles = next((row for row, cells in enumerate(table) if len(cells) > 1 and _header_for(column, cells)), 0)
+        headers, *body = table[titles:]
         rows = [dict(zip_longest(headers, cells[: len(headers)], fillvalue="")) for cells in body]
         label_header = _header_for(column, headers)
         if label_header is None:
