@@ -20,7 +20,6 @@ _SHARPNESS = 8  # turns similarity into odds
 
 # A word's matches: its best score with any word of the other side, on each plane of evidence, and last by the linker.
 MATCH_WIDTH = PLANES + 1
-LINKER_MATCH = PLANES
 _MAX_LOGIT = 8  # the linker's best logit is divided by this, and kept between -1 and 1
 
 

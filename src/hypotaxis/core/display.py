@@ -25,6 +25,11 @@ def format_number(value: float | None, digits: int = 3) -> str:
     return "–" if value is None else f"{value:.{digits}f}"
 
 
+def format_count(count: int, noun: str) -> str:
+    """Returns "1 segment" or "2,000 segments"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def _table_of_columns(header: Sequence[str], sections: Sequence[Section], columns: Sequence[int]) -> Table:
     table = Table(box=box.HORIZONTALS, show_edge=False, pad_edge=False)
     table.add_column(Text(printable(header[0])), justify="left", overflow="fold", no_wrap=True)

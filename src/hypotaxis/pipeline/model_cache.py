@@ -41,6 +41,12 @@ def cached(key: str, fill: Callable[[Path], None]) -> Path:
     return folder
 
 
+def _converted_folder(folder: Path, exact: bool, fill: Callable[[Path], None]) -> Path:
+    key = digest_files([folder / CONFIG, folder / WEIGHTS], _EXACT_MARK if exact else "")
+    with requiring_extra("accurate"):
+        return cached(key, fill)
+
+
 def converted_network(folder: Path, exact: bool) -> Path:
     """Returns a folder with the ONNX graphs of a parsing network: in int8, unless they are to be `exact`."""
 
@@ -49,9 +55,7 @@ def converted_network(folder: Path, exact: bool) -> Path:
 
         convert.network(folder, draft, exact)
 
-    key = digest_files([folder / CONFIG, folder / WEIGHTS], _EXACT_MARK if exact else "")
-    with requiring_extra("accurate"):
-        return cached(key, fill)
+    return _converted_folder(folder, exact, fill)
 
 
 def converted_adapter(folder: Path, exact: bool) -> Path:
@@ -62,9 +66,7 @@ def converted_adapter(folder: Path, exact: bool) -> Path:
 
         convert.adapted_encoder(folder, draft, exact)
 
-    key = digest_files([folder / CONFIG, folder / WEIGHTS], _EXACT_MARK if exact else "")
-    with requiring_extra("accurate"):
-        return cached(key, fill)
+    return _converted_folder(folder, exact, fill)
 
 
 def converted_encoder(config: Mapping[str, Any], exact: bool) -> Path:

@@ -30,13 +30,9 @@ JOINERS = "-‐·•"  # punctuation within a name or a compound, as in Jean-Luc
 def _lacks_subject(words: Words) -> Array:
     """Returns the mask of the Chinese main verbs and links of chains before which their sentence has no subject."""
     subjects_so_far = words.related("nsubj", "csubj").cumsum()
-    subjects_before_sentence = np.append(0, subjects_so_far)[words.firsts[np.cumsum(_is_first(words)) - 1]]
+    subjects_before_sentence = np.append(0, subjects_so_far)[words.firsts[np.cumsum(words.trees.opening) - 1]]
     is_main_verb = words.tagged("VERB") & words.related("root", "conj", "parataxis") & (words.depths <= 1)
     return words.chinese & is_main_verb & (subjects_so_far == subjects_before_sentence)
-
-
-def _is_first(words: Words) -> Array:
-    return np.diff(words.sentence, prepend=-1) > 0
 
 
 def _heads_long_modifier(words: Words) -> Array:
@@ -71,7 +67,7 @@ def _word_reasons(words: Words, familiarity: Familiarity, in_idiom: Array) -> Ar
 
 def _follows_break(words: Words, may_join: Array) -> Array:
     """Returns the mask of the words that open a sentence, or follow punctuation other than a joiner."""
-    is_first = _is_first(words)
+    is_first = words.trees.opening
     follows_break = words.follows_punctuation | is_first
     follows_one_mark = words.follows_punctuation & ~is_first & (words.starts == np.roll(words.ends, 1) + 1)
     for word in np.flatnonzero(follows_one_mark & may_join & np.roll(may_join, 1)):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from hypotaxis.core.display import format_count
 from hypotaxis.core.language import LANGUAGE_NAMES
 from hypotaxis.core.records import sides_of
 from hypotaxis.metrics.catalogue import MEASURES
@@ -69,11 +70,6 @@ def format_measure(key: str, value: float | None, signed: bool = False) -> str:
 def format_p(p: float) -> str:
     """Returns what follows the letter p: "= 0.020" or "< 0.001"."""
     return "< 0.001" if p < 0.001 else f"= {p:.3f}"
-
-
-def format_count(count: int, noun: str) -> str:
-    """Returns "1 segment" or "2,000 segments"."""
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _in_sentence(key: str) -> str:

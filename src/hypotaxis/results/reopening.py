@@ -9,12 +9,10 @@ from hypotaxis.pipeline.workers import Workers
 from hypotaxis.results.batch import Batch
 from hypotaxis.results.condition import Selector
 from hypotaxis.results.result import Analysis, gather
-from hypotaxis.results.stored import StoredChunk, StoredResult
+from hypotaxis.results.stored import StoredChunk, StoredResult, refusing_bad_values
 from hypotaxis.results.writers import forms_for
 
 Result = Analysis | str | os.PathLike[str]  # in memory, or where it is saved
-# A record may have the declared types and still hold nonsense, such as an unknown class. That raises one of these.
-_BAD_VALUE_ERRORS = TypeError, ValueError, LookupError, AttributeError, ArithmeticError
 
 
 def _scope(earlier_scope: str, where: str | None) -> str:
@@ -33,13 +31,9 @@ def _reopen_stored(path: Path, where: str | None, outputs: list[Path], keep: boo
     def make_batch(chunk: StoredChunk) -> Batch:
         return Batch(select(chunk.records()), forms)
 
-    try:
+    with refusing_bad_values(path):
         batches = workers.map(make_batch, stored.chunks())
         return gather(batches, [path.absolute()], outputs, keep, _scope(stored_scope, where))
-    except InputError:
-        raise
-    except _BAD_VALUE_ERRORS as error:
-        raise InputError(f"{path} has a value that `analyze` did not write ({error!r}). Give it unedited.") from error
 
 
 def reopen(result: Result, where: str | None, output: Outputs, keep: bool, workers: Workers) -> Analysis:

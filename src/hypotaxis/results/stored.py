@@ -4,6 +4,7 @@ import codecs
 import io
 import warnings
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -28,6 +29,17 @@ PARQUET_BATCH_ROWS = 500
 _LINE_BYTES = 100  # the memory that a line takes even without its JSON
 _PARQUET_MAGIC = b"PAR1"
 _ZIP_MAGIC = b"PK"  # of a workbook
+
+
+@contextmanager
+def refusing_bad_values(name: object) -> Iterator[None]:
+    """A record may have the declared types and still hold nonsense, such as an unknown class."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError) as error:
+        raise InputError(f"{name} has a value that `analyze` did not write ({error!r}). Give it unedited.") from error
 
 
 def _no_result(name: str, line_number: int) -> InputError:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from hypotaxis.core.display import format_number, printable, terminal_table
+from hypotaxis.core.display import format_count, format_number, printable, terminal_table
 from hypotaxis.core.language import LANGUAGE_NAMES
 from hypotaxis.core.records import MeasureValues, SegmentRecord, sides_of
 from hypotaxis.metrics.catalogue import PARTS, Part, measure_of
 from hypotaxis.metrics.indicators.change import CHANGE
 from hypotaxis.metrics.measure import Declaration
-from hypotaxis.results.findings import caveats, findings, format_count, format_measure
+from hypotaxis.results.findings import caveats, findings, format_measure
 from hypotaxis.results.summary import MeasuredSide, Stratum, Summary, index_keys_of, values_of
 
 # With more translations than this, the table by class keeps only these indicators of change.

@@ -1,8 +1,9 @@
 """Tells omitted, added and misaligned content from a free translation, by the estimator's word on each token."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -39,22 +40,33 @@ _SET_PHRASE = regex.compile(
 )
 
 
-class _Half(NamedTuple):
-    """One side of a pair, with what is known of each of its tokens."""
+@dataclass(frozen=True)
+class _Half:
+    """One side of a pair, with what is known of each of its tokens. Most pairs need nothing but `unmatched`."""
 
     side: CheckedSide
-    is_linked: Array
-    is_literal: Array  # the lexicon has it as a translation of some word on the other side
+    linked: Array  # the token of each link
+    matches: Array
     unmatched: Array  # the probability that it is omitted, or added
 
+    @cached_property
+    def is_linked(self) -> Array:
+        return np.bincount(self.linked, minlength=len(self.unmatched)) > 0
 
-def _halves(pair: Pair, estimate: Estimate) -> Iterator[_Half]:
-    _, *matches = pair.alignment
-    sides = pair.source, pair.translation
-    for side, linked, match, unmatched in zip(
-        sides, pair.links.T, matches, (estimate.omitted, estimate.added), strict=True
-    ):
-        yield _Half(side, np.bincount(linked, minlength=len(unmatched)) > 0, are_literal(match), unmatched)
+    @cached_property
+    def is_literal(self) -> Array:
+        return are_literal(self.matches)
+
+    @cached_property
+    def is_content(self) -> Array:
+        return _content_mask(self.side)
+
+
+def _halves(pair: Pair, estimate: Estimate) -> tuple[_Half, _Half]:
+    return (
+        _Half(pair.source, pair.links[:, 0], pair.alignment.source_matches, estimate.omitted),
+        _Half(pair.translation, pair.links[:, 1], pair.alignment.target_matches, estimate.added),
+    )
 
 
 def _content_mask(side: CheckedSide) -> Array:
@@ -67,32 +79,32 @@ def _content_mask(side: CheckedSide) -> Array:
     return mask
 
 
-def _likely_stretches(half: _Half, is_content: Array, threshold: float) -> Iterator[Array]:
+def _likely_stretches(half: _Half, threshold: float) -> Iterator[Array]:
     matched_so_far = (half.is_linked & (half.unmatched < threshold) & (half.unmatched > 0)).cumsum()
     tokens = np.flatnonzero(half.unmatched >= STRETCH_SHARE * threshold)
     for stretch in np.split(tokens, np.flatnonzero(np.diff(matched_so_far[tokens])) + 1):
-        likeliest = np.sort(half.unmatched[stretch[is_content[stretch]]])[-JUDGED_WORDS:]
+        likeliest = np.sort(half.unmatched[stretch[half.is_content[stretch]]])[-JUDGED_WORDS:]
         if len(likeliest) > 1 and likeliest.mean() >= threshold:
             yield np.arange(stretch[0], stretch[-1] + 1)
 
 
-def _unlinked_sentences(half: _Half, is_content: Array) -> Iterator[Array]:
+def _unlinked_sentences(half: _Half) -> Iterator[Array]:
     """Yields the sentences, however short, of which no content is linked."""
     for start, end in pairwise(row_offsets(lengths(half.side.side.sentences)).tolist()):
         tokens = np.arange(start, end)
-        content = tokens[is_content[tokens]]
+        content = tokens[half.is_content[tokens]]
         if any(half.side.upos[token] in ("VERB", "ADJ") for token in content) and not half.is_linked[content].any():
             yield tokens
 
 
 def _longest_gap(half: _Half) -> int:
     """Returns the most content words that stand together without a link."""
-    is_linked = half.is_linked[_content_mask(half.side)]
+    is_linked = half.is_linked[half.is_content]
     return int(np.bincount(is_linked.cumsum()[~is_linked]).max(initial=0))
 
 
 def _unlinked_content(half: _Half) -> int:
-    return int((~half.is_linked[_content_mask(half.side)]).sum())
+    return int((~half.is_linked[half.is_content]).sum())
 
 
 def _unmatched_spans(half: _Half, other: _Half, threshold: float, gap_of: Callable[[_Half], int]) -> Iterator[Span]:
@@ -100,15 +112,15 @@ def _unmatched_spans(half: _Half, other: _Half, threshold: float, gap_of: Callab
     has_more_sentences = len(half.side.side.sentences) > len(other.side.side.sentences)
     if not has_more_sentences and half.unmatched.max() < threshold:
         return
-    is_content = _content_mask(half.side)
-    stretches = list(_likely_stretches(half, is_content, threshold))
+    is_content = half.is_content
+    stretches = list(_likely_stretches(half, threshold))
     if has_more_sentences:
-        stretches += _unlinked_sentences(half, is_content)
+        stretches += _unlinked_sentences(half)
     is_fault = np.zeros(len(is_content), bool)
     other_gap = gap_of(other) if stretches else 0
     longest_fault = len(is_content)
     if max(len(is_content), len(other.is_linked)) > MAX_BLOCK_WORDS:  # then links may miss a whole block
-        longest_fault = 2 * (is_content.sum() - _content_mask(other.side).sum())
+        longest_fault = 2 * (is_content.sum() - other.is_content.sum())
     for stretch in stretches:
         content = stretch[is_content[stretch]]
         if half.is_literal[content].mean() < MAX_LITERAL_SHARE and other_gap < len(content) <= longest_fault:

@@ -59,7 +59,7 @@ def _word_features(side: Grouped, other: Grouped) -> list[Array]:
     words = side.words
     partners = _partners(side, other)
     is_linked = partners >= 0
-    is_first = np.diff(words.sentence, prepend=-1) > 0
+    is_first = words.trees.opening
     follows_linked = is_linked & np.roll(is_linked, 1) & ~is_first
     jumps = np.where(follows_linked, partners - np.roll(partners, 1), 0).clip(-_MAX_JUMP, _MAX_JUMP) / _MAX_JUMP
     dependents, arcs = side.arcs()

@@ -13,7 +13,7 @@ from hypotaxis.core.records import RESULT_FORMAT, SegmentRecord
 from hypotaxis.results.concordance.prefilter import Needles, lines_with
 from hypotaxis.results.concordance.queries import Query, Tally
 from hypotaxis.results.concordance.views import SegmentView, decode_segment
-from hypotaxis.results.stored import CHUNK_BYTES, StoredChunk, StoredResult
+from hypotaxis.results.stored import CHUNK_BYTES, StoredChunk, StoredResult, refusing_bad_values
 
 if TYPE_CHECKING:
     from hypotaxis.results.reopening import Result
@@ -99,17 +99,11 @@ def scan(
         lines = lines_with(needles, chunk.lines[:-1]) + chunk.lines[-1:]
         segments = _decode(chunk._replace(lines=lines), example)
         for rank, (query, tally) in enumerate(attempts):
-            try:
+            with refusing_bad_values(chunk.name):
                 for position, places in query.find(segments).items():
                     if meets_condition(lines[position][1]):
                         tally.segments += 1
                         query.count(segments[position], places, tally)
-            except InputError:
-                raise
-            except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError) as error:
-                raise InputError(
-                    f"{chunk.name} has a value that `analyze` did not write ({error!r}). Give it unedited."
-                ) from error
             if tally.segments:
                 del attempts[rank + 1 :]
                 break

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from hypotaxis.core.display import format_count
 from hypotaxis.results.concordance.views import SOURCE
 
 if TYPE_CHECKING:
@@ -10,14 +11,12 @@ if TYPE_CHECKING:
 MAX_RENDERINGS = 10  # of a side, before the rest are counted together
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def headline(summary: "SearchSummary", listed: int) -> str:
-    hits = _counted(summary["hits"], "instance" if summary["construction"] else "hit")
+    hits = format_count(summary["hits"], "instance" if summary["construction"] else "hit")
     condition = f", where {summary['where']}" if summary["where"] else ""
-    sentences = [f"{hits} in {summary['segments']:,} of {_counted(summary['total_segments'], 'segment')}{condition}."]
+    sentences = [
+        f"{hits} in {summary['segments']:,} of {format_count(summary['total_segments'], 'segment')}{condition}."
+    ]
     if listed < summary["hits"]:
         sentences.append(f"The list has the first {listed:,}.")
     return " ".join(filter(None, [*sentences, summary["note"]]))

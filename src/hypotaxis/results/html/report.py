@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from hypotaxis.core.display import format_count
 from hypotaxis.core.records import SegmentRecord, sides_of
 from hypotaxis.metrics.catalogue import MEASURES, declaration_of
 from hypotaxis.metrics.faults.flags import FLAGS
@@ -16,7 +17,7 @@ from hypotaxis.metrics.quality.estimator import ESTIMATE
 from hypotaxis.metrics.quality.integrity import RULES
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
 from hypotaxis.results.comparisons import LEVEL, significant_comparisons
-from hypotaxis.results.findings import Finding, caveats, findings, format_count, format_measure, format_p
+from hypotaxis.results.findings import Finding, caveats, findings, format_measure, format_p
 from hypotaxis.results.html.listing import ListedSegment, list_segment, segment_details
 from hypotaxis.results.html.rendering import compress_json, embed_json, render
 from hypotaxis.results.html.sample import BINS, HISTOGRAM_LIMITS, PartialSample, Sample

@@ -1,7 +1,8 @@
 """A comparison in sentences, for the terminal and the page."""
 
+from hypotaxis.core.display import format_count
 from hypotaxis.results.comparisons import LEVEL
-from hypotaxis.results.findings import format_count, format_p
+from hypotaxis.results.findings import format_p
 from hypotaxis.tasks.comparison.summary import GroupComparison, GroupContrast, KeyItem, significant
 
 MAX_FINDINGS = 12

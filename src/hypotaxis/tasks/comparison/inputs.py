@@ -17,7 +17,7 @@ from hypotaxis.pipeline.reading import open_texts
 from hypotaxis.pipeline.stream import Progress, SideParser, Stream
 from hypotaxis.pipeline.workers import Workers
 from hypotaxis.results.result import Analysis
-from hypotaxis.results.stored import StoredResult, read_file
+from hypotaxis.results.stored import StoredResult, read_file, refusing_bad_values
 from hypotaxis.tasks.comparison.observations import Observation
 
 Observed = list[list[Observation]]  # for each side that is asked for
@@ -45,14 +45,8 @@ def _open_result(path: Path, workers: Workers) -> Input:
     stored = StoredResult(path)
 
     def read(observer: Observer) -> Iterator[Observed]:
-        try:
+        with refusing_bad_values(path):
             yield from workers.map(lambda chunk: observer(chunk.records()), stored.chunks())
-        except InputError:
-            raise
-        except (ValueError, LookupError) as error:
-            raise InputError(
-                f"{path} has a value that `analyze` did not write ({error!r}). Give it unedited."
-            ) from error
 
     return Input([path, *path.glob("*")], read)
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hypotaxis.core.arrays import Array
-from hypotaxis.results.system_words import log_likelihood
+from hypotaxis.results.system_words import UNSEEN_COUNT, log_likelihood
 from hypotaxis.tasks.comparison.group import Group
 from hypotaxis.tasks.comparison.statistics import contrast, estimate
 from hypotaxis.tasks.comparison.summary import KeyItem
@@ -23,7 +23,6 @@ MAX_KEY_ITEMS = 50  # of each kind, for each group
 MIN_COUNT = 3  # in its group
 MAX_PART_SHARE = 0.5  # of an item's occurrences, in any one part of its group
 MIN_LOG_LIKELIHOOD = 3.84  # the customary threshold: chi-squared at 5%
-ABSENT_COUNT = 0.5  # stands for 0 in a log ratio, as in Hardie's
 MILLION = 1_000_000
 
 
@@ -90,7 +89,7 @@ def _key_items(name: str, text: _Text, others: _Text, all_totals: Counter[str], 
             per_million=MILLION * count / size,
             per_million_elsewhere=MILLION * other_count / other_size,
             log_likelihood=float(scores[position]),
-            log_ratio=math.log2(count / size / ((other_count or ABSENT_COUNT) / other_size)),
+            log_ratio=math.log2(count / size / ((other_count or UNSEEN_COUNT) / other_size)),
             spread=float((rows[:, 0] > 0).mean()),
             adjusted_p=None if p is None else min(p * tests, 1.0),
         )

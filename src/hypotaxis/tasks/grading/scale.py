@@ -21,7 +21,7 @@ _LEVEL_WORDS = (  # from the easiest up
     "adv advanced hard difficult high 高 高级 高等 难 困难",
 )
 _RANKS = {word: rank for rank, synonyms in enumerate(_LEVEL_WORDS) for word in synonyms.split()}
-_CHINESE_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
+CHINESE_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
 _NUMBERED_LEVEL = regex.compile(r"(?<stem>\D*?)-?(?<number>\d+)(?<rest>.*)")  # hsk-3, b1+, 2年级
 _CEFR_STEMS = frozenset("abc")
 
@@ -99,7 +99,7 @@ def _infer_order(names: list[str]) -> list[str]:
 
     sort_keys = {}
     for name, word in normalized.items():
-        if match := _NUMBERED_LEVEL.fullmatch(word.translate(_CHINESE_DIGITS)):
+        if match := _NUMBERED_LEVEL.fullmatch(word.translate(CHINESE_DIGITS)):
             sort_keys[name] = match["stem"], int(match["number"]), match["rest"]
     stems = {stem for stem, _, _ in sort_keys.values()}
     if len(sort_keys) == len(names) and (len(stems) == 1 or stems <= _CEFR_STEMS):

@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import Language
 from hypotaxis.tasks.grading.listed_words import LEVEL_NAMES
+from hypotaxis.tasks.grading.scale import CHINESE_DIGITS
 
 Targets = Mapping[Language, int]  # a level from 1, for one language or for both
 
 CHOICES = {"en": "A1, A2, B1, B2, C1 or C2", "zh": "HSK 1 to HSK 6, or HSK 7-9"}
 _CEFR = re.compile(r"(?:CEFR)?([ABC][12])")
 _HSK = re.compile(r"(?:HSK-?)?([1-9]|7[-–—~]9)级?")
-_CHINESE_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
 
 
 def parse_targets(target: str | int) -> Targets:
@@ -27,7 +27,7 @@ def parse_targets(target: str | int) -> Targets:
 
 
 def _parse_level(name: str) -> tuple[Language, int]:
-    spelling = "".join(name.upper().split()).translate(_CHINESE_DIGITS)
+    spelling = "".join(name.upper().split()).translate(CHINESE_DIGITS)
     if match := _CEFR.fullmatch(spelling):
         return "en", LEVEL_NAMES["en"].index(match[1]) + 1
     if match := _HSK.fullmatch(spelling):

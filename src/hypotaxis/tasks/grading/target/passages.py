@@ -6,6 +6,7 @@ from itertools import pairwise
 from math import floor
 from typing import NamedTuple
 
+from hypotaxis.core.display import format_count
 from hypotaxis.tasks.grading.target.records import MarkedPoint, MarkedSentence, MarkedWord, Marking
 
 ENOUGH_NOTES = 4  # after so many, a passage ends with its sentence, so that a phone shows the notes near their words
@@ -75,16 +76,14 @@ def percent(share: float) -> str:
     return f"{floor(round(100 * share, 2))}%"
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def headline(marking: Marking) -> str:
     sentences = marking["sentences"]
-    words = _counted(len(marking["words"]), "different word")
-    points = _counted(len({point["name"] for sentence in sentences for point in sentence["grammar"]}), "grammar point")
+    words = format_count(len(marking["words"]), "different word")
+    points = format_count(
+        len({point["name"] for sentence in sentences for point in sentence["grammar"]}), "grammar point"
+    )
     above = sum(sentence["above"] for sentence in sentences)
     return (
         f"{marking['level']} covers {percent(marking['coverage'])} of the words. "
-        f"Above it: {words}, {points}, and {above:,} of {_counted(len(sentences), 'sentence')}."
+        f"Above it: {words}, {points}, and {above:,} of {format_count(len(sentences), 'sentence')}."
     )
