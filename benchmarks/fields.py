@@ -21,10 +21,10 @@ from hypotaxis.io.cedict import read_cedict
 from hypotaxis.io.formats.conllu import format_conllu
 from hypotaxis.io.labelled_texts import Item
 from hypotaxis.pipeline.loading import load_model
-from hypotaxis.tasks.classification.classifier import Classifier
 from hypotaxis.tasks.classification.features import parse_into_bags
 from hypotaxis.tasks.classification.hierarchy import Hierarchy, load_hierarchy
 from hypotaxis.tasks.classification.similarity import phrase_similarity
+from hypotaxis.training.classifier.fitting import fit_classifier
 
 DEVELOPMENT_LINES = 150  # at the start of each segmentation set; --adapt's settings were chosen on them
 FOLDS = 5
@@ -191,7 +191,7 @@ def _classify_set(data: Data, name: str, chinese: bool) -> None:
         baseline = make_pipeline(TfidfVectorizer(sublinear_tf=True, **analyzer), LinearSVC())
         predictions = [baseline.fit(texts[sample], labels[sample]).predict(texts[test])]
         for hierarchy in load_hierarchy(data.folder / THESAURUS), Hierarchy({}, {}):
-            classifier = Classifier.fit([bags[index] for index in sample], list(labels[sample]), hierarchy)
+            classifier = fit_classifier([bags[index] for index in sample], list(labels[sample]), hierarchy)
             predictions.append(classifier.predict([bags[index] for index in test]))
         return [100 * np.mean(predicted == labels[test]) for predicted in predictions]
 

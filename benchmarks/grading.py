@@ -15,11 +15,11 @@ from sklearn.model_selection import GroupKFold
 import hypotaxis
 from hypotaxis.io.labelled_texts import Item
 from hypotaxis.pipeline.loading import Model, load_model
-from hypotaxis.tasks.grading.grader import Grader
 from hypotaxis.tasks.grading.profile import Profiles
 from hypotaxis.tasks.grading.scale import Scale
 from hypotaxis.tasks.grading.texts import keep_gradable, parse_in_batches
 from hypotaxis.training.grader.encoder import with_grading_encoder
+from hypotaxis.training.grader.fitting import fit_grader
 
 LABEL_KEYS = {  # one for each rater
     "onestop_english": ["level"],
@@ -83,7 +83,7 @@ def cross_validate_articles(data: Data) -> None:
     articles = [record["article"] for record in records]
     predicted = np.zeros(len(gold))
     for seen, held_out in GroupKFold(ARTICLE_FOLDS, shuffle=True, random_state=0).split(gold, groups=articles):
-        predicted[held_out] = Grader.fit(profiles[seen], gold[seen], Scale.of("123"), "").predict(profiles[held_out])
+        predicted[held_out] = fit_grader(profiles[seen], gold[seen], Scale.of("123"), "").predict(profiles[held_out])
     row("OneStop, cross-validated over articles", len(gold), f"{(predicted.round() == gold).mean():.3f}")
 
 
@@ -99,7 +99,7 @@ def compare_encoder(data: Data, work: Path, split: str) -> None:
     accurate = profile(sample, with_grading_encoder(load_model("accurate"), "en", work / "encoder"))
     variants = {"fast": fast, "accurate's vectors": replace(fast, vectors=accurate.vectors), "accurate": accurate}
     for title, profiles in variants.items():
-        predicted = Grader.fit(profiles[seen], gold[seen], Scale([], []), "").predict(profiles[held_out])
+        predicted = fit_grader(profiles[seen], gold[seen], Scale([], []), "").predict(profiles[held_out])
         row("CLEAR", title, f"{np.corrcoef(predicted, gold[held_out])[0, 1]:.3f}")
 
 

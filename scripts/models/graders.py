@@ -22,6 +22,7 @@ from hypotaxis.tasks.grading.profile import Profiles
 from hypotaxis.tasks.grading.scale import Scale
 from hypotaxis.tasks.grading.standard import Standard
 from hypotaxis.tasks.grading.texts import keep_gradable, parse_in_batches
+from hypotaxis.training.grader.fitting import fit_grader
 from scripts.models import sources
 from scripts.models.job import Job
 from scripts.models.labels import LABELS, read_labels, text_finder
@@ -103,7 +104,7 @@ def build(language: Language, job: Job) -> None:
     def fit(text_rows: Array) -> Grader:
         profiles = Profiles.concatenate([single.profiles, in_texts.profiles[text_rows]])
         gold = np.append(single.levels, in_texts.levels[text_rows]).astype(float)
-        return Grader.fit(profiles, gold, scale, job.model("fast").parser_digest)
+        return fit_grader(profiles, gold, scale, job.model("fast").parser_digest)
 
     raw_scores = np.zeros(len(in_texts.levels))
     for fold in range(TEXT_FOLDS):

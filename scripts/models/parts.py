@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
+from importlib.metadata import version
 
 from hypotaxis.core.language import LANGUAGE_NAMES, Language
 from hypotaxis.pipeline.model_cache import digest_files
@@ -10,6 +11,7 @@ from scripts.models import (
     aligners,
     cuts,
     estimators,
+    frequencies,
     glosses,
     graders,
     indices,
@@ -144,6 +146,15 @@ def _grader(language: Language) -> Part:
     )
 
 
+def _frequencies(language: Language) -> Part:
+    return Part(
+        f"frequencies-{language}",
+        f"frequencies/{language}.json.xz",
+        partial(frequencies.build, language),
+        settings={"wordfreq": version("wordfreq"), "bands": settings.FREQUENCY_BANDS},
+    )
+
+
 def all_parts() -> list[Part]:
     """Returns the parts, each after those that it stands on."""
     return [
@@ -219,6 +230,7 @@ def all_parts() -> list[Part]:
             samples=[sources.SEEDED_PAIRS],
             settings={"steps": settings.GRAPH_STEPS, "shares": [sources.ESTIMATOR_RATINGS, settings.SEEDED_SHARE]},
         ),
+        *map(_frequencies, LANGUAGE_NAMES),
         Part("inflections", "inflections.json", inflections.build),
         Part(
             "glosses",

@@ -32,3 +32,5 @@ LINKER_STEPS = 1_800
 ESTIMATOR_STEPS = 2_000
 GRAPH_STEPS = 4_000  # of the small estimator
 SEEDED_SHARE = 0.5  # of its batches, beside 1 for the ratings
+
+FREQUENCY_BANDS = 800  # all of wordfreq's, which reach down to one use in 100 million words

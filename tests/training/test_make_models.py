@@ -59,6 +59,7 @@ def use_toy_settings(patch, encoder):
     patch.setattr(settings, "ESTIMATOR_ENCODER", tiny_encoder)
     patch.setattr(settings, "VECTOR_ENCODER", tiny_encoder)
     patch.setattr(settings, "VECTOR_WORDS", {"en": 100, "zh": 100})
+    patch.setattr(settings, "FREQUENCY_BANDS", 400)
     patch.setattr(settings, "ESTIMATOR_STEPS", 5)
     patch.setattr(settings, "GRAPH_STEPS", 100)
     patch.setattr("hypotaxis.training.parser.silver_labels.SHARD_CHARACTERS", 2_000)

@@ -7,12 +7,12 @@ from typing import Unpack
 import regex
 
 from hypotaxis.core.atomic import Output
+from hypotaxis.core.errors import requiring_extra
 from hypotaxis.core.options import LocalOptions
 from hypotaxis.io.labelled_texts import Labelled
 from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress
 from hypotaxis.tasks.texts import read_splits
-from hypotaxis.training.grader.run import build_grader
 
 
 def train_grader(
@@ -48,6 +48,9 @@ def train_grader(
         InputError: If there are fewer than 20 texts or fewer than 3 at a level, if the levels' order cannot be told,
             or if a text is in another language than most.
     """
+    with requiring_extra("fit"):
+        from hypotaxis.training.grader.run import build_grader
+
     model, workers, encoding = start_run(train_grader, options)
     training_texts, test_texts = read_splits(texts, test, encoding, column)
     order = regex.split(r"\s*[,，]\s*", levels.strip()) if isinstance(levels, str) else list(map(str, levels))

@@ -1,12 +1,16 @@
-"""How common a word is in general text, by wordfreq."""
+"""How common a word is in general text, by wordfreq's lists, which are shipped with the models."""
 
+import lzma
 from collections.abc import Iterable
 from functools import cache
+from itertools import repeat
 
+import msgspec
 import numpy as np
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.language import HAN, Language
+from hypotaxis.core.shipped import SHIPPED
 
 UNSEEN_ZIPF = 1.0  # the value of a word that general text lacks
 _COMPOUND_RARITY = 30  # a compound is taken to be so many times rarer than its rarest part
@@ -14,9 +18,12 @@ _COMPOUND_RARITY = 30  # a compound is taken to be so many times rarer than its 
 
 @cache
 def _frequencies(language: Language) -> dict[str, float]:
-    import wordfreq
-
-    return wordfreq.get_frequency_dict(language)
+    """The file has a string of words for each band. Each band is a centibel rarer than the one before."""
+    content = lzma.decompress((SHIPPED / "frequencies" / f"{language}.json.xz").read_bytes())
+    frequencies: dict[str, float] = {}
+    for centibels, words in enumerate(msgspec.json.decode(content)["bands"]):
+        frequencies.update(zip(words.split(), repeat(10 ** (-centibels / 100))))
+    return frequencies
 
 
 def _frequency(word: str) -> float:

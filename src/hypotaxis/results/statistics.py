@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.core.student_t import two_sided_p
 from hypotaxis.metrics.measure import PooledMeasure
 
 RESAMPLES = 1_000
@@ -91,8 +92,6 @@ def paired_tests(differences: Array, covariates: Array | None = None) -> list[Pa
 
     p is never less than the probability that all the units that differ lean the same way by chance.
     """
-    from scipy.special import stdtr  # the t distribution's CDF, without the slow import of scipy.stats
-
     size = differences.shape[1]
     estimates = differences.mean(1)
     standard_errors = differences.std(1, ddof=1) / size**0.5
@@ -101,7 +100,7 @@ def paired_tests(differences: Array, covariates: Array | None = None) -> list[Pa
         varies = covariates.std(1) >= MIN_COVARIATE_SPREAD
         estimates[varies], standard_errors[varies] = _intercepts(differences[varies], covariates[varies])
         degrees_of_freedom -= varies
-    student_p = 2 * stdtr(degrees_of_freedom, -abs(estimates) / standard_errors.clip(MIN_STANDARD_ERROR))
+    student_p = two_sided_p(estimates / standard_errors.clip(MIN_STANDARD_ERROR), degrees_of_freedom)
     sign_test_p = 2.0 ** (1 - (abs(differences) > NEGLIGIBLE).sum(1))
     differs = abs(estimates) >= NEGLIGIBLE
     p_values = np.where(differs, np.maximum(student_p, sign_test_p).clip(max=1), 1)

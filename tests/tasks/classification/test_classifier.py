@@ -12,11 +12,11 @@ from tagged import tagged_side
 
 import hypotaxis
 from hypotaxis.io.labelled_texts import read_labelled
-from hypotaxis.tasks.classification.classifier import Classifier
 from hypotaxis.tasks.classification.features import Bag
 from hypotaxis.tasks.classification.hierarchy import DECAY, GLOSS_WEIGHT, read_hierarchy
-from hypotaxis.tasks.classification.selection import generalisation, information_gain
 from hypotaxis.tasks.classification.similarity import phrase_similarity
+from hypotaxis.training.classifier.fitting import fit_classifier
+from hypotaxis.training.classifier.selection import generalisation, information_gain
 
 THESAURUS = """Bi01A01= 狗 犬
 Bi01A02= 猫
@@ -83,7 +83,7 @@ def test_concepts_label_words_that_training_never_saw(thesaurus):
         return [Bag.of(tagged_side(f"看见/VERB {noun}/NOUN")) for noun in nouns.split()]
 
     labels = ["动物"] * 3 + ["车船"] * 3
-    classifier = Classifier.fit(bags("狗 猫 马 汽车 卡车 飞机"), labels, read_hierarchy([thesaurus]))
+    classifier = fit_classifier(bags("狗 猫 马 汽车 卡车 飞机"), labels, read_hierarchy([thesaurus]))
     assert classifier.predict(bags("兔子 犬 轮船 轿车")).tolist() == ["动物", "动物", "车船", "车船"]
 
 

@@ -13,6 +13,7 @@ from hypotaxis.tasks.grading.assessment import assess
 from hypotaxis.tasks.grading.grader import Grader
 from hypotaxis.tasks.grading.profile import Profiles
 from hypotaxis.tasks.grading.scale import Scale
+from hypotaxis.training.grader.fitting import fit_grader
 
 SCALE = Scale(["easy", "hard"], [1.0, 2.0])
 VOCABULARY = {  # the nouns, the verbs, and how many nouns follow the verb
@@ -34,7 +35,7 @@ def sentence_at(language, level, seed):
 @cache
 def sentence_grader(language):
     sides = [tagged_side(sentence_at(language, level, seed)) for level in SCALE.levels for seed in range(20)]
-    return Grader.fit(Profiles.of(sides, language), np.repeat(SCALE.places, 20), SCALE, "given")
+    return fit_grader(Profiles.of(sides, language), np.repeat(SCALE.places, 20), SCALE, "given")
 
 
 def assess_text(grader, *sentences):

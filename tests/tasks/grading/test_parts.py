@@ -4,11 +4,11 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 
 from hypotaxis import InputError
-from hypotaxis.tasks.grading.regression import Calibration
-from hypotaxis.tasks.grading.ridge import cross_validated_ridge
 from hypotaxis.tasks.grading.scale import Scale
 from hypotaxis.training.grader.comparison import score_agreement
 from hypotaxis.training.grader.components import drop_collinear, rotated_components, varimax
+from hypotaxis.training.grader.fitting import fit_calibration, widen
+from hypotaxis.training.grader.ridge import cross_validated_ridge
 
 
 @pytest.mark.parametrize(
@@ -55,8 +55,8 @@ def test_widened_scores_spread_as_the_gold_ones_do():
     gold = random.binomial(4, 0.5, 2_000)
     targets = (gold[:, None] > np.arange(4)).astype(float)
     outputs = (gold + random.normal(0, 0.6, len(gold)))[:, None]
-    plain = Calibration.fit(outputs, targets)
-    widened = plain.widened(outputs, targets, np.ones(4))
+    plain = fit_calibration(outputs, targets)
+    widened = widen(plain, outputs, targets, np.ones(4))
     assert plain.probabilities(outputs).sum(1).std() < 0.9 * gold.std()
     assert widened.probabilities(outputs).sum(1).std() == pytest.approx(gold.std(), rel=0.02)
 

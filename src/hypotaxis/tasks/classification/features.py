@@ -1,14 +1,13 @@
 """Texts as bags of words, and the features that come from those: word forms, concepts and vectors."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, pairwise
-from typing import Any, TypeVar
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array, l2_normalize, lengths, row_offsets, slices
+from hypotaxis.core.arrays import Array, l2_normalize, slices
 from hypotaxis.core.language import HAN
 from hypotaxis.core.normalization import normalize
 from hypotaxis.core.segment import Side
@@ -20,9 +19,7 @@ from hypotaxis.pipeline.loading import Model
 from hypotaxis.pipeline.stream import Progress, SideParser, parse_texts
 from hypotaxis.pipeline.workers import IN_PROCESS, Workers
 from hypotaxis.tasks.classification.hierarchy import WORDNET_POS, Hierarchy
-
-Sparse = Any  # one of SciPy's sparse arrays, which have no type stubs
-Key = TypeVar("Key", bound=Hashable)
+from hypotaxis.tasks.classification.sparse_rows import Key, SparseRows
 
 # How much a word counts towards its text's vector, by its tag.
 _VECTOR_WEIGHTS = {"NOUN": 1.0, "PROPN": 1.0, "VERB": 0.4, "ADJ": 0.6}
@@ -96,29 +93,10 @@ def index_keys(keys: Iterable[Key]) -> dict[Key, int]:
     return {key: index for index, key in enumerate(dict.fromkeys(keys))}
 
 
-def _sparse_matrix(rows: Iterable[Mapping[Key, float]], columns: Mapping[Key, int]) -> Sparse:
-    """Returns a row for each mapping, less the keys that are no columns.
-
-    scikit-learn's DictVectorizer does the same, but classifying would then have to wait for scikit-learn to load.
-    """
-    from scipy.sparse import csr_array
-
-    entries = [[(columns[key], weight) for key, weight in row.items() if key in columns] for row in rows]
-    indices, weights = np.array(list(chain.from_iterable(entries)), float).reshape(-1, 2).T
-    offsets = row_offsets(lengths(entries))
-    return csr_array((weights, indices.astype(np.int32), offsets.astype(np.int32)), (len(entries), len(columns)))
-
-
-def sublinear_counts(counters: Iterable[Mapping[Key, int]], columns: Mapping[Key, int]) -> Sparse:
+def sublinear_counts(counters: Iterable[Mapping[Key, int]], columns: Mapping[Key, int]) -> SparseRows:
     """Returns [counters, columns], with 1 + log(count) for each count."""
-    counts = _sparse_matrix(counters, columns)
-    counts.data = 1 + np.log(counts.data)
-    return counts
-
-
-def normalize_rows(rows: Sparse) -> Sparse:
-    norms = np.sqrt(rows.tocsr().power(2).sum(1)).clip(1e-12)
-    return rows.multiply(1 / norms[:, None]).tocsr()
+    counts = SparseRows.of(counters, columns)
+    return replace(counts, values=1 + np.log(counts.values))
 
 
 def general_idf(words: Iterable[str]) -> Array:
@@ -128,7 +106,7 @@ def general_idf(words: Iterable[str]) -> Array:
 
 def concept_counts(
     bags: Sequence[Bag], hierarchy: Hierarchy, columns: dict[str, int] | None = None
-) -> tuple[Sparse, dict[str, int]]:
+) -> tuple[SparseRows, dict[str, int]]:
     """Returns [texts, concepts] and its columns, by default all in the texts. Nouns and rare words count more."""
     lemmas = index_keys(chain.from_iterable(bag.lemmas for bag in bags))
     concept_vectors = [hierarchy.concept_vector(word, tag) for word, tag in lemmas]
@@ -137,7 +115,7 @@ def concept_counts(
     tag_weights = [1 if WORDNET_POS.get(tag, "n") == "n" else _NON_NOUN_CONCEPT_WEIGHT for _, tag in lemmas]
     lemma_weights = general_idf(word for word, _ in lemmas) * tag_weights
     lemma_counts = sublinear_counts((bag.lemmas for bag in bags), lemmas)
-    return lemma_counts.multiply(lemma_weights).tocsr() @ _sparse_matrix(concept_vectors, columns), columns
+    return lemma_counts.scaled(lemma_weights).times_sparse(SparseRows.of(concept_vectors, columns)), columns
 
 
 def text_vectors(bags: Sequence[Bag]) -> Array:

@@ -44,7 +44,7 @@ def phrase_similarity(first: str, second: str, parser: Parser, hierarchy: Hierar
         vectors = text_vectors(bags) - [_common_vector(parser, bag.has_chinese) for bag in bags]
     cosines = [_cosine(vectors)]
     counts, _ = concept_counts(bags, hierarchy)
-    concepts = counts.toarray()
+    concepts = counts.dense()
     if bags[0].has_chinese == bags[1].has_chinese and concepts.any(1).all():
         cosines.append(_cosine(concepts))
     return round(float(np.mean(cosines)), 4)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.core.student_t import critical_value, two_sided_p
 from hypotaxis.results.comparisons import LEVEL
 from hypotaxis.results.statistics import MIN_COVARIATE_SPREAD, MIN_LEVERAGE_GAP, MIN_UNITS, NEGLIGIBLE
 
@@ -64,9 +65,7 @@ def estimate(measure: Callable[[Array], Array], rows: Array, units: Array) -> Es
 
 
 def _interval(value: float, variance: float, freedom: float) -> list[float]:
-    from scipy.special import stdtrit  # the t distribution, without the slow import of scipy.stats
-
-    margin = float(stdtrit(freedom, 1 - LEVEL / 2)) * math.sqrt(variance)
+    margin = critical_value(LEVEL, freedom) * math.sqrt(variance)
     return [value - margin, value + margin]
 
 
@@ -101,14 +100,12 @@ def _freedom(a: Estimate, b: Estimate) -> float:
 
 
 def _contrast(difference: float, influences: Array, inflation: float, freedom: float) -> Contrast:
-    from scipy.special import stdtr
-
     variance = float(influences @ influences) * inflation
     if abs(difference) < NEGLIGIBLE:
         return Contrast(0.0, _interval(0, variance, freedom), 1.0)
     if math.sqrt(variance) < NEGLIGIBLE:  # every unit leans the same way, so this is the sign test's
         return Contrast(difference, [difference, difference], 2.0 ** (1 - len(influences)))
-    p = 2 * float(stdtr(freedom, -abs(difference) / math.sqrt(variance)))
+    p = float(two_sided_p(difference / math.sqrt(variance), freedom))
     return Contrast(difference, _interval(difference, variance, freedom), p)
 
 

@@ -15,17 +15,14 @@ from hypotaxis.core.shipped import SHIPPED
 from hypotaxis.parsing.graphs import MODEL_FORMAT, WEIGHTS
 from hypotaxis.pipeline.loading import Model, load_model
 from hypotaxis.tasks.grading.features import Featurizer, Standardizer
-from hypotaxis.tasks.grading.folds import grouped_folds
 from hypotaxis.tasks.grading.profile import Profiles
-from hypotaxis.tasks.grading.regression import Calibration, OrdinalRegression, fit_regression
+from hypotaxis.tasks.grading.regression import Calibration, OrdinalRegression
 from hypotaxis.tasks.grading.scale import Scale
 from hypotaxis.tasks.grading.standard import Standard
 from hypotaxis.tasks.manifests import PARSER_FOLDER, read_manifest, write_manifest
 
 MANIFEST = "grader.json"
 GRADERS = SHIPPED / "graders"  # a folder for each language
-COVERAGE = 0.9  # the share of cross-validated texts whose gold score lies in their grade's range
-MIN_SINGLE_SENTENCES = 0.9  # the share of its training texts, for a grader to judge by sentence
 
 
 class StoredScale(TypedDict):
@@ -75,29 +72,6 @@ class Grader:
     def predict(self, profiles: Profiles) -> Array:
         """Returns each text's raw score, which is its score unless there is a `standard`."""
         return self.regression.scores(self.regression.outputs(self.featurizer.apply(profiles)))
-
-    @classmethod
-    def fit(cls, profiles: Profiles, gold: Array, scale: Scale, parser: str) -> "Grader":
-        """Learns the `gold` score of each text, which may lie between two levels."""
-        featurizer = Featurizer.fit(profiles)
-        features = featurizer.apply(profiles)
-        correlations = (gold - gold.mean()) @ features.dense / len(gold) / gold.std()
-        folds = [held_out for _, held_out in grouped_folds(profiles)]
-        regression, errors = fit_regression(features, gold, scale, correlations, folds)
-        error = float(np.quantile(errors, COVERAGE))
-        if scale.levels:
-            error = max(error, float(scale.steps.min() / 2))
-        single_sentences = float((profiles.columns(["log_sentences"]) == 0).mean())
-        return cls(
-            language=profiles.language,
-            featurizer=featurizer,
-            regression=regression,
-            by_sentence=single_sentences >= MIN_SINGLE_SENTENCES,
-            error=error,
-            mean_score=float(gold.mean()),
-            correlations=correlations,
-            parser=parser,
-        )
 
     def save(self, folder: Path, **notes: object) -> None:
         """Writes the weights and the manifest, to which the `notes` are added."""

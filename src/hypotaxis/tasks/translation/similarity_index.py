@@ -11,12 +11,15 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
-from scipy.sparse import csr_array
 
 from hypotaxis.core.arrays import Array, lengths, row_offsets
+from hypotaxis.core.errors import requiring_extra
 from hypotaxis.core.hashing import stable_hash
+
+with requiring_extra("translate"):
+    from rapidfuzz import process
+    from rapidfuzz.distance import Levenshtein
+    from scipy.sparse import csr_array
 
 MIN_PERCENT = 70  # the default of most translators' tools
 MAX_COMPARED = 5_000  # texts for one search. Only a memory that repeats one pattern has more candidates.

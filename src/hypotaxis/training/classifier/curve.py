@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hypotaxis.tasks.classification.classifier import Classifier
 from hypotaxis.tasks.classification.features import Bag
 from hypotaxis.tasks.classification.hierarchy import Hierarchy
 from hypotaxis.tasks.classification.stored import CurvePoint
+from hypotaxis.training.classifier.fitting import fit_classifier
 
 SIZES = 10, 20, 40, 80, 160, 320, 1_000, 3_000
 MIN_TEXTS_PER_LABEL = 2  # on average, for a size to be tried
@@ -30,7 +30,7 @@ def learning_curve(
     def accuracy(training_sets: list[list[int]], concepts: Hierarchy | None) -> float:
         correct = []
         for rows in training_sets:
-            classifier = Classifier.fit([bags[row] for row in rows], [labels[row] for row in rows], concepts)
+            classifier = fit_classifier([bags[row] for row in rows], [labels[row] for row in rows], concepts)
             correct.append(classifier.predict(test_bags) == gold)
         return float(np.mean(correct))
 

@@ -13,11 +13,11 @@ from hypotaxis.pipeline.loading import Model
 from hypotaxis.pipeline.stream import Progress
 from hypotaxis.pipeline.workers import Workers
 from hypotaxis.results.html.curves import curve_page
-from hypotaxis.tasks.classification.classifier import Classifier
 from hypotaxis.tasks.classification.features import Bag, parse_into_bags
 from hypotaxis.tasks.classification.hierarchy import Hierarchy
 from hypotaxis.tasks.classification.stored import CurvePoint, StoredClassifier
 from hypotaxis.training.classifier.curve import learning_curve
+from hypotaxis.training.classifier.fitting import fit_classifier
 from hypotaxis.training.runs import short_run
 
 log = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ def build_classifier(
         if curve:
             _report_curve(curve, len(test_rows), folder)
 
-        classifier = Classifier.fit(bags[: len(training)], labels[: len(training)], hierarchy)
+        classifier = fit_classifier(bags[: len(training)], labels[: len(training)], hierarchy)
         StoredClassifier(classifier, model, terms).save(folder, curve)
 
 

@@ -16,7 +16,6 @@ from hypotaxis.pipeline.loading import Model, copy_parser
 from hypotaxis.pipeline.stream import Progress
 from hypotaxis.pipeline.workers import Workers
 from hypotaxis.tasks.grading.features import standardize
-from hypotaxis.tasks.grading.folds import grouped_folds
 from hypotaxis.tasks.grading.grader import Comparison, Grader
 from hypotaxis.tasks.grading.profile import Profiles
 from hypotaxis.tasks.grading.scale import Scale
@@ -24,6 +23,8 @@ from hypotaxis.tasks.grading.texts import keep_gradable, parse_in_batches
 from hypotaxis.tasks.manifests import PARSER_FOLDER
 from hypotaxis.training.grader.comparison import MIN_TELLING_TEXTS, compare_models
 from hypotaxis.training.grader.encoder import with_grading_encoder
+from hypotaxis.training.grader.fitting import fit_grader
+from hypotaxis.training.grader.folds import grouped_folds
 from hypotaxis.training.grader.report import write_study
 from hypotaxis.training.grader.study import study_corpus
 from hypotaxis.training.runs import WORK_FOLDER, short_run
@@ -66,7 +67,7 @@ def build_grader(
         gold = scale.scores(labels)
 
         def fit(rows: Array) -> Grader:
-            return Grader.fit(profiles[rows], gold[rows], scale, model.parser_digest)
+            return fit_grader(profiles[rows], gold[rows], scale, model.parser_digest)
 
         grader = fit(training_rows)
         if test:

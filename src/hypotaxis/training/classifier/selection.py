@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from hypotaxis.core.arrays import Array
-from hypotaxis.tasks.classification.features import Bag, Sparse
+from hypotaxis.tasks.classification.features import Bag
 from hypotaxis.tasks.classification.hierarchy import Hierarchy
 
 MIN_GENERALISATION = 0.1
@@ -37,7 +38,7 @@ def _total_entropy(counts: Array) -> Array:
     return -(counts * np.log2(counts.clip(1e-12) / counts.sum(0).clip(1e-12))).sum(0)
 
 
-def information_gain(present: Sparse, labels: Array) -> Array:
+def information_gain(present: csr_array, labels: Array) -> Array:
     """Returns for each column of [texts, concepts] the bits that its presence in a text tells of the text's label.
 
     scikit-learn's `mutual_info_classif` gives the same, but takes the columns one at a time.
@@ -50,7 +51,7 @@ def information_gain(present: Sparse, labels: Array) -> Array:
 
 
 def select_concepts(
-    counts: Sparse, concepts: Sequence[str], bags: Sequence[Bag], labels: Sequence[str], hierarchy: Hierarchy
+    counts: csr_array, concepts: Sequence[str], bags: Sequence[Bag], labels: Sequence[str], hierarchy: Hierarchy
 ) -> Array:
     """Returns the columns to keep of `counts`, which is [texts, concepts]."""
     lemmas = {lemma for bag in bags for lemma in bag.lemmas}

@@ -1,6 +1,10 @@
 """The folds on which a grader is cross-validated."""
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+from sklearn.model_selection import GroupKFold
+from sklearn.preprocessing import normalize
 
 from hypotaxis.core.arrays import Array, row_indices
 from hypotaxis.tasks.grading.profile import BAG_SIZE, PHRASE_BAG, Profiles
@@ -16,11 +20,6 @@ def grouped_folds(profiles: Profiles) -> list[tuple[Array, Array]]:
     Texts that share many of their rare phrases, as versions of one article do, stay in one fold, unless they would
     overfill it.
     """
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import connected_components
-    from sklearn.model_selection import GroupKFold
-    from sklearn.preprocessing import normalize
-
     _, columns, counts = np.unique(profiles.hashed_features, return_inverse=True, return_counts=True)
     rows = row_indices(profiles.feature_counts)
     rare = (counts[columns] <= MAX_RARE_COUNT) & (profiles.hashed_features // BAG_SIZE == PHRASE_BAG)
