@@ -146,8 +146,9 @@ def test_without_the_encoder_the_message_says_what_to_download(tmp_path, monkeyp
     def offline(*_, **__):
         raise OSError
 
-    monkeypatch.setattr("transformers.AutoModel.from_pretrained", offline)
-    with pytest.raises(hypotaxis.InputError, match="hf download google-bert/bert-base-chinese"):
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: None)
+    with pytest.raises(hypotaxis.InputError, match="hf download google-bert/bert-base-chinese --revision 8f23c25b"):
         hypotaxis.parse("门开了。", model="accurate")
     assert not [path for path in tmp_path.iterdir() if path.suffix != ".lock"]
 

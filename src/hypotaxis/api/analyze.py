@@ -115,6 +115,8 @@ def analyze(
         keep_columns=True,
     )
     link_files = _open_links(links, texts, encoding)
+    if len(texts.names) == 1:
+        model = model.without_links
     conversion = Conversion.ARCS if link_files else Conversion.WORDS_AND_ARCS
     side_parser = SideParser(model, read_glossary(glossary, encoding), lines, pretokenized, conversion=conversion)
     whole_files = bool(measures or norms) and _is_folder_of_texts(texts)

@@ -27,4 +27,4 @@ def similarity(a: str, b: str, *, concepts: Concepts = None, model: ModelName = 
     """
     if not all(isinstance(phrase, str) and any(map(str.isalnum, phrase)) for phrase in (a, b)):
         raise InputError("Give two words or phrases, each as a string that is not empty.")
-    return phrase_similarity(a, b, load_model(model).parser, load_hierarchy(concepts))
+    return phrase_similarity(a, b, load_model(model).without_links.parser, load_hierarchy(concepts))

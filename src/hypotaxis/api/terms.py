@@ -66,8 +66,10 @@ def terms(
     term_extractor = Extractor() if extractor is None else Extractor.load(Path(extractor))
     if term_list:
         term_extractor = term_extractor.with_terms(term_list.terms)
-    streams = open_streams(inputs, SideParser(model, term_list), workers, progress)
     is_parallel = len(inputs[0].names) > 1
+    if not is_parallel:
+        model = model.without_links
+    streams = open_streams(inputs, SideParser(model, term_list), workers, progress)
 
     input_paths = [path for stream in streams for path in stream.paths]
     termbases, tables = group_outputs(output, Content.TERMS, Content.ROWS)

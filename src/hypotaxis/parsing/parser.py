@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import accumulate, islice, pairwise
+from typing import Protocol
 
+import numpy as np
 import regex
 
 from hypotaxis.core.arrays import Array, lengths, row_offsets
@@ -12,7 +14,6 @@ from hypotaxis.core.language import Language
 from hypotaxis.core.segment import Cell, Side, cell_text
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.parsing.atoms import Spans, find_spans, spans_of
-from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.engine import Engine, parse_by_language
 from hypotaxis.parsing.sentence_boundaries import sentence_spans
 from hypotaxis.parsing.standard.gsd import standardize
@@ -26,6 +27,22 @@ class Conversion(Enum):
     NOTHING = auto()  # for output that is to show the model's own conventions
     ARCS = auto()  # where links count the words as they are
     WORDS_AND_ARCS = auto()
+
+
+class WordEncoder(Protocol):
+    def vectors(self, sentences: Sequence[Sentence]) -> Array:
+        """Returns a row for each word of all the sentences."""
+
+
+@dataclass(frozen=True)
+class EngineVectors:
+    """Gives a parsing network's vectors to words that another network found."""
+
+    engine: Callable[[Language], Engine]
+
+    def vectors(self, sentences: Sequence[Sentence]) -> Array:
+        reparsed = parse_by_language(self.engine, [sentence.text for sentence in sentences], spans_of(sentences))
+        return np.concatenate([np.asarray(sentence.vectors) for sentence in reparsed])
 
 
 def _stripped_span(text: str) -> list[tuple[int, int]]:
@@ -48,7 +65,7 @@ class Parser:
     """Engines load when a language first needs them. With `aligning`, that encoder gives the alignment vectors."""
 
     engine: Callable[[Language], Engine]
-    aligning: Callable[[], Encoder] | None = None
+    aligning: Callable[[], WordEncoder] | None = None
 
     def sentences(self, texts: Sequence[str], words: Sequence[Spans] | None = None) -> list[Sentence]:
         """Parses each text as exactly one sentence, over the given words if there are any."""
@@ -74,7 +91,7 @@ class Parser:
         if conversion != Conversion.NOTHING and (parsed_cells or not self._follows_standard(sentences)):
             keep_words = pretokenized or conversion == Conversion.ARCS
             sentences = [standardize(sentence, keep_words) for sentence in sentences]
-        if vectors and sentences and (parsed_cells or self.aligning):
+        if vectors and (parsed_cells or self.aligning):
             sentences = self.with_vectors(sentences)
         remaining = iter(sentences)
         return [
@@ -99,11 +116,9 @@ class Parser:
 
     def with_vectors(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Returns the same words and trees, with this model's alignment vectors."""
-        vectors: list[Array | None]
-        if self.aligning:
-            word_vectors = self.aligning().vectors(sentences)
-            vectors = [word_vectors[start:end] for start, end in pairwise(row_offsets(lengths(sentences)))]
-        else:
-            reparsed = self.sentences([sentence.text for sentence in sentences], spans_of(sentences))
-            vectors = [sentence.vectors for sentence in reparsed]
+        if not sentences:
+            return []
+        encoder = self.aligning() if self.aligning else EngineVectors(self.engine)
+        word_vectors = encoder.vectors(sentences)
+        vectors = [word_vectors[start:end] for start, end in pairwise(row_offsets(lengths(sentences)))]
         return [replace(sentence, vectors=rows) for sentence, rows in zip(sentences, vectors, strict=True)]

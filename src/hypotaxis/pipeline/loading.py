@@ -12,9 +12,9 @@ recognizer/           the recogniser, if there is one
 
 import json
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict, cast
@@ -33,15 +33,16 @@ from hypotaxis.core.version import __version__
 from hypotaxis.core.words import Words
 from hypotaxis.metrics.familiarity import Ngrams
 from hypotaxis.metrics.quality.estimator import Estimator, PairEncoder
-from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.engine import Engine
 from hypotaxis.parsing.graphs import check_gpu, load_encoder, load_engine, open_graph, read_config
-from hypotaxis.parsing.parser import Parser
+from hypotaxis.parsing.parser import EngineVectors, Parser, WordEncoder
+from hypotaxis.pipeline.libraries import library_versions
 from hypotaxis.pipeline.model_cache import converted_adapter, converted_encoder, converted_network, digest_files
 from hypotaxis.recognition.features import hashed_forms
 from hypotaxis.recognition.recognizer import Recognizer, Settings
 
 SHIPPED_MODELS = "fast", "accurate"
+ACCURATE_WITH_LABSE = "accurate+labse"  # `accurate`, with its own vectors even in a job without links
 MANIFEST = "model.json"
 LINKER = "linker.onnx"
 LEXICON = "lexicon.safetensors"
@@ -73,6 +74,7 @@ class Manifest(TypedDict):
     networks: dict[Language, str]  # one network may serve both languages
     lexicon: str
     aligning: AligningEncoder | None  # None if words are linked by the parsing networks' vectors
+    vector_networks: NotRequired[dict[Language, str]]  # other parsing networks, which give the vectors
 
 
 def _visible_files(folder: Path) -> list[Path]:
@@ -109,6 +111,7 @@ class Model:
     folder: Path
     manifest: Manifest
     gpu: bool = False
+    lightens: bool = False  # whether a job without links may take other vectors
 
     def __reduce__(self) -> tuple[object, ...]:
         """No weights are pickled: a worker loads the model on its machine, and checks that it is the same."""
@@ -130,6 +133,19 @@ class Model:
         return self.folder / str(self.manifest["networks"][language])
 
     @property
+    def vector_networks(self) -> dict[Language, Path]:
+        return {language: self.folder / path for language, path in self.manifest.get("vector_networks", {}).items()}
+
+    @cached_property
+    def without_links(self) -> "Model":
+        """The model for a job that needs word vectors and no links. Only `accurate` has another, to spare LaBSE."""
+        if not self.lightens:
+            return self
+        fast_networks = {language: f"../fast/{path}" for language, path in load_model().manifest["networks"].items()}
+        manifest = self.manifest | {"aligning": None, "vector_networks": fast_networks}
+        return _AccurateWithoutLinks(self.name, self.folder, manifest, self.gpu)
+
+    @property
     def lexicon(self) -> Path:
         return self.folder / str(self.manifest["lexicon"])
 
@@ -146,13 +162,13 @@ class Model:
     @property
     def chunk(self) -> int:
         """The number of characters to parse at a time."""
-        return _CHUNK_SIZE_WITH_ENCODER if self.manifest["aligning"] else _CHUNK_SIZE
+        return _CHUNK_SIZE_WITH_ENCODER if self.manifest["aligning"] or self.vector_networks else _CHUNK_SIZE
 
     @cached_property
     def parser_digest(self) -> str:
         """A hash of all that decides the words, trees and vectors."""
         with self.reading():
-            networks = dict.fromkeys([self.network("zh"), self.network("en")])
+            networks = dict.fromkeys([self.network("zh"), self.network("en"), *self.vector_networks.values()])
             files = [path for network in networks for path in _visible_files(network)]
             return digest_files(files, json.dumps(self.manifest["aligning"]))
 
@@ -174,22 +190,27 @@ class Model:
     def identity(self) -> str:
         """What every worker must agree on. The model in a grader's or a classifier's folder has only a parser."""
         digest = self.digest if (self.folder / LINKER).exists() else self.parser_digest
-        return f"version:{__version__}|model:{digest}"
+        return f"version:{__version__}|model:{digest}|libs:{library_versions()}"
 
     def signature(self, **settings: str) -> str:
-        """Returns all that a result depends on, as in `model:fast@1a2b3c4d5e6f|split:lines|version:0.1.0`."""
+        """Returns all that a result depends on, as in `model:fast@1a2b3c4d5e6f|split:lines|libs:…|version:0.1.0`."""
         parts = {"model": f"{self.name}@{self.digest}", **settings}
         if self.gpu:
             parts["device"] = "gpu"
+        parts["libs"] = library_versions()
         parts["version"] = __version__
         return "|".join(f"{key}:{setting}" for key, setting in parts.items())
 
     @cached_property
     def parser(self) -> Parser:
         """The parser, which loads a language's network when it first meets that language."""
-        load_network = cache(self._load_engine)
-        load_aligning_encoder = cache(self._load_aligning_encoder) if self.manifest["aligning"] else None
-        return Parser(lambda language: load_network(self.network(language)), load_aligning_encoder)
+        has_other_vectors = self.manifest["aligning"] or self.vector_networks
+        load_word_encoder = cache(self._load_word_encoder) if has_other_vectors else None
+        return Parser(lambda language: self._engine(self.network(language)), load_word_encoder)
+
+    @cached_property
+    def _engine(self) -> Callable[[Path], Engine]:
+        return cache(self._load_engine)
 
     @cached_property
     def aligner(self) -> Aligner:
@@ -227,11 +248,38 @@ class Model:
                 folder = converted_network(folder, exact=self.gpu)
             return load_engine(folder, self.gpu)
 
-    def _load_aligning_encoder(self) -> Encoder:
+    def _load_word_encoder(self) -> WordEncoder:
         config = self.manifest["aligning"]
-        assert config
+        if not config:
+            return EngineVectors(lambda language: self._engine(self.vector_networks[language]))
         with self.reading():
             return load_encoder(converted_encoder(config, exact=self.gpu), self.gpu)
+
+
+class _AccurateWithoutLinks(Model):
+    """`accurate`'s words and trees, with `fast`'s vectors of those words and `fast`'s recogniser."""
+
+    @property
+    def _accurate(self) -> Model:
+        return load_model("accurate", self.gpu)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _without_links_in_worker, (self._accurate, load_model("fast", self.gpu))
+
+    def signature(self, **settings: str) -> str:
+        return self._accurate.signature(vectors=f"fast@{load_model().digest}", **settings)
+
+    @cached_property
+    def recognizer(self) -> Recognizer | None:
+        return load_model().recognizer
+
+    def _load_engine(self, folder: Path) -> Engine:
+        return self._accurate._engine(folder)
+
+
+def _without_links_in_worker(accurate: Model, _fast: Model) -> Model:
+    """Both models were checked as they were unpickled."""
+    return accurate.without_links
 
 
 def _read_manifest(folder: Path) -> Manifest:
@@ -246,6 +294,8 @@ _LOADED: dict[tuple[Path, bool], tuple[int, Model]] = {}  # by folder and device
 
 def load_model(model: ModelName = "fast", gpu: bool = False) -> Model:
     """Opens `fast`, `accurate` or a folder. A model stays loaded until its manifest is written again."""
+    if model == ACCURATE_WITH_LABSE:
+        return _accurate_with_labse(gpu)
     is_shipped = model in SHIPPED_MODELS
     folder = SHIPPED / model if is_shipped else Path(model)
     manifest = _read_manifest(folder)
@@ -258,22 +308,29 @@ def load_model(model: ModelName = "fast", gpu: bool = False) -> Model:
         if modified_when_loaded == modified:
             return loaded
     name = str(model) if is_shipped else folder.resolve().name
-    loaded = Model(name, folder, manifest, gpu)
+    loaded = Model(name, folder, manifest, gpu, lightens=folder == SHIPPED / "accurate")
     _LOADED[folder, gpu] = modified, loaded
     return loaded
+
+
+@cache
+def _accurate_with_labse(gpu: bool) -> Model:
+    return replace(load_model("accurate", gpu), lightens=False)
 
 
 def _load_in_worker(name: ModelName, gpu: bool, expected_identity: str) -> Model:
     model = load_model(name, gpu)
     if model.identity != expected_identity:
-        raise InputError(f"A worker has {model.identity}, not {expected_identity}. Give every node the same of both.")
+        raise InputError(f"A worker has {model.identity}, not {expected_identity}. Give every node the same of each.")
     return model
 
 
 def copy_parser(model: Model, folder: Path) -> None:
     """Writes a model that can only parse, for a grader or classifier that must outlive an upgrade."""
     networks = {language: model.network(language) for language in LANGUAGE_NAMES}
-    for network in set(networks.values()):
+    for network in {*networks.values(), *model.vector_networks.values()}:
         shutil.copytree(network, folder / network.name, copy_function=shutil.copyfile, dirs_exist_ok=True)
     manifest = model.manifest | {"networks": {language: network.name for language, network in networks.items()}}
+    if model.vector_networks:
+        manifest["vector_networks"] = {language: network.name for language, network in model.vector_networks.items()}
     (folder / MANIFEST).write_text(json.dumps(manifest))

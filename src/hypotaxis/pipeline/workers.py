@@ -1,6 +1,7 @@
 """Does the same work on many tasks, in this process, in several or on Ray, and yields the results in order."""
 
 import gc
+import logging
 import multiprocessing
 import os
 import pickle
@@ -74,8 +75,14 @@ def _exit_when_orphaned(parent_pid: int) -> None:
     os._exit(1)
 
 
-def _initialize_worker(parent_pid: int) -> None:
-    """Leaves Ctrl-C to the parent, and sees to it that the worker does not outlive a parent that was killed."""
+def _initialize_worker(parent_pid: int, log_level: int) -> None:
+    """Leaves Ctrl-C to the parent, and sees to it that the worker does not outlive a parent that was killed.
+
+    The worker logs to standard error at the parent's level, since it may be the one that fetches an encoder.
+    """
+    log = logging.getLogger("hypotaxis")
+    log.setLevel(log_level)
+    log.addHandler(logging.StreamHandler())
     gc.set_threshold(GC_THRESHOLD)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_when_orphaned, args=(parent_pid,), daemon=True).start()
@@ -98,7 +105,7 @@ def _process_pool(jobs: int) -> Iterator["Executor"]:
     settings = {
         "timeout": IDLE_SECONDS,
         "initializer": _initialize_worker,
-        "initargs": (os.getpid(),),
+        "initargs": (os.getpid(), logging.getLogger("hypotaxis").getEffectiveLevel()),
         "env": _WORKER_ENVIRONMENT,
     }
     if multiprocessing.parent_process() is None:

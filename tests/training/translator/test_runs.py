@@ -14,6 +14,7 @@ import transformers
 from safetensors.torch import load_file
 
 import hypotaxis
+from hypotaxis.core.hub import PINNED_REVISIONS
 from hypotaxis.parsing.networks.device import DEVICE
 from hypotaxis.pipeline.loading import load_model
 from hypotaxis.tasks.translation.backend import Search
@@ -110,13 +111,13 @@ def test_a_folder_that_the_transformers_library_wrote_is_read_and_run(parent, wr
 
 
 def test_opus_mt_is_fetched_by_its_direction_once_and_its_revision_is_recorded(parent, write, monkeypatch, caplog):
-    commit = "c0ffee00" * 5
+    commit = PINNED_REVISIONS["Helsinki-NLP/opus-mt-zh-en"]
     snapshot = Path("hub/models--Helsinki-NLP--opus-mt-zh-en/snapshots", commit)
     origin = f"Helsinki-NLP/opus-mt-zh-en@{commit}"
     downloads = []
     revisions = []
 
-    def download(name, revision, allow_patterns, local_files_only):
+    def download(name, revision, allow_patterns, local_files_only, tqdm_class):
         revisions.append(revision)
         if not snapshot.exists() and (local_files_only or name.endswith("en-zh")):
             raise OSError
@@ -132,6 +133,7 @@ def test_opus_mt_is_fetched_by_its_direction_once_and_its_revision_is_recorded(p
         assert hypotaxis.translate(CHINESE) == hypotaxis.translate(CHINESE, translator=origin) == ENGLISH
     assert downloads == ["Helsinki-NLP/opus-mt-zh-en"]
     assert revisions[-1] == commit
+    assert PINNED_REVISIONS["Helsinki-NLP/opus-mt-en-zh"] in revisions
     assert origin in caplog.text
     child = hypotaxis.train_translator(CHINESE, ENGLISH, parent="opus-mt", preset="tiny", steps=1, output="child")
     assert manifest_of(child)["origin"] == hub_origin(child) == origin

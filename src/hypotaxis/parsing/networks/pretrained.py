@@ -11,9 +11,12 @@ from tokenizers import Tokenizer, normalizers
 from torch import Tensor, nn
 
 from hypotaxis.core.errors import InputError
+from hypotaxis.core.hub import PINNED_REVISIONS, logged_progress, warn_of_other_revision
 from hypotaxis.core.network import HUB_MIRROR_ADVICE, naming_socks_version
 from hypotaxis.parsing.networks.layers import MASKED
 
+_HUB_CONFIG = "config.json"
+_HUB_WEIGHTS = "model.safetensors"
 _OUTPUT_DROPOUT = 0.15
 _UNCASED_MARKS = dict(zip("“”‘’…—", "「」『』⋯─", strict=True))  # what such a vocabulary has in their place
 
@@ -45,6 +48,36 @@ class Adapted(nn.Module):
         return self.base
 
 
+def _fetch_error(name: str) -> InputError:
+    revision = f" --revision {PINNED_REVISIONS[name]}" if name in PINNED_REVISIONS else ""
+    return InputError(
+        f"This model needs the encoder {name}, which could not be fetched. {HUB_MIRROR_ADVICE} "
+        f"Or, where there is a network, run `hf download {name}{revision} --include '*.json' --include '*.txt' "
+        "--include '*.model' --include model.safetensors`, and copy the folder ~/.cache/huggingface here."
+    )
+
+
+def fetch(name: str, filename: str = _HUB_WEIGHTS) -> str | None:
+    """Downloads a file of an encoder, unless it is cached. Returns the revision to load, if the encoder is pinned."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    if Path(name).is_dir():
+        return None
+    revision = PINNED_REVISIONS.get(name)
+    try:
+        with naming_socks_version():
+            hf_hub_download(name, filename, revision=revision, tqdm_class=logged_progress(name))
+    except Exception as error:  # the hub's errors and its HTTP library's have no narrower base
+        if revision is None:
+            return None  # transformers knows other places for weights
+        cached_file = try_to_load_from_cache(name, filename)
+        if not isinstance(cached_file, str):
+            raise _fetch_error(name) from error
+        revision = Path(cached_file).parent.name
+        warn_of_other_revision(name, revision)
+    return revision
+
+
 @contextmanager
 def _fetching(name: str) -> Iterator[Any]:
     """Yields a quiet `transformers`, and explains a failed download."""
@@ -56,17 +89,14 @@ def _fetching(name: str) -> Iterator[Any]:
         with naming_socks_version():
             yield transformers
     except OSError as error:
-        raise InputError(
-            f"This model needs the encoder {name}, which could not be fetched. {HUB_MIRROR_ADVICE} "
-            f"Or, where there is a network, run `hf download {name} --include '*.json' --include '*.txt' "
-            "--include '*.model' --include model.safetensors`, and copy the folder ~/.cache/huggingface here."
-        ) from error
+        raise _fetch_error(name) from error
 
 
 def encoder_config(name: str) -> EncoderConfig:
     """Returns the settings of a new teacher: all layers, with the lowest quarter frozen."""
+    revision = fetch(name, _HUB_CONFIG)
     with _fetching(name) as transformers:
-        config = transformers.AutoConfig.from_pretrained(name)
+        config = transformers.AutoConfig.from_pretrained(name, revision=revision)
     if config.model_type not in ("bert", "roberta", "xlm-roberta"):
         raise InputError(f"{name} is a {config.model_type} model. Name an encoder like BERT, RoBERTa or XLM-R.")
     location = str(Path(name).resolve()) if Path(name).is_dir() else name
@@ -74,9 +104,11 @@ def encoder_config(name: str) -> EncoderConfig:
 
 
 def _download(config: EncoderConfig) -> tuple[Any, Tokenizer]:
+    revision = fetch(config.name)
     with _fetching(config.name) as transformers:
         model = transformers.AutoModel.from_pretrained(
             config.name,
+            revision=revision,
             add_pooling_layer=False,
             num_hidden_layers=config.layers,
             use_safetensors=True,
@@ -84,7 +116,7 @@ def _download(config: EncoderConfig) -> tuple[Any, Tokenizer]:
             hidden_dropout_prob=0,
             attn_implementation="eager",
         )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(config.name).backend_tokenizer
+        tokenizer = transformers.AutoTokenizer.from_pretrained(config.name, revision=revision).backend_tokenizer
     tokenizer.no_truncation()
     tokenizer.no_padding()
     if config.uncased:

@@ -67,7 +67,10 @@ def open_input(
         return _open_result(Path(text), workers)
 
     texts = open_texts(text, encoding=options.encoding, lines=lines, keep_columns=True)
-    stream = Stream(texts, SideParser(load_model(options.model, options.gpu), lines=lines), workers, progress)
+    model = load_model(options.model, options.gpu)
+    if len(texts.names) == 1:
+        model = model.without_links
+    stream = Stream(texts, SideParser(model, lines=lines), workers, progress)
     analyzer = Analyzer.of(stream, measures=measures)
 
     def read(observer: Observer) -> Iterator[Observed]:

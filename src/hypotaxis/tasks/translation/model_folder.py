@@ -10,6 +10,7 @@ import regex
 
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.hashing import digest
+from hypotaxis.core.hub import PINNED_REVISIONS, logged_progress, warn_of_other_revision
 from hypotaxis.core.language import OTHER_LANGUAGE, Language, language_of_code
 from hypotaxis.core.network import HUB_MIRROR_ADVICE, naming_socks_version
 from hypotaxis.parsing.graphs import MODEL_FORMAT, read_config
@@ -46,7 +47,11 @@ def _snapshot(name: str, offline: bool) -> Path | None:
         try:
             with naming_socks_version():
                 folder = snapshot_download(
-                    repository, revision=revision or None, allow_patterns=patterns, local_files_only=offline
+                    repository,
+                    revision=revision or None,
+                    allow_patterns=patterns,
+                    local_files_only=offline,
+                    tqdm_class=logged_progress(repository),
                 )
         except Exception as error:  # the hub's errors and its HTTP library's have no narrower base
             if offline:
@@ -72,7 +77,14 @@ def _fetch_error(name: str, error: Exception) -> InputError:
 
 def _fetch_from_hub(name: str) -> Path:
     """The network is asked only if the cache lacks the model, so its revision never changes unasked."""
-    folder = _snapshot(name, offline=True) or _snapshot(name, offline=False)
+    pinned_name = f"{name}@{PINNED_REVISIONS[name]}" if name in PINNED_REVISIONS else name
+    try:
+        folder = _snapshot(pinned_name, offline=True) or _snapshot(pinned_name, offline=False)
+    except InputError:
+        folder = _snapshot(name, offline=True)
+        if folder is None:
+            raise
+        warn_of_other_revision(name, folder.name)
     if folder is None:
         raise InputError(f"{name} is no Marian model. Give one such as Helsinki-NLP/opus-mt-zh-en.")
     log.info("The translator is %s.", hub_origin(folder) or name)

@@ -39,6 +39,7 @@ def outline(split: Split) -> list[str]:
 
 def outline_hard_sentences(texts: Sequence[str], model: Model) -> dict[str, list[str]]:
     """Returns the outline of each text that is hard and has several units."""
+    model = model.without_links
     sides = model.parser.sides(texts, split=False, vectors=True)
     indices = worth_splitting(sides, model.recognizer)
     if not indices:
