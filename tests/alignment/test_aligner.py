@@ -1,6 +1,9 @@
+import numpy as np
 import pytest
 
 import hypotaxis
+from hypotaxis.alignment.evidence import CHARACTER_MAX_PLANES, CHARACTER_MEAN_PLANES, WORD_PLANES
+from hypotaxis.pipeline.loading import load_model
 
 
 def linked(source, translation, **options):
@@ -77,3 +80,36 @@ def test_an_empty_side_has_no_links():
         [],
         [(0, 0)],
     ]
+
+
+@pytest.mark.parametrize("batch_cells", [1, 100_000])
+def test_an_alignment_does_not_depend_on_its_batch(batch_cells, monkeypatch):
+    model = load_model()
+    pairs = [
+        ("昨天他买了三本书。", "He bought three books yesterday."),
+        ("", "Nothing."),
+        ("Yesterday the old teacher went to Beijing.", "老教师昨天去了北京。"),
+        ("猫吃鱼，狗喝水。" * 40, "The cat eats fish, and the dog drinks water. " * 40),  # in several blocks
+        ("好", "Good"),
+    ]
+    sources, translations = (model.parser.sides(list(texts)) for texts in zip(*pairs, strict=True))
+    alone = [model.aligner.align([source], [target])[0] for source, target in zip(sources, translations, strict=True)]
+    monkeypatch.setattr("hypotaxis.alignment.aligner._BATCH_CELLS", batch_cells)
+    for alignment, expected in zip(model.aligner.align(sources, translations), alone, strict=True):
+        assert all(map(np.array_equal, alignment, expected))
+        assert alignment.links.tolist() == sorted(alignment.links.tolist())
+
+
+def test_the_planes_pool_the_scores_of_a_words_characters():
+    model = load_model()
+    evidence = model.aligner.evidence
+    sides = model.parser.sides(["年年年年 图书馆 书 3", "years library book 3"], pretokenized=True, vectors=True)
+    chinese, english = evidence.linkable([side.sentences for side in sides])
+    planes = evidence.planes(chinese, english)
+    for row, keys in enumerate(chinese.keys["chinese"][:3]):
+        word, *characters = evidence.lexicon.scores(keys[keys > 0], english.keys["english"]).swapaxes(0, 1)
+        assert np.max(characters) > 0
+        assert planes[WORD_PLANES, row] == pytest.approx(word)
+        assert planes[CHARACTER_MEAN_PLANES, row] == pytest.approx(np.mean(characters, 0))
+        assert planes[CHARACTER_MAX_PLANES, row] == pytest.approx(np.max(characters, 0))
+    assert not planes[CHARACTER_MEAN_PLANES, 3].any()

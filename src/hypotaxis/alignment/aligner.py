@@ -1,16 +1,19 @@
 """Links the words of a source to those of its translation, many to many."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from hypotaxis.alignment.evidence import COPY_PLANE, COSINE_PLANE, PLANES, WORD_PLANES, Evidence, LinkableWords
-from hypotaxis.core.arrays import Array
+from hypotaxis.core.arrays import Array, chunks
 from hypotaxis.core.segment import Side
 
 MAX_BLOCK_WORDS = 192  # on a side, that are linked at once; the work grows with the cube of this
+# Each step is taken for so many pairs of words before the next, which keeps its code in the processor's cache.
+_BATCH_CELLS = 100_000
 
 # How a longer segment is cut in two.
 _CONTEXT_WORDS = 64  # to each side of the longer side's middle, that help to place the cut
@@ -36,13 +39,28 @@ class Alignment(NamedTuple):
         return cls(np.empty((0, 2), np.int64), *matches)
 
     def turned(self) -> "Alignment":
-        return Alignment(self.links[:, ::-1], self.target_matches, self.source_matches)
+        """Returns the alignment with its sides exchanged."""
+        links = self.links[self.links[:, 1].argsort(kind="stable"), ::-1]
+        return Alignment(links, self.target_matches, self.source_matches)
 
 
 class _Block(NamedTuple):
     chinese: LinkableWords
     english: LinkableWords
-    origin: tuple[int, int]  # its first word on each side of the segment
+    segment: int
+    origin: tuple[int, int] = (0, 0)  # its first word on each side of the segment
+
+
+def _with_block(alignment: Alignment, origin: tuple[int, int], planes: Array, logits: Array) -> Alignment:
+    """Writes a block's matches into the alignment, and returns it with the block's links after its own."""
+    rows, columns = logits.shape
+    top, left = origin
+    scores = np.concatenate([planes, (logits[None] / _MAX_LOGIT).clip(-1, 1)])
+    row_maxima = np.maximum.reduceat(scores.ravel(), np.arange(0, scores.size, columns))  # is quicker than `max`
+    alignment.source_matches[top : top + rows] = row_maxima.reshape(MATCH_WIDTH, rows).T
+    alignment.target_matches[left : left + columns] = scores.max(1).T
+    links = np.array(np.divmod(np.flatnonzero(logits > 0), columns)).T + origin
+    return alignment._replace(links=np.concatenate([alignment.links, links]))
 
 
 @dataclass(frozen=True)
@@ -56,41 +74,39 @@ class Aligner:
 
     def align(self, sources: Sequence[Side], translations: Sequence[Side]) -> list[Alignment]:
         pairs = list(zip(sources, translations, strict=True))
-        words = iter(self.evidence.linkable([side.sentences for pair in pairs if all(pair) for side in pair]))
-        alignments = []
-        for source, translation in pairs:
-            if not source or not translation:
-                alignments.append(Alignment.unlinked(len(source), len(translation)))
-                continue
-            source_words = next(words)
-            target_words = next(words)
-            if source.language == "en" and translation.language == "zh":
-                alignment = self._align_words(target_words, source_words).turned()
-            else:
-                alignment = self._align_words(source_words, target_words)
-            alignments.append(alignment._replace(links=alignment.links[np.lexsort(alignment.links.T[::-1])]))
-        return alignments
+        are_turned = [source.language == "en" and translation.language == "zh" for source, translation in pairs]
+        pairs = [pair[::-1] if is_turned else pair for pair, is_turned in zip(pairs, are_turned, strict=True)]
+        alignments = [Alignment.unlinked(len(chinese), len(english)) for chinese, english in pairs]
+        segments = [segment for segment, pair in enumerate(pairs) if all(pair)]
+        words = self.evidence.linkable([side.sentences for segment in segments for side in pairs[segment]])
+        self._fill(alignments, (_Block(next(words), next(words), segment) for segment in segments))
+        rows = zip(alignments, are_turned, strict=True)
+        return [alignment.turned() if is_turned else alignment for alignment, is_turned in rows]
 
     def link(self, chinese: LinkableWords, english: LinkableWords) -> Array:
         """Returns rows of [Chinese word, English word]."""
-        return self._align_words(chinese, english).links
+        alignments = [Alignment.unlinked(len(chinese), len(english))]
+        self._fill(alignments, [_Block(chinese, english, segment=0)])
+        return alignments[0].links
 
-    def _align_words(self, chinese: LinkableWords, english: LinkableWords) -> Alignment:
-        no_links, chinese_matches, english_matches = Alignment.unlinked(len(chinese), len(english))
-        links = [no_links]
-        for block in self._blocks(chinese, english):
-            planes = self.evidence.planes(block.chinese, block.english)
-            logits = self.linker({"planes": planes, "chinese": block.chinese.syntax, "english": block.english.syntax})
-            links.append(np.argwhere(logits > 0) + block.origin)
-            scores = np.concatenate([planes, (logits[None] / _MAX_LOGIT).clip(-1, 1)])
-            row, column = block.origin
-            chinese_matches[row : row + len(block.chinese)] = scores.max(2).T
-            english_matches[column : column + len(block.english)] = scores.max(1).T
-        return Alignment(np.concatenate(links), chinese_matches, english_matches)
+    def _fill(self, alignments: list[Alignment], segments: Iterable[_Block]) -> None:
+        """Links these whole segments, and writes what it finds into their alignments."""
+        blocks = chain.from_iterable(map(self._blocks, segments))
+        for batch in chunks(blocks, lambda block: len(block.chinese) * len(block.english), _BATCH_CELLS):
+            all_planes = [self.evidence.planes(block.chinese, block.english) for block in batch]
+            all_logits = [
+                self.linker({"planes": planes, "chinese": block.chinese.syntax, "english": block.english.syntax})
+                for block, planes in zip(batch, all_planes, strict=True)
+            ]
+            for block, planes, logits in zip(batch, all_planes, all_logits, strict=True):
+                alignments[block.segment] = _with_block(alignments[block.segment], block.origin, planes, logits)
 
-    def _blocks(self, chinese: LinkableWords, english: LinkableWords) -> Iterator[_Block]:
-        """Halves a long segment, again and again, where the fewest likely links would cross the cut."""
-        stack = [_Block(chinese, english, (0, 0))]
+    def _blocks(self, segment: _Block) -> Iterator[_Block]:
+        """Halves a long segment, again and again, where the fewest likely links would cross the cut.
+
+        The blocks come in the order of the text, so that their links are sorted.
+        """
+        stack = [segment]
         while stack:
             block = stack.pop()
             if not len(block.chinese) or not len(block.english):
@@ -100,8 +116,8 @@ class Aligner:
                 continue
             i, j = self._cut(block.chinese, block.english)
             row, column = block.origin
-            stack.append(_Block(block.chinese[:i], block.english[:j], block.origin))
-            stack.append(_Block(block.chinese[i:], block.english[j:], (row + i, column + j)))
+            stack.append(_Block(block.chinese[i:], block.english[j:], block.segment, (row + i, column + j)))
+            stack.append(_Block(block.chinese[:i], block.english[:j], block.segment, block.origin))
 
     def _cut(self, chinese: LinkableWords, english: LinkableWords) -> tuple[int, int]:
         """Returns where to cut each side: near the middle of the longer one, and wherever fits on the other."""

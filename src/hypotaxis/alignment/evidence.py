@@ -1,14 +1,14 @@
 """What speaks for a link between each Chinese word of a segment and each English one."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 
 import numpy as np
 
-from hypotaxis.alignment.lexicon import SCORE_COUNT, Lexicon
+from hypotaxis.alignment.lexicon import SCORE_COUNT, SCORE_STEP, Lexicon
 from hypotaxis.alignment.word_keys import (
     MAX_CHARACTERS,
     ROMANIZED_BYTES,
@@ -20,6 +20,7 @@ from hypotaxis.alignment.word_keys import (
     sound_vectors,
 )
 from hypotaxis.core.arrays import Array, lengths, row_offsets
+from hypotaxis.core.categorical import Categorical
 from hypotaxis.core.sentence import Sentence, joined_heads
 
 # Stored linkers depend on these orders. The first of each stands for all that are not listed.
@@ -66,7 +67,6 @@ class LinkableWords:
         return self.syntax[:, 0] == _TAG_CODES["PUNCT"]
 
 
-@lru_cache(1 << 10)
 def _relation_code(relation: str) -> int:
     return _RELATION_CODES.get(relation.partition(":")[0], 0)
 
@@ -76,8 +76,8 @@ def _syntax(sentences: Sequence[Sentence]) -> Array:
     relations = chain.from_iterable(sentence.relations.tolist() for sentence in sentences)
     heads = joined_heads(sentences)
     head_distances = np.where(heads < 0, 0, heads - np.arange(len(heads)))
-    tag_codes = [_TAG_CODES.get(tag, 0) for tag in tags]
-    return np.column_stack([tag_codes, list(map(_relation_code, relations)), head_distances])
+    tag_codes = np.fromiter(map(_TAG_CODES.get, tags, repeat(0)), np.int64)
+    return np.column_stack([tag_codes, Categorical.of(relations).map(_relation_code, np.int64), head_distances])
 
 
 class Evidence:
@@ -91,32 +91,36 @@ class Evidence:
         hashes = array("I", [*chinese_keys(word), english_key(word), copy_key(word)])
         return hashes.tobytes() + romanize(word, self._pinyin)
 
-    def linkable(self, sides: Sequence[Sequence[Sentence]]) -> list[LinkableWords]:
+    def linkable(self, sides: Sequence[Sequence[Sentence]]) -> Iterator[LinkableWords]:
         """Describes the words of each side. Every side must have a sentence, and every sentence its vectors."""
         sentences = list(chain.from_iterable(sides))
         if not sentences:
-            return []
-        forms = chain.from_iterable(sentence.words for sentence in sentences)
-        keys = np.frombuffer(b"".join(map(self._cached_keys, forms)), _KEYS)
-        vectors = np.concatenate([np.asarray(sentence.vectors) for sentence in sentences])
-        words = LinkableWords(keys, sound_vectors(keys["romanized"]), vectors, _syntax(sentences))
+            return
+        forms = Categorical.of(chain.from_iterable(sentence.words for sentence in sentences))
+        keys = np.frombuffer(b"".join(map(self._cached_keys, forms.categories)), _KEYS)
+        sounds = sound_vectors(keys["romanized"])
+        syntax = _syntax(sentences)
         side_offsets = row_offsets(lengths(sentences))[row_offsets(lengths(sides))]
-        return [words[start:end] for start, end in pairwise(side_offsets.tolist())]
+        for side, (start, end) in zip(sides, pairwise(side_offsets.tolist()), strict=True):
+            codes = forms.codes[start:end]
+            vectors = np.concatenate([np.asarray(sentence.vectors) for sentence in side])
+            yield LinkableWords(keys.take(codes), sounds.take(codes, 0), vectors, syntax[start:end])
 
     def planes(self, chinese: LinkableWords, english: LinkableWords) -> Array:
         """Returns the evidence [PLANES, Chinese words, English words]."""
         keys = chinese.keys["chinese"].T  # [the word and its characters, words]
         has_key = keys > 0
-        scores = np.zeros((SCORE_COUNT, *keys.shape, len(english)), np.float32)
-        scores[:, has_key] = self.lexicon.scores(keys[has_key], english.keys["english"])
-        character_scores = scores[:, 1:]
+        scores = np.zeros((*keys.shape, SCORE_COUNT, len(english)), np.uint8)
+        scores[has_key] = self.lexicon.quantized_scores(keys[has_key], english.keys["english"]).swapaxes(0, 1)
         character_counts = np.maximum(has_key[1:].sum(0, np.float32), 1)
 
         planes = np.empty((PLANES, len(chinese), len(english)), np.float32)
-        planes[WORD_PLANES] = scores[:, 0]
-        planes[CHARACTER_MEAN_PLANES] = character_scores.sum(1) / character_counts[:, None]
-        planes[CHARACTER_MAX_PLANES] = character_scores.max(1)
-        planes[COSINE_PLANE] = chinese.vectors @ english.vectors.T
-        planes[SOUND_PLANE] = chinese.sounds @ english.sounds.T
+        planes[WORD_PLANES] = scores[0].swapaxes(0, 1)
+        planes[CHARACTER_MEAN_PLANES] = scores[1:].sum(0, np.uint8).swapaxes(0, 1)
+        planes[CHARACTER_MAX_PLANES] = scores[1:].max(0).swapaxes(0, 1)
+        planes[:COSINE_PLANE] *= SCORE_STEP
+        planes[CHARACTER_MEAN_PLANES] /= character_counts[:, None]
+        np.matmul(chinese.vectors, english.vectors.T, out=planes[COSINE_PLANE])
+        np.matmul(chinese.sounds, english.sounds.T, out=planes[SOUND_PLANE])
         planes[COPY_PLANE] = chinese.keys["copy"][:, None] == english.keys["copy"]
         return planes

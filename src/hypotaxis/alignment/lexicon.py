@@ -20,6 +20,7 @@ SCORE_COUNT = 3  # English given Chinese, Chinese given English, and the diction
 _ADDRESS_BITS = 21
 _SCORE_BITS = 6
 _MAX_SCORE = (1 << _SCORE_BITS) - 1
+SCORE_STEP = np.float32(1 / _MAX_SCORE)
 _SCORE_SHIFTS = np.arange(SCORE_COUNT, dtype=np.uint32) * _SCORE_BITS
 _FINGERPRINT_SHIFT = np.uint32(SCORE_COUNT * _SCORE_BITS)
 _FIBONACCI_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -27,10 +28,13 @@ _FIBONACCI_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 def _locate(chinese: Array, english: Array) -> tuple[Array, Array]:
     """Returns each pair's address, which is the top of its hash, and its fingerprint, which is the bits below."""
-    hashes = (chinese.astype(np.uint64) << np.uint64(32) | english.astype(np.uint64)) * _FIBONACCI_MULTIPLIER
-    addresses = (hashes >> np.uint64(64 - _ADDRESS_BITS)).astype(np.intp)
-    fingerprints = (hashes >> np.uint64(32 - _ADDRESS_BITS)).astype(np.uint32) >> _FINGERPRINT_SHIFT
-    return addresses, fingerprints
+    # Multiplying before adding gives the same hash, and is done once a key when the two are broadcast.
+    hashes = (chinese.astype(np.uint64) << np.uint64(32)) * _FIBONACCI_MULTIPLIER
+    hashes = hashes + english.astype(np.uint64) * _FIBONACCI_MULTIPLIER
+    hashes >>= np.uint64(32 - _ADDRESS_BITS)
+    fingerprints = hashes.astype(np.uint32) >> _FINGERPRINT_SHIFT
+    hashes >>= np.uint64(32)
+    return hashes.view(np.int64), fingerprints
 
 
 @dataclass(frozen=True)
@@ -50,11 +54,14 @@ class Lexicon:
 
     def scores(self, chinese: Array, english: Array) -> Array:
         """Returns [SCORE_COUNT, Chinese keys, English keys], with 0 for a pair that is not listed."""
+        return self.quantized_scores(chinese, english) * SCORE_STEP
+
+    def quantized_scores(self, chinese: Array, english: Array) -> Array:
+        """Returns the scores as bytes that count SCORE_STEP. The sum of four still fits in a byte."""
         addresses, fingerprints = _locate(chinese[:, None], english)
-        slots = self.slots[addresses]
+        slots = self.slots.take(addresses)
         slots *= slots >> _FINGERPRINT_SHIFT == fingerprints
-        scores = slots >> _SCORE_SHIFTS[:, None, None] & np.uint32(_MAX_SCORE)
-        return scores.astype(np.float32) * np.float32(1 / _MAX_SCORE)
+        return np.array([(slots >> shift).astype(np.uint8) for shift in _SCORE_SHIFTS]) & np.uint8(_MAX_SCORE)
 
     def save(self, path: Path) -> None:
         is_taken = self.slots > 0

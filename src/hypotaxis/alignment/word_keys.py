@@ -65,10 +65,13 @@ def romanize(word: str, pinyin: Mapping[int, str]) -> bytes:
 
 def sound_vectors(romanized: Array) -> Array:
     """Hashes the letter bigrams of each row into a unit vector, which is close for a name and its transliteration."""
-    words, positions = np.nonzero((romanized[:, :-1] > 0) & (romanized[:, 1:] > 0))
-    bigrams = romanized[words, positions] * np.uint32(256) + romanized[words, positions + 1]
+    letters = np.pad(romanized, ((0, 0), (0, 1))).ravel()
+    positions = np.flatnonzero((letters[:-1] > 0) & (letters[1:] > 0))
+    words = positions // (ROMANIZED_BYTES + 1)
+    bigrams = letters[positions] * np.uint32(256) + letters[positions + 1]
     hashes = bigrams * _FIBONACCI_MULTIPLIER >> np.uint32(16)
     dimensions = (hashes >> 1) % SOUND_WIDTH
-    signs = (hashes & 1) * 2.0 - 1
-    sums = np.bincount(words * SOUND_WIDTH + dimensions, signs, len(romanized) * SOUND_WIDTH)
-    return l2_normalize(sums.astype(np.float32).reshape(-1, SOUND_WIDTH))
+    signs = (hashes & 1).astype(np.float32) * 2 - 1
+    sums = np.zeros(len(romanized) * SOUND_WIDTH, np.float32)
+    np.add.at(sums, words * SOUND_WIDTH + dimensions, signs)
+    return l2_normalize(sums.reshape(-1, SOUND_WIDTH))

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array, is_in, string_array
+from hypotaxis.core.arrays import Array, string_array
+from hypotaxis.core.categorical import Categorical
 from hypotaxis.core.normalization import normalize
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class Trees:
     @cached_property
     def forms(self) -> Array:
         """The words, folded."""
-        return string_array(map(folded, self.words.forms))
+        return string_array(map(folded, self.words.forms.tolist()))
 
     @cached_property
     def lemmas(self) -> Array:
@@ -59,25 +60,43 @@ class Trees:
     def xpos(self) -> Array:
         return self.words.column("xpos")
 
+    @cached_property
+    def categorical_forms(self) -> Categorical:
+        return Categorical.of(self.forms.tolist())
+
+    @cached_property
+    def _categorical_relations(self) -> Categorical:
+        return Categorical.of(self.relations.tolist())
+
+    @cached_property
+    def _categorical_xpos(self) -> Categorical:
+        return Categorical.of(self.xpos.tolist())
+
+    @cached_property
+    def _categorical_features(self) -> Categorical:
+        return Categorical.of(self.words.column("features").tolist())
+
     def exactly(self, *relations: str) -> Array:
         """Selects the words that have one of these relations. `Words.related` takes their subtypes too."""
-        return is_in(self.relations, frozenset(relations))
+        return self._categorical_relations.is_in(relations)
 
     def penn(self, *tags: str) -> Array:
         """Selects the words that have one of these tags of the Penn Treebank."""
-        return is_in(self.xpos, frozenset(tags))
+        return self._categorical_xpos.is_in(tags)
 
     def has_feature(self, feature: str) -> Array:
         """Selects the words that have a morphological feature, such as `VerbForm=Fin`."""
-        return np.fromiter((feature in features for features in self.words.column("features")), bool)
+        return self._categorical_features.map(lambda features: feature in features, bool)
 
     def spelt(self, forms: Iterable[str]) -> Array:
         """Selects the words that have one of these folded forms."""
-        return is_in(self.forms, frozenset(forms))
+        return self.categorical_forms.is_in(forms)
 
     def has(self, dependents: Array) -> Array:
         """Selects the heads of the words in a mask."""
-        return self.words.dependents(dependents) > 0
+        is_head = np.zeros(len(dependents) + 1, bool)  # the last place is for a root's head, -1
+        is_head[self.words.heads[dependents]] = True
+        return is_head[:-1]
 
     def under(self, heads: Array) -> Array:
         """Selects the dependents of the words in a mask."""

@@ -1,6 +1,6 @@
 """The words that measures count: those of many sides end to end, less punctuation."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -33,6 +33,11 @@ def relation_code(relation: str) -> int:
     return stable_hash(relation.partition(":")[0])
 
 
+@cache
+def _tag_mask(tags: tuple[str, ...]) -> Array:
+    return np.array([name in tags for name in UPOS])
+
+
 @dataclass(frozen=True)
 class Words:
     """A batch of sides as columns, a row a word. Indices run through all sides.
@@ -60,9 +65,9 @@ class Words:
         sentence_tokens = lengths(sentences)
         side_tokens = lengths(sides)
         forms = string_array(chain.from_iterable(sentence.words for sentence in sentences))
-        tags = chain.from_iterable(sentence.upos for sentence in sentences)
+        tags = chain.from_iterable(sentence.upos.tolist() for sentence in sentences)
         upos = np.fromiter(map(_UPOS_CODES.get, tags, repeat(_UPOS_CODES["X"])), np.int64)
-        relation_names = chain.from_iterable(sentence.relations for sentence in sentences)
+        relation_names = chain.from_iterable(sentence.relations.tolist() for sentence in sentences)
         relations = np.fromiter(map(relation_code, relation_names), np.int64)
         chinese = np.repeat(np.array([sentence.language == "zh" for sentence in sentences], bool), sentence_tokens)
 
@@ -104,21 +109,24 @@ class Words:
             **{name: getattr(self, name)[keep] for name in columns},
         )
 
-    def _without_punctuation(self, rows: Iterable[Array]) -> Array:
-        return np.concatenate([*rows] or [np.empty(0, np.int64)])[self.index >= 0]
+    @cached_property
+    def _sentence_offsets(self) -> Array:
+        """Where each word's sentence starts in its side's text."""
+        return np.array([sentence.offset for sentence in self.sentences], np.int64)[self.sentence]
 
     @cached_property
     def starts(self) -> Array:
         """Where each word starts in its side's text."""
-        return self._without_punctuation(sentence.starts + sentence.offset for sentence in self.sentences)
+        return self.column("starts") + self._sentence_offsets
 
     @cached_property
     def ends(self) -> Array:
-        return self._without_punctuation(sentence.ends + sentence.offset for sentence in self.sentences)
+        return self.column("ends") + self._sentence_offsets
 
     def column(self, name: str) -> Array:
         """Returns a column of the sentences, such as `xpos`, or `relations` with their subtypes."""
-        return self._without_punctuation(getattr(sentence, name) for sentence in self.sentences)
+        rows = [getattr(sentence, name) for sentence in self.sentences]
+        return np.concatenate(rows or [np.empty(0, np.int64)])[self.index >= 0]
 
     @property
     def vectors(self) -> Array:
@@ -167,7 +175,7 @@ class Words:
 
     def tagged(self, *tags: str) -> Array:
         """Returns the mask of the words that have one of these universal tags."""
-        return np.array([name in tags for name in UPOS])[self.upos]
+        return _tag_mask(tags)[self.upos]
 
     def total(self, values: Array, words: Array | slice = slice(None)) -> Array:
         """Returns the sum on each side of values that belong to these words, or to all."""
@@ -183,4 +191,7 @@ class Words:
 
     def related(self, *relations: str) -> Array:
         """Returns the mask of the words that have one of these relations, or any subtype of it."""
-        return np.logical_or.reduce([self.relations == relation_code(relation) for relation in relations])
+        mask = self.relations == relation_code(relations[0])
+        for relation in relations[1:]:
+            mask |= self.relations == relation_code(relation)
+        return mask

@@ -248,9 +248,9 @@ def _sentence_outcomes(source: Grouped, target: Grouped) -> _Outcomes:
     """A sentence belongs to the one on the other side with which it shares most groups."""
     source_count = len(source.words.sizes)
     target_count = len(target.words.sizes)
-    group_sentences = np.column_stack([source.words.sentence[source.tops], target.words.sentence[target.tops]])
-    pairs, shared_groups = np.unique(group_sentences, axis=0, return_counts=True)
-    paired_sources, paired_targets = pairs[np.argsort(shared_groups, kind="stable")].T
+    packed_pairs = source.words.sentence[source.tops] * target_count + target.words.sentence[target.tops]
+    pairs, shared_groups = np.unique(packed_pairs, return_counts=True)
+    paired_sources, paired_targets = np.divmod(pairs[np.argsort(shared_groups, kind="stable")], target_count)
     best_target = _best_matches(paired_sources, paired_targets, source_count)
     best_source = _best_matches(paired_targets, paired_sources, target_count)
 

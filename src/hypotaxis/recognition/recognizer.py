@@ -80,8 +80,10 @@ class Recognizer:
         piece_sizes = np.diff(piece_starts, append=len(words))
         tag_scores = np.empty((len(words), LAYERS, tag_count), np.float32)
         logits = np.empty((len(words), WORD_OUTPUTS))
-        for batch in batches_by_length(piece_sizes, BATCH_WORDS):
-            tag_scores[batch], outputs = self.run({name: rows[batch] for name, rows in inputs.items()})
+        batches = list(batches_by_length(piece_sizes, BATCH_WORDS))
+        batch_inputs = [{name: rows.take(batch, 0) for name, rows in inputs.items()} for batch in batches]
+        for batch, (scores, outputs) in zip(batches, [self.run(each) for each in batch_inputs], strict=True):
+            tag_scores[batch] = scores
             logits[batch] = np.atleast_3d(outputs)  # a stored network may have the first output alone
         return tag_scores, logits
 

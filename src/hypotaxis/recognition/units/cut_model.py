@@ -5,7 +5,6 @@ packs them by multiplying and adding. Any change to the features or to their ord
 """
 
 from functools import cache, lru_cache
-from itertools import combinations
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -46,8 +45,8 @@ class _Features:
         self.positions = positions
 
         # These have a row for each word.
-        self.forms = np.fromiter(map(_text_code, trees.forms), np.int64)
-        self.gaps = np.fromiter(map(_text_code, map(str.strip, cuts.gaps)), np.int64)
+        self.forms = trees.categorical_forms.map(_text_code, np.int64)
+        self.gaps = cuts.categorical_gaps.map(lambda gap: _text_code(gap.strip()), np.int64)
         self.heads = np.where(words.heads < 0, np.arange(size), words.heads)  # a root is its own head
         self.functions = (
             words.relations + words.upos * 8 + trees.has(trees.subjects) * 4 + trees.finite * 2 + trees.predicates
@@ -194,9 +193,10 @@ class _Features:
 def hashed_features(cuts: Cuts, positions: Array) -> Array:
     """Returns indices into the weights, as [positions, features]. The two languages hash apart."""
     features = _Features(cuts, positions)
-    paired = features.paired()
-    pairs = [first * _PAIR_MULTIPLIER + second for first, second in combinations(paired, 2)]
-    values = np.column_stack([*paired, *features.unpaired(), *features.of_chains(), *pairs])
+    paired = np.array(features.paired())
+    first, second = np.triu_indices(len(paired), 1)
+    pairs = paired[first] * _PAIR_MULTIPLIER + paired[second]
+    values = np.concatenate([paired, features.unpaired(), features.of_chains(), pairs]).T.copy()
     keys = values * _VALUE_MULTIPLIER + np.arange(values.shape[1]) * 2 + cuts.words.chinese[positions, None]
     return (keys.astype(np.uint64) * _FIBONACCI_MULTIPLIER >> np.uint64(64 - HASH_BITS)).astype(np.intp)
 

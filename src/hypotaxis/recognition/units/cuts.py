@@ -12,7 +12,8 @@ from itertools import pairwise
 import numpy as np
 import regex
 
-from hypotaxis.core.arrays import Array, row_offsets, string_array
+from hypotaxis.core.arrays import Array, lengths, row_offsets, slices, string_array
+from hypotaxis.core.categorical import Categorical
 from hypotaxis.core.tree import highest_with_edge
 from hypotaxis.core.tree_queries import Trees
 from hypotaxis.core.words import Words
@@ -25,7 +26,7 @@ _PAUSE = regex.compile(r"[,;:，；：、—–]|--|\s-\s")
 
 @dataclass(frozen=True)
 class Cuts:
-    """The gaps before the words of a batch, in which each side is one sentence. An array has a row for each word."""
+    """The gaps before the words of a batch. An array has a row for each word."""
 
     words: Words
 
@@ -46,14 +47,22 @@ class Cuts:
     def gaps(self) -> Array:
         """The punctuation and the spaces before each word."""
         texts = [sentence.text for sentence in self.words.sentences]
+        origins = row_offsets(lengths(texts))[self.words.sentence]
         previous_ends = np.where(self.trees.opening, 0, np.roll(self.ends, 1))
-        spans = zip(self.words.sentence.tolist(), previous_ends.tolist(), self.starts.tolist(), strict=True)
-        return string_array(texts[sentence][start:end] for sentence, start, end in spans)
+        return string_array(slices("".join(texts), origins + previous_ends, origins + self.starts))
+
+    @cached_property
+    def categorical_gaps(self) -> Categorical:
+        return Categorical.of(self.gaps.tolist())
+
+    def gaps_with(self, pattern: regex.Pattern[str]) -> Array:
+        """Returns the mask of the words whose gap holds a match."""
+        return self.categorical_gaps.map(lambda gap: bool(pattern.search(gap)), bool)
 
     @cached_property
     def pauses(self) -> Array:
         """The mask of the words that follow a comma, a dash or the like."""
-        return np.fromiter((gap not in ("", " ") and bool(_PAUSE.search(gap)) for gap in self.gaps), bool)
+        return self.gaps_with(_PAUSE)
 
     @cached_property
     def quoted(self) -> Array:
@@ -71,7 +80,7 @@ class Cuts:
         words = self.words
         is_near_head = abs(words.heads - np.arange(len(words))) <= MAX_BLOCK_ARC
         joins_head = (words.related(*_BLOCK_RELATIONS) | self.trees.exactly("nmod:poss")) & is_near_head
-        is_spaced = np.fromiter((gap[-1:].isspace() or " " in gap for gap in self.gaps), bool)
+        is_spaced = self.categorical_gaps.map(lambda gap: gap[-1:].isspace() or " " in gap, bool)
         starts_block = (words.chinese | is_spaced) & (self._arcs_over_gaps(joins_head) == 0)
         is_breakable = ~self.trees.opening & ~self._gaps_within(unbreakable_spans)
         return np.flatnonzero(is_breakable & (self.pauses | starts_block))

@@ -1,6 +1,7 @@
 """The stretches of a text that belong together: quotations, and brackets, ratios and formulas, which are never cut."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import regex
 
@@ -29,6 +30,7 @@ _RATIO = regex.compile(
 _MARKUP = regex.compile(r"<math\b(?:(?!<math\b).)*?</math>|&#?\w{1,12};.", regex.DOTALL)
 
 
+@lru_cache(1 << 10)  # each sentence of a batch is asked twice
 def _enclosures(text: str) -> list[Enclosure]:
     return find_enclosures(normalize(text)) if _MAY_ENCLOSE.search(text) else []
 

@@ -8,7 +8,7 @@ from itertools import compress, pairwise
 import numpy as np
 import regex
 
-from hypotaxis.core.arrays import Array, is_in, row_offsets
+from hypotaxis.core.arrays import Array, row_offsets
 from hypotaxis.core.language import Language
 from hypotaxis.core.records import UnitRecord
 from hypotaxis.core.segment import Side
@@ -34,6 +34,8 @@ _MAX_PENALIZED_ARCS = 6
 _BALANCE_WEIGHT = 6
 
 _GAPS_WITHIN_VALUES = frozenset(["", ":", ": ", "：", "：<", "～", "~", "-", "－"])  # as in `1：2` or `3-5`
+_SEMICOLON = regex.compile("[;；]")
+_LIST_COMMA = regex.compile("、")
 _CHINESE_STOP = regex.compile("[。！？]")
 _OPENING_MARKS = regex.compile(r"""(?:[(\[{<（【〔“‘《〈「『]|(?<=\s)["'])\S*$""")
 
@@ -87,9 +89,14 @@ class Split:
 
 def split_sentences(sentences: Sequence[Sentence], max_words: int = MAX_UNIT_WORDS) -> Iterator[Split]:
     """Cuts each sentence at a claim's elements or where people would end a sentence, and then as far as needed."""
-    splitter = _Splitter(Cuts(Words.of([Side("", [sentence]) for sentence in sentences])), max_words)
-    edges = row_offsets(splitter.cuts.words.counts).tolist()
-    for sentence, (first, stop) in zip(sentences, pairwise(edges), strict=True):
+    return split_words(Words.of([Side("", [sentence]) for sentence in sentences]), max_words)
+
+
+def split_words(words: Words, max_words: int = MAX_UNIT_WORDS) -> Iterator[Split]:
+    """Is `split_sentences` for the sentences of a batch, and reuses what has been found in its trees."""
+    splitter = _Splitter(Cuts(words), max_words)
+    edges = row_offsets(words.sizes).tolist()
+    for sentence, (first, stop) in zip(words.sentences, pairwise(edges), strict=True):
         yield splitter.split(sentence, first, stop)
 
 
@@ -109,7 +116,7 @@ class _Splitter:
 
         candidates = cuts.candidates
         is_figure = cuts.words.tagged("NUM", "SYM")[candidates]
-        candidates = candidates[~(is_figure & is_in(cuts.gaps[candidates], _GAPS_WITHIN_VALUES))]
+        candidates = candidates[~(is_figure & cuts.categorical_gaps.is_in(_GAPS_WITHIN_VALUES)[candidates])]
         log_odds = end_log_odds(cuts)[candidates]
         log_odds[_plain_ends(cuts, candidates)] = CERTAIN_LOG_ODDS
         self.candidates: list[int] = candidates.tolist()
@@ -124,8 +131,7 @@ class _Splitter:
             + _PAUSE_BONUS * cuts.pauses[candidates]
             - _ARC_PENALTY * cuts.crossing_arcs[candidates].clip(max=_MAX_PENALIZED_ARCS)
         )
-        has_semicolon = np.fromiter((";" in gap or "；" in gap for gap in cuts.gaps[candidates]), bool)
-        return scores + _SEMICOLON_BONUS * has_semicolon
+        return scores + _SEMICOLON_BONUS * cuts.gaps_with(_SEMICOLON)[candidates]
 
     def split(self, sentence: Sentence, first: int, stop: int) -> Split:
         clause_starts = set(compress(self.starts[first:stop], self.clause_starts[first:stop]))
@@ -214,10 +220,9 @@ def _plain_ends(cuts: Cuts, candidates: Array) -> Array:
     """
     words = cuts.words
     clauses = words.constructions.clauses
-    follows_stop = np.fromiter((bool(_CHINESE_STOP.search(gap)) for gap in cuts.gaps[candidates]), bool)
     is_independent = ~words.chinese & clauses.coordinate & clauses.main & cuts.trees.has(cuts.trees.subjects)
     opens_independent = words.related("cc") & is_independent[cuts.opened_phrases]
-    return follows_stop | opens_independent[candidates]
+    return (cuts.gaps_with(_CHINESE_STOP) | opens_independent)[candidates]
 
 
 def _starts_with_subject(cuts: Cuts, verbs: Array) -> list[bool]:
@@ -226,8 +231,7 @@ def _starts_with_subject(cuts: Cuts, verbs: Array) -> list[bool]:
     A claim is too long for its whole tree to be right, so only the words up to the next comma are asked.
     """
     words = cuts.words
-    is_in_list = np.fromiter(("、" in gap for gap in cuts.gaps), bool)
-    opens_stretch = cuts.trees.opening | (cuts.pauses & ~is_in_list)
+    opens_stretch = cuts.trees.opening | (cuts.pauses & ~cuts.gaps_with(_LIST_COMMA))
     stretch = opens_stretch.cumsum()
     has_verb = np.bincount(stretch, verbs)[stretch] > 0
     return (words.chinese & opens_stretch & has_verb & words.tagged("NOUN", "PROPN", "X")).tolist()

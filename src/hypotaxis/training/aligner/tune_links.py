@@ -101,7 +101,7 @@ def examples(pairs: Sequence[LinkedPair], parser: Parser, evidence: Evidence) ->
     """Parses the pairs, which may have either language first."""
     texts = [" ".join(words) for pair in pairs for words in pair[:2]]
     sides = parser.sides(texts, pretokenized=True, vectors=True)
-    words = evidence.linkable([side.sentences for side in sides])
+    words = list(evidence.linkable([side.sentences for side in sides]))
     parsed_examples = []
     for pair, source_side, source, target in zip(pairs, sides[::2], words[::2], words[1::2], strict=True):
         targets = _target_matrix((len(source), len(target)), pair.sure, pair.possible)
