@@ -30,7 +30,6 @@ free = ["It opened.", "She bought a dear book.", "Rain will keep us at home."] *
 hypotaxis.analyze(sources, {"literal": literal, "free": free}, output="result.parquet")
 hypotaxis.report("result.parquet", output="report.html")
 hypotaxis.grade(literal)
-hypotaxis.similarity("dog", "cat")
 for train in hypotaxis.train_grader, hypotaxis.train_classifier, hypotaxis.train_terms:
     try:
         train([], output="model")
