@@ -62,6 +62,11 @@ def test_the_model_without_links_reaches_workers_and_a_classifiers_folder(accura
     assert np.array_equal(ours.sentences[0].vectors, theirs.sentences[0].vectors)
 
 
+def test_the_signature_is_printed_in_one_line():
+    analysis = hypotaxis.analyze(CHINESE, ENGLISH)
+    assert str(analysis).splitlines()[-1] == analysis.summary["signature"]
+
+
 def test_a_worker_with_another_onnxruntime_is_refused(monkeypatch):
     pickled = pickle.dumps(load_model())
     monkeypatch.setattr(onnxruntime, "__version__", "1.0.0")

@@ -6,10 +6,11 @@ import numpy as np
 import regex
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.core.lazy_pattern import lazy_pattern
 
 MAX_QUOTED_SENTENCES = 30  # a quotation that runs on for longer is taken to have lost its closing mark
 
-_QUOTATION_MARK = regex.compile(
+_QUOTATION_MARK = lazy_pattern(
     r"""
       (?P<opening> [“‘「『] | (?<=^|[\s:：(\[]) ["'] (?=\S) | (?<=—) ["'] (?=\w) )
     | [”」』"]
@@ -20,13 +21,13 @@ _QUOTATION_MARK = regex.compile(
 _SINGLE_MARKS = "‘’'『』"
 _CLOSERS = r"""[\s”’"'」』)）]*$"""
 _ENDINGS = {
-    "question": regex.compile(rf"[?？][!！]?{_CLOSERS}", regex.REVERSE),
-    "exclamation": regex.compile(rf"[!！]{_CLOSERS}", regex.REVERSE),
-    "no stop": regex.compile(rf"[\w:：;；,，]{_CLOSERS}", regex.REVERSE),
-    "closing quote": regex.compile(r"""[”’"'」』]$""", regex.REVERSE),
+    "question": lazy_pattern(rf"[?？][!！]?{_CLOSERS}", regex.REVERSE),
+    "exclamation": lazy_pattern(rf"[!！]{_CLOSERS}", regex.REVERSE),
+    "no stop": lazy_pattern(rf"[\w:：;；,，]{_CLOSERS}", regex.REVERSE),
+    "closing quote": lazy_pattern(r"""[”’"'」』]$""", regex.REVERSE),
 }
-_OPENING_QUOTE = regex.compile(r"""[“‘"'「『]""")
-_REPORTING_CLAUSE = regex.compile(  # a whole sentence that only says who spoke, and perhaps how
+_OPENING_QUOTE = lazy_pattern(r"""[“‘"'「『]""")
+_REPORTING_CLAUSE = lazy_pattern(  # a whole sentence that only says who spoke, and perhaps how
     r"""
       \p{Han}{1,12} (?:说|道|问|答|喊|叫) 。
     | (?: [\p{Latin}-]+ \s ){0,4}
@@ -37,7 +38,7 @@ _REPORTING_CLAUSE = regex.compile(  # a whole sentence that only says who spoke,
     """,
     regex.VERBOSE,
 )
-_CLAUSE_END = regex.compile(r"[,，;；:：—]+")
+_CLAUSE_END = lazy_pattern(r"[,，;；:：—]+")
 
 # What may hold where a sentence ends.
 BOUNDARY_MARKS = [*_ENDINGS, "opening quote", "within quote"]

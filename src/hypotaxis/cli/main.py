@@ -1,5 +1,6 @@
 """The command line. Each command has a file of its name, and calls the function of its name in `hypotaxis`."""
 
+import atexit
 import gc
 import io
 import logging
@@ -107,6 +108,7 @@ def main() -> None:
     _exit_on_signals()
     _send_messages_to_stderr()
     gc.set_threshold(GC_THRESHOLD)
+    atexit.register(gc.freeze)  # Python would otherwise search all modules for cycles as it exits
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrix products are too small to share out
     try:
         app()

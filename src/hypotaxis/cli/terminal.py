@@ -33,7 +33,7 @@ def show(figures: T, view: Callable[[T], RenderableType], as_json: bool = False)
     if as_json:
         print(json.dumps(figures, indent=2))
     elif sys.stdout.isatty():
-        Console().print(view(figures))
+        Console().print(view(figures), crop=False)
     else:
         print(as_text(view(figures)))
 

@@ -7,7 +7,8 @@ from contextvars import ContextVar
 from hypotaxis.core.errors import InputError
 
 # New objects between searches for cycles, in the processes that we start. Records are many, and have no cycles.
-GC_THRESHOLD = 100_000
+# The imports alone make about 200,000.
+GC_THRESHOLD = 300_000
 _THREAD_LIMIT = ContextVar[int | None]("thread_limit", default=None)
 
 

@@ -52,7 +52,12 @@ def terminal_table(header: Sequence[str], *sections: Iterable[Sequence[str]]) ->
     return Group(*parts)
 
 
+def signature_line(signature: str | None) -> Text:
+    """It is neither wrapped nor, if printed with `crop=False`, cut, so that it can be copied and searched for."""
+    return Text(printable(signature or ""), "dim", no_wrap=True, overflow="ignore")
+
+
 def as_text(renderable: RenderableType) -> str:
     buffer = io.StringIO()
-    Console(file=buffer, width=_TEXT_WIDTH, force_jupyter=False, color_system=None).print(renderable)
+    Console(file=buffer, width=_TEXT_WIDTH, force_jupyter=False, color_system=None).print(renderable, crop=False)
     return "\n".join(map(str.rstrip, buffer.getvalue().rstrip().split("\n")))

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from rich.console import Group, RenderableType
-from rich.text import Text
 
-from hypotaxis.core.display import format_number, terminal_table
+from hypotaxis.core.display import format_number, signature_line, terminal_table
 from hypotaxis.core.language import LANGUAGE_NAMES
 from hypotaxis.evaluation.affixes import UnknownWordScores
 from hypotaxis.evaluation.indicators import IndicatorError
@@ -27,10 +26,6 @@ _LINK_COLUMNS = {"pairs": "Pairs", "error_rate": "Error rate", "precision": "Pre
 
 def _format_percent(percentage: float | None) -> str:
     return format_number(percentage, 2)
-
-
-def _signature_line(signature: str | None) -> Text:
-    return Text(signature or "", "dim")
 
 
 def _breakdown(title: str, rows: Mapping[str, Mapping[str, Any]], columns: Mapping[str, str]) -> RenderableType:
@@ -66,12 +61,12 @@ def show_parse(evaluation: ParseEvaluation) -> RenderableType:
     tables.append(_breakdown("Length", evaluation["by_length"], _LENGTH_COLUMNS))
     tables.append(_breakdown("Relation", evaluation["by_relation"], _RELATION_COLUMNS))
     tables += [_indicators_table(part, errors) for part, errors in evaluation["indicators"].items()]
-    return Group(*tables, _signature_line(evaluation["signature"]))
+    return Group(*tables, signature_line(evaluation["signature"]))
 
 
 def show_align(evaluation: AlignEvaluation) -> RenderableType:
     table = _breakdown("Source words", {"All": evaluation, **evaluation["by_length"]}, _LINK_COLUMNS)
-    return Group(table, _signature_line(evaluation["signature"]))
+    return Group(table, signature_line(evaluation["signature"]))
 
 
 def _corpus_tables(language_name: str, scores: CorpusScores) -> Iterator[RenderableType]:
@@ -103,4 +98,4 @@ def show_recognizer(evaluation: RecognizerEvaluation) -> RenderableType:
     for language, name in LANGUAGE_NAMES.items():
         if language in evaluation:
             tables += _corpus_tables(name, evaluation[language])
-    return Group(*tables, _signature_line(evaluation["signature"]))
+    return Group(*tables, signature_line(evaluation["signature"]))

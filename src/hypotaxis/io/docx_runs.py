@@ -10,6 +10,7 @@ from typing import NamedTuple
 import regex
 
 from hypotaxis.core.language import HAN
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.io.docx_text import (
     UNKNOWN_SYMBOL,
     characters,
@@ -29,10 +30,10 @@ _CONTAINERS = "hyperlink", "fldSimple", "sdt", "smartTag", "customXml", "ins", "
 _PROPERTIES = "pPr", "rPr", "smartTagPr", "customXmlPr", "fldData"
 _STALE = "proofErr", "lastRenderedPageBreak", "softHyphen"  # they hold only of the source's words
 _BREAKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n"}
-_RANGE_EDGE = regex.compile(r"(?<kind>bookmark|perm|\w+Range)(?<edge>Start|End)")
-_FONT_HINT = regex.compile(r"""\s\w+:hint=["']\w*["']""")
-_INVISIBLE_PROPERTY = regex.compile(r"<\w+:(?:lang|noProof)\b[^<>]*/>|<\w+:rFonts\s*/>|</?\w+:rPr\s*/?>|\s")
-_TOOL_TAG = regex.compile(
+_RANGE_EDGE = lazy_pattern(r"(?<kind>bookmark|perm|\w+Range)(?<edge>Start|End)")
+_FONT_HINT = lazy_pattern(r"""\s\w+:hint=["']\w*["']""")
+_INVISIBLE_PROPERTY = lazy_pattern(r"<\w+:(?:lang|noProof)\b[^<>]*/>|<\w+:rFonts\s*/>|</?\w+:rPr\s*/?>|\s")
+_TOOL_TAG = lazy_pattern(
     r"""
       < (?<name> [^<>/]+ ) (?<opens>) > | </ (?<name> [^<>/]+ ) (?<closes>) >   # of Trados
     | \[ \d+ (?<opens>) \} | \{ \d+ (?<closes>) \]                              # of memoQ
@@ -40,9 +41,9 @@ _TOOL_TAG = regex.compile(
     """,
     regex.VERBOSE,
 )
-_ORDINAL_ENDING = regex.compile(r"(?:st|nd|rd|th)\s*")
-_ADDRESS = regex.compile(r"\w+://[!-~]+|www\.[!-~]+|[\w.+-]+@[\w.-]+", regex.ASCII)
-_MERGE_FIELD = regex.compile(r"\s*MERGEFIELD\b")
+_ORDINAL_ENDING = lazy_pattern(r"(?:st|nd|rd|th)\s*")
+_ADDRESS = lazy_pattern(r"\w+://[!-~]+|www\.[!-~]+|[\w.+-]+@[\w.-]+", regex.ASCII)
+_MERGE_FIELD = lazy_pattern(r"\s*MERGEFIELD\b")
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import regex
 
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import OTHER_LANGUAGE, Language, main_language
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.core.limits import MAX_TERM_LENGTH
 from hypotaxis.core.segment import cell_text
 from hypotaxis.io.file import File
@@ -31,15 +32,15 @@ MAX_TERM_WORDS = 6  # a column whose cells mostly have more holds definitions or
 _QUOTED_CHARACTERS = 40  # of a term, in a message
 _EXTRACTION_HEADERS = frozenset(["term", "kind", "stage"])  # `terms` wrote it, and its English labels translate nothing
 
-_FORBIDDEN_STATUS = regex.compile(
+_FORBIDDEN_STATUS = lazy_pattern(
     rf"""(?: {"|".join(SHUNNED)} | not[ ]recommended | rejected | banned | prohibited | do[ ]not[ ]use
            | 禁用 | 禁止使用 | 弃用 | 废弃 | 已废弃 )
          (?: [ ]? term \S* )? \W*    # as in deprecatedTerm-admn-sts""",
     regex.IGNORECASE | regex.VERBOSE,
 )
-_YES = regex.compile(r"(?i)true|yes|[yx1是]")
-_ABBREVIATION_HEADER = regex.compile(r"(?i)\babbr|acronym|short form|缩写|缩略|简称")
-_WORD = regex.compile(r"\p{Han}|(?<!\w)\p{L}{2,}\b")
+_YES = lazy_pattern(r"(?i)true|yes|[yx1是]")
+_ABBREVIATION_HEADER = lazy_pattern(r"(?i)\babbr|acronym|short form|缩写|缩略|简称")
+_WORD = lazy_pattern(r"\p{Han}|(?<!\w)\p{L}{2,}\b")
 
 
 def read_glossary(glossary: GlossaryInput | None, encoding: str | None = None) -> Glossary | None:

@@ -6,43 +6,44 @@ import regex
 
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import HAN
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.io.format import TermbaseEntry
 from hypotaxis.io.layout.list_marks import TERM_NUMBER
 
 COMMENT_START = "# "
 
-_ALTERNATIVES_MARK = regex.compile(r"[;；|\n]| [:/] ")  # this always parts two terms
-_LIST_SEPARATOR = regex.compile(r"[/／、，]|, ")  # this may also stand within one
-_SLASH_IN_CHINESE = regex.compile(r"\p{Han}/\p{Han}")
-_INNER_JOINT = regex.compile(r"[/／]|, | and ")
-_ENUMERATION = regex.compile(r", .* and |、.*[和与及]")
-_WHOLE_WORD = regex.compile(r"\p{Han}{2}|\p{L}{4}|[a-z]{3}")
-_REMARK = regex.compile(
+_ALTERNATIVES_MARK = lazy_pattern(r"[;；|\n]| [:/] ")  # this always parts two terms
+_LIST_SEPARATOR = lazy_pattern(r"[/／、，]|, ")  # this may also stand within one
+_SLASH_IN_CHINESE = lazy_pattern(r"\p{Han}/\p{Han}")
+_INNER_JOINT = lazy_pattern(r"[/／]|, | and ")
+_ENUMERATION = lazy_pattern(r", .* and |、.*[和与及]")
+_WHOLE_WORD = lazy_pattern(r"\p{Han}{2}|\p{L}{4}|[a-z]{3}")
+_REMARK = lazy_pattern(
     r"""\( e?s \)                                       # valve(s)
       | (?: \s[(（] | （ | (?<=\p{Han}) \( )            # a bracket at the end, as in `bank (finance)`,
         (?! (?: [IVX]+ | \d\w*\+? | [A-Z] ) [)）] )     # but not that of `iron (III)` or `type (2)`
         [^()（）]* [)）] $""",
     regex.VERBOSE,
 )
-_PLACEHOLDER = regex.compile(r"(?i)[\s?？/.…_—–－-]*|#?n/a|n\.a\.|tb[cd]|todo|待定|待译|暂无")
+_PLACEHOLDER = lazy_pattern(r"(?i)[\s?？/.…_—–－-]*|#?n/a|n\.a\.|tb[cd]|todo|待定|待译|暂无")
 
 _CHINESE = r"(?<zh> \S* \p{Han} .*? )"
 _LEADING_CHINESE = r"(?<zh> (?: [A-Z\d][A-Za-z\d]* [ ] )? \S* \p{Han} .*? )"  # it may be `USB 接口`
 _ENGLISH = r"(?<en> [^\p{Han}]*? [A-Za-z]{2} [^\p{Han}]*? )"
 _PAIR_MARK = r"\s* (?: =>? | -> | [＝→：\t] | :[ ] | :(?=\D) | [,，] | [ ][-–—][ ] ) \s*"
-_MARKED_PAIR = regex.compile(
+_MARKED_PAIR = lazy_pattern(
     rf"""{_LEADING_CHINESE} {_PAIR_MARK} {_ENGLISH}    # 阀门 = valve
        | {_ENGLISH} {_PAIR_MARK} {_CHINESE}""",
     regex.VERBOSE,
 )
-_UNMARKED_PAIR = regex.compile(
+_UNMARKED_PAIR = lazy_pattern(
     rf"""{_LEADING_CHINESE} \s+ {_ENGLISH}        # 阀门 valve
        | {_ENGLISH} \s+ {_CHINESE}
        | {_CHINESE} \s* [(（] {_ENGLISH} [)）]    # 阀门（valve）""",
     regex.VERBOSE,
 )
-_LOWER_CASE_WORD = regex.compile("[a-z]{3}")
-_COMMON_WORD = regex.compile(r"\b[a-z]{3,}\b")  # which is no name
+_LOWER_CASE_WORD = lazy_pattern("[a-z]{3}")
+_COMMON_WORD = lazy_pattern(r"\b[a-z]{3,}\b")  # which is no name
 
 
 def make_entry(*cells: str | Sequence[str], usable: bool = True) -> TermbaseEntry:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-import regex
 from lxml import etree
 
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import join_lines
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.io.docx_text import MAX_SPAN, Document, in_script
 from hypotaxis.io.layout.wrapped import join_wrapped
 from hypotaxis.io.markup import Element, has_ancestor
@@ -24,13 +24,13 @@ _BLOCK_TAGS = _PARAGRAPH_TAGS | frozenset(
     fieldset legend form button hr pre ul ol dl menu table tr td th""".split()
 )
 _SCRIPTS = {"sup": "superscript", "sub": "subscript"}
-_HIDING_STYLE = regex.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
-_UNREAD_ROLE = regex.compile(r"\b(?:pagebreak|noteref|backlink|navigation|headerlink|footnote-(?:back)?ref)\b")
-_CODE_CLASS = regex.compile(r"(?i)code|highlight|language-|lang-|listing|brush")
-_EARLY_END = regex.compile(r"(?i)</(?:body|html)\s*>")  # a browser shows what follows it, and the library would not
+_HIDING_STYLE = lazy_pattern(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
+_UNREAD_ROLE = lazy_pattern(r"\b(?:pagebreak|noteref|backlink|navigation|headerlink|footnote-(?:back)?ref)\b")
+_CODE_CLASS = lazy_pattern(r"(?i)code|highlight|language-|lang-|listing|brush")
+_EARLY_END = lazy_pattern(r"(?i)</(?:body|html)\s*>")  # a browser shows what follows it, and the library would not
 _BREAK = "\ufdd1"  # a noncharacter, which stands for <br> while white space is collapsed
-_SPACES = regex.compile(r"[ \t\r\f\xa0]+")
-_INVISIBLE = regex.compile("[\xad\u200b\ufeff]")
+_SPACES = lazy_pattern(r"[ \t\r\f\xa0]+")
+_INVISIBLE = lazy_pattern("[\xad\u200b\ufeff]")
 
 
 def _parse(html: str, name: str) -> Element | None:

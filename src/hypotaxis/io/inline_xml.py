@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from xml.sax.saxutils import quoteattr
 
 import regex
 
@@ -10,6 +9,7 @@ from hypotaxis.core.language import join_lines
 from hypotaxis.io.inline import Code, Role, Run, TaggedText, Token, merge_runs
 from hypotaxis.io.inline_text import find_tags, find_wraps
 from hypotaxis.io.markup import LINE_BREAK_TAG, XML_SPACE, Element, inline_text, local_name, tracked_change
+from hypotaxis.io.xml_text import quote_attribute
 
 CONTAINERS = "g", "pc", "mrk", "hi"  # they hold text to translate
 _CLOSERS = {"bpt": "ept", "bx": "ex", "sc": "ec", "sm": "em"}  # by the element that opens a stretch
@@ -92,7 +92,7 @@ def _spelling(code: Code) -> str:
         return code.markup
     name = local_name(code.markup)
     element_id = code.markup.get("id")
-    tag = name if element_id is None else f"{name} id={quoteattr(element_id)}"
+    tag = name if element_id is None else f"{name} id={quote_attribute(element_id)}"
     if name not in CONTAINERS:
         return _native_code(code.markup) or f"<{tag}/>"
     if code.role is Role.VARIABLE:

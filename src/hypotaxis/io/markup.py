@@ -13,6 +13,7 @@ import regex
 from lxml import etree
 
 from hypotaxis.core.errors import InputError, InputWarning
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.core.limits import MAX_XML_DEPTH, MAX_XML_TAGS
 
 Element = Any  # lxml's, which has no type stubs
@@ -31,8 +32,8 @@ _PARSER_OPTIONS = {
 _LEADING_BLANKS = "\ufeff \t\r\n"
 _CHUNK_SIZE = 1 << 16  # characters
 _MAX_REFERENCE_LENGTH = 9  # how far from a chunk's end a character reference that it cuts is looked for
-_FORBIDDEN = regex.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # in XML, even as references
-_FORBIDDEN_OR_REFERENCE = regex.compile(
+_FORBIDDEN = lazy_pattern(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # in XML, even as references
+_FORBIDDEN_OR_REFERENCE = lazy_pattern(
     rf"""
     {_FORBIDDEN.pattern}
     | (?i:
@@ -48,18 +49,18 @@ _IS_TOO_DEEP = etree.XPath(f"boolean(ancestor::*[{MAX_XML_DEPTH}] | {'*/' * (MAX
 _CODE_TAGS = [f"{{*}}{name}" for name in ("bpt", "ept", "it", "ph", "ut", "x", "sub")]
 _TRACKED_CHANGES = {"x-sdl-deleted": "deletion", "x-sdl-added": "insertion", "del": "deletion", "ins": "insertion"}
 GAP = "\ufdd0"  # a noncharacter, put where a tag stood that may have parted two words
-_GAP_BETWEEN_WORDS = regex.compile(rf"(?<=[\p{{Latin}}\d.,;:!?]){GAP}+(?=[\p{{Latin}}\d])")
-_CLOSED_HTML_TAG = regex.compile(
+_GAP_BETWEEN_WORDS = lazy_pattern(rf"(?<=[\p{{Latin}}\d.,;:!?]){GAP}+(?=[\p{{Latin}}\d])")
+_CLOSED_HTML_TAG = lazy_pattern(
     r"""
     < (a|b|i|u|em|strong|span|code|kbd|font|sub|sup|small|p|li|g) \b [^<>]{0,500} >
     (?= .{0,2000}? </\1> )
     """,
     regex.VERBOSE | regex.IGNORECASE | regex.DOTALL,
 )
-_PARTING_TAG = regex.compile(r"(?i)</?(?:p|li)\b|<br\d* ?/?>")  # those that stand between two words
-_NUMBERED_TAG = regex.compile(r"</?(?!h\d)[a-z]{1,2}\d{1,3}/?>")  # OmegaT's, such as <s0>
-_CHARACTER_REFERENCE = regex.compile(r"&#?\w{1,32};")  # only with its semicolon: `R&D&notes` holds none
-LINE_BREAK_TAG = regex.compile(r"(?i:<br\d* ?/?>)")
+_PARTING_TAG = lazy_pattern(r"(?i)</?(?:p|li)\b|<br\d* ?/?>")  # those that stand between two words
+_NUMBERED_TAG = lazy_pattern(r"</?(?!h\d)[a-z]{1,2}\d{1,3}/?>")  # OmegaT's, such as <s0>
+_CHARACTER_REFERENCE = lazy_pattern(r"&#?\w{1,32};")  # only with its semicolon: `R&D&notes` holds none
+LINE_BREAK_TAG = lazy_pattern(r"(?i:<br\d* ?/?>)")
 
 
 def iter_elements(text: IO[str], name: str, tags: Iterable[str]) -> Iterator[Element]:
@@ -157,7 +158,7 @@ def tag_pattern(text: str) -> regex.Pattern[str]:
     """Matches the tags in this text: the numbered ones, line breaks, and the kinds of HTML tag that it closes."""
     names = sorted({match[1].lower() for match in _CLOSED_HTML_TAG.finditer(text)})
     html_tags = [rf"(?i:</?{name}\b[^<>]{{0,500}}>)" for name in names]
-    return regex.compile("|".join([*html_tags, LINE_BREAK_TAG.pattern, _NUMBERED_TAG.pattern]))
+    return lazy_pattern("|".join([*html_tags, LINE_BREAK_TAG.pattern, _NUMBERED_TAG.pattern]))
 
 
 def without_tags(text: str) -> str:

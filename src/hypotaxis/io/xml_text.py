@@ -1,8 +1,8 @@
 """An XML document that knows where in its text each element stands, so that it can be edited in place."""
 
+import html
 from collections.abc import Mapping
 from typing import NamedTuple
-from xml.sax.saxutils import escape, quoteattr
 
 import regex
 
@@ -63,11 +63,17 @@ def new_element(name: str, content: str, attributes: Attributes | None = None) -
 
 
 def escape_text(text: str) -> str:
-    return escape(text, {"\r": "&#13;"})
+    return html.escape(text, quote=False).replace("\r", "&#13;")
+
+
+def quote_attribute(value: str) -> str:
+    from xml.sax.saxutils import quoteattr  # which imports an HTTP client, and every command imports this file
+
+    return quoteattr(value)
 
 
 def _attribute_text(attributes: Attributes) -> str:
-    return "".join(f" {name}={quoteattr(value)}" for name, value in attributes.items() if value is not None)
+    return "".join(f" {name}={quote_attribute(value)}" for name, value in attributes.items() if value is not None)
 
 
 class XmlText:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from hypotaxis.core.display import format_count, format_number, printable, terminal_table
+from hypotaxis.core.display import format_count, format_number, printable, signature_line, terminal_table
 from hypotaxis.core.language import LANGUAGE_NAMES
 from hypotaxis.core.records import MeasureValues, SegmentRecord, sides_of
 from hypotaxis.metrics.catalogue import PARTS, Part, measure_of
@@ -103,7 +103,7 @@ def show_summary(summary: Summary) -> RenderableType:
         *tables,
         *(Text(printable(finding.text)) for finding in findings(summary)),
         *(Text(caveat, "dim") for caveat in caveats(summary)),
-        Text(summary["signature"], "dim"),
+        signature_line(summary["signature"]),
     )
 
 

@@ -8,6 +8,7 @@ import regex
 
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import LANGUAGE_CODES, NAMES_IN_CHINESE, Language
+from hypotaxis.core.lazy_pattern import lazy_pattern
 
 RUN_FILE = "_run.json"  # marks a folder of shards
 MAX_BLANK_BYTES = 99  # a larger file is not read to see whether it is blank
@@ -27,7 +28,7 @@ _SOURCE_WORDS = "source|src|original|原文"
 _CHINESE_NAME = NAMES_IN_CHINESE["zh"][0]
 _ENGLISH_NAME = NAMES_IN_CHINESE["en"][0]
 # What tells a document's two files apart: a role or a language.
-_SIDE_MARK = regex.compile(
+_SIDE_MARK = lazy_pattern(
     rf"""(?: ^ | [-_. /] )
          (?: {_SOURCE_WORDS} | target | tgt | trg | translation | {_codes("zh")} | {_codes("en")} )
          (?: [-_] (?: cn | tw | hk | han[st] | us | gb ) )?    # a region or a script
@@ -35,10 +36,10 @@ _SIDE_MARK = regex.compile(
        | 原文 | 译文 | {_CHINESE_NAME} | {_ENGLISH_NAME}       # these need no separator""",
     _FLAGS,
 )
-_SOURCE_MARK = regex.compile(rf"(?<![a-z]) (?: {_SOURCE_WORDS} ) (?![a-z])", _FLAGS)
-_CHINESE_MARK = regex.compile(rf"(?<![a-z]) (?: {_codes('zh')} | {_CHINESE_NAME} ) (?![a-z])", _FLAGS)
-_SUFFIXES = regex.compile(r"(?i)(\.[a-z]\w*)?(\.gz|\.xz)?$")
-_CLUTTER = regex.compile(r"(?i)[.~].*|thumbs\.db|desktop\.ini|__MACOSX")
+_SOURCE_MARK = lazy_pattern(rf"(?<![a-z]) (?: {_SOURCE_WORDS} ) (?![a-z])", _FLAGS)
+_CHINESE_MARK = lazy_pattern(rf"(?<![a-z]) (?: {_codes('zh')} | {_CHINESE_NAME} ) (?![a-z])", _FLAGS)
+_SUFFIXES = lazy_pattern(r"(?i)(\.[a-z]\w*)?(\.gz|\.xz)?$")
+_CLUTTER = lazy_pattern(r"(?i)[.~].*|thumbs\.db|desktop\.ini|__MACOSX")
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -3,6 +3,7 @@
 import regex
 
 from hypotaxis.core.language import INITIALS_IN_CHINESE, LANGUAGE_CODES, NAMES_IN_CHINESE
+from hypotaxis.core.lazy_pattern import lazy_pattern
 
 _FLAGS = regex.IGNORECASE | regex.VERBOSE
 _UNREAD_CODES = {"chi"}  # it names Chinese only in a language tag
@@ -33,29 +34,29 @@ _FILLER = r"""
 _REMARK_WORDS = r"notes? | comments? | remarks?"
 
 # One or more words for a text, as in `Source text (Chinese)`, `zh_CN` or `译文二`.
-TEXT = regex.compile(
+TEXT = lazy_pattern(
     rf"""(?:{_FILLER})*
          (?: (?: (?<source>{_SOURCE}) | (?<language>{_LANGUAGE}) | (?<target>{_TARGET}) | {_OTHER_TEXT} )
              (?:{_FILLER})* )+""",
     _FLAGS,
 )
 # A column that is no text, whatever it holds.
-METADATA = regex.compile(
+METADATA = lazy_pattern(
     rf"""(?: .* [ _-] )? (?: id | no\.? | \# | index | key | docid | score | date | url )
        | line | doc | document | domain | genre | {_REMARK_WORDS} | status | author | speaker | context
        | 序号 | 编号 | 备注 | 日期 | 状态""",
     _FLAGS,
 )
 # A column such as `Reviewer comment`. It is still text, since `Release notes` may head the only translation.
-REMARKS = regex.compile(rf".* (?: \b (?: {_REMARK_WORDS} | feedback ) | 备注 | 批注 | 意见 )", _FLAGS)
-PINYIN = regex.compile(r"(?: hanyu [ ] )? pinyin | (?:汉语)? 拼音 | 注音", _FLAGS)
-ID = regex.compile(
+REMARKS = lazy_pattern(rf".* (?: \b (?: {_REMARK_WORDS} | feedback ) | 备注 | 批注 | 意见 )", _FLAGS)
+PINYIN = lazy_pattern(r"(?: hanyu [ ] )? pinyin | (?:汉语)? 拼音 | 注音", _FLAGS)
+ID = lazy_pattern(
     r"""(?: (?: seg(?:ment)? | sent(?:ence)? | string | unit ) [ _-]? )? id
       | no\.? | \# | index | key | 序号 | 编号""",
     _FLAGS,
 )
-DOCUMENT = regex.compile(r"doc (?:ument)? (?: [ _-]? id )? | 文档", _FLAGS)
-REFERENCE = regex.compile(
+DOCUMENT = lazy_pattern(r"doc (?:ument)? (?: [ _-]? id )? | 文档", _FLAGS)
+REFERENCE = lazy_pattern(
     r"""(?: (?: references? | refs? ) (?: [ _-] translation )? | 参考 (?:译文|翻译)? )
         (?: [ _.-]? (?: \d+ | [a-z] ) )?    # its number or letter""",
     _FLAGS,

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import regex
 
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.metrics.faults.polarity import Polarity
 
 MINIMUM = "a minimum"
@@ -11,7 +12,7 @@ MAXIMUM = "a maximum"
 _REACH = 60  # characters before a number, in which its bound and that bound's negation are sought
 
 _FLAGS = regex.VERBOSE | regex.IGNORECASE
-_BOUND_BEFORE = regex.compile(
+_BOUND_BEFORE = lazy_pattern(
     r"""
     (?: (?<minimum> [>≥≧⩾] =? | [大高多]于 (?: 或?等于 )? | 超过 | 至少 | 最[少低小]
           | \b (?: (?: more | greater | higher | larger ) [ ] than (?: [ ] or [ ] equal [ ] to )?
@@ -23,13 +24,13 @@ _BOUND_BEFORE = regex.compile(
     """,
     _FLAGS | regex.REVERSE,
 )
-_BOUND_AFTER = regex.compile(
+_BOUND_AFTER = lazy_pattern(
     r"""[ ]? (?: (?<minimum> [或及]? 以上 | or [ ] (?: more | above | higher | greater ) )
                | (?<maximum> [或及]? 以[下内] | or [ ] (?: less | below | lower | fewer ) ) )""",
     _FLAGS,
 )
-_NEGATOR_BEFORE = regex.compile(r"[不没未]|\bnot?\b", regex.REVERSE)
-_CLAUSE_BEFORE = regex.compile(r"(?:(?!\band\b|\bbut\b)[^,，;；。.且但\d])*", regex.REVERSE)
+_NEGATOR_BEFORE = lazy_pattern(r"[不没未]|\bnot?\b", regex.REVERSE)
+_CLAUSE_BEFORE = lazy_pattern(r"(?:(?!\band\b|\bbut\b)[^,，;；。.且但\d])*", regex.REVERSE)
 
 
 class Bound(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import regex
 
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.core.normalization import normalize
 from hypotaxis.metrics.faults.pair import Finding, Pair, Span
 
@@ -13,25 +14,25 @@ MAX_CLAIMS = 500  # in one set
 MAX_SET_CHARACTERS = 200_000  # that are remembered of it
 
 _FLAGS = regex.VERBOSE | regex.IGNORECASE
-_OPENING = regex.compile(
+_OPENING = lazy_pattern(
     r"""\s* (?: claim [ ] | 权利要求 )? [\[【(（]? (?<number> \d{1,3} ) \s* [.、．:：\]】)）] \s*
         (?= 一种 | .{0,40}? 权利要求 \s* \d
           | (?: an? | the ) \b .{0,400}? \b (?: claims? [ ] \d | comprising | wherein ) )""",
     _FLAGS | regex.DOTALL,
 )
-_DEPENDENCY = regex.compile(
+_DEPENDENCY = lazy_pattern(
     r"""(?: 权利要求 | \b claims? ) \s* (?<number> \d{1,3} )
         (?: \s* (?<joint> [-–~至到、,，或和及与] | (?: ,[ ] )? (?: or | and ) | to | through ) \s*
             (?: 权利要求 | claims? )? \s* (?<number> \d{1,3} ) (?! \d ) )*""",
     _FLAGS,
 )
-ALL_EARLIER_CLAIMS = regex.compile("(?:preceding|previous|foregoing) claims|[前上]述.{0,4}权利要求")
-_NAME_PART = regex.compile(r"第\p{Han}|\S+")  # which an earlier mention may have apart, as in 第一和第二密封圈
+ALL_EARLIER_CLAIMS = lazy_pattern("(?:preceding|previous|foregoing) claims|[前上]述.{0,4}权利要求")
+_NAME_PART = lazy_pattern(r"第\p{Han}|\S+")  # which an earlier mention may have apart, as in 第一和第二密封圈
 _RANGE_JOINTS = frozenset("- – ~ 至 到 to through".split())
-_ANY_ONE = regex.compile(r"任[一意何]|之一|\b(?:any|either|one[ ]of)\b", regex.IGNORECASE)
+_ANY_ONE = lazy_pattern(r"任[一意何]|之一|\b(?:any|either|one[ ]of)\b", regex.IGNORECASE)
 _SIGN = r"[ ]? [(（] (?<sign> [A-Z]? \d{1,4} [a-z]? ) [)）]"
 # A part that is said to be known. After a bare "the", only a numeral shows that it is a part.
-_KNOWN_PART = regex.compile(
+_KNOWN_PART = lazy_pattern(
     rf"""
       所述的? (?<name> (?: (?! 所述 ) [^\P{{Han}}的和与及或在为是] ){{2,10}} ) {_SIGN}
     | 所述 (?<name> (?: 第 \p{{Han}} )? [^\P{{Han}}的至多各每两将对在从向把] \p{{Han}} )
@@ -43,13 +44,13 @@ _KNOWN_PART = regex.compile(
     """,
     _FLAGS,
 )
-_NUMBERED_WORD = regex.compile(
+_NUMBERED_WORD = lazy_pattern(
     rf"""(?<word> \p{{Han}}{{1,2}} | \b [A-Za-z]+ )
          (?<! 步骤 | 式 | 包括 | [和及或] | \b (?: of | and | or | compris\w+ | formula | steps? ) )  # no parts
          {_SIGN}""",
     regex.VERBOSE,
 )
-_STEM = regex.compile(r"(?<=[a-z]{3})(?:ies|es|s|y|e|ing|ed|ion)$")
+_STEM = lazy_pattern(r"(?<=[a-z]{3})(?:ies|es|s|y|e|ing|ed|ion)$")
 
 
 class Dependency(NamedTuple):

@@ -10,6 +10,7 @@ import regex
 
 from hypotaxis.alignment.aligner import MAX_BLOCK_WORDS
 from hypotaxis.core.arrays import Array, lengths, row_offsets
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.metrics.faults.pair import CheckedSide, Finding, Pair, Span, are_literal, quote
 from hypotaxis.metrics.quality.estimator import Estimate
 
@@ -26,7 +27,7 @@ JUDGED_WORDS = 3  # a stretch's likeliest content words
 
 _CONTENT_TAGS = frozenset(("NOUN", "PROPN", "VERB", "ADJ", "ADV"))
 # What one language's patents say and the other's do not.
-_SET_PHRASE = regex.compile(
+_SET_PHRASE = lazy_pattern(
     r"""
       其 (?: 特征 | 特点 ) (?: 在于 | 是 | 为 ) | (?: 根据 | 如 | 按照 )? 权利要求 | 所述的? | 一种 | 任意?一项
     | 本 (?: 发明 | 实用新型 | 申请 | 公开 ) (?: 实施例 )? (?: 还? (?: 公开 | 提供 | 涉及 | 提出 ) 了? )?

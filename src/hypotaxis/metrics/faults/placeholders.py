@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 import regex
 
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.core.protected_text import CODE_KINDS, MAY_HOLD_CODE, find_protected
 from hypotaxis.metrics.faults.pair import Finding, Pair, Span
 
-_POSITION = regex.compile(
-    r"(?<=^%)\d+\$|(?<=^\{)\d+(?=[}:!])"
-)  # a translation may number its arguments to reorder them
-_TAG = regex.compile(r"""(?<name></?[\w:.-]+)(?:.*?(?<target>\b(?:href|src|id)=(?:"[^"]*"|'[^']*')))?""")
-_LAYOUT = regex.compile(r"\\[nrtN]|%%|&.*;|<br.*", regex.IGNORECASE)  # which a translation may do without
-_PRINTF = regex.compile(r"%[-+#\d.]*[a-z]+$")
-_ARGUMENT = regex.compile(r"\{[ ]?\w+")
+_POSITION = lazy_pattern(r"(?<=^%)\d+\$|(?<=^\{)\d+(?=[}:!])")  # a translation may number its arguments to reorder them
+_TAG = lazy_pattern(r"""(?<name></?[\w:.-]+)(?:.*?(?<target>\b(?:href|src|id)=(?:"[^"]*"|'[^']*')))?""")
+_LAYOUT = lazy_pattern(r"\\[nrtN]|%%|&.*;|<br.*", regex.IGNORECASE)  # which a translation may do without
+_PRINTF = lazy_pattern(r"%[-+#\d.]*[a-z]+$")
+_ARGUMENT = lazy_pattern(r"\{[ ]?\w+")
 
 
 class Item(NamedTuple):

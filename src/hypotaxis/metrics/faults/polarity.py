@@ -5,6 +5,7 @@ from functools import cached_property
 
 import regex
 
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.core.normalization import normalize
 from hypotaxis.core.word_frequency import zipf
 
@@ -28,9 +29,9 @@ _NEGATIVE_WORD = r"""
            | exclud \p{L}+ | prohibit \p{L}* | hardly | rather[ ]than | instead[ ]of ) \b
 """
 _FLAGS = regex.VERBOSE | regex.IGNORECASE
-_NEGATORS = regex.compile(_NEGATOR, _FLAGS)
-_NEGATIONS = regex.compile(f"{_NEGATOR} | {_NEGATIVE_WORD}", _FLAGS)
-_NEGATION_BEFORE = regex.compile(
+_NEGATORS = lazy_pattern(_NEGATOR, _FLAGS)
+_NEGATIONS = lazy_pattern(f"{_NEGATOR} | {_NEGATIVE_WORD}", _FLAGS)
+_NEGATION_BEFORE = lazy_pattern(
     rf"""
     (?:
         (?<negation> {_NEGATOR} | [不非未无免] | 难以? | 缺[乏少] | \b non \b | \b (?: free | devoid ) [ ] of \b )
@@ -42,8 +43,8 @@ _NEGATION_BEFORE = regex.compile(
     """,
     _FLAGS | regex.REVERSE,
 )
-_NEGATION_AFTER = regex.compile(r"-(?:free|less)\b", regex.IGNORECASE)
-_DEGREE_BEFORE = regex.compile(
+_NEGATION_AFTER = lazy_pattern(r"-(?:free|less)\b", regex.IGNORECASE)
+_DEGREE_BEFORE = lazy_pattern(
     r"""
       (?<! 比 ) [较更最极太] (?: [加为] )? | (?<! [通经穿透] ) 过 [于度]? | [半超微准亚反抗防耐预] | 重新
     | \b (?: more | most | less | least | too ) [ ]
@@ -51,7 +52,7 @@ _DEGREE_BEFORE = regex.compile(
     """,
     _FLAGS | regex.REVERSE,
 )
-_AFFIXED_WORD = regex.compile(
+_AFFIXED_WORD = lazy_pattern(
     r"""
       (?<affix> non | un | i[nmlr] | dis | de | mis | anti | counter | semi | sub | super | ultra | hyper | micro | nano
               | multi | over | under | pre | post | re ) -? (?<stem> \p{L}{4,} )

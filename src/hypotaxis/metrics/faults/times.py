@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import regex
 
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.metrics.faults.pair import Finding, Pair, Span
 
 _EVERY = r"\b(?:per|every|each|(?<=(?:times|once|twice) )an?) "
@@ -27,10 +28,10 @@ _HALVES = {
     "after noon": r"(?:下午|晚上|傍晚)(?= ?[\d一二两三四五六七八九十])|(?<=\d ?)p\.?m\b",
 }
 _SETS = [
-    (list(members), regex.compile("|".join(f"({pattern})" for pattern in members.values()), regex.IGNORECASE))
+    (list(members), lazy_pattern("|".join(f"({pattern})" for pattern in members.values()), regex.IGNORECASE))
     for members in (_PERIODS, _WEEKDAYS, _HALVES)
 ]
-_ANY_IN_CHINESE = regex.compile("[每周拜午晚早晨]|星期")
+_ANY_IN_CHINESE = lazy_pattern("[每周拜午晚早晨]|星期")
 
 
 def _members(text: str, names: list[str], pattern: regex.Pattern[str]) -> Mapping[str, Span]:

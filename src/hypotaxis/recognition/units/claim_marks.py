@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import regex
 
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.io.layout.list_marks import CLAIM_NUMBER
 from hypotaxis.recognition.units.enclosed import unbreakable_spans
 
@@ -15,7 +16,7 @@ MAX_TRANSITION_TO_COLON = 40  # characters; a colon so near, as in `comprising t
 _FLAGS = regex.IGNORECASE | regex.VERBOSE
 _ENGLISH_TRANSITION = r"\b (?: comprising | consisting[ ] (?:essentially[ ])? of ) \b"
 _CHARACTERIZED = r"其 (?:特征|特点) (?:在于|是|为)"
-_CLAIM = regex.compile(
+_CLAIM = lazy_pattern(
     rf"""
     {CLAIM_NUMBER} (?:
         (?: an? | the | one[ ]or[ ]more ) \b .{{0,400}}?
@@ -30,18 +31,18 @@ _CLAIM = regex.compile(
     """,
     _FLAGS | regex.DOTALL,
 )
-_TRANSITION = regex.compile(
+_TRANSITION = lazy_pattern(
     rf"""{_ENGLISH_TRANSITION}
       | (?<= [，,] \s* (?: [其它] | (?:所述|该) [^，,]{{1,30}} )? (?: 还 | 进一步 | 主要 | 至少 )? )
         (?: 包括 | 包含 ) 有?""",
     _FLAGS,
 )
 # The first limits the whole claim. The second, in mid-item, limits that item.
-CLAIM_LIMITATION = regex.compile(
+CLAIM_LIMITATION = lazy_pattern(
     rf"and,?[ ]where(?:in|by)\b | (?:and,?[ ])? characteri[sz]ed[ ] (?: in[ ]that | by ) \b | {_CHARACTERIZED}", _FLAGS
 )
-ITEM_LIMITATION = regex.compile(r"where(?:in|by)\b | (?:并?且)? 其中 (?! [之的心央部间空] | 任?[一意] )", _FLAGS)
-STEP_LABEL = regex.compile(
+ITEM_LIMITATION = lazy_pattern(r"where(?:in|by)\b | (?:并?且)? 其中 (?! [之的心央部间空] | 任?[一意] )", _FLAGS)
+STEP_LABEL = lazy_pattern(
     r"""(?: [(（]? (?: \d{1,2} | [A-Za-z] | [ivx]{2,4} ) [)）]            # (1)  a)  (iv)
           | \d{1,2} [.、．] | [a-z] \. (?=\s) | [A-Za-z] [.、．] (?=\p{Han}{2})
           | 步骤 [ ]? [(（]? (?: [A-Z]? \d++ | [A-Za-z] | [一二三四五六七八九十]++ ) [)）]?+
@@ -64,7 +65,7 @@ _COLON = rf"""
   | (?<= {_CHARACTERIZED} ) [，,]
     (?! \s* [其它]? (?: 还 | 具体 | 主要 )? 包[括含] (?: [^，,；;：:]{{0,8}} [：:] | (?: ..步骤 )? [，,] ) )
 """
-_MARK = regex.compile(
+_MARK = lazy_pattern(
     rf"""
     (?P<colon> {_COLON} )
     | (?P<semicolon>
@@ -78,13 +79,13 @@ _MARK = regex.compile(
 )
 
 # A Chinese claim often runs on from one feature to the next, with only a comma between.
-STATEMENT = regex.compile(r"(?: 并?且 | 以及 | 而 | 同时 )? (?: 所述 | 所说 | 上述 | 该 )", regex.VERBOSE)
-_CLAUSE = regex.compile(r"[^，,]+[，,]?\s*")
-_COMMA = regex.compile("[，,]")
-_SHARE = regex.compile(r"\d ?(?:wt)?[%％份]")
-_INGREDIENT = regex.compile(rf".{{0,24}}{_SHARE.pattern}.{{0,12}}|(?:余量|其余).*")
-_CONDITION = regex.compile(r"(?:其中|并?且)?(?:当|如果|若|响应于)")
-_AWAITS_MAIN_CLAUSE = regex.compile(
+STATEMENT = lazy_pattern(r"(?: 并?且 | 以及 | 而 | 同时 )? (?: 所述 | 所说 | 上述 | 该 )", regex.VERBOSE)
+_CLAUSE = lazy_pattern(r"[^，,]+[，,]?\s*")
+_COMMA = lazy_pattern("[，,]")
+_SHARE = lazy_pattern(r"\d ?(?:wt)?[%％份]")
+_INGREDIENT = lazy_pattern(rf".{{0,24}}{_SHARE.pattern}.{{0,12}}|(?:余量|其余).*")
+_CONDITION = lazy_pattern(r"(?:其中|并?且)?(?:当|如果|若|响应于)")
+_AWAITS_MAIN_CLAUSE = lazy_pattern(
     r"""(?: 由于 | 为了 | 对于 | 针对 | 基于 | 通过 | 根据 (?!权利) ) .*
       | .* (?: (?<!小)时 | [后前下中] | 为准 | 计 ) [，,] \s*
       | [^由]* 由 [^由成动]*    # 由A，B和C组成

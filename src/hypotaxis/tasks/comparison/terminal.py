@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from hypotaxis.core.display import printable, terminal_table
+from hypotaxis.core.display import printable, signature_line, terminal_table
 from hypotaxis.core.language import LANGUAGE_NAMES
 from hypotaxis.tasks.comparison.findings import findings, format_value, is_significant
 from hypotaxis.tasks.comparison.measures import SECTION_TITLES
@@ -58,8 +58,8 @@ def show_comparison(comparison: GroupComparison) -> RenderableType:
         [lead, *(f"- {sentence}" for sentence in sentences)],
         list(_key_item_lines(comparison)),
         notes,
-        list(dict.fromkeys(signature for group in comparison["groups"] for signature in group["signatures"])),
     ]
+    signatures = dict.fromkeys(signature for group in comparison["groups"] for signature in group["signatures"])
     text = "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
     table = terminal_table(["* significant", *names[:MAX_GROUPS]], *_sections(comparison))
-    return Group(table, Text(printable(text)))
+    return Group(table, Text(printable(text)), Text(), *map(signature_line, signatures))
