@@ -1,5 +1,6 @@
 """`analyze` at scale, through the command line: a million pairs, jobs beside processes and Ray, and kills.
 
+`translations` compares the cost of 100 translations with that of 20, through the API too.
 Keep the machine idle. It needs psutil, and for `ray` that extra.
 """
 
@@ -10,9 +11,10 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from itertools import chain, count, islice
+from functools import partial
+from itertools import chain, combinations, count, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,10 +22,14 @@ import psutil
 import pyarrow.parquet
 from data import COMMAND, Data, arguments, row
 
+import hypotaxis
 from hypotaxis.pipeline.cluster import local_cluster
 from hypotaxis.results.shards import shards_in
 
 KILLS = 20
+TRANSLATION_COUNTS = 20, 100
+MIN_VARIED_WORDS = 20  # which can lose two in 190 ways
+REPEATS = 3
 
 
 class Sample(NamedTuple):
@@ -169,8 +175,51 @@ def kills(data: Data, work: Path, size: int = 6_000) -> None:
     row("Kills", len(rows_kept), "resumed to the same rows", same_results, "rows kept at each", sorted(rows_kept))
 
 
+def variants(sentence: str, size: int) -> list[str]:
+    """Returns so many different translations, each without two of the words. A repeat would be parsed only once."""
+    words = sentence.split()
+    gaps = combinations(range(len(words)), 2)
+    shortened = {" ".join(word for position, word in enumerate(words) if position not in gap) for gap in gaps}
+    return random.Random(0).sample(sorted(shortened), size)
+
+
+def cpu_seconds_of(call: Callable[[], object]) -> float:
+    """Returns the least of some runs, with the processes that they start."""
+    timings = []
+    for _ in range(REPEATS):
+        began = sum(os.times()[:4])
+        call()
+        timings.append(sum(os.times()[:4]) - began)
+    return min(timings)
+
+
+def run_command(*command: object) -> None:
+    wait_for(start(*command))
+
+
+def translations(data: Data, work: Path, size: int = 8) -> None:
+    """Times a few lines with many translations, in CPU seconds. The API's models are loaded before."""
+    pairs = zip(*data.columns("test/wmt21-zhen"), strict=True)
+    long_pairs = list(islice((pair for pair in pairs if len(pair[1].split()) >= MIN_VARIED_WORDS), size))
+    lines = [[chinese, *variants(english, max(TRANSLATION_COUNTS))] for chinese, english in long_pairs]
+    paths = [work / f"text-{column}.txt" for column in range(len(lines[0]))]
+    for path, column in zip(paths, zip(*lines, strict=True), strict=True):
+        path.write_text("\n".join(column) + "\n", encoding="utf-8")
+    page = work / "translations.html"
+    ways = {
+        "API": partial(hypotaxis.analyze, jobs=1),
+        "API, page": partial(hypotaxis.analyze, jobs=1, output=page),
+        "command, JSON": partial(run_command, "analyze", "-j", 1, "--json"),
+        "command, page": partial(run_command, "analyze", "-j", 1, "-o", page),
+    }
+    row("Translations", *TRANSLATION_COUNTS, "Ratio")
+    for name, way in ways.items():
+        few, many = (cpu_seconds_of(partial(way, *paths[: total + 1])) for total in TRANSLATION_COUNTS)
+        row(name, f"{few:.2f}", f"{many:.2f}", f"{many / few:.1f}")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (jobs, ray, kills, million)}
+    parts = {part.__name__: part for part in (translations, jobs, ray, kills, million)}
     parser = arguments(__doc__, *parts)
     parser.add_argument("work", type=Path)
     parser.add_argument("--pairs", type=int, help="in place of the number that each part has")

@@ -4,6 +4,7 @@ Its model is slow to load and unsure of names and fragments, so it is asked only
 being Chinese or English, and is believed only where it is sure.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
@@ -11,7 +12,7 @@ from typing import Any
 
 import regex
 
-from hypotaxis.core.language import HAN, LETTERS_PER_HAN, weighted_length
+from hypotaxis.core.language import HAN, LETTERS_PER_HAN, count_han, weighted_length
 from hypotaxis.core.word_frequency import zipf
 
 MAX_JUDGED_LENGTH = 1_000  # characters at the start of a text
@@ -39,6 +40,8 @@ _ENGLISH_FUNCTION_WORDS = frozenset(
     """the and to that with for are were be been it its this these those you your they their she his from which
     what when not have has had can would should or by at if""".split()
 )
+# A quick test, which ASCII, the usual Han characters and their punctuation fail.
+_MAY_BE_OTHER_SCRIPT = re.compile("[^\0-\x7f\u2000-\u206f、。〈-】一-鿿！-～]")
 _TITLE_IN_CHINESE = regex.compile(r"《[^《》]*》")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _OTHER_SCRIPT_WORD = regex.compile(r"[[\p{L}\p{M}]--[\p{Latin}\p{Han}\p{Bopomofo}\p{Common}]]{2,}", regex.V1)
@@ -67,7 +70,7 @@ def _language_of_script(text: str) -> str | None:
     other_letters = max(sum(map(len, other_words)), kana_count)
     if other_letters < MIN_OTHER_LETTERS:
         return None
-    han_count = len(HAN.findall(text))
+    han_count = count_han(text)
     latin_letters = sum(map(len, _LATIN_WORD.findall(text)))
     if kana_count >= MIN_KANA_SHARE * (kana_count + han_count) > 0:
         return _NAMES["ja"] if LETTERS_PER_HAN * (kana_count + han_count) > latin_letters else None
@@ -78,7 +81,7 @@ def _language_of_script(text: str) -> str | None:
 
 def _may_be_english(words: list[str]) -> bool:
     """Capitalised words say nothing, since names are alike in all languages."""
-    telling = [word for word in words if word.islower()]
+    telling = list(filter(str.islower, words))
     if len(words) < MIN_LATIN_WORDS or 2 * len(telling) < MIN_LATIN_WORDS:
         return True
     if sum(word.lower() in _ENGLISH_FUNCTION_WORDS for word in words) >= MIN_ENGLISH_SHARE * len(words):
@@ -87,8 +90,11 @@ def _may_be_english(words: list[str]) -> bool:
 
 
 def _language_of_latin(text: str) -> str | None:
+    han_letters = LETTERS_PER_HAN * count_han(text)
+    if han_letters > len(text):
+        return None
     words = _LATIN_WORD.findall(text)
-    if _may_be_english(words) or LETTERS_PER_HAN * len(HAN.findall(text)) > len(words):
+    if han_letters > len(words) or _may_be_english(words):
         return None
     ranking: list[tuple[str, float]] = _identifier().rank(" ".join(words))
     code = ranking[0][0]
@@ -102,7 +108,7 @@ def _language_of_latin(text: str) -> str | None:
 def foreign_language(text: str) -> str | None:
     """Returns a name such as `French` or `another language` if a text is surely neither Chinese nor English."""
     text = text[:MAX_JUDGED_LENGTH]
-    if not text.isascii() and (language := _language_of_script(text)):
+    if _MAY_BE_OTHER_SCRIPT.search(text) and (language := _language_of_script(text)):
         return language
     return _language_of_latin(text)
 

@@ -44,7 +44,7 @@ def language_of_code(code: str) -> Language | None:
 
 def detect_language(text: str) -> Language:
     """Chinese borrows Latin names freely, and English quotes Chinese, so signs of each one's grammar count most."""
-    if not HAN.search(text):
+    if text.isascii() or not HAN.search(text):
         return "en"
     latin_words = len(_LATIN_WORD.findall(text))
     if not latin_words:
@@ -61,10 +61,13 @@ def main_language(texts: Iterable[str]) -> Language:
     return "zh" if 2 * votes.count("zh") >= max(len(votes), 1) else "en"
 
 
+def count_han(text: str) -> int:
+    return 0 if text.isascii() else sum(map(len, _HAN_RUN.findall(text)))
+
+
 def weighted_length(text: str) -> int:
     """Returns a length in letters, by which a Chinese text and an English one can be compared."""
-    han_characters = sum(map(len, _HAN_RUN.findall(text)))
-    return len(text) + (LETTERS_PER_HAN - 1) * han_characters
+    return len(text) + (LETTERS_PER_HAN - 1) * count_han(text)
 
 
 def join_lines(lines: Iterable[str]) -> str:

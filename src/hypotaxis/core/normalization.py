@@ -1,14 +1,18 @@
 """The normal form of text, which the networks read. It has the text's length, so offsets hold for both."""
 
 import hashlib
+import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 import opencc
 import regex
 
 from hypotaxis.core.language import HAN
 
+# Parsing, familiarity and several checks each ask for the same text, so those of about one chunk are remembered.
+_REMEMBERED_TEXTS = 2_048
+_MAX_REMEMBERED_LENGTH = 2_000
 _FULL_WIDTH_OFFSET = 0xFEE0  # from an ASCII character to its full-width form
 _TO_ASCII = {code + _FULL_WIDTH_OFFSET: code for code in range(ord("!"), ord("~") + 1)}
 _CHINESE_PUNCTUATION = "，；：！？（）"
@@ -34,12 +38,12 @@ _LOOK_ALIKES |= str.maketrans("⾭⼾", "青户")  # they decompose to 靑 and �
 _TO_USUAL_IN_CHINESE |= _LOOK_ALIKES
 
 _VARIANT_OF_ONLY = regex.compile("(?<![神地])祇(?!园)")  # as Hong Kong writes 只
-_MEANINGLESS_MARK = regex.compile(
-    r"""[\s。，、；：！“”‘’"'!;…《》]
-      | [.,:] (?! (?<=\d.) \d )  # but not within a number
-      | [-–—] (?! \d )           # but not a minus sign or a range
+_MEANINGLESS_MARK = re.compile(
+    r"""[。，、；：！“”‘’"'!;…《》.,:–—-]
+        (?! (?<=\d[.,:]) \d )  # but not within a number
+        (?! (?<=[-–—]) \d )    # nor a minus sign or a range
     """,
-    regex.VERBOSE,
+    re.VERBOSE,
 )
 
 
@@ -62,10 +66,7 @@ def fold_look_alikes(text: str) -> str:
     return text.translate(_LOOK_ALIKES)
 
 
-def normalize(text: str) -> str:
-    """Returns the text in usual Simplified characters, with the usual width of letters, digits and marks."""
-    if text.isascii():
-        return text
+def _normalize(text: str) -> str:
     if not HAN.search(text):
         return text.translate(_TO_ASCII)
     text = text.translate(_TO_USUAL_IN_CHINESE)
@@ -75,7 +76,20 @@ def normalize(text: str) -> str:
     return simplified if len(simplified) == len(text) else text
 
 
+_normalize_once = lru_cache(_REMEMBERED_TEXTS)(_normalize)
+
+
+def normalize(text: str) -> str:
+    """Returns the text in usual Simplified characters, with the usual width of letters, digits and marks."""
+    if text.isascii():
+        return text
+    return _normalize_once(text) if len(text) <= _MAX_REMEMBERED_LENGTH else _normalize(text)
+
+
+def _bare(text: str) -> str:
+    return "".join(_MEANINGLESS_MARK.sub("", normalize(text).casefold()).split()).replace("？", "?")
+
+
 def fingerprint(*texts: str) -> bytes:
     """Returns the same hash for texts that differ only in case, script, spacing and marks that change no meaning."""
-    bare_texts = (_MEANINGLESS_MARK.sub("", normalize(text).casefold()).replace("？", "?") for text in texts)
-    return hashlib.blake2b("\t".join(bare_texts).encode(), digest_size=8).digest()
+    return hashlib.blake2b("\t".join(map(_bare, texts)).encode(), digest_size=8).digest()

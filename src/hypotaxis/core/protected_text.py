@@ -1,5 +1,6 @@
 """Finds what a translation must repeat letter for letter: placeholders, tags, addresses, paths and special numbers."""
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -77,8 +78,10 @@ _PROTECTED = regex.compile(
 )
 
 CODE_KINDS = "path", "address", "tag", "message", "placeholder"
-# A quick test, which most texts fail.
-MAY_HOLD_CODE = regex.compile(r"[{<\[`\\@/]|%[\w(@.+#-]|\$[A-Za-z_(]|[A-Za-z\d]\.[a-z]{2}|\d\.\d+\.\d|&#")
+# A quick test, which most texts fail. `re` skips fast to a character that opens one of its branches.
+MAY_HOLD_CODE = re.compile(
+    r"\{|<|\[|`|\\|@|/|%[\w(@.+#-]|\$[A-Za-z_(]|\.(?<=[A-Za-z\d]\.)[a-z]{2}|\.(?<=\d\.)\d+\.\d|&#"
+)
 
 
 class Protected(NamedTuple):
@@ -100,6 +103,17 @@ def count_protected(text: str) -> Counter[str]:
 def blank_protected(text: str, filler: str = " ") -> str:
     """Returns the text with a filler for each protected character, so that offsets hold for both."""
     return _PROTECTED.sub(lambda match: filler * len(match[0]), text)
+
+
+def has_free_letter(text: str) -> bool:
+    """Tells whether a letter stands outside the protected stretches. It reads only as far as the first."""
+    position = 0
+    while position < len(text):
+        match = _PROTECTED.match(text, position)
+        if not match and text[position].isalpha():
+            return True
+        position = match.end() if match else position + 1
+    return False
 
 
 def blank_code(text: str) -> str:

@@ -4,9 +4,8 @@ The n-grams are of atoms, so of Han characters and of English words. One sorted 
 an entry are a hash, and the lowest are a number. Stored networks depend on the table and on every feature here.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ MAX_NUMBER = (1 << NUMBER_BITS) - 1
 MARK = MAX_NUMBER  # of an idiom or a name. Hardly any count is so large, so a collision of hashes gives none.
 COUNT_STEP = 0.5  # a count is stored as its logarithm, in these steps
 
+_BUCKET_BITS = 15  # the highest of an entry, by which a search starts among some dozens
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _OPENING = 1  # the symbol before a sentence's first atom
 _LOG_ATOMS = 17.0  # about the logarithm of the number of atoms that were counted in a language
@@ -91,8 +91,10 @@ def _surprisals(log_counts: Array, first_atoms: Array) -> Array:
     return surprisals
 
 
-def _is_ascii(forms: Sequence[str]) -> Array:
-    return np.fromiter(map(str.isascii, forms), bool) & np.fromiter(map(str.isalpha, forms), bool)
+def _is_foreign(words: Words) -> Array:
+    is_foreign = words.chinese.copy()
+    is_foreign[words.chinese] = [form.isascii() and form.isalpha() for form in words.forms[words.chinese].tolist()]
+    return is_foreign
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,14 +105,27 @@ class Ngrams:
     def load(cls, path: Path) -> "Ngrams":
         return cls(load_file(path)["entries"])
 
+    @cached_property
+    def _bucket_starts(self) -> Array:
+        lowest_keys = np.arange(1 << _BUCKET_BITS, dtype=np.uint32) << (32 - _BUCKET_BITS)
+        return self.entries.searchsorted(lowest_keys)
+
+    @cached_property
+    def _search_steps(self) -> list[int]:
+        largest_bucket = int(np.diff(self._bucket_starts, append=len(self.entries)).max())
+        return [1 << bit for bit in reversed(range(largest_bucket.bit_length()))]
+
     def _look_up(self, hashes: Array, kind: int) -> Array:
-        """Returns each n-gram's number, or 0 if the table lacks it."""
-        keys = entry_keys(hashes, kind).ravel()
-        order = keys.argsort()  # sorted keys are found several times as fast
-        positions = np.searchsorted(self.entries, keys[order]) % len(self.entries)
-        numbers = np.empty(len(keys), np.uint32)
-        numbers[order] = self.entries[positions] - keys[order]
-        return np.where(numbers <= MAX_NUMBER, numbers, 0).reshape(hashes.shape).astype(np.float32)
+        """Returns each n-gram's number, or 0 if the table lacks it.
+
+        Unlike `searchsorted`, it takes each step of the binary search for all keys, whose waits for memory overlap.
+        """
+        keys = entry_keys(hashes, kind)
+        last_below = self._bucket_starts[keys >> (32 - _BUCKET_BITS)] - 1
+        for step in self._search_steps:
+            last_below += step * (self.entries.take(last_below + step, mode="clip") < keys)
+        numbers = self.entries.take(last_below + 1, mode="clip") - keys
+        return np.where(numbers <= MAX_NUMBER, numbers, 0).astype(np.float32)
 
     def _within_idiom(self, hashes: Array) -> Array:
         ends_idiom = self._look_up(hashes[ORDER - 1], IDIOM) == MARK
@@ -147,5 +162,5 @@ class Ngrams:
             senses=np.log1p(self._look_up(word_hashes, SENSES)) / 2,
             idiom=self._within_idiom(hashes)[first],
             name=self._look_up(word_hashes, NAME) == MARK,
-            foreign=words.chinese & _is_ascii(words.forms.tolist()),
+            foreign=_is_foreign(words),
         )

@@ -19,7 +19,7 @@ from hypotaxis.io.pharaoh import GivenLinks, LinkLines
 from hypotaxis.io.reader import OwnColumn
 from hypotaxis.metrics.catalogue import MEASURES
 from hypotaxis.metrics.column import Column
-from hypotaxis.metrics.faults.pair import Surroundings
+from hypotaxis.metrics.faults.pair import CheckedSide, Surroundings
 from hypotaxis.metrics.indices.astred import count_astred
 from hypotaxis.metrics.indices.catalogue import IndexCounter, choose_families
 from hypotaxis.metrics.indices.family import Family, needed_counts
@@ -202,6 +202,7 @@ class Analyzer:
         source, *translations = columns
         model = self.side_parser.model
         score_counts = self._count_scores(translations)
+        checked_sources = list(map(CheckedSide, source.sides)) if translations else []
         records = []
         for position, translation in enumerate(translations):
             alignments = model.aligner.align(source.sides, translation.sides)
@@ -214,6 +215,7 @@ class Analyzer:
                     source,
                     translation,
                     alignments,
+                    checked_sources=checked_sources,
                     estimator=model.estimator,
                     surroundings=job.surroundings[position],
                     reference=translation.name in self.references,

@@ -130,6 +130,7 @@ def describe_translation(
     translation: Column,
     alignments: Sequence[Alignment],
     *,
+    checked_sources: Sequence[CheckedSide] = (),
     estimator: Estimator | None = None,
     surroundings: Sequence[Surroundings] = (),
     reference: bool = False,
@@ -142,6 +143,7 @@ def describe_translation(
 
     `indices` are of the translation alone, and `change_indices` compare it with the source. `score_counts` are those
     of BLEU and chrF, where there are references. Without an `estimator`, nothing is found omitted or added.
+    Translations of one source may share its `checked_sources`.
     """
     measures = [*COMPLEXITY, *indices.indices]
     change_measures = [*CHANGE, *EXPLICITATION, *change_indices.indices]
@@ -161,35 +163,37 @@ def describe_translation(
     source_count_rows = by_segment(source.complexity)
     sentences = translation.group_by_side(_translation_sentences(translation.words, violations))
     outcomes = find_outcomes(*groups)
-    estimates = estimator(source, translation, alignments) if estimator else [None] * len(alignments)
+    estimates = estimator(source, translation, alignments, groups) if estimator else [None] * len(alignments)
+
+    checked_sources = checked_sources or list(map(CheckedSide, source.sides))
+    pairs = []
+    for segment, (source_side, side) in enumerate(zip(source.sides, translation.sides, strict=True)):
+        quality = measure_values([INTEGRITY], count_rows[segment])
+        if score_counts:
+            quality |= sentence_scores(count_rows[segment])
+        pairs.append(
+            Pair(
+                source=checked_sources[segment],
+                translation=CheckedSide(side),
+                alignment=alignments[segment],
+                source_counts=source_count_rows[segment],
+                counts=count_rows[segment],
+                quality=quality,
+                terms=check_terms(glossary, source_side, side, links[segment]) if glossary else [],
+                estimate=estimates[segment],
+                surroundings=surroundings[segment] if surroundings else Surroundings(),
+            )
+        )
 
     records: list[TranslationRecord] = []
-    for segment, (source_side, side) in enumerate(zip(source.sides, translation.sides, strict=True)):
-        counts = count_rows[segment]
-        quality = measure_values([INTEGRITY], counts)
-        if score_counts:
-            quality |= sentence_scores(counts)
-        terms = check_terms(glossary, source_side, side, links[segment]) if glossary else []
-        estimate = estimates[segment]
-        pair = Pair(
-            source=CheckedSide(source_side),
-            translation=CheckedSide(side),
-            alignment=alignments[segment],
-            source_counts=source_count_rows[segment],
-            counts=counts,
-            quality=quality,
-            terms=terms,
-            estimate=estimate,
-            surroundings=surroundings[segment] if surroundings else Surroundings(),
-        )
-        faults = find_faults(pair)
+    for segment, (pair, faults) in enumerate(zip(pairs, find_faults(pairs), strict=True)):
         flags = flags_of(faults)
         is_void = not VOIDING_FLAGS.isdisjoint(flags)
-        counts |= count_estimate(estimate, source_side, is_void)
+        counts = count_rows[segment] | count_estimate(pair.estimate, pair.source.side, is_void)
         record: TranslationRecord = {
             "name": translation.name,
-            "text": side.text,
-            "language": side.language,
+            "text": pair.translation.text,
+            "language": pair.translation.language,
             "measures": measure_values(measures, counts),
             "counts": counts,
             "sentences": sentences[segment],
@@ -197,14 +201,14 @@ def describe_translation(
             "change": measure_values(change_measures, counts),
             "flags": flags,
             "faults": faults,
-            "quality": measure_values([ESTIMATE], counts) | quality,
-            "error_spans": error_spans(side, estimate) if estimate and not is_void else [],
+            "quality": measure_values([ESTIMATE], counts) | pair.quality,
+            "error_spans": error_spans(pair.translation, pair.estimate) if pair.estimate and not is_void else [],
             "numerals": numeral_records(pair),
             "links": links[segment].tolist(),
             "became": outcomes[segment],
             "explicitation": explicitation[segment],
         }
         if glossary:
-            record["terms"] = terms
+            record["terms"] = list(pair.terms)
         records.append(record)
     return records

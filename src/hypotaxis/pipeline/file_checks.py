@@ -26,9 +26,10 @@ def _hidden_tags(cell: TaggedText | None, text: str) -> list[str]:
 
 
 class FileChecks:
-    """Reads the tasks of one stream in order."""
+    """Reads the tasks of one stream in order. With `tags_only`, no segment is compared with earlier ones."""
 
-    def __init__(self, stream: Stream) -> None:
+    def __init__(self, stream: Stream, tags_only: bool = False) -> None:
+        self._tags_only = tags_only
         column_count = len(stream.texts.names)
         self._tagged_rows: Iterator[Sequence[TaggedText | None]] = repeat([None] * column_count)
         if stream.rows_are_segments:
@@ -47,6 +48,9 @@ class FileChecks:
     def _check(self, segment: int, texts: Sequence[str]) -> Iterator[Surroundings]:
         source, *translations = texts
         source_tags, *target_tags = map(_hidden_tags, next(self._tagged_rows), texts)
+        if self._tags_only:
+            yield from (Surroundings(source_tags, tags) for tags in target_tags)
+            return
         source_faults, *target_faults = map(ClaimSet.read, self._claim_sets, texts)
         repeats = self._repeated_sources.read(segment, source, translations)
         for tags, claim_faults, inconsistencies in zip(target_tags, target_faults, repeats, strict=True):

@@ -1,19 +1,18 @@
 """Each text's intervals, and each two translations compared on each measure."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from itertools import chain, combinations
+from math import nan
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array
+from hypotaxis.core.arrays import Array, string_array
 from hypotaxis.metrics.catalogue import declaration_of, measure_of
 from hypotaxis.results.statistics import (
     MIN_UNITS,
     NEGLIGIBLE,
-    PairedTest,
     bootstrap_sums,
     holm,
-    interval,
     intervals,
     paired_tests,
     pseudo_values,
@@ -31,6 +30,7 @@ from hypotaxis.results.summary import (
 
 LEVEL = 0.05  # of significance
 COVARIATE = "sentence_length"  # the measure that a test at equal length holds constant
+PAIRS_AT_ONCE = 256  # of translations, whose differences in all samples still fit in the CPU's cache
 CONSTANT_EFFECT = 9  # a difference that never varies has no effect size, and is ranked as a very large one
 
 
@@ -77,7 +77,8 @@ class ResampledSide:
     def intervals(self) -> Intervals:
         if not self.has_enough_units:
             return dict.fromkeys(self.keys)
-        return {key: interval(self.samples(key)) for key in self.keys}
+        samples = np.reshape([self.samples(key) for key in self.keys], (len(self.keys), len(self._sample_sums)))
+        return dict(zip(self.keys, intervals(samples), strict=True))
 
 
 def resample(
@@ -95,18 +96,6 @@ def resample(
     ]
 
 
-class _RawComparison(NamedTuple):
-    """A comparison before the correction, which needs all the others."""
-
-    measure: str
-    a: str
-    b: str
-    interval: Interval | None
-    effect: float | None
-    test: PairedTest
-    test_at_equal_length: PairedTest | None
-
-
 def _has_shares(side: ResampledSide, key: str) -> bool:
     return key in side.keys and not np.isnan(side.pseudo_values(key)).any()
 
@@ -117,75 +106,88 @@ class _MeasureTable:
     def __init__(self, key: str, translations: Sequence[ResampledSide]) -> None:
         self._key = key
         self._sides = [side for side in translations if _has_shares(side, key)]
+        self._names = string_array(side.name for side in self._sides)
         self._shares = np.array([side.pseudo_values(key) for side in self._sides])
         self._block_shares = np.array([side.block_values(key) for side in self._sides])
         self._samples = np.array([side.samples(key) for side in self._sides])
+        # On a few lines, many translations have the same counts, and so the same intervals with any other.
+        first_rows: dict[bytes, int] = {}
+        self._first_alike = np.array(
+            [first_rows.setdefault(samples.tobytes(), row) for row, samples in enumerate(self._samples)], np.int64
+        )
+        self._known_intervals: dict[tuple[int, int], Interval | None] = {}
         is_controlled = not declaration_of(key).of_length
         self._has_length = np.array([is_controlled and _has_shares(side, COVARIATE) for side in self._sides])
         self._lengths = np.zeros_like(self._shares)
         for row in np.flatnonzero(self._has_length):
             self._lengths[row] = self._sides[row].pseudo_values(COVARIATE)
 
-    def comparisons(self, block_size: int) -> Iterator[_RawComparison]:
-        for row, a in enumerate(self._sides[:-1]):
-            later = slice(row + 1, None)
-            differences = self._shares[row] - self._shares[later]
-            # A block's mean varies less than a segment's value.
-            segment_spreads = (self._block_shares[row] - self._block_shares[later]).std(1, ddof=1) * block_size**0.5
-            rows = zip(
-                self._sides[later],
-                intervals(self._samples[row] - self._samples[later]),
-                segment_spreads.tolist(),
-                paired_tests(differences),
-                paired_tests(differences, self._lengths[row] - self._lengths[later]),
-                (self._has_length[row] & self._has_length[later]).tolist(),
-                strict=True,
-            )
-            for b, ends, spread, test, controlled, is_controlled in rows:
-                effect = test.difference / spread if spread > NEGLIGIBLE else None
-                yield _RawComparison(
-                    self._key, a.name, b.name, ends, effect, test, controlled if is_controlled else None
-                )
+    def comparisons(self, block_size: int) -> Iterator[Comparison]:
+        """Yields them before the correction, which needs all the others, and so with NaN for `adjusted_p`."""
+        firsts, seconds = np.triu_indices(len(self._sides), 1)
+        for start in range(0, len(firsts), PAIRS_AT_ONCE):
+            pairs = slice(start, start + PAIRS_AT_ONCE)
+            yield from self._compare(firsts[pairs], seconds[pairs], block_size)
+
+    def _intervals(self, firsts: Array, seconds: Array) -> list[Interval | None]:
+        pairs = list(zip(self._first_alike[firsts].tolist(), self._first_alike[seconds].tolist(), strict=True))
+        if new_pairs := list(set(pairs).difference(self._known_intervals)):
+            minuends, subtrahends = np.transpose(new_pairs)
+            new_intervals = intervals(self._samples[minuends] - self._samples[subtrahends])
+            self._known_intervals.update(zip(new_pairs, new_intervals, strict=True))
+        return [ends and ends.copy() for ends in map(self._known_intervals.__getitem__, pairs)]
+
+    def _compare(self, firsts: Array, seconds: Array, block_size: int) -> Iterator[Comparison]:
+        differences = self._shares[firsts] - self._shares[seconds]
+        # A block's mean varies less than a segment's value.
+        segment_spreads = (self._block_shares[firsts] - self._block_shares[seconds]).std(1, ddof=1) * block_size**0.5
+        rows = zip(
+            self._names[firsts].tolist(),
+            self._names[seconds].tolist(),
+            self._intervals(firsts, seconds),
+            segment_spreads.tolist(),
+            paired_tests(differences),
+            paired_tests(differences, self._lengths[firsts] - self._lengths[seconds]),
+            (self._has_length[firsts] & self._has_length[seconds]).tolist(),
+            strict=True,
+        )
+        for a, b, ends, spread, (difference, p), (controlled, controlled_p), is_controlled in rows:
+            yield {
+                "measure": self._key,
+                "a": a,
+                "b": b,
+                "difference": difference,
+                "interval": ends,
+                "effect": difference / spread if spread > NEGLIGIBLE else None,
+                "p": p,
+                "at_equal_length": (
+                    {"difference": controlled, "p": controlled_p, "adjusted_p": nan} if is_controlled else None
+                ),
+                "adjusted_p": nan,
+            }
 
 
-def _correct(tests: Sequence[PairedTest | None]) -> list[Significance | None]:
-    """Applies Holm's correction to those tests that were made."""
-    adjusted = iter(holm([test.p for test in tests if test]))
-    return [
-        Significance(difference=test.difference, p=test.p, adjusted_p=next(adjusted)) if test else None
-        for test in tests
-    ]
+def _correct(tests: Sequence[Comparison | Significance]) -> None:
+    """Sets each test's `adjusted_p`, by Holm's correction."""
+    for test, adjusted_p in zip(tests, holm([test["p"] for test in tests]), strict=True):
+        test["adjusted_p"] = adjusted_p
 
 
 def compare(translations: Sequence[ResampledSide], block_size: int) -> list[Comparison]:
     """Tests each two translations on each measure that both have. A block holds `block_size` segments."""
-    if not all(translation.has_enough_units for translation in translations):
+    if len(translations) < 2 or not all(translation.has_enough_units for translation in translations):
         return []
     keys = [
         key for key in dict.fromkeys(key for side in translations for key in side.keys) if declaration_of(key).tested
     ]
-    tables = (_MeasureTable(key, translations) for key in keys if len(translations) > 1)
-    raw_comparisons = [raw for table in tables for raw in table.comparisons(block_size)]
-    positions = {side.name: position for position, side in enumerate(translations)}
-    raw_comparisons.sort(key=lambda raw: (positions[raw.a], positions[raw.b]))
-    adjusted_p_values = holm([raw.test.p for raw in raw_comparisons])
-    tests_at_equal_length = _correct([raw.test_at_equal_length for raw in raw_comparisons])
-    return [
-        Comparison(
-            measure=raw.measure,
-            a=raw.a,
-            b=raw.b,
-            difference=raw.test.difference,
-            interval=raw.interval,
-            effect=raw.effect,
-            p=raw.test.p,
-            at_equal_length=at_equal_length,
-            adjusted_p=adjusted_p,
-        )
-        for raw, adjusted_p, at_equal_length in zip(
-            raw_comparisons, adjusted_p_values, tests_at_equal_length, strict=True
-        )
-    ]
+    by_pair: dict[tuple[str, str], list[Comparison]] = {(a.name, b.name): [] for a, b in combinations(translations, 2)}
+    for key in keys:
+        for comparison in _MeasureTable(key, translations).comparisons(block_size):
+            by_pair[comparison["a"], comparison["b"]].append(comparison)
+    comparisons = list(chain.from_iterable(by_pair.values()))
+    _correct(comparisons)
+    _correct([test for comparison in comparisons if (test := comparison["at_equal_length"])])
+    return comparisons
 
 
 def significant_comparisons(summary: Summary) -> list[Comparison]:

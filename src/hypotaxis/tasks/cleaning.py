@@ -4,21 +4,26 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from hypotaxis.core.atomic import open_output
 from hypotaxis.core.language import Language
 from hypotaxis.core.normalization import fingerprint
-from hypotaxis.core.protected_text import blank_protected
-from hypotaxis.core.records import SegmentRecord
+from hypotaxis.core.protected_text import has_free_letter
+from hypotaxis.core.records import Fault
 from hypotaxis.io.inline import Code, Role
 from hypotaxis.io.parallel import ParallelText
 from hypotaxis.io.writer import MESSAGES, writing_rows
-from hypotaxis.metrics.faults.flags import DECLARED_FLAGS
-from hypotaxis.metrics.quality.estimator import ESTIMATE
-from hypotaxis.pipeline.analyzer import map_records
-from hypotaxis.pipeline.stream import Stream
+from hypotaxis.metrics.column import Column
+from hypotaxis.metrics.faults.flags import DECLARED_FLAGS, VOIDING_FLAGS, find_faults, flags_of
+from hypotaxis.metrics.faults.pair import CheckedSide, Surroundings
+from hypotaxis.metrics.faults.pair import Pair as CheckedPair
+from hypotaxis.metrics.faults.term_checks import check_terms
+from hypotaxis.metrics.quality.estimator import ESTIMATE, count_estimate
+from hypotaxis.pipeline.file_checks import FileChecks
+from hypotaxis.pipeline.stream import SideParser, Stream, Task
 
 REASONS = [*(flag.name for flag in DECLARED_FLAGS if flag.drops), "no_text", "reversed", "low_estimate", "duplicate"]
 _SIDES = "source", "translation"
@@ -35,31 +40,67 @@ class Pair(NamedTuple):
     repeats: int | None = None  # the line of the first pair that is the same
 
 
-def _judge(
-    languages: Sequence[Language | None], min_estimate: float | None, record: SegmentRecord
-) -> tuple[Pair, bytes]:
-    """Returns a pair with the faults that it has in itself, and its fingerprint. `languages` are the corpus's."""
-    source = record["source"]
-    (translation,) = record["translations"]
-    reasons = [(fault["flag"], fault["message"]) for fault in translation["faults"] if fault["flag"] in REASONS]
-    if not source["counts"]["words"] and not translation["counts"]["words"]:
-        reasons.append(("empty", "Neither side has a word"))
-    elif not any(map(str.isalpha, blank_protected(f"{source['text']} {translation['text']}"))):
-        reasons.append(("no_text", "Neither side has anything to translate"))
+def _checked_pairs(parse: SideParser, task: Task, surroundings: Sequence[Surroundings]) -> Iterator[CheckedPair]:
+    """Yields the pairs with what the dropping flags read, and so without any measure of their trees."""
+    source, translation = (Column(name, parse(cells)) for name, cells in zip(_SIDES, task.columns, strict=True))
+    alignments = parse.model.aligner.align(source.sides, translation.sides)
+    estimates = parse.model.estimator(source, translation, alignments)
+    for index, (source_side, side) in enumerate(zip(source.sides, translation.sides, strict=True)):
+        yield CheckedPair(
+            source=CheckedSide(source_side),
+            translation=CheckedSide(side),
+            alignment=alignments[index],
+            source_counts={"words": int(source.words.counts[index])},
+            counts={"words": int(translation.words.counts[index])},
+            quality={},
+            terms=check_terms(parse.glossary, source_side, side, alignments[index].links) if parse.glossary else [],
+            estimate=estimates[index],
+            surroundings=surroundings[index],
+        )
+
+
+def _reasons(
+    pair: CheckedPair, faults: Sequence[Fault], languages: Sequence[Language | None], min_estimate: float | None
+) -> Iterator[tuple[str, str]]:
+    """Yields the reasons that a pair has in itself, each with a message. `languages` are the corpus's."""
+    yield from ((fault["flag"], fault["message"]) for fault in faults)
+    if not pair.source_counts["words"] and not pair.counts["words"]:
+        yield "empty", "Neither side has a word"
+    elif not has_free_letter(f"{pair.source.text} {pair.translation.text}"):
+        yield "no_text", "Neither side has anything to translate"
     is_bilingual = languages[0] != languages[1]
-    if is_bilingual and [translation["language"], source["language"]] == list(languages):
-        reasons.append(("reversed", "The two sides have changed places"))
-    estimate = translation["quality"][ESTIMATE.key]
+    if is_bilingual and [pair.translation.language, pair.source.language] == list(languages):
+        yield "reversed", "The two sides have changed places"
+    is_void = not VOIDING_FLAGS.isdisjoint(flags_of(faults))
+    estimate = ESTIMATE.value(count_estimate(pair.estimate, pair.source.side, is_void))
     if min_estimate is not None and estimate is not None and estimate < min_estimate:
-        reasons.append(("low_estimate", f"The estimate is {estimate:g}"))
-    pair = Pair(record["line"], record["id"], source["text"], translation["text"], reasons)
-    return pair, fingerprint(source["text"], translation["text"])
+        yield "low_estimate", f"The estimate is {estimate:g}"
+
+
+def _judge(
+    parse: SideParser,
+    languages: Sequence[Language | None],
+    min_estimate: float | None,
+    job: tuple[Task, Sequence[Surroundings]],
+) -> list[tuple[Pair, bytes]]:
+    """Returns each pair of a task with the reasons that it has in itself, and with its fingerprint."""
+    task, surroundings = job
+    pairs = list(_checked_pairs(parse, task, surroundings))
+    judged = []
+    for row, pair, faults in zip(task.rows, pairs, find_faults(pairs, dropping_only=True), strict=True):
+        texts = pair.source.text, pair.translation.text
+        reasons = list(_reasons(pair, faults, languages, min_estimate))
+        judged.append((Pair(row.line, row.id, *texts, reasons), fingerprint(*texts)))
+    return judged
 
 
 def judge_pairs(stream: Stream, min_estimate: float | None = None) -> Iterator[Pair]:
     """Yields each pair with all the reasons to drop it."""
+    file_checks = FileChecks(stream, tags_only=True)
+    jobs = ((task.done, (task, file_checks.read(task)[0])) for task in stream.tasks())
+    judge = partial(_judge, stream.side_parser, stream.texts.languages, min_estimate)
     first_lines: dict[bytes, int] = {}
-    for pair, pair_fingerprint in map_records(stream, partial(_judge, stream.texts.languages, min_estimate)):
+    for pair, pair_fingerprint in chain.from_iterable(stream.run(judge, jobs)):
         if pair_fingerprint in first_lines:
             first_line = first_lines[pair_fingerprint]
             yield pair._replace(

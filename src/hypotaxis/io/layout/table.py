@@ -33,7 +33,7 @@ class _Survey:
     def __init__(self, rows: Iterable[NumberedCells]) -> None:
         self.widths: Counter[int] = Counter()
         self.filled_counts: Counter[int] = Counter()  # by column
-        self.word_counts: Counter[int] = Counter()  # of the filled cells that are no numbers
+        self.word_counts: Counter[int] = Counter()  # of the filled cells that are no numbers, up to ROWS_PER_COLUMN
         spread: EvenSample[tuple[int, list[str]]] = EvenSample()
         sampled: dict[int, list[str]] = {}
         for position, (_, cells) in enumerate(rows):
@@ -41,7 +41,8 @@ class _Survey:
             spread.add((position, cells))
             for index in compress(count(), cells):
                 self.filled_counts[index] += 1
-                self.word_counts[index] += _is_word(cells[index])
+                if self.word_counts[index] < ROWS_PER_COLUMN:  # more than can stand above the body
+                    self.word_counts[index] += _is_word(cells[index])
                 if self.filled_counts[index] <= ROWS_PER_COLUMN:
                     sampled[position] = cells
             if position < MAX_HEADER_ROW:

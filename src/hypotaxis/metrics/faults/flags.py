@@ -4,7 +4,7 @@ To add a flag, write a check that yields its findings, and declare it in DECLARE
 and summaries, pages, conditions and `clean` all follow the declaration.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import chain, islice
 
@@ -167,19 +167,27 @@ def _is_explained(finding: Finding, flag: Flag, faults: Iterable[Fault]) -> bool
     )
 
 
-def find_faults(pair: Pair) -> list[Fault]:
-    """Runs every declared check."""
-    both_have_words = pair.source_counts["words"] > 0 and pair.counts["words"] > 0
-    faults: list[Fault] = []
-    is_void = False
+def _findings(flag: Flag, pair: Pair) -> Iterable[Finding]:
+    if not pair.surroundings.findings:
+        return flag.check(pair)
+    return chain(flag.check(pair), (finding for name, finding in pair.surroundings.findings if name == flag.name))
+
+
+def find_faults(pairs: Sequence[Pair], dropping_only: bool = False) -> list[list[Fault]]:
+    """Returns each pair's faults. One check runs on all pairs before the next, while the CPU has it in its cache."""
+    faults: list[list[Fault]] = [[] for _ in pairs]
+    have_words = [pair.source_counts["words"] > 0 and pair.counts["words"] > 0 for pair in pairs]
+    is_void = [False] * len(pairs)
     for flag in DECLARED_FLAGS:
-        if (flag.needs_words and not both_have_words) or (is_void and not flag.kept):
+        if dropping_only and not flag.drops:
             continue
-        given = [finding for name, finding in pair.surroundings.findings if name == flag.name]
-        for finding in islice(chain(flag.check(pair), given), MAX_FAULTS):
-            if not _is_explained(finding, flag, faults):
-                faults.append(as_fault(flag, finding))
-                is_void = is_void or flag.voids
+        for index, pair in enumerate(pairs):
+            if (flag.needs_words and not have_words[index]) or (is_void[index] and not flag.kept):
+                continue
+            for finding in islice(_findings(flag, pair), MAX_FAULTS):
+                if not _is_explained(finding, flag, faults[index]):
+                    faults[index].append(as_fault(flag, finding))
+                    is_void[index] |= flag.voids
     return faults
 
 

@@ -1,5 +1,6 @@
 """Finds where a translation says the opposite of its source: by a negation lost or added, or by an antonym."""
 
+import re
 from collections.abc import Iterator
 
 import regex
@@ -18,6 +19,7 @@ _PLAIN_NEGATION = regex.compile(
     """,
     _FLAGS,
 )
+_MAY_NEGATE = re.compile("不|没|沒|无法|未|勿|n(?:ot|ever|['’]t)")  # a quick test of a text in lower case
 _NEGATING_WORD = regex.compile(
     r"[并从尚请切毫]?(?:不[得含能可要会应是再]?|没有?|无法|未能?|勿)|not|never|cannot|n['’]t"
 )
@@ -88,6 +90,8 @@ def _negated_token(side: CheckedSide, span: Span) -> int | None:
 def _lone_negations(pair: Pair, in_source: bool) -> Iterator[tuple[Span, Span]]:
     """Yields each negated word of one side whose partner's sentence has nothing negative, and that partner."""
     side, other = (pair.source, pair.translation) if in_source else (pair.translation, pair.source)
+    if not _MAY_NEGATE.search(side.normalized.lower()):
+        return
     for match in _PLAIN_NEGATION.finditer(side.normalized):
         token = _negated_token(side, match.span())
         if token is None:
@@ -97,14 +101,13 @@ def _lone_negations(pair: Pair, in_source: bool) -> Iterator[tuple[Span, Span]]:
             continue
         sentence = _sentence_around(side, token)
         rendering = _sentence_around(other, partners[0])
-        is_doubtful = _QUESTION_OR_DOUBLE.search(sentence + rendering) or Polarity(sentence).least > 1
+        if Polarity(rendering).most or _QUESTION_OR_DOUBLE.search(sentence + rendering) or Polarity(sentence).least > 1:
+            continue
         is_literal = pair.is_literal(*((token, partners[0]) if in_source else (partners[0], token)))
         paraphrases = {word.lower() for word in _PARAPHRASE.findall(rendering)}
         if is_literal:  # so it is no paraphrase, though it be a word such as "safe"
             paraphrases.discard(other.forms[partners[0]])
-        if is_doubtful or paraphrases or Polarity(rendering).most:
-            continue
-        if is_literal or _PROHIBITION.search(sentence):
+        if not paraphrases and (is_literal or _PROHIBITION.search(sentence)):
             start, end = side.span_of(token, token)
             yield (min(start, match.start()), max(end, match.end())), other.span_of(partners[0], partners[0])
 

@@ -104,6 +104,8 @@ def _is_gloss(side: CheckedSide, number: Number) -> bool:
 def _differences(pair: Pair, source_numbers: list[Number], target_numbers: list[Number]) -> Iterator[Finding]:
     lost = unmatched(source_numbers, target_numbers, pair.translation.text)
     added = unmatched(target_numbers, source_numbers, pair.source.text)
+    if not lost and not added:
+        return
     lost_figures = set(map(id, missed_figures(lost, source_numbers, target_numbers)))
     added_figures = set(map(id, missed_figures(added, target_numbers, source_numbers)))
     lost = [number for number in lost if _is_definite(pair.source, number)]
@@ -148,12 +150,16 @@ def _changed_signs(pair: Pair, source_numbers: list[Number], target_numbers: lis
             yield Finding(message, bound.span, rendered_bound.span)
 
 
+def _numbers(side: CheckedSide) -> list[Number]:
+    return find_numbers(blank_code(side.text))
+
+
 def number_findings(pair: Pair) -> Iterator[Finding]:
     yield from time_findings(pair)
     both_texts = pair.source.text + pair.translation.text
     if not DIGIT.search(both_texts) and not _HAN_NUMBER.search(both_texts):
         return
-    source_numbers = find_numbers(blank_code(pair.source.text))
-    target_numbers = find_numbers(blank_code(pair.translation.text))
+    source_numbers = pair.source.once(_numbers)
+    target_numbers = _numbers(pair.translation)
     yield from _differences(pair, source_numbers, target_numbers)
     yield from _changed_signs(pair, source_numbers, target_numbers)

@@ -1,5 +1,6 @@
 """Tells which numbers of a text the other side has in no form."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -16,9 +17,8 @@ MAX_CONVERSIONS = 200  # of one dimension, that a number is compared with
 DIGIT = regex.compile(r"[\d¼½¾⅐-⅞]")
 MAX_RANGE = 6  # numbers, such as 12, 13 and 14, that the other side may give as a range
 _SHORT_RANGE = regex.compile(r"(?<![\d.])(\d{1,3})[-–~至](\d{1,3})(?![\d.]|[ ]?[%℃°])")
-_IMPLYING_WORD = regex.compile(
-    "|".join(rf"\b{word}\b" if word.isascii() else word for word in longest_first(IMPLIED_VALUES))
-)
+_IMPLYING_IN_CHINESE = "|".join(word for word in longest_first(IMPLIED_VALUES) if not word.isascii())
+_MAY_IMPLY = re.compile(rf"\b[a-z]+\b|{_IMPLYING_IN_CHINESE}")
 
 
 def _converts_to(quantity: Quantity, other: Quantity) -> bool:
@@ -72,13 +72,16 @@ def _bare_values(quantity: Quantity) -> list[float]:
 
 def unmatched(numbers: Sequence[Number], other_numbers: Sequence[Number], other_text: str) -> list[Number]:
     """Returns the numbers that the other side has in no form, not even implied by a word."""
+    if not numbers:
+        return []
     others = Quantities(other_numbers)
     missing = [number for number in numbers if number.quantities and not others.has(number)]
     if not missing:
         return []
     stated_values = {value for number in other_numbers for value in number.values}
     other_text = normalize(other_text).lower()
-    implied = {value for word in _IMPLYING_WORD.findall(other_text) for value in IMPLIED_VALUES[word]}
+    implying_words = IMPLIED_VALUES.keys() & _MAY_IMPLY.findall(other_text)
+    implied = {value for word in implying_words for value in IMPLIED_VALUES[word]}
     for first, last in _SHORT_RANGE.findall(other_text):
         implied.update(range(int(first), int(last))[:MAX_RANGE])
     if ALL_EARLIER_CLAIMS.search(other_text):

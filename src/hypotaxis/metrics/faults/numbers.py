@@ -3,6 +3,7 @@
 A number gets every quantity that it might mean, so only one that matches under no reading is reported.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -66,9 +67,13 @@ _NUMBER = regex.compile(
     """,
     regex.VERBOSE,
 )
+# Where a number may start. To find these places first is several times as fast as to search with the whole pattern.
+_NUMBER_WORD_STARTS = "|".join(sorted({word[:3].lower() for word in (*ENGLISH_NUMBERS, *ENGLISH_SCALES, *MONTHS)}))
+_NUMBER_START = re.compile(rf"[\d¼½¾⅐-⅞{''.join(HAN_DIGITS)}十百千万亿]|(?<![a-z])(?:{_NUMBER_WORD_STARTS})")
 _PART = regex.compile(rf"{_FIGURES}|{_FRACTION}|[^\P{{Han}}多余]|[a-z]+")  # of a number: its digits, words and scales
 _THOUSANDS_SEPARATOR = regex.compile("[,， ]")
 _DECIMAL = regex.compile(r"\d+(?:\.\d+)?")
+_FINANCIAL_NUMERAL = re.compile(f"[{''.join(map(chr, FINANCIAL_NUMERALS))}]")
 _FINANCIAL_THREE = regex.compile("参(?=[仟佰拾])")  # as Traditional text has it
 _INTEGER = regex.compile(r"\d+")
 _RANGE_MARK = regex.compile(r"\s*(?:[-–—~至到]|to|and|or)\s*\$?")
@@ -174,6 +179,9 @@ def _digit_string(characters: str) -> str:
 
 def _whole_values(text: str) -> Iterator[float]:
     """Yields what a number may mean as a whole, the likeliest first."""
+    if text.isdecimal():
+        yield float(text)
+        return
     parts = _parts(text)
     whole, _, fraction = text.partition("点")
     if fraction:  # 三点五万, unless it is a time of day
@@ -333,8 +341,20 @@ def _number(match: regex.Match[str], label_end: int) -> Number:
     )
 
 
+def _matches(text: str) -> Iterator[regex.Match[str]]:
+    lower_text = text.replace("İ", "I").lower()  # which alone would become two characters
+    position = 0
+    while start := _NUMBER_START.search(lower_text, position):
+        match = _NUMBER.match(text, start.start())
+        position = match.end() if match else start.end()
+        if match:
+            yield match
+
+
 def find_numbers(text: str) -> list[Number]:
     """Returns the numbers of a text, in figures and in words, and the months."""
-    text = _FINANCIAL_THREE.sub("三", normalize(text)).translate(FINANCIAL_NUMERALS)
+    text = normalize(text)
+    if _FINANCIAL_NUMERAL.search(text):
+        text = _FINANCIAL_THREE.sub("三", text).translate(FINANCIAL_NUMERALS)
     label = SEGMENT_LABEL.match(text, 0, _MAX_LABEL_LENGTH)
-    return [_number(match, label.end() if label else 0) for match in _NUMBER.finditer(text)]
+    return [_number(match, label.end() if label else 0) for match in _matches(text)]

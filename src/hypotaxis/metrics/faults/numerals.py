@@ -1,5 +1,6 @@
 """Finds a patent's reference numerals with the parts that they name, and those that a translation tied to others."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -22,6 +23,7 @@ NUMERALS = regex.compile(
 _BARE_NUMERAL = regex.compile(
     r"(?<=\p{Han}{2}|[a-z]{3}[ ])(?<sign>[1-9]\d{0,3}[a-z]?)(?![\w&&\p{ASCII}]|[.,]\d|%)", regex.V1
 )
+_DIGIT = re.compile(r"\d")
 _PATENT_WORD = regex.compile(r"所述|本(?:发明|实用新型|实施例)|\b(?:said|wherein|embodiment)\b")
 _DATE_OR_SCALE = regex.compile(r"[月日号时点多余万亿岁:：/-]|(?<=(?:19|20)\d\d)| [mb]illion")
 _NO_PARTS = frozenset("权利 要求 权利要求 图 实施例 表 claim claims fig figure example embodiment table".split())
@@ -71,11 +73,19 @@ def _parts(side: CheckedSide, pattern: regex.Pattern[str]) -> Iterator[Part]:
             yield Part(signs, noun, name, (name[0], match.end()))
 
 
+def _source_parts(source: CheckedSide) -> tuple[list[Part], regex.Pattern[str]]:
+    """Returns them with the pattern of their numerals."""
+    if not _DIGIT.search(source.normalized):
+        return [], NUMERALS
+    if NUMERALS.search(source.normalized):
+        return list(_parts(source, NUMERALS)), NUMERALS
+    needed = 1 if _PATENT_WORD.search(source.text) else MIN_BARE_NUMERALS
+    parts = list(_parts(source, _BARE_NUMERAL)) if len(_BARE_NUMERAL.findall(source.normalized)) >= needed else []
+    return parts if len(parts) >= needed else [], _BARE_NUMERAL
+
+
 def _both_parts(pair: Pair) -> tuple[list[Part], list[Part]]:
-    pattern = NUMERALS if NUMERALS.search(pair.source.normalized) else _BARE_NUMERAL
-    source_parts = list(_parts(pair.source, pattern))
-    if pattern is _BARE_NUMERAL and len(source_parts) < MIN_BARE_NUMERALS and not _PATENT_WORD.search(pair.source.text):
-        return [], []
+    source_parts, pattern = pair.source.once(_source_parts)
     return source_parts, list(_parts(pair.translation, pattern)) if source_parts else []
 
 
@@ -100,7 +110,7 @@ def _crossed(pair: Pair, source_parts: list[Part], target_parts: list[Part]) -> 
 def numeral_findings(pair: Pair) -> Iterator[Finding]:
     """Links often stray among parts with like names, so the numerals themselves must show the fault too."""
     source_parts, target_parts = _both_parts(pair)
-    crossed = list(_crossed(pair, source_parts, target_parts))
+    crossed = list(_crossed(pair, source_parts, target_parts)) if target_parts else []
     if not crossed:
         return
     source_counts, target_counts = (

@@ -1,11 +1,10 @@
 """What a check looks at, and what it finds."""
 
-from collections.abc import Mapping, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
-
-import numpy as np
+from typing import Any, NamedTuple, TypeVar
 
 from hypotaxis.alignment.aligner import Alignment
 from hypotaxis.alignment.evidence import COPY_PLANE, WORD_PLANES
@@ -13,9 +12,9 @@ from hypotaxis.core.arrays import Array
 from hypotaxis.core.normalization import normalize
 from hypotaxis.core.records import MeasureValues, TermCheck
 from hypotaxis.core.segment import Side
-from hypotaxis.core.sentence import joined_heads
 from hypotaxis.metrics.quality.estimator import Estimate
 
+T = TypeVar("T")
 Span = tuple[int, int]
 MIN_LITERAL_SCORE = 0.7
 QUOTED_CHARACTERS = 60  # of a stretch of text, in a message
@@ -64,20 +63,28 @@ class CheckedSide:
         self.side = side
         self.text = side.text
         self.language = side.language
+        self.normalized = normalize(side.text)
+        self._results: dict[object, Any] = {}
+
+    def once(self, compute: Callable[["CheckedSide"], T]) -> T:
+        """Returns what a function finds in this side alone, which holds for all of a source's translations."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        result: T = self._results[compute]
+        return result
 
     @cached_property
-    def normalized(self) -> str:
-        return normalize(self.text)
+    def starts(self) -> list[int]:
+        return [sentence.offset + start for sentence in self.side.sentences for start in sentence.starts.tolist()]
 
     @cached_property
-    def spans(self) -> tuple[Array, Array]:
-        return self.side.spans
+    def ends(self) -> list[int]:
+        return [sentence.offset + end for sentence in self.side.sentences for end in sentence.ends.tolist()]
 
     @cached_property
     def forms(self) -> list[str]:
         """The tokens, normalised and in lower case."""
-        starts, ends = self.spans
-        return [self.normalized[start:end].lower() for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        return [self.normalized[start:end].lower() for start, end in zip(self.starts, self.ends, strict=True)]
 
     @cached_property
     def upos(self) -> list[str]:
@@ -90,15 +97,18 @@ class CheckedSide:
 
     @cached_property
     def heads(self) -> list[int]:
-        return joined_heads(self.side.sentences).tolist()
+        """Counted through all sentences. A root has -1."""
+        heads: list[int] = []
+        for sentence in self.side.sentences:
+            origin = len(heads)
+            heads += [origin + head if head >= 0 else -1 for head in sentence.heads.tolist()]
+        return heads
 
     def tokens_in(self, span: Span) -> range:
-        starts, ends = self.spans
-        return range(ends.searchsorted(span[0], "right"), starts.searchsorted(span[1]))
+        return range(bisect_right(self.ends, span[0]), bisect_left(self.starts, span[1]))
 
     def span_of(self, first: int, last: int) -> Span:
-        starts, ends = self.spans
-        return int(starts[first]), int(ends[last])
+        return self.starts[first], self.ends[last]
 
 
 @dataclass(frozen=True)
@@ -109,7 +119,7 @@ class Pair:
     translation: CheckedSide
     alignment: Alignment
     source_counts: Mapping[str, int]
-    counts: Mapping[str, int]  # of the translation, and of what it changed
+    counts: Mapping[str, int]  # of the translation, and of what it changed. The flags that drop read only `words`.
     quality: MeasureValues  # with BLEU and chrF only where there are references
     terms: Sequence[TermCheck]
     estimate: Estimate | None
@@ -126,5 +136,5 @@ class Pair:
 
     def partners(self, tokens: Sequence[int], of_source: bool = True) -> list[int]:
         """Returns the tokens of the other side that these are linked to."""
-        own, other = self.links.T if of_source else self.links.T[::-1]
-        return sorted(set(other[np.isin(own, tokens)].tolist()))
+        links = self.links if of_source else self.links[:, ::-1]
+        return sorted({other for own, other in links.tolist() if own in tokens})

@@ -7,9 +7,9 @@ import numpy as np
 import regex
 
 from hypotaxis.core.foreign import foreign_language
-from hypotaxis.core.language import HAN, LANGUAGE_NAMES, detect_language, weighted_length
+from hypotaxis.core.language import HAN, LANGUAGE_NAMES, count_han, detect_language, weighted_length
 from hypotaxis.core.protected_text import blank_code
-from hypotaxis.metrics.faults.pair import Finding, Pair, Span, quote
+from hypotaxis.metrics.faults.pair import CheckedSide, Finding, Pair, Span, quote
 
 MIN_LOOP_REPEATS = 4
 MAX_LOOP_LENGTH = 40  # of the stretch that is repeated, in words or Han characters
@@ -35,15 +35,20 @@ _LOST_CHARACTERS = regex.compile(r"\ufffd+|(?:锟斤拷)+|(?<=\p{L})鈥[\p{Han}?
 _LATIN_1 = regex.compile(r"[\x80-\xb6\xb8-\xd6\xd8-\xff]")  # but for · and ×, which Chinese has
 
 
+def _may_stutter(token: str) -> bool:
+    return len(token) >= STUTTER_REPEATS and len(token) - len(set(token)) >= STUTTER_REPEATS - 1
+
+
 def _max_repeats(text: str) -> int:
     """Returns the most times that one stretch stands in a row, counting one more if the stretch is long."""
     tokens = _TOKEN.findall(text.casefold())
     repeated_bigrams = len(tokens) - 1 - len(set(pairwise(tokens)))
     if repeated_bigrams < MIN_REPEATED_BIGRAMS:
-        return STUTTER_REPEATS if _STUTTER.search(text) else 1
+        return STUTTER_REPEATS if any(map(_may_stutter, tokens)) and _STUTTER.search(text) else 1
     codes = np.fromiter(map(hash, tokens), np.int64)
+    longest_period = min(len(tokens) // 2, repeated_bigrams + 1)  # each bigram of a repeated stretch is repeated
     max_repeats = 1
-    for period in range(1, min(len(tokens) // 2, MAX_LOOP_LENGTH) + 1):
+    for period in range(1, min(longest_period, MAX_LOOP_LENGTH) + 1):
         matches = (codes[period:] == codes[:-period]).tobytes()  # as bytes, whose runs are quick to find
         if b"\1" * period not in matches:
             continue
@@ -74,8 +79,7 @@ def is_untranslated(source: str, translation: str) -> bool:
         return not HAN.search(translation) and not _ADDRESS_OR_CODE.fullmatch(source.strip())
     if detect_language(translation) == "en":
         return False
-    han_characters = len(HAN.findall(translation))
-    return 4 * han_characters > weighted_length(translation) // 2  # they make over 3/8 of its weighted length
+    return 4 * count_han(translation) > weighted_length(translation) // 2  # they make over 3/8 of its weighted length
 
 
 def loop_findings(pair: Pair) -> Iterator[Finding]:
@@ -88,21 +92,28 @@ def copy_findings(pair: Pair) -> Iterator[Finding]:
         yield Finding(f"The translation is in {LANGUAGE_NAMES[detect_language(pair.source.text)]}, like its source")
 
 
+def _foreign_language(side: CheckedSide) -> str | None:
+    return foreign_language(side.text)
+
+
 def language_findings(pair: Pair) -> Iterator[Finding]:
     for name, side in ("source", pair.source), ("translation", pair.translation):
-        if language := foreign_language(side.text):
+        if language := side.once(_foreign_language):
             yield Finding(f"The {name} is in {language}")
 
 
 def _is_utf8_read_as_gbk(text: str) -> bool:
     """Two such characters come of three bytes, so most of them decode again."""
-    han_count = 0 if text.isascii() else len(HAN.findall(text))
+    han_count = count_han(text)
     if han_count < MIN_GARBLED_CHARACTERS:
         return False
-    return 2 * len(HAN.findall(text.encode("gb18030", "ignore").decode(errors="ignore"))) >= han_count
+    return 2 * count_han(text.encode("gb18030", "ignore").decode(errors="ignore")) >= han_count
 
 
-def _garbled_span(text: str) -> Span | None:
+def _garbled_span(side: CheckedSide) -> Span | None:
+    text = side.text
+    if text.isascii():
+        return None
     if _is_utf8_read_as_gbk(text):
         return 0, len(text)
     match = _LOST_CHARACTERS.search(text)
@@ -114,9 +125,9 @@ def _garbled_span(text: str) -> Span | None:
 
 
 def encoding_findings(pair: Pair) -> Iterator[Finding]:
-    if span := _garbled_span(pair.source.text):
+    if span := pair.source.once(_garbled_span):
         yield Finding(f"{quote(pair.source.text, span)} in the source comes of a wrong encoding", source=span)
-    if span := _garbled_span(pair.translation.text):
+    if span := _garbled_span(pair.translation):
         yield Finding(f"{quote(pair.translation.text, span)} comes of a wrong encoding", translation=span)
 
 

@@ -1,6 +1,7 @@
 """Units of measure and currencies in both languages, and how they convert."""
 
 from collections import defaultdict
+from functools import cache
 from typing import NamedTuple
 
 import regex
@@ -92,20 +93,43 @@ def _units_by_spelling() -> dict[str, list[Unit]]:
 
 
 _BY_SPELLING = _units_by_spelling()
-_UNIT_AFTER = regex.compile(
+_MAX_SPELLING_LENGTH = max(map(len, _BY_SPELLING))
+_BEFORE_UNIT = regex.compile(r"[ -]?(?:[多余]|个?半|个(?=小时|钟头|星期|基点|多))*")
+_UNIT_END = regex.compile(
     r"""
-    [ -]? (?: [多余] | 个? 半 | 个 (?= 小时 | 钟头 | 星期 | 基点 | 多 ) )* (?<unit> \L<spellings> )
-    (?: (?<= \p{Han} ) (?! (?<=克) 拉 | (?<=周) [年岁期] | (?<=年) [级代] | (?<=元) [件素] | (?<=升) [至到高] )
-      | (?<= [%‰℃℉] ) | (?<! \p{Han} ) (?! [a-z\d] ) )
+      (?<= \p{Han} ) (?! (?<=克) 拉 | (?<=周) [年岁期] | (?<=年) [级代] | (?<=元) [件素] | (?<=升) [至到高] )
+    | (?<= [%‰℃℉] ) | (?<! \p{Han} ) (?! [a-z\d] )
     """,
     regex.VERBOSE | regex.IGNORECASE,
-    spellings=[spelling for spelling in _BY_SPELLING if spelling[-1] not in "$€£¥￥"],
 )
 _PER = regex.compile(r" ?/|每| per")
 _CURRENCY_BEFORE = regex.compile(
     r"(?: (?<unit> (?:US|HK) \$ | [$€£¥￥] ) | \b (?<unit> RMB | CNY | USD | HKD | EUR | GBP | JPY ) ) [ ]?",
     regex.VERBOSE | regex.REVERSE,
 )
+
+
+@cache
+def _spellings_after_number() -> dict[str, list[str]]:
+    """Returns them in lower case by their first character, the longest first."""
+    spellings = defaultdict(list)
+    for spelling in sorted(set(map(str.lower, _BY_SPELLING)), key=len, reverse=True):
+        if spelling[-1] not in "$€£¥￥":
+            spellings[spelling[0]].append(spelling)
+    return dict(spellings)
+
+
+def _unit_after(text: str, position: int) -> tuple[list[Unit], int]:
+    """Returns the units that the word after a position may name, and where it ends."""
+    gap = _BEFORE_UNIT.match(text, position)
+    assert gap
+    start = gap.end()
+    following = text[start : start + _MAX_SPELLING_LENGTH].lower()
+    for spelling in _spellings_after_number().get(following[:1], ()):
+        end = start + len(spelling)
+        if following.startswith(spelling) and _UNIT_END.match(text, end):
+            return _units_of(text[start:end]), end
+    return [], position
 
 
 def _units_of(spelling: str) -> list[Unit]:
@@ -119,12 +143,11 @@ def units_at(text: str, start: int, end: int) -> tuple[list[Unit], int, int]:
     """Returns the units that a number may have, and the number's span with the unit."""
     if currency := _CURRENCY_BEFORE.match(text, 0, start):
         return _units_of(currency["unit"]), currency.start(), end
-    unit = _UNIT_AFTER.match(text, end)
-    units = _units_of(unit["unit"]) if unit else []
-    if not unit or not units:
+    units, unit_end = _unit_after(text, end)
+    if not units:
         return [], start, end
-    stroke = _PER.match(text, unit.end())
-    divisor = stroke and _UNIT_AFTER.match(text, stroke.end())
-    if divisor and (divisors := _units_of(divisor["unit"])):
-        return [first._replace(per=divisors[0]) for first in units], start, divisor.end()
-    return units, start, unit.end()
+    if stroke := _PER.match(text, unit_end):
+        divisors, divisor_end = _unit_after(text, stroke.end())
+        if divisors:
+            return [unit._replace(per=divisors[0]) for unit in units], start, divisor_end
+    return units, start, unit_end

@@ -38,7 +38,7 @@ class _Postorder(NamedTuple):
     leftmost: Array  # each node's leftmost leaf
     groups: Array
     labels: Array
-    is_keyroot: Array  # 1 for a root, and for a node that has a left sibling
+    keyroots: Array  # of each node, the highest that has the same leftmost leaf
 
     @classmethod
     def of(cls, nodes: Nodes) -> "_Postorder":
@@ -55,66 +55,73 @@ class _Postorder(NamedTuple):
         under_left_siblings[by_parent] = nodes_before - nodes_before[first_siblings]
 
         leftmost = path_sums(parents, under_left_siblings)
-        is_keyroot = (under_left_siblings > 0) | (parents < 0)
         postorder = np.argsort(leftmost + sizes)
+        keyroots = np.zeros(len(parents), np.int64)  # by leftmost leaf
+        np.maximum.at(keyroots, leftmost, leftmost + sizes.astype(np.int64) - 1)
         return cls(
             offsets=row_offsets(nodes.counts + 1),
             leftmost=leftmost[postorder],
             groups=np.append(nodes.groups, for_roots)[postorder],
             labels=np.append(nodes.labels, for_roots)[postorder],
-            is_keyroot=is_keyroot[postorder].astype(np.int64),
+            keyroots=keyroots[leftmost[postorder]],
         )
 
     def table_lengths(self) -> Array:
         """Returns, for each tree, the total length on its side of the forest tables of all its keyroots."""
-        subtree_sizes = np.arange(len(self.leftmost)) - self.leftmost + 1
-        return np.add.reduceat(self.is_keyroot * (subtree_sizes + 1), self.offsets[:-1])
+        nodes = np.arange(len(self.leftmost))
+        subtree_sizes = nodes - self.leftmost + 1
+        return np.add.reduceat((self.keyroots == nodes) * (subtree_sizes + 1), self.offsets[:-1])
 
 
 def _zhang_shasha(
-    offsets_a: Array, leftmost_a: Array, groups_a: Array, labels_a: Array, is_keyroot_a: Array,
-    offsets_b: Array, leftmost_b: Array, groups_b: Array, labels_b: Array, is_keyroot_b: Array,
-    segments: Array, tree_table: Array, forest_table: Array, distances: Array,
+    offsets_a: Array, leftmost_a: Array, groups_a: Array, labels_a: Array, keyroots_a: Array,
+    offsets_b: Array, leftmost_b: Array, groups_b: Array, labels_b: Array, keyroots_b: Array,
+    segments: Array, tree_table: Array, forest_table: Array, is_needed: Array, distances: Array,
 ) -> None:  # fmt: skip
-    """Fills `distances` for these segments, from the fields of two `_Postorder`s, with two flat tables to work in.
+    """Fills `distances` for these segments, from the fields of two `_Postorder`s, with three flat tables to work in.
 
+    The tables hold what matching saves over deleting one forest and inserting the other. Only nodes of one group save
+    anything, so two keyroots are compared only if their leftmost paths have two such nodes with children.
     It is one function of plain loops, so that it runs both under Numba and on lists.
     """
     for segment in segments:
         start_a, end_a = offsets_a[segment], offsets_a[segment + 1]
         start_b, end_b = offsets_b[segment], offsets_b[segment + 1]
-        width = end_b - start_b + 1  # of a row in both tables
-        for root_a in range(start_a, end_a):
-            if not is_keyroot_a[root_a]:
+        width = end_b - start_b + 1  # of a row in all tables
+        for a in range(start_a, end_a):
+            # tree_table[tree_row + b] is the saving of the subtrees of a and of b, where a is matched with b.
+            tree_row = (a - start_a) * width - start_b
+            for b in range(start_b, end_b):
+                tree_table[tree_row + b] = 0
+                if groups_a[a] == groups_b[b]:
+                    tree_table[tree_row + b] = 2 if labels_a[a] == labels_b[b] else 1
+                    if leftmost_a[a] < a and leftmost_b[b] < b:
+                        is_needed[(keyroots_a[a] - start_a) * width + keyroots_b[b] - start_b] = 1
+        for column in range(width):
+            forest_table[column] = 0
+        for cell in range((end_a - start_a) * width):
+            if not is_needed[cell]:
                 continue
-            first_a = leftmost_a[root_a]
-            for root_b in range(start_b, end_b):
-                if not is_keyroot_b[root_b]:
-                    continue
-                first_b = leftmost_b[root_b]
-                for column in range(root_b - first_b + 2):
-                    forest_table[column] = column
-                for a in range(first_a, root_a + 1):
-                    # forest_table[row + b] compares the forests up to a and up to b.
-                    row = (a - first_a + 1) * width + 1 - first_b
-                    # forest_table[row_before_subtree + leftmost_b[b]] compares the forests left of both subtrees.
-                    row_before_subtree = (leftmost_a[a] - first_a) * width - first_b
-                    # tree_table[tree_row + b] compares the subtrees of a and of b.
-                    tree_row = (a - start_a) * width - start_b
-                    forest_a_is_tree = leftmost_a[a] == first_a
-                    cost = a - first_a + 1
-                    forest_table[row + first_b - 1] = cost
-                    for b in range(first_b, root_b + 1):
-                        cost = min(cost, forest_table[row - width + b]) + 1  # insert b, or delete a
-                        if forest_a_is_tree and leftmost_b[b] == first_b:
-                            match_cost = 2 if groups_a[a] != groups_b[b] else int(labels_a[a] != labels_b[b])
-                            cost = min(cost, forest_table[row - width + b - 1] + match_cost)
-                            tree_table[tree_row + b] = cost
-                        else:
-                            before_subtrees = forest_table[row_before_subtree + leftmost_b[b]]
-                            cost = min(cost, before_subtrees + tree_table[tree_row + b])
-                        forest_table[row + b] = cost
-        distances[segment] = tree_table[(end_a - 1 - start_a) * width + end_b - 1 - start_b]
+            is_needed[cell] = 0
+            root_a, root_b = start_a + cell // width, start_b + cell % width
+            first_a, first_b = leftmost_a[root_a], leftmost_b[root_b]
+            for a in range(first_a, root_a + 1):
+                # forest_table[row + b] is that of the forests up to a and up to b.
+                row = (a - first_a + 1) * width + 1 - first_b
+                # forest_table[row_before_subtree + leftmost_b[b]] is that of the forests left of both subtrees.
+                row_before_subtree = (leftmost_a[a] - first_a) * width - first_b
+                tree_row = (a - start_a) * width - start_b
+                saving = forest_table[row + first_b - 1] = 0
+                for b in range(first_b, root_b + 1):
+                    saving = max(saving, forest_table[row - width + b])  # insert b, or delete a
+                    if tree_table[tree_row + b]:
+                        if leftmost_a[a] == first_a and leftmost_b[b] == first_b:  # both forests are trees
+                            tree_table[tree_row + b] += forest_table[row - width + b - 1]
+                        before_subtrees = forest_table[row_before_subtree + leftmost_b[b]]
+                        saving = max(saving, before_subtrees + tree_table[tree_row + b])
+                    forest_table[row + b] = saving
+        saving = tree_table[(end_a - 1 - start_a) * width + end_b - 1 - start_b]
+        distances[segment] = end_a - start_a + end_b - start_b - saving
 
 
 _KERNEL = Kernel(_zhang_shasha)
@@ -128,10 +135,10 @@ def tree_distances(source: Nodes, translation: Nodes) -> Array:
     small_enough = np.maximum(source.counts, translation.counts) <= 2 * MAX_WORDS  # a word may be two nodes
     segments = np.flatnonzero(small_enough & (steps <= MAX_STEPS))
     table_sizes = (source.counts[segments] + 2) * (translation.counts[segments] + 2)
-    tree_table, forest_table = np.zeros((2, table_sizes.max(initial=1)), np.int32)
+    tables = np.zeros((3, table_sizes.max(initial=1)), np.int32)
     distances = np.full(len(steps), -1)
     total_steps = int(steps[segments].sum())
-    return _KERNEL(total_steps, *source_trees, *target_trees, segments, tree_table, forest_table, distances)
+    return _KERNEL(total_steps, *source_trees, *target_trees, segments, *tables, distances)
 
 
 def _word_nodes(side: Grouped, unlinked_group: int) -> Nodes:

@@ -5,6 +5,7 @@ A small graph network reads the trees and links. Where a model has a fine-tuned 
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -15,8 +16,9 @@ from hypotaxis.core.segment import Side
 from hypotaxis.core.words import Words
 from hypotaxis.metrics.column import Column
 from hypotaxis.metrics.familiarity import Ngrams
+from hypotaxis.metrics.indicators.groups import Grouped
 from hypotaxis.metrics.measure import Measure
-from hypotaxis.metrics.quality.pair_graph import pair_graph
+from hypotaxis.metrics.quality.pair_graph import PairGraph, pair_graph
 from hypotaxis.metrics.quality.pair_pieces import ERROR, MAJOR, OMITTED, OUTPUTS, PENALTY, PairPieces
 
 if TYPE_CHECKING:
@@ -55,7 +57,7 @@ def _softplus(logits: Array) -> Array:
 def _by_token(words: Words, by_word: Array) -> list[Array]:
     """Returns the rows of each side's tokens, with zeros for punctuation."""
     by_token = np.concatenate([by_word, np.zeros((1, OUTPUTS))])[words.index]
-    return np.split(by_token, words.origins[1:])
+    return [by_token[start:end] for start, end in pairwise([*words.origins.tolist(), len(by_token)])]
 
 
 @dataclass(frozen=True)
@@ -87,19 +89,23 @@ class Estimator:
     ngrams: Ngrams
     encoder: PairEncoder | None = None
 
-    def __call__(self, source: Column, translation: Column, alignments: Sequence[Alignment]) -> list[Estimate | None]:
+    def __call__(
+        self,
+        source: Column,
+        translation: Column,
+        alignments: Sequence[Alignment],
+        groups: tuple[Grouped, Grouped] | None = None,
+    ) -> list[Estimate | None]:
         """Returns an estimate for each pair that has words on both sides."""
         if not len(source.words) or not len(translation.words):
             return [None] * len(alignments)
-        return list(self._estimates(source, translation, alignments))
-
-    def _estimates(
-        self, source: Column, translation: Column, alignments: Sequence[Alignment]
-    ) -> Iterator[Estimate | None]:
         familiarities = source.familiarity(self.ngrams), translation.familiarity(self.ngrams)
-        graph = pair_graph(source.words, translation.words, alignments, familiarities)
+        graph = pair_graph(source.words, translation.words, alignments, familiarities, groups)
+        return list(self._estimates(graph, source, translation))
+
+    def _estimates(self, graph: PairGraph, source: Column, translation: Column) -> Iterator[Estimate | None]:
         logits = self.run({"nodes": graph.nodes, "neighbours": graph.neighbours})
-        penalties = np.bincount(graph.pairs, _softplus(logits[:, PENALTY]), len(alignments)).tolist()
+        penalties = np.bincount(graph.pairs, _softplus(logits[:, PENALTY]), len(source.sides)).tolist()
         source_rows = _by_token(source.words, sigmoid(logits[: graph.source_size]))
         target_rows = _by_token(translation.words, sigmoid(logits[graph.source_size :]))
         has_words = ((source.words.counts > 0) & (translation.words.counts > 0)).tolist()

@@ -128,10 +128,15 @@ def _neighbours(side: Grouped, other: Grouped, first_node: int, other_first_node
 
 
 def pair_graph(
-    source: Words, translation: Words, alignments: Sequence[Alignment], familiarities: tuple[Familiarity, Familiarity]
+    source: Words,
+    translation: Words,
+    alignments: Sequence[Alignment],
+    familiarities: tuple[Familiarity, Familiarity],
+    groups: tuple[Grouped, Grouped] | None = None,
 ) -> PairGraph:
-    """Both sides must have a word in some pair."""
-    source_groups, target_groups = find_groups(source, translation, [alignment.links for alignment in alignments])
+    """Both sides must have a word in some pair. A caller that has the `groups` of these links may give them."""
+    links = [alignment.links for alignment in alignments]
+    source_groups, target_groups = groups or find_groups(source, translation, links)
     source_matches = [alignment.source_matches for alignment in alignments]
     target_matches = [alignment.target_matches for alignment in alignments]
     nodes = [

@@ -47,7 +47,9 @@ def with_short_names(summary: Summary) -> Summary:
     names = [side["name"] for side in sides_of(summary)]
     systems = [translation["name"] for translation in summary["translations"] if not translation["reference"]]
     short = dict(zip(names, short_names(names, systems if len(systems) > 1 else names), strict=True))
-    summary = deepcopy(summary)
+    comparisons = [comparison.copy() for comparison in summary["comparisons"]]  # too many for a deep copy
+    summary = deepcopy({**summary, "comparisons": []})
+    summary["comparisons"] = comparisons
     for side in sides_of(summary):
         side["name"] = short[side["name"]]
     for stratum in *summary["by_class"].values(), *summary["by_construction"].values(), *summary["by_length"].values():
