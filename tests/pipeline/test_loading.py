@@ -40,7 +40,8 @@ def test_a_source_alone_gets_the_recogniser_of_fast_and_says_so(accurate):
     assert record["signature"].startswith(f"model:accurate@{accurate.digest}|vectors:fast@{load_model().digest}|")
 
 
-def test_other_jobs_without_links_need_no_labse(accurate):
+def test_other_jobs_without_links_need_no_labse(accurate, monkeypatch):
+    monkeypatch.setattr("hypotaxis.tasks.classification.hierarchy.find_wordnet", lambda: None)  # it is slow to read
     assert len(hypotaxis.parse(CHINESE, model="accurate")) == 2
     assert hypotaxis.similarity("水泵", "pump", model="accurate") == pytest.approx(hypotaxis.similarity("水泵", "pump"))
     assert "水泵" in [term.term for term in hypotaxis.terms(CHINESE, glossary={"水泵": "pump"}, model="accurate")]

@@ -13,7 +13,7 @@ from typing import Any
 import regex
 
 from hypotaxis.core.language import HAN, LETTERS_PER_HAN, count_han, weighted_length
-from hypotaxis.core.word_frequency import zipf
+from hypotaxis.core.word_frequency import common_words
 
 MAX_JUDGED_LENGTH = 1_000  # characters at the start of a text
 MIN_LATIN_WORDS = 4  # fewer may be a name or a borrowed phrase, such as `ad hoc`
@@ -86,7 +86,8 @@ def _may_be_english(words: list[str]) -> bool:
         return True
     if sum(word.lower() in _ENGLISH_FUNCTION_WORDS for word in words) >= MIN_ENGLISH_SHARE * len(words):
         return True
-    return bool((zipf(telling) >= COMMON_ZIPF).mean() > MAX_COMMON_SHARE)
+    common = common_words("en", COMMON_ZIPF)
+    return sum(word in common for word in telling) > MAX_COMMON_SHARE * len(telling)
 
 
 def _language_of_latin(text: str) -> str | None:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import regex
 
+from hypotaxis.core.lazy_pattern import lazy_pattern
+
 _PLACEHOLDER = r"""
       [$%\#]? \{\{ [^{}\n]{1,100} \}\}                                  # {{ user.name }}
     | \{% [^{}\n]{1,100} %\}                                            # {% trans %}
@@ -69,7 +71,7 @@ _NUMBER = rf"""
     | (?<! [A-Za-z] ) (?: [kcdmμn]m | mol | min | [a-z] ) (?: {_SUPERSCRIPT} | {_SUBSCRIPT} )++         # cm², x₁
     | [①-⑳]
 """
-_PROTECTED = regex.compile(
+_PROTECTED = lazy_pattern(
     rf"""
       (?<path> {_PATH} ) | (?<address> {_ADDRESS} ) | (?<tag> {_TAG} ) | (?<message> {_MESSAGE} )
     | (?<placeholder> {_PLACEHOLDER} ) | (?<number> {_NUMBER} ) | (?<footnote> {_SUPERSCRIPT}++ )

@@ -13,15 +13,27 @@ from hypotaxis.core.language import HAN, Language
 from hypotaxis.core.shipped import SHIPPED
 
 UNSEEN_ZIPF = 1.0  # the value of a word that general text lacks
+_ZIPF_OF_FIRST_BAND = 9  # a billion in a billion
 _COMPOUND_RARITY = 30  # a compound is taken to be so many times rarer than its rarest part
+
+
+def _bands(language: Language) -> list[str]:
+    """Returns a string of words for each band. Each band is a centibel rarer than the one before."""
+    content = lzma.decompress((SHIPPED / "frequencies" / f"{language}.json.xz").read_bytes())
+    return msgspec.json.decode(content)["bands"]
+
+
+@cache
+def common_words(language: Language, min_zipf: int) -> frozenset[str]:
+    """Returns the words of at least this `zipf`. They load in a fraction of the time that all frequencies take."""
+    last_band = 100 * (_ZIPF_OF_FIRST_BAND - min_zipf)
+    return frozenset(" ".join(_bands(language)[: last_band + 1]).split())
 
 
 @cache
 def _frequencies(language: Language) -> dict[str, float]:
-    """The file has a string of words for each band. Each band is a centibel rarer than the one before."""
-    content = lzma.decompress((SHIPPED / "frequencies" / f"{language}.json.xz").read_bytes())
     frequencies: dict[str, float] = {}
-    for centibels, words in enumerate(msgspec.json.decode(content)["bands"]):
+    for centibels, words in enumerate(_bands(language)):
         frequencies.update(zip(words.split(), repeat(10 ** (-centibels / 100))))
     return frequencies
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 import regex
 
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.metrics.faults.pair import CheckedSide, Finding, Pair, Span, quote
 from hypotaxis.metrics.faults.polarity import Polarity
 
 _FLAGS = regex.VERBOSE | regex.IGNORECASE
 # A negation that hardly has an idiomatic use.
-_PLAIN_NEGATION = regex.compile(
+_PLAIN_NEGATION = lazy_pattern(
     r"""
       不 (?: 得 (?! [不已了] ) | 含 | 能 (?! 不 ) | 可以 | 要 | 会 | 应该? | 允许 | 是 (?! 很 )
           | 支持 | 包[括含] | 需要 | 存在 )
@@ -20,11 +21,9 @@ _PLAIN_NEGATION = regex.compile(
     _FLAGS,
 )
 _MAY_NEGATE = re.compile("不|没|沒|无法|未|勿|n(?:ot|ever|['’]t)")  # a quick test of a text in lower case
-_NEGATING_WORD = regex.compile(
-    r"[并从尚请切毫]?(?:不[得含能可要会应是再]?|没有?|无法|未能?|勿)|not|never|cannot|n['’]t"
-)
+_NEGATING_WORD = lazy_pattern(r"[并从尚请切毫]?(?:不[得含能可要会应是再]?|没有?|无法|未能?|勿)|not|never|cannot|n['’]t")
 # Words besides those of `Polarity` by which a translator may do without a negation.
-_PARAPHRASE = regex.compile(
+_PARAPHRASE = lazy_pattern(
     r"""
       [别莫甭休忌毋乏欠差少仅只才失错违停断脱离避摆除绝反异疏忽漠弱低小坏假疑]
     | \b (?: only | just | alone | less | least | few\w* | little | too | yet | still | until | unless | before | except
@@ -40,8 +39,8 @@ _PARAPHRASE = regex.compile(
     """,
     _FLAGS,
 )
-_PROHIBITION = regex.compile(r"(?<![记舍怪恨巴顾见由认晓])不得|[请切]勿|^Do not|(?:must|shall) not")
-_QUESTION_OR_DOUBLE = regex.compile(r"[?？吗呢]|何[不尝]|岂|难道|[吧嘛][。！]|(\p{Han})[不没]\1|才|not only|until|but")
+_PROHIBITION = lazy_pattern(r"(?<![记舍怪恨巴顾见由认晓])不得|[请切]勿|^Do not|(?:must|shall) not")
+_QUESTION_OR_DOUBLE = lazy_pattern(r"[?？吗呢]|何[不尝]|岂|难道|[吧嘛][。！]|(\p{Han})[不没]\1|才|not only|until|but")
 
 # Each row has two opposites, each in Chinese and in English.
 _OPPOSITES = (
@@ -66,10 +65,10 @@ _OPPOSITES = (
     ("阳性", "positive", "阴性", "negative"),
 )
 _OPPOSITE_PATTERNS = [
-    (regex.compile(rf"{row[0]}|\b(?:{row[1]})\b", regex.I), regex.compile(rf"{row[2]}|\b(?:{row[3]})\b", regex.I))
+    (lazy_pattern(rf"{row[0]}|\b(?:{row[1]})\b", regex.I), lazy_pattern(rf"{row[2]}|\b(?:{row[3]})\b", regex.I))
     for row in _OPPOSITES
 ]
-_HAS_OPPOSITE = regex.compile("|".join(chinese for row in _OPPOSITES for chinese in row[::2]))
+_HAS_OPPOSITE = lazy_pattern("|".join(chinese for row in _OPPOSITES for chinese in row[::2]))
 
 
 def _sentence_around(side: CheckedSide, token: int) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from hypotaxis.core.language import HAN
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.core.protected_text import blank_code
 from hypotaxis.metrics.faults.bounds import find_bound
 from hypotaxis.metrics.faults.number_matching import DIGIT, missed_figures, unmatched
@@ -14,14 +15,14 @@ from hypotaxis.metrics.faults.times import time_findings
 from hypotaxis.metrics.faults.units import DAY, MONTH
 
 MAX_PAIRED = 30  # differing numbers on a side, that are paired with those of the other
-_HAN_NUMBER = regex.compile("[二两兩三四五六七八九十百千万亿贰叁肆伍陆柒捌玖拾佰仟]|第一")
-_ORDINAL_ONE = regex.compile("第一(?!时间)|first|一月|Jan")
-_VAGUE = regex.compile("^[百千万亿]|^[一二两三四五六七八九]{2}十?$|s$")
-_ANY_MINUS = regex.compile(
+_HAN_NUMBER = lazy_pattern("[二两兩三四五六七八九十百千万亿贰叁肆伍陆柒捌玖拾佰仟]|第一")
+_ORDINAL_ONE = lazy_pattern("第一(?!时间)|first|一月|Jan")
+_VAGUE = lazy_pattern("^[百千万亿]|^[一二两三四五六七八九]{2}十?$|s$")
+_ANY_MINUS = lazy_pattern(
     r"(?i)[\p{Pd}−]\s?\$?\d|[负降跌减亏少缩滑]|零下|minus|negative|below|down|fell|drop|loss|de[cf]"
 )
-_ANY_TOLERANCE = regex.compile(r"±|\+|plus|正负|加减|上下|[(（]|SD|标准差")
-_GLOSS_OPENING = regex.compile(r"[(（][^()（）\d]{0,20}", regex.REVERSE)
+_ANY_TOLERANCE = lazy_pattern(r"±|\+|plus|正负|加减|上下|[(（]|SD|标准差")
+_GLOSS_OPENING = lazy_pattern(r"[(（][^()（）\d]{0,20}", regex.REVERSE)
 
 
 def _text_of(side: CheckedSide, number: Number) -> str:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import regex
 
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.core.normalization import normalize
 from hypotaxis.io.layout.list_marks import SEGMENT_LABEL
 from hypotaxis.metrics.faults.number_words import (
@@ -46,7 +47,7 @@ _ABBREVIATION = "|".join(SCALE_ABBREVIATIONS)
 _MONTH = "|".join(MONTHS)
 _FRACTION = "[¼½¾⅐-⅞]"
 
-_NUMBER = regex.compile(
+_NUMBER = lazy_pattern(
     rf"""
       (?<height> (?: \d | {_HAN_DIGIT} ) (?<measure> [米块] )                            # 一米八, 三块五
                  (?: \d\d? | {_HAN_DIGIT}{{1,2}} ) (?! [\d.十百厘公] ) )
@@ -70,25 +71,25 @@ _NUMBER = regex.compile(
 # Where a number may start. To find these places first is several times as fast as to search with the whole pattern.
 _NUMBER_WORD_STARTS = "|".join(sorted({word[:3].lower() for word in (*ENGLISH_NUMBERS, *ENGLISH_SCALES, *MONTHS)}))
 _NUMBER_START = re.compile(rf"[\d¼½¾⅐-⅞{''.join(HAN_DIGITS)}十百千万亿]|(?<![a-z])(?:{_NUMBER_WORD_STARTS})")
-_PART = regex.compile(rf"{_FIGURES}|{_FRACTION}|[^\P{{Han}}多余]|[a-z]+")  # of a number: its digits, words and scales
-_THOUSANDS_SEPARATOR = regex.compile("[,， ]")
-_DECIMAL = regex.compile(r"\d+(?:\.\d+)?")
+_PART = lazy_pattern(rf"{_FIGURES}|{_FRACTION}|[^\P{{Han}}多余]|[a-z]+")  # of a number: its digits, words and scales
+_THOUSANDS_SEPARATOR = lazy_pattern("[,， ]")
+_DECIMAL = lazy_pattern(r"\d+(?:\.\d+)?")
 _FINANCIAL_NUMERAL = re.compile(f"[{''.join(map(chr, FINANCIAL_NUMERALS))}]")
-_FINANCIAL_THREE = regex.compile("参(?=[仟佰拾])")  # as Traditional text has it
-_INTEGER = regex.compile(r"\d+")
-_RANGE_MARK = regex.compile(r"\s*(?:[-–—~至到]|to|and|or)\s*\$?")
-_RANGE_END = regex.compile(rf" ?(?:[-–—~至到×x]|to|and|or) ?({_FIGURES})")
-_AFTER_HOUR = regex.compile(r"(?i)(?:[:.]\d\d)?\s*(?:[ap]\.? ?m|点|时|o.clock)|[:：]\d\d")
-_BEFORE_HOUR = regex.compile("(?:[上下]午|晚上?)$")
+_FINANCIAL_THREE = lazy_pattern("参(?=[仟佰拾])")  # as Traditional text has it
+_INTEGER = lazy_pattern(r"\d+")
+_RANGE_MARK = lazy_pattern(r"\s*(?:[-–—~至到]|to|and|or)\s*\$?")
+_RANGE_END = lazy_pattern(rf" ?(?:[-–—~至到×x]|to|and|or) ?({_FIGURES})")
+_AFTER_HOUR = lazy_pattern(r"(?i)(?:[:.]\d\d)?\s*(?:[ap]\.? ?m|点|时|o.clock)|[:：]\d\d")
+_BEFORE_HOUR = lazy_pattern("(?:[上下]午|晚上?)$")
 _MULTIPLES = {"decade": 10, "dozen": 12, "打": 12, "centur": 100, "世纪": 100}
-_MULTIPLE = regex.compile(rf"[ 个-]?({'|'.join(_MULTIPLES)})")
-_OTHERS = regex.compile(r" others?\b")
-_EVENT = regex.compile(" ?(?:事件|恐)")
-_DOTTED_DATE = regex.compile(r"\d{4}\.\d\d?\.\d")
-_AND_A_HALF = regex.compile(r"(?:[个年天岁斤米倍点]|小时|分钟)半")
-_DENOMINATOR = regex.compile(rf"(?:(\d+|(?:{_HAN_NUMERAL})+)分之)", regex.REVERSE)
-_DISCOUNT = regex.compile(r"(?i) ?(?:off\b|discount|的?折扣|的?优惠)")
-_OPTIONAL = regex.compile(
+_MULTIPLE = lazy_pattern(rf"[ 个-]?({'|'.join(_MULTIPLES)})")
+_OTHERS = lazy_pattern(r" others?\b")
+_EVENT = lazy_pattern(" ?(?:事件|恐)")
+_DOTTED_DATE = lazy_pattern(r"\d{4}\.\d\d?\.\d")
+_AND_A_HALF = lazy_pattern(r"(?:[个年天岁斤米倍点]|小时|分钟)半")
+_DENOMINATOR = lazy_pattern(rf"(?:(\d+|(?:{_HAN_NUMERAL})+)分之)", regex.REVERSE)
+_DISCOUNT = lazy_pattern(r"(?i) ?(?:off\b|discount|的?折扣|的?优惠)")
+_OPTIONAL = lazy_pattern(
     rf"""
       (?<= [A-Za-z]-? | (?:{_MONTH}) [a-z]* \.? [ ] ) \d      # COVID-19, March 5
     | 24 (?= /7 ) | (?<= 24/ ) 7
@@ -99,7 +100,7 @@ _OPTIONAL = regex.compile(
     """,
     regex.VERBOSE,
 )
-_MINUS_SIGN = regex.compile(
+_MINUS_SIGN = lazy_pattern(
     r"""
     (?: (?<! [\da-z\p{Pd}%)）] | \d [ ]? (?: ℃ | °[ ]?C | 摄氏度 | 度 | % )? [ ]? ) [\p{Pd}−]    # a lone dash
       | 零下 | 负 | minus[ ] | negative[ ]
@@ -107,10 +108,8 @@ _MINUS_SIGN = regex.compile(
     """,
     regex.VERBOSE | regex.IGNORECASE,
 )
-_POSSIBLE_MINUS = regex.compile(
-    r"(?i)[\p{Pd}−] ?$|零下|负|minus|negative"
-)  # it may part a range, or hold for both ends
-_NUMERAL_LETTER = regex.compile(
+_POSSIBLE_MINUS = lazy_pattern(r"(?i)[\p{Pd}−] ?$|零下|负|minus|negative")  # it may part a range, or hold for both ends
+_NUMERAL_LETTER = lazy_pattern(
     r"""
     (?<= [(（] [\da-h,，、 ]{0,30} )     # in a patent's list of reference numerals, as in (30a, 30b)
     \d+ ([a-h])

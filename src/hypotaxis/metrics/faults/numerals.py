@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import regex
 
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.core.records import NumeralRecord
 from hypotaxis.metrics.faults.pair import CheckedSide, Finding, Pair, Span
 from hypotaxis.metrics.faults.units import units_at
@@ -14,18 +15,18 @@ from hypotaxis.metrics.faults.units import units_at
 MAX_PART_WORDS = 6
 MIN_BARE_NUMERALS = 2  # in a text that has no other sign of being a patent
 _SIGN = r"[A-Z]{0,2} \d{1,4} [a-z]? ['′’]?"
-NUMERALS = regex.compile(
+NUMERALS = lazy_pattern(
     rf"""(?<= \p{{L}} [ ]? ) [(（] [ ]? (?! (?:19|20)\d\d ) (?<sign> {_SIGN} )
          (?: [ ]? [,，、;；] [ ]? (?<sign> {_SIGN} ) ){{0,20}} [ ]? [)）]""",
     regex.VERBOSE,
 )
 # Chinese descriptions set them bare, as in 壳体1内.
-_BARE_NUMERAL = regex.compile(
+_BARE_NUMERAL = lazy_pattern(
     r"(?<=\p{Han}{2}|[a-z]{3}[ ])(?<sign>[1-9]\d{0,3}[a-z]?)(?![\w&&\p{ASCII}]|[.,]\d|%)", regex.V1
 )
 _DIGIT = re.compile(r"\d")
-_PATENT_WORD = regex.compile(r"所述|本(?:发明|实用新型|实施例)|\b(?:said|wherein|embodiment)\b")
-_DATE_OR_SCALE = regex.compile(r"[月日号时点多余万亿岁:：/-]|(?<=(?:19|20)\d\d)| [mb]illion")
+_PATENT_WORD = lazy_pattern(r"所述|本(?:发明|实用新型|实施例)|\b(?:said|wherein|embodiment)\b")
+_DATE_OR_SCALE = lazy_pattern(r"[月日号时点多余万亿岁:：/-]|(?<=(?:19|20)\d\d)| [mb]illion")
 _NO_PARTS = frozenset("权利 要求 权利要求 图 实施例 表 claim claims fig figure example embodiment table".split())
 _IN_NAME = "compound", "amod", "nmod", "nummod", "flat"
 _NOT_IN_NAME = frozenset("所述 该 上述 said 一 多个 若干".split())

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-import regex
 
 from hypotaxis.core.foreign import foreign_language
 from hypotaxis.core.language import HAN, LANGUAGE_NAMES, count_han, detect_language, weighted_length
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.core.protected_text import blank_code
 from hypotaxis.metrics.faults.pair import CheckedSide, Finding, Pair, Span, quote
 
@@ -18,21 +18,19 @@ MIN_REPEATED_BIGRAMS = 2  # with fewer, no stretch stands three times in a row, 
 STUTTER_REPEATS = 8
 MIN_GARBLED_CHARACTERS = 6
 
-_TOKEN = regex.compile(r"\p{Han}|[^\W\d\p{Han}]+|\d+")
-_STUTTER = regex.compile(rf"([^\W\d]{{1,12}}?)\1{{{STUTTER_REPEATS - 1}}}")  # a loop within a word
-_LETTERS = regex.compile(r"\p{L}{2}|\p{Han}")
-_ADDRESS_OR_CODE = regex.compile(r"\S*(?:[\d_/@]|\.\w)\S*")
+_TOKEN = lazy_pattern(r"\p{Han}|[^\W\d\p{Han}]+|\d+")
+_STUTTER = lazy_pattern(rf"([^\W\d]{{1,12}}?)\1{{{STUTTER_REPEATS - 1}}}")  # a loop within a word
+_LETTERS = lazy_pattern(r"\p{L}{2}|\p{Han}")
+_ADDRESS_OR_CODE = lazy_pattern(r"\S*(?:[\d_/@]|\.\w)\S*")
 
-_HAN_RUN = regex.compile(r"(?!丨)\p{Han}+(?:[，、]\p{Han}+)*[。！？]?")
-_ENGLISH_RUN = regex.compile(r"[A-Za-z][a-z']*(?:,? [A-Za-z][a-z']*){2,}")
-_ENGLISH_FUNCTION_WORD = regex.compile(
-    r" (?:the|an?|is|are|was|were|be|to|of|in|for|with|and|that|not|it|you) [a-z]{4}"
-)
-_SET_OFF = regex.compile(
+_HAN_RUN = lazy_pattern(r"(?!丨)\p{Han}+(?:[，、]\p{Han}+)*[。！？]?")
+_ENGLISH_RUN = lazy_pattern(r"[A-Za-z][a-z']*(?:,? [A-Za-z][a-z']*){2,}")
+_ENGLISH_FUNCTION_WORD = lazy_pattern(r" (?:the|an?|is|are|was|were|be|to|of|in|for|with|and|that|not|it|you) [a-z]{4}")
+_SET_OFF = lazy_pattern(
     r"[(（][^()（）]*[)）]|[“\"][^“”\"]*[”\"]|《[^《》]*》|「[^「」]*」|\[[^][]*\]"
 )  # a gloss or a quotation
-_LOST_CHARACTERS = regex.compile(r"\ufffd+|(?:锟斤拷)+|(?<=\p{L})鈥[\p{Han}?]")
-_LATIN_1 = regex.compile(r"[\x80-\xb6\xb8-\xd6\xd8-\xff]")  # but for · and ×, which Chinese has
+_LOST_CHARACTERS = lazy_pattern(r"\ufffd+|(?:锟斤拷)+|(?<=\p{L})鈥[\p{Han}?]")
+_LATIN_1 = lazy_pattern(r"[\x80-\xb6\xb8-\xd6\xd8-\xff]")  # but for · and ×, which Chinese has
 
 
 def _may_stutter(token: str) -> bool:

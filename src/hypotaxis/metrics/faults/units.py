@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import regex
 
+from hypotaxis.core.lazy_pattern import lazy_pattern
+
 
 class Unit(NamedTuple):
     name: str  # in the plural
@@ -94,16 +96,16 @@ def _units_by_spelling() -> dict[str, list[Unit]]:
 
 _BY_SPELLING = _units_by_spelling()
 _MAX_SPELLING_LENGTH = max(map(len, _BY_SPELLING))
-_BEFORE_UNIT = regex.compile(r"[ -]?(?:[多余]|个?半|个(?=小时|钟头|星期|基点|多))*")
-_UNIT_END = regex.compile(
+_BEFORE_UNIT = lazy_pattern(r"[ -]?(?:[多余]|个?半|个(?=小时|钟头|星期|基点|多))*")
+_UNIT_END = lazy_pattern(
     r"""
       (?<= \p{Han} ) (?! (?<=克) 拉 | (?<=周) [年岁期] | (?<=年) [级代] | (?<=元) [件素] | (?<=升) [至到高] )
     | (?<= [%‰℃℉] ) | (?<! \p{Han} ) (?! [a-z\d] )
     """,
     regex.VERBOSE | regex.IGNORECASE,
 )
-_PER = regex.compile(r" ?/|每| per")
-_CURRENCY_BEFORE = regex.compile(
+_PER = lazy_pattern(r" ?/|每| per")
+_CURRENCY_BEFORE = lazy_pattern(
     r"(?: (?<unit> (?:US|HK) \$ | [$€£¥￥] ) | \b (?<unit> RMB | CNY | USD | HKD | EUR | GBP | JPY ) ) [ ]?",
     regex.VERBOSE | regex.REVERSE,
 )

@@ -5,16 +5,17 @@ from functools import lru_cache
 
 import regex
 
+from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.core.normalization import normalize
 from hypotaxis.parsing.sentence_boundaries import Enclosure, find_enclosures
 
 Span = tuple[int, int]
 
-_MAY_ENCLOSE = regex.compile(r"""[\p{Pe}\p{Pf}"'＂]""")
-_MAY_HOLD_RATIO = regex.compile(r"[：:∶比o] ?[(（<>≤≥]?\d")  # the `o` of `to`
+_MAY_ENCLOSE = lazy_pattern(r"""[\p{Pe}\p{Pf}"'＂]""")
+_MAY_HOLD_RATIO = lazy_pattern(r"[：:∶比o] ?[(（<>≤≥]?\d")  # the `o` of `to`
 _NUMBER = r"[<>≤≥]? \d [\d.]{0,12}+ (?: [ ]? (?: [%％份] | (?: wt% | [mk]?[gL] | ml | mol ) (?!\p{Latin}) ) )?"
 _QUANTITY = rf"[(（]? {_NUMBER} (?: [ ]? [-－–~～至] [ ]? {_NUMBER} )? [)）]?"  # 3, 50% or (1～3)
-_RATIO = regex.compile(
+_RATIO = lazy_pattern(
     rf"""
     (?:                                                     # the names of its terms, as in 水：乙醇＝3：1
         \w (?<! 在于 | 包括 | 包含 | 如下 | 步骤\w{{0,2}} | 其中 | [为是说\d] )
@@ -27,7 +28,7 @@ _RATIO = regex.compile(
     regex.VERBOSE,
 )
 # Patent offices give formulas as MathML. An entity takes in the next character, since its semicolon is no pause.
-_MARKUP = regex.compile(r"<math\b(?:(?!<math\b).)*?</math>|&#?\w{1,12};.", regex.DOTALL)
+_MARKUP = lazy_pattern(r"<math\b(?:(?!<math\b).)*?</math>|&#?\w{1,12};.", regex.DOTALL)
 
 
 @lru_cache(1 << 10)  # each sentence of a batch is asked twice
