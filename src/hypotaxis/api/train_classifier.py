@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Unpack
 
 from hypotaxis.core.atomic import Output
+from hypotaxis.core.errors import requiring_extra
 from hypotaxis.core.options import LocalOptions
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.labelled_texts import Labelled
@@ -11,7 +12,6 @@ from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress
 from hypotaxis.tasks.classification.hierarchy import Concepts, load_hierarchy
 from hypotaxis.tasks.texts import read_splits
-from hypotaxis.training.classifier.run import build_classifier
 
 
 def train_classifier(
@@ -45,6 +45,9 @@ def train_classifier(
     Raises:
         InputError: If there are fewer than two labels, or no label has two texts.
     """
+    with requiring_extra("fit"):
+        from hypotaxis.training.classifier.run import build_classifier
+
     model, workers, encoding = start_run(train_classifier, options)
     training_texts, test_texts = read_splits(texts, test, encoding)
     term_list = read_glossary(glossary, encoding)
@@ -55,7 +58,7 @@ def train_classifier(
         folder,
         hierarchy=load_hierarchy(concepts, encoding),
         terms=term_list.terms if term_list else [],
-        model=model,
+        model=model.without_links,
         workers=workers,
         progress=progress,
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Unpack
 
 from hypotaxis.core.atomic import Output
-from hypotaxis.core.errors import InputError
+from hypotaxis.core.errors import InputError, requiring_extra
 from hypotaxis.core.options import LocalOptions
 from hypotaxis.io.glossaries import GlossaryInput, read_glossary
 from hypotaxis.io.lines import Text
@@ -12,7 +12,6 @@ from hypotaxis.pipeline.reading import open_source
 from hypotaxis.pipeline.runtime import start_run
 from hypotaxis.pipeline.stream import Progress, SideParser
 from hypotaxis.tasks.terminology.corpus import open_streams
-from hypotaxis.training.terms.fitting import train_extractor
 
 
 def train_terms(
@@ -40,11 +39,15 @@ def train_terms(
     Raises:
         InputError: If the texts have fewer than 20 of the list's terms in each language.
     """
+    with requiring_extra("fit"):
+        from hypotaxis.training.terms.fitting import train_extractor
+
     model, workers, encoding = start_run(train_terms, options)
     term_list = read_glossary(terms, encoding)
     if not term_list or not texts:
         raise InputError("Give the list of terms, and then the texts that they come from.")
     inputs = [open_source(text, encoding) for text in texts]
     folder = Path(output)
+    model = model.without_links
     train_extractor(term_list.terms, open_streams(inputs, SideParser(model), workers, progress), model, folder)
     return folder
