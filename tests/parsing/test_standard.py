@@ -110,8 +110,8 @@ def test_any_tree_stays_a_tree_over_the_same_text(sentence, keep_words):
 def test_the_best_allowed_labels_are_chosen():
     relations = ["root", "nsubj", "dislocated", "conj", "nmod:poss", "aux"]
     constraints = Constraints(Labels(["NOUN NN _", "VERB _ _", "AUX _ _"], [], relations))
-    scores = np.array([[[0, 5, 4, 0, 0, 0], [0, 6, 4, 0, 0, 0], [0, 0, 0, 9, 8, 1], [9, 0, 0, 0, 0, 0]]], np.float32)
-    codes = constraints.relations(scores, heads=np.array([[3, 3, 3, -1]]))
-    assert [relations[code] for code in codes[0, :3]] == ["dislocated", "nsubj", "aux"]
-    tags = constraints.tags(np.tile(np.array([3, 2, 1], np.float32), (1, 4, 1)), codes)
-    assert tags[0, :3].tolist() == [1, 1, 2]
+    scores = np.array([[0, 5, 4, 0, 0, 0], [0, 6, 4, 0, 0, 0], [0, 0, 0, 9, 8, 1], [9, 0, 0, 0, 0, 0]], np.float32)
+    codes = constraints.relations(scores, heads=np.array([3, 3, 3, -1]))
+    assert [relations[code] for code in codes[:3]] == ["dislocated", "nsubj", "aux"]
+    tags = constraints.tags(np.tile(np.array([3, 2, 1], np.float32), (4, 1)), codes)
+    assert tags[:3].tolist() == [1, 1, 2]

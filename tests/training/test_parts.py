@@ -35,10 +35,9 @@ def test_padding_changes_no_loss(student, treebank):
     corpus = Corpus(read_treebank(treebank), student)
     chosen = np.array([0, 5, 12])
     with torch.no_grad():
-        together = parse_loss(student, corpus.take(chosen))[1]
-        for row, at in enumerate(chosen):
-            (alone,) = parse_loss(student, corpus.take(at[None]))[1]
-            assert torch.allclose(together[row, : len(alone)], alone, atol=1e-3)
+        together = parse_loss(student, "zh", corpus.take(chosen))[1]
+        alone = [parse_loss(student, "zh", corpus.take(at[None]))[1] for at in chosen]
+    assert torch.allclose(together, torch.cat(alone), atol=1e-3)
 
 
 def test_each_languages_gold_gets_a_tenth_of_an_epoch():

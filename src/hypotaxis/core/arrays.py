@@ -28,13 +28,25 @@ def ragged_ranges(starts: Array, counts: Array) -> Array:
     return np.repeat(starts - row_offsets(counts)[:-1], counts) + np.arange(np.sum(counts))
 
 
+def padded_batches(counts: Array, limit: int, step: int) -> Iterator[tuple[Array, Array]]:
+    """Yields the positions [rows, length] of rows, about `limit` values at a time, and a mask that is False at padding.
+
+    Each row is padded to the next multiple of `step`, with position 0.
+    """
+    starts = row_offsets(counts)[:-1]
+    padded_counts = -(-counts // step) * step
+    for length in sorted(set(padded_counts.tolist())):
+        rows = np.flatnonzero(padded_counts == length)
+        mask = np.arange(length) < counts[rows, None]
+        positions = (starts[rows, None] + np.arange(length)) * mask
+        batch_rows = ceil(len(rows) / max(ceil(mask.size / limit), 1))
+        for start in range(0, len(rows), batch_rows):
+            yield positions[start : start + batch_rows], mask[start : start + batch_rows]
+
+
 def batches_by_length(counts: Array, limit: int) -> Iterator[Array]:
     """Yields the positions [rows, length] of rows that are equally long, about `limit` values at a time."""
-    starts = row_offsets(counts)[:-1]
-    for length in np.unique(counts).tolist():
-        positions = starts[counts == length, None] + np.arange(length)
-        batches = min(ceil(positions.size / limit), len(positions))
-        yield from np.array_split(positions, batches)
+    return (positions for positions, _ in padded_batches(counts, limit, 1))
 
 
 def lengths(rows: Iterable[Any]) -> Array:

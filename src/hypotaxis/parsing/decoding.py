@@ -12,40 +12,47 @@ from hypotaxis.core.tree import is_projective, is_tree
 _SCORE_SCALE = 4096  # scores become whole numbers, which add up alike whether the kernel is compiled or not
 
 
-def best_trees(arc_scores: Array, projective: bool = False) -> Array:
-    """Returns each word's best head where those make an acceptable tree, and else the best projective tree."""
+def best_trees(arc_scores: Array, sizes: Array, projective: bool = False) -> Array:
+    """Returns each word's best head where those make an acceptable tree, and else the best projective tree.
+
+    The sentences have these numbers of words. What is returned past their ends means nothing.
+    """
+    positions = np.arange(arc_scores.shape[1])
     heads = arc_scores.argmax(2)
-    heads[heads == np.arange(arc_scores.shape[1])] = -1
+    heads[heads == positions] = -1
+    heads = np.where(positions < sizes[:, None], heads, positions - 1)  # a chain of padding spoils no tree
     is_valid = is_tree(heads)
     if projective:
         is_valid[is_valid] = is_projective(heads[is_valid])
     invalid = np.flatnonzero(~is_valid)
     if len(invalid):
-        heads[invalid] = projective_trees(arc_scores[invalid])
+        heads[invalid] = projective_trees(arc_scores[invalid], sizes[invalid])
     return heads
 
 
-def projective_trees(arc_scores: Array) -> Array:
+def projective_trees(arc_scores: Array, sizes: Array) -> Array:
     """Returns the heads [sentences, words] of the best trees with one root and no crossing arcs."""
-    count, size, _ = arc_scores.shape
+    count, length, _ = arc_scores.shape
     scores = (arc_scores.ravel() * _SCORE_SCALE).astype(np.int64)
-    chart, splits = np.zeros((2, 2 * size * size), np.int64)
-    stack = np.zeros(6 * size + 6, np.int64)
-    heads = np.zeros(count * size, np.int64)
-    steps = count * size**3 // 4
-    return _EISNER(steps, scores, np.array([count, size]), chart, splits, stack, heads).reshape(count, size)
+    chart, splits = np.zeros((2, 2 * length * length), np.int64)
+    stack = np.zeros(6 * length + 6, np.int64)
+    heads = np.zeros(count * length, np.int64)
+    steps = int((sizes**3).sum()) // 4
+    return _EISNER(steps, scores, sizes, chart, splits, stack, heads).reshape(count, length)
 
 
-def _eisner(scores: Array, shape: Array, chart: Array, splits: Array, stack: Array, heads: Array) -> None:
+def _eisner(scores: Array, sizes: Array, chart: Array, splits: Array, stack: Array, heads: Array) -> None:
     """Eisner's algorithm (1996), in one function because a kernel can call no other.
 
     A span is `head * size + end`. The chart's first half scores complete spans. Its second half scores incomplete
     ones: an arc from `head` to `end`, whose dependent may yet grow on the far side.
     """
-    size = shape[1]
-    incomplete = size * size
-    for sentence in range(shape[0]):
-        offset = sentence * size * size
+    length = len(heads) // len(sizes)  # with padding
+    for sentence, size in enumerate(sizes):
+        incomplete = size * size
+        offset = sentence * length * length
+        for word in range(size):
+            chart[word * size + word] = 0
         for width in range(1, size):
             for left in range(size - width):
                 right = left + width
@@ -56,7 +63,7 @@ def _eisner(scores: Array, shape: Array, chart: Array, splits: Array, stack: Arr
                         inside_score, inside_split = score, middle
                 for head, end in (left, right), (right, left):
                     span = head * size + end
-                    chart[incomplete + span] = inside_score + scores[offset + end * size + head]
+                    chart[incomplete + span] = inside_score + scores[offset + end * length + head]
                     splits[incomplete + span] = inside_split
                     chart[span], splits[span] = chart[incomplete + span], end
                     for middle in range(left + 1, right):
@@ -66,11 +73,11 @@ def _eisner(scores: Array, shape: Array, chart: Array, splits: Array, stack: Arr
 
         root_score, root = 0, -1
         for word in range(size):
-            score = chart[word * size] + chart[word * size + size - 1] + scores[offset + word * size + word]
+            score = chart[word * size] + chart[word * size + size - 1] + scores[offset + word * length + word]
             if root < 0 or score > root_score:
                 root_score, root = score, word
 
-        heads[sentence * size + root] = -1
+        heads[sentence * length + root] = -1
         stack[0] = root * size
         stack[1] = root * size + size - 1
         top = 2
@@ -81,7 +88,7 @@ def _eisner(scores: Array, shape: Array, chart: Array, splits: Array, stack: Arr
             end = span % size
             split = splits[span]
             if span >= incomplete:
-                heads[sentence * size + end] = head
+                heads[sentence * length + end] = head
                 stack[top] = min(head, end) * size + split
                 stack[top + 1] = max(head, end) * size + split + 1
                 top += 2

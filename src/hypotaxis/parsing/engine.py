@@ -1,6 +1,6 @@
 """One pass of one network over a batch of sentences: words, tags, lemmas, trees and alignment vectors.
 
-No sentence is padded and no scale depends on a batch, so a sentence's result is the same in any company.
+A sentence's padding depends on its own length alone, and no scale on a batch, so its result is the same in any company.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array, batches_by_length, l2_normalize, lengths, row_offsets, slices, string_array
+from hypotaxis.core.arrays import Array, l2_normalize, lengths, padded_batches, row_offsets, slices, string_array
 from hypotaxis.core.language import Language, detect_language
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.parsing.atoms import MAY_BEGIN, MUST_BEGIN, Atoms, SpanFinder, Spans, find_atoms, word_edges, word_keys
@@ -18,11 +18,12 @@ from hypotaxis.parsing.decoding import best_trees
 from hypotaxis.parsing.dictionary import network_rows, padded_positions
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.labels import Labels
-from hypotaxis.parsing.long_sentences import MAX_PIECE_WORDS, parse_in_stages
+from hypotaxis.parsing.long_sentences import MAX_PIECE_WORDS, heads_counted_through, parse_in_stages
 from hypotaxis.parsing.standard.constraints import Constraints
 from hypotaxis.parsing.standard.tidying import tidy
 
 GraphRunner = Callable[[str, dict[str, Array]], list[Array]]  # runs the segmenter, the parser or the labeller
+ENGLISH_PARSER = "english_parser"  # the graph of a network that has a scorer for each language
 VECTOR_WIDTH = 96
 _RECEPTIVE_FIELD = 8  # rows to each side that can change an atom's state
 _BANNED = np.float32(-1e4)
@@ -61,6 +62,8 @@ class Engine:
     batch_size: int = 512  # atoms or words in one run; on a CPU, what stays in the cache
     whole_words: SpanFinder | None = None
     max_piece_words: int = MAX_PIECE_WORDS
+    length_step: int = 8  # sentences are padded to a multiple of this, so that a few runs serve many lengths
+    scorer_per_language: bool = False
 
     def parse(self, texts: Sequence[str], words: Sequence[Spans] | None = None) -> list[Sentence]:
         """Parses each text as one sentence. Each must hold an atom."""
@@ -69,11 +72,12 @@ class Engine:
     def parse_in(self, language: Language, texts: Sequence[str], words: Sequence[Spans] | None) -> list[Sentence]:
         """Parses texts of one language. Chinese trees are held to the standard, if the network learned it."""
         constraints = self._constraints if language == "zh" and self.labels.follow_standard else None
+        graph = ENGLISH_PARSER if language == "en" and self.scorer_per_language else "parser"
         segmentation = self._segment(find_atoms(texts, words, self.whole_words))
         forms = segmentation.forms(texts)
         word_counts = segmentation.word_counts
         heads, relation_codes, tag_codes, rule_codes, vectors = parse_in_stages(
-            lambda positions, counts: self._parse_words(segmentation, positions, counts, constraints),
+            lambda positions, counts: self._parse_words(graph, segmentation, positions, counts, constraints),
             np.arange(len(forms)),
             word_counts,
             string_array(forms),
@@ -111,6 +115,10 @@ class Engine:
         """The UPOS, XPOS and features [3, tags] of each tag."""
         return np.array([tag.split(" ") for tag in self.labels.tags], object).T
 
+    @cached_property
+    def _only_punctuation_tags(self) -> Array:
+        return _BANNED * (self._tag_parts[0] != "PUNCT")
+
     def _segment(self, atoms: Atoms) -> _Segmentation:
         rows = network_rows(atoms, self.dictionary).astype(np.int64)
         atom_rows = padded_positions(atoms.counts)
@@ -138,7 +146,7 @@ class Engine:
         return _Segmentation(atoms, states, *word_edges(begins_word))
 
     def _parse_words(
-        self, segmentation: _Segmentation, positions: Array, counts: Array, constraints: Constraints | None
+        self, graph: str, segmentation: _Segmentation, positions: Array, counts: Array, constraints: Constraints | None
     ) -> tuple[Array, ...]:
         """Parses the words at these positions, in rows of these lengths.
 
@@ -149,29 +157,38 @@ class Engine:
         last = segmentation.last[positions]
         keys = word_keys(atoms.features[:, 0], first, last)
         is_punctuation = atoms.is_punctuation[first] & atoms.is_punctuation[last]
-        only_punctuation_tags = _BANNED * (self._tag_parts[0] != "PUNCT")
-        root_code = self.labels.relations.index("root")
-        punct_code = self.labels.relations.index("punct")
 
         tags, rules, heads, relations = np.empty((4, len(positions)), np.int64)
         vectors = np.empty((len(positions), VECTOR_WIDTH), np.float32)
-        for batch in batches_by_length(counts, self.batch_size):
-            inputs = {"states": segmentation.states, "first": first[batch], "last": last[batch], "keys": keys[batch]}
-            arc_scores, rel_dep, rel_head, vectors[batch], tag_scores, rule_scores = self.run("parser", inputs)
-            rules[batch] = rule_scores.argmax(2)
-            heads[batch] = best_trees(arc_scores, projective=bool(constraints))
-
-            # The root is its own head here. Stored graphs fix the names of the inputs.
-            head_indices = np.where(heads[batch] < 0, np.arange(batch.shape[1]), heads[batch])
-            (relation_scores,) = self.run("labeller", {"below": rel_dep, "above": rel_head, "heads": head_indices})
-            relation_scores[..., root_code] = _BANNED
-            codes = constraints.relations(relation_scores, heads[batch]) if constraints else relation_scores.argmax(2)
-            codes[is_punctuation[batch]] = punct_code
-            codes[heads[batch] < 0] = root_code
-            relations[batch] = codes
-            tag_scores[is_punctuation[batch]] += only_punctuation_tags
-            tags[batch] = constraints.tags(tag_scores, codes) if constraints else tag_scores.argmax(2)
+        for padded, mask in padded_batches(counts, self.batch_size, self.length_step):
+            inputs = {"first": first[padded], "last": last[padded], "keys": keys[padded], "mask": mask}
+            arc_scores, *outputs = self.run(graph, {"states": segmentation.states} | inputs)
+            batch = padded[mask]
+            rel_dep, rel_head, vectors[batch], tag_scores, rule_scores = (x.reshape(len(batch), -1) for x in outputs)
+            sizes = mask.sum(1)
+            heads[batch] = best_trees(arc_scores, sizes, projective=bool(constraints))[mask]
+            relations[batch] = self._label(
+                rel_dep, rel_head, heads_counted_through(heads[batch], sizes), is_punctuation[batch], constraints
+            )
+            tag_scores[is_punctuation[batch]] += self._only_punctuation_tags
+            tags[batch] = constraints.tags(tag_scores, relations[batch]) if constraints else tag_scores.argmax(1)
+            rules[batch] = rule_scores.argmax(1)
         return heads, relations, tags, rules, l2_normalize(vectors)
+
+    def _label(
+        self, rel_dep: Array, rel_head: Array, heads: Array, is_punctuation: Array, constraints: Constraints | None
+    ) -> Array:
+        """Returns the code of each word's relation. The words are end to end, and `heads` counts through them."""
+        root_code = self.labels.relations.index("root")
+        # The root is its own head here. Stored graphs fix the names of the inputs.
+        head_indices = np.where(heads < 0, np.arange(len(heads)), heads)
+        inputs = {"below": rel_dep[None], "above": rel_head[None], "heads": head_indices[None]}
+        ((scores,),) = self.run("labeller", inputs)
+        scores[:, root_code] = _BANNED
+        codes = constraints.relations(scores, heads) if constraints else scores.argmax(1)
+        codes[is_punctuation] = self.labels.relations.index("punct")
+        codes[heads < 0] = root_code
+        return codes
 
 
 def parse_by_language(

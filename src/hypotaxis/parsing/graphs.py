@@ -14,10 +14,10 @@ from hypotaxis.core.arrays import Array
 from hypotaxis.core.cores import available_cores
 from hypotaxis.core.errors import InputError
 from hypotaxis.parsing.encoder import Encoder
-from hypotaxis.parsing.engine import Engine
+from hypotaxis.parsing.engine import ENGLISH_PARSER, Engine
 from hypotaxis.parsing.labels import Labels
 
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
 CONFIG = "config.json"
 WEIGHTS = "weights.safetensors"
 TOKENIZER = "tokenizer.json"
@@ -80,19 +80,33 @@ def load_encoder(folder: Path, gpu: bool = False) -> Encoder:
     return Encoder(Tokenizer.from_file(str(folder / TOKENIZER)), run)
 
 
+class _Graph:
+    """Takes those of the given inputs that it has."""
+
+    def __init__(self, path: Path, gpu: bool) -> None:
+        self._session = open_graph(path, gpu=gpu)
+        self.input_names = [graph_input.name for graph_input in self._session.get_inputs()]
+
+    def run(self, inputs: dict[str, Array]) -> list[Array]:
+        return self._session.run(None, {name: inputs[name] for name in self.input_names})
+
+
 def load_engine(folder: Path, gpu: bool = False) -> Engine:
     """Opens a network. Its graphs take their hashed tables from the weights file, so that those are stored once."""
     config = read_config(folder)
-    sessions = {graph: open_graph(folder / f"{graph}.onnx", gpu=gpu) for graph in GRAPHS}
-    tables = {}
+    scorer_per_language = config["shape"].get("scorer_per_language", False)
+    names = [*GRAPHS, ENGLISH_PARSER] if scorer_per_language else GRAPHS
+    graphs = {name: _Graph(folder / f"{name}.onnx", gpu) for name in names}
+    input_names = {name for graph in graphs.values() for name in graph.input_names}
     with safe_open(folder / WEIGHTS, "numpy") as weights:
         dictionary = weights.get_tensor("dictionary")
-        for graph, session in sessions.items():
-            input_names = {graph_input.name for graph_input in session.get_inputs()}
-            tables[graph] = {name: weights.get_tensor(name) for name in input_names.intersection(weights.keys())}
-
-    def run(graph: str, inputs: dict[str, Array]) -> list[Array]:
-        return sessions[graph].run(None, inputs | tables[graph])
-
-    encoder = load_encoder(folder, gpu) if config["encoder"] else None
-    return Engine(Labels(**config["labels"]), dictionary, run, encoder, GPU_BATCH_SIZE if gpu else Engine.batch_size)
+        tables = {name: weights.get_tensor(name) for name in input_names.intersection(weights.keys())}
+    return Engine(
+        Labels(**config["labels"]),
+        dictionary,
+        lambda graph, inputs: graphs[graph].run(inputs | tables),
+        load_encoder(folder, gpu) if config["encoder"] else None,
+        GPU_BATCH_SIZE if gpu else Engine.batch_size,
+        length_step=Engine.length_step if "mask" in input_names else 1,  # a graph of format 1 takes no padding
+        scorer_per_language=scorer_per_language,
+    )

@@ -41,7 +41,7 @@ def _highest(levels: Array, pieces: Array, count: int) -> Array:
     return np.sort(order[rank_in_piece < count])
 
 
-def _count_through(heads: Array, counts: Array) -> Array:
+def heads_counted_through(heads: Array, counts: Array) -> Array:
     """Turns heads that are counted within rows into heads that are counted through all of them."""
     return np.where(heads < 0, -1, heads + row_offsets(counts)[row_indices(counts)])
 
@@ -60,7 +60,7 @@ def parse_in_stages(
 
     pieces = row_indices(piece_counts)
     sentences = row_indices(counts)
-    heads = _count_through(heads, piece_counts)
+    heads = heads_counted_through(heads, piece_counts)
     is_mark = np.isin(words[positions], list(_BREAK_STRENGTHS))
     levels = np.where(is_mark & (heads >= 0), len(positions), depths(heads))
     levels[row_offsets(piece_counts)[1:] - 1] = 0
@@ -71,7 +71,7 @@ def parse_in_stages(
     skeleton_heads, skeleton_relations, *_ = parse_in_stages(
         parse, positions[skeleton], skeleton_counts, words, max(max_words, MAX_PIECE_WORDS)
     )
-    skeleton_heads = _count_through(skeleton_heads, skeleton_counts)
+    skeleton_heads = heads_counted_through(skeleton_heads, skeleton_counts)
 
     # Of two words at one depth, the one that is no mark stands for the piece.
     piece_tops = _highest(2 * depths(skeleton_heads) + is_mark[skeleton], pieces[skeleton], 1)

@@ -17,10 +17,12 @@ from torch import Tensor, nn
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.atomic import atomic_file
-from hypotaxis.parsing.graphs import ENCODER, GRAPHS, TOKENIZER
-from hypotaxis.parsing.networks.int8 import Int8Linear, Int8Table, SmoothedLinear
+from hypotaxis.parsing.engine import ENGLISH_PARSER
+from hypotaxis.parsing.graphs import ENCODER, TOKENIZER
+from hypotaxis.parsing.networks.int8 import Int8Linear, Int8Table, Int8WindowLinear, SmoothedLinear
 from hypotaxis.parsing.networks.layers import HashedEmbedding
 from hypotaxis.parsing.networks.network import MAX_FLOAT_WEIGHTS, ParsingNetwork
+from hypotaxis.parsing.networks.packing import WindowLinear
 from hypotaxis.parsing.networks.pretrained import PretrainedEncoder
 
 Inputs = dict[str, Array]
@@ -156,11 +158,12 @@ def _calibrate(network: ParsingNetwork, texts: Sequence[str]) -> tuple[dict[str,
 
 
 def _quantize(network: ParsingNetwork, ranges: Ranges) -> None:
-    for name, module in list(network.named_modules()):
+    for name, module in list(network.named_modules(remove_duplicate=False)):
         if isinstance(module, HashedEmbedding) and module.weight.numel() > MAX_FLOAT_WEIGHTS:
             network.set_submodule(name, Int8Table(module))
         elif isinstance(module, nn.Linear) and module in ranges:
-            network.set_submodule(name, Int8Linear(module, *ranges[module]))
+            stand_in = Int8WindowLinear if isinstance(module, WindowLinear) else Int8Linear
+            network.set_submodule(name, stand_in(module, *ranges[module]))
 
 
 def export(folder: Path, texts: Sequence[str] = (), exact: bool = False) -> None:
@@ -170,10 +173,10 @@ def export(folder: Path, texts: Sequence[str] = (), exact: bool = False) -> None
     network.cpu()
     if not exact:
         _quantize(network, ranges)
-    for name in GRAPHS:
+    for name, sample in samples.items():
         with _exporting() as scratch, atomic_file(folder / f"{name}.onnx") as draft:
-            model = _trace(network.get_submodule(name), samples[name], scratch)
-            _make_tables_inputs(model.graph, name)
+            model = _trace(network.get_submodule(name), sample, scratch)
+            _make_tables_inputs(model.graph, "parser" if name == ENGLISH_PARSER else name)  # they share one
             draft.write_bytes(model.SerializeToString())
     if network.encoder:
         export_encoder(network.encoder, folder, exact)

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from hypotaxis.parsing.networks.network import round_rows
+from hypotaxis.parsing.networks.packing import WindowLinear, windows
 
 _MAX_WEIGHT = 63  # seven bits, because full-range products overflow on processors without VNNI
 _MAX_ACTIVATION = 255
@@ -51,6 +52,16 @@ class SmoothedLinear(nn.Module):
         return nn.functional.linear(x / peak, self.weight) * peak + self.bias
 
 
+class _Quantization(torch.autograd.Function):
+    @staticmethod
+    def forward(_: Any, x: Tensor, scale: Tensor, zero: Tensor) -> Tensor:
+        return ((x / scale).round() + zero).clamp(0, _MAX_ACTIVATION).to(torch.uint8)
+
+    @staticmethod
+    def symbolic(graph: Any, x: Any, scale: Any, zero: Any) -> Any:
+        return graph.op("QuantizeLinear", x, scale, zero)
+
+
 class _Int8Product(torch.autograd.Function):
     """One operation of onnxruntime's, with the bias inside. Its quantizer would leave the bias to a second pass."""
 
@@ -58,17 +69,15 @@ class _Int8Product(torch.autograd.Function):
     def forward(
         _: Any, x: Tensor, x_scale: Tensor, x_zero: Tensor, weight: Tensor, weight_scale: Tensor, bias: Tensor
     ) -> Tensor:
-        quantized = ((x / x_scale).round() + x_zero).clamp(0, _MAX_ACTIVATION)
-        return (quantized - x_zero) * x_scale @ (weight * weight_scale) + bias
+        return (x.float() - x_zero) * x_scale @ (weight * weight_scale) + bias
 
     @staticmethod
     def symbolic(graph: Any, x: Any, x_scale: Any, x_zero: Any, weight: Any, weight_scale: Any, bias: Any) -> Any:
-        quantized = graph.op("QuantizeLinear", x, x_scale, x_zero)
         weight_zero = graph.op("Constant", value_t=torch.zeros((), dtype=torch.int8))
         product = graph.op(
-            "com.microsoft::MatMulIntegerToFloat", quantized, weight, x_scale, weight_scale, x_zero, weight_zero, bias
+            "com.microsoft::MatMulIntegerToFloat", x, weight, x_scale, weight_scale, x_zero, weight_zero, bias
         )
-        return product.setType(x.type().with_sizes([None] * 3))
+        return product.setType(x.type().with_dtype(torch.float32).with_sizes([None] * x.type().dim()))
 
 
 class Int8Linear(nn.Module):
@@ -85,4 +94,19 @@ class Int8Linear(nn.Module):
         self.operands = nn.ParameterList(map(_constant, operands))
 
     def forward(self, x: Tensor) -> Tensor:
-        return _Int8Product.apply(x, *self.operands)
+        x_scale, x_zero, *_ = self.operands
+        return _Int8Product.apply(_Quantization.apply(x, x_scale, x_zero), *self.operands)
+
+
+class Int8WindowLinear(Int8Linear):
+    """Puts its windows together after the rows are quantized, when they are a quarter of the size."""
+
+    def __init__(self, linear: WindowLinear, lowest: float, highest: float) -> None:
+        super().__init__(linear, lowest, highest)
+        self.part_width = linear.part_width
+        self.zero = int(self.operands[1])
+
+    def forward(self, x: Tensor, parts: Tensor) -> Tensor:  # type: ignore[override]
+        x_scale, x_zero, *_ = self.operands
+        quantized = _Quantization.apply(x, x_scale, x_zero)
+        return _Int8Product.apply(windows(quantized, parts, self.part_width, self.zero), *self.operands)

@@ -6,16 +6,15 @@ The modules' attribute names are the keys of stored weights, and cannot change.
 from dataclasses import dataclass
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from hypotaxis.parsing.atoms import HASH_MODULUS, HASH_MULTIPLIER
 from hypotaxis.parsing.dictionary import HINT_COUNT
 from hypotaxis.parsing.engine import VECTOR_WIDTH
 from hypotaxis.parsing.labels import Labels
+from hypotaxis.parsing.networks.packing import QUARTERS, Packing, WindowLinear, shift, take
 
 MAX_DISTANCE = 48  # between two words; greater ones look alike
-MASKED = -1e4
 SCORER_WIDTH = 128  # of a word's projections for arcs, relations and tags
 
 _WORD_EMBEDDING_WIDTH = 96
@@ -35,6 +34,9 @@ class NetworkConfig:
     word_rows: int
     dropout: float
     heads: int = 4
+    attention_width: int | None = None  # of all heads together; by default, `width`
+    hidden_width: int | None = None  # of the feed-forward layers; by default, twice `width`
+    scorer_per_language: bool = False  # twice the weights for the same work, since a sentence passes through one
 
 
 # A teacher's encoder knows the words, so its own tables are small.
@@ -43,15 +45,15 @@ TEACHER = NetworkConfig(
 )
 
 
-def shift(x: Tensor, by: int, axis: int) -> Tensor:
-    """Returns a tensor in which position i along the axis has what stood at i + by, or zero."""
-    return F.pad(x, (0, 0) * (x.dim() - 1 - axis) + (-by, by))
+def distance_biases(table: Tensor, length: int) -> Tensor:
+    """Turns [heads, distances from -MAX_DISTANCE to MAX_DISTANCE] into [heads, length, length], from word to word.
 
-
-def distance_indices(length: int, device: torch.device, max_distance: int = MAX_DISTANCE) -> Tensor:
-    """Returns [words, words]: the row for the distance from each word to each other, in a table of distances."""
-    positions = torch.arange(length, device=device)
-    return (positions - positions[:, None]).clamp(-max_distance, max_distance) + max_distance
+    Each word's row is the previous word's, moved by one. So one long row is repeated, and read in lines that are one
+    shorter, which copies whole runs where a lookup would copy single numbers.
+    """
+    distances = (torch.arange(2 * length + 1, device=table.device) - length).clamp(-MAX_DISTANCE, MAX_DISTANCE)
+    repeated = table.index_select(1, distances + MAX_DISTANCE).repeat(1, length)
+    return repeated[:, : 2 * length * length].reshape(len(table), length, -1)[:, :, length:]
 
 
 class HashedEmbedding(nn.Embedding):
@@ -80,7 +82,9 @@ class Segmenter(nn.Module):
         self.hints = HashedEmbedding(HINT_COUNT, config.atom_width)
         self.dilations = config.dilations
         self.norms = nn.ModuleList(nn.LayerNorm(config.atom_width) for _ in range(len(config.dilations) + 1))
-        self.windows = nn.ModuleList(nn.Linear(3 * config.atom_width, config.atom_width) for _ in config.dilations)
+        self.windows = nn.ModuleList(
+            WindowLinear(3 * config.atom_width, config.atom_width, config.atom_width) for _ in config.dilations
+        )
         self.begins = nn.Linear(config.atom_width, 1)
         self.drop = nn.Dropout(config.dropout)
 
@@ -91,47 +95,46 @@ class Segmenter(nn.Module):
         trigram = bigram * HASH_MULTIPLIER + shift(symbol, 2, 0)
         keys = form, bigram, trigram, prefix, suffix, shape
         embeddings = torch.cat([table(key) for table, key in zip(self.tables, keys, strict=True)], -1)
-        x = self.mix(self.drop(embeddings)[None]) + self.hints(hints)  # [1, atoms, width]
+        x = self.mix(self.drop(embeddings)) + self.hints(hints)
         if context is not None:
             x = x + context
-        is_atom = (form > 0)[:, None].to(x.dtype)
+        rows = (torch.arange(form.shape[0], device=form.device) + 1) * form.sign()  # a gap reads as the row of zeros
         for norm, convolution, dilation in zip(self.norms, self.windows, self.dilations, strict=False):
-            normed = norm(x) * is_atom
-            window = torch.cat([shift(normed, -dilation, 1), normed, shift(normed, dilation, 1)], -1)
-            x = x + self.drop(convolution(window).relu())
+            window = torch.stack([shift(rows, -dilation, 0), rows, shift(rows, dilation, 0)], 1)
+            x = x + self.drop(convolution(norm(x), window).relu())
         x = self.norms[-1](x)
-        return x.squeeze(0), self.begins(x).flatten()
+        return x, self.begins(x).flatten()
 
 
 class Block(nn.Module):
     """Attention with a bias by distance, then a feed-forward layer that sees a quarter of each neighbour."""
 
-    def __init__(self, width: int, heads: int, dropout: float) -> None:
+    def __init__(
+        self,
+        width: int,
+        heads: int,
+        dropout: float,
+        attention_width: int | None = None,
+        hidden_width: int | None = None,
+    ) -> None:
         super().__init__()
-        self.heads = heads
-        self.width = width
+        attention_width = attention_width or width
+        hidden_width = hidden_width or 2 * width
+        self.head_width = attention_width // heads
         self.before = nn.LayerNorm(width)
         self.between = nn.LayerNorm(width)
-        self.project = nn.Linear(width, 3 * width)
-        self.merge = nn.Linear(width, width)
-        self.up = nn.Linear(width, 2 * width)
-        self.down = nn.Linear(2 * width, width)
+        self.project = nn.Linear(width, 3 * attention_width)
+        self.merge = nn.Linear(attention_width, width)
+        self.up = WindowLinear(width, hidden_width, width // QUARTERS)
+        self.down = nn.Linear(hidden_width, width)
         self.drop = nn.Dropout(dropout)
 
-    def forward(self, x: Tensor, bias: Tensor, mask: Tensor | None) -> Tensor:
-        head_width = self.width // self.heads
-        projections = self.project(self.before(x)).reshape(x.shape[0], -1, 3 * self.heads, head_width)
-        query, key, value = projections.transpose(1, 2).split(self.heads, 1)  # [sentences, heads, words, head width]
-        attention = (query @ key.transpose(2, 3) * head_width**-0.5 + bias).softmax(-1)
-        attended = (attention @ value).transpose(1, 2).reshape(x.shape[0], -1, self.width)
-        x = x + self.drop(self.merge(attended))
-
-        quarter = self.width // 4
-        for_next, for_previous, for_itself = self.between(x).split([quarter, quarter, 2 * quarter], -1)
-        if mask is not None:
-            for_previous = for_previous * mask[..., None]
-        window = torch.cat([shift(for_next, -1, 1), shift(for_previous, 1, 1), for_itself], -1)
-        return x + self.drop(self.down(self.up(window).relu()))
+    def forward(self, x: Tensor, bias: Tensor, packing: Packing) -> Tensor:
+        """Takes the words' states end to end [words, width], and a bias for [sentences, heads, length, length]."""
+        query, key, value = packing.split_heads(self.project(self.before(x)), self.head_width)
+        scores = query @ key.transpose(2, 3) * self.head_width**-0.5 + bias + packing.padding_bias
+        x = x + self.drop(self.merge(packing.join_heads(scores.softmax(-1) @ value, self.head_width)))
+        return x + self.drop(self.down(self.up(self.between(x), packing.neighbours).relu()))
 
 
 def _initial_distance_biases(layers: int) -> Tensor:
@@ -142,12 +145,16 @@ def _initial_distance_biases(layers: int) -> Tensor:
 
 
 class ArcScorer(nn.Module):
-    def __init__(self, config: NetworkConfig, labels: Labels) -> None:
+    def __init__(self, config: NetworkConfig, labels: Labels, words: HashedEmbedding | None = None) -> None:
+        """`words` is the table of another scorer, to be shared with it."""
         super().__init__()
         self.heads = config.heads
-        self.words = HashedEmbedding(config.word_rows, _WORD_EMBEDDING_WIDTH)
+        self.words = words or HashedEmbedding(config.word_rows, _WORD_EMBEDDING_WIDTH)
         self.mix = nn.Linear(2 * config.atom_width + _WORD_EMBEDDING_WIDTH, config.width)
-        self.blocks = nn.ModuleList(Block(config.width, config.heads, config.dropout) for _ in range(config.layers))
+        self.blocks = nn.ModuleList(
+            Block(config.width, config.heads, config.dropout, config.attention_width, config.hidden_width)
+            for _ in range(config.layers)
+        )
         self.distances = nn.Parameter(_initial_distance_biases(config.layers) / _DISTANCE_GAIN)
         self.norm = nn.LayerNorm(config.width)
         self.projection_widths = [SCORER_WIDTH] * 4 + [VECTOR_WIDTH, SCORER_WIDTH]
@@ -156,26 +163,24 @@ class ArcScorer(nn.Module):
         self.lemmas = nn.Linear(SCORER_WIDTH, len(labels.lemmas))
         self.drop = nn.Dropout(config.dropout)
 
-    def forward(
-        self, states: Tensor, first: Tensor, last: Tensor, keys: Tensor, mask: Tensor | None = None
-    ) -> tuple[Tensor, ...]:
-        """Reads words [sentences, words] that run from atom `first` to atom `last`. Only training pads and masks them.
+    def forward(self, states: Tensor, first: Tensor, last: Tensor, keys: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
+        """Reads words [sentences, length] that run from atom `first` to atom `last`. `mask` is False at padding.
 
-        Returns the arc scores [sentences, dependents, heads], the labeller's two inputs, the alignment vectors, and
-        the scores of tags and of lemma rules.
+        Returns the arc scores [sentences, dependents, heads]. Then, for the words end to end, the labeller's two
+        inputs, the alignment vectors, and the scores of tags and of lemma rules.
         """
+        packing = Packing(mask, self.heads)
+        first, last, keys = map(packing.packed, (first, last, keys))
         word_embeddings = self.words(keys) + self.words(keys // SECOND_HASH_DIVISOR)
-        inputs = torch.cat([F.embedding(first, states), F.embedding(last, states), word_embeddings], -1)
-        x = self.mix(self.drop(inputs)).float()
-        by_distance = F.embedding(distance_indices(first.shape[1], x.device), self.distances * _DISTANCE_GAIN)
-        biases = by_distance.permute(2, 0, 1)[None].split(self.heads, 1)  # each [1, heads, words, words]
-        if mask is not None:
-            biases = tuple(bias + ~mask[:, None, None] * MASKED for bias in biases)
+        x = self.mix(self.drop(torch.cat([take(states, first), take(states, last), word_embeddings], -1))).float()
+        biases = distance_biases(self.distances.T * _DISTANCE_GAIN, mask.shape[1])
+        biases = biases.split([self.heads] * len(self.blocks) + [1])
         for block, bias in zip(self.blocks, biases, strict=False):
-            x = block(x, bias, mask)
+            x = block(x, bias, packing)
         projections = self.project(self.drop(self.norm(x)))
         arc_dep, arc_head, rel_dep, rel_head, vectors, lexical = projections.split(self.projection_widths, -1)
-        arc_scores = arc_dep @ arc_head.transpose(1, 2) * SCORER_WIDTH**-0.5 + biases[-1][:, 0]
+        arc_scores = packing.padded(arc_dep) @ packing.padded(arc_head).transpose(1, 2) * SCORER_WIDTH**-0.5
+        arc_scores = arc_scores + biases[-1] + packing.padding_bias.flatten(0, 1)
         return arc_scores, rel_dep, rel_head, vectors, self.tags(lexical), self.lemmas(lexical)
 
 
@@ -190,5 +195,5 @@ class Labeller(nn.Module):
         sentence_count, word_count = heads.shape
         side = (heads - torch.arange(word_count, device=heads.device)).sign() + 1
         head_rows = heads + torch.arange(sentence_count, device=heads.device)[:, None] * word_count
-        of_head = F.embedding(head_rows, rel_head.flatten(0, 1))
+        of_head = take(rel_head.flatten(0, 1), head_rows)
         return (self.out(torch.cat([(rel_dep + of_head + self.side(side)).relu(), rel_dep * of_head], -1)),)

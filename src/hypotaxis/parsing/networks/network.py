@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.atomic import atomic_file
+from hypotaxis.core.language import Language
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.engine import Engine
 from hypotaxis.parsing.graphs import CONFIG, GPU_BATCH_SIZE, MODEL_FORMAT, WEIGHTS, read_config
@@ -73,9 +74,13 @@ class ParsingNetwork(nn.Module):
         self.encoder_config = encoder
         self.segmenter = Segmenter(config)
         self.parser = ArcScorer(config, labels)
+        self.english_parser = ArcScorer(config, labels, self.parser.words) if config.scorer_per_language else None
         self.labeller = Labeller(labels)
         self.encoder = PretrainedEncoder(encoder, config.atom_width) if encoder else None
         self.to(DEVICE)
+
+    def scorer(self, language: Language) -> ArcScorer:
+        return self.english_parser if language == "en" and self.english_parser else self.parser
 
     def trained(self) -> dict[str, nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
@@ -88,6 +93,7 @@ class ParsingNetwork(nn.Module):
             lambda graph, inputs: call(self.get_submodule(graph), inputs),
             as_encoder(self.encoder) if self.encoder else None,
             _BATCH_SIZE,
+            scorer_per_language=self.config.scorer_per_language,
         )
 
     def save(self, folder: Path) -> None:

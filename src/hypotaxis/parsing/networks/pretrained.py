@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.hub import PINNED_REVISIONS, logged_progress, warn_of_other_revision
 from hypotaxis.core.network import HUB_MIRROR_ADVICE, naming_socks_version
-from hypotaxis.parsing.networks.layers import MASKED
+from hypotaxis.parsing.networks.packing import MASKED
 
 _HUB_CONFIG = "config.json"
 _HUB_WEIGHTS = "model.safetensors"

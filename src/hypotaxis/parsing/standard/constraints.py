@@ -34,7 +34,7 @@ def _fits(relation: str, tag: str) -> bool:
 
 
 class Constraints:
-    """Takes a network's scores [sentences, words, labels], and gives the codes of the best labels that are allowed."""
+    """Takes a network's scores [words, labels], and gives the codes of the best labels that are allowed."""
 
     def __init__(self, labels: Labels) -> None:
         bases = [relation.partition(":")[0] for relation in labels.relations]
@@ -42,22 +42,23 @@ class Constraints:
         self._only_after_head = _BANNED * np.isin(bases, _FOLLOW_THEIR_HEAD)
         self._unique_groups = [np.isin(bases, group) for group in _ONE_TO_A_HEAD]
         self._unique = _BANNED * np.logical_or.reduce(self._unique_groups)
-        self._tags = _BANNED * ~np.array([[_fits(base, tag) for tag in labels.tags] for base in bases])
+        fits = np.array([[_fits(base, tag) for tag in labels.tags] for base in bases])
+        self._tag_codes = np.flatnonzero(fits.any(0))  # most tags are English
+        self._tags = _BANNED * ~fits[:, self._tag_codes]
 
     def relations(self, scores: Array, heads: Array) -> Array:
         """Of two subjects or two objects of one head, the one with the lower score takes its next best relation."""
-        precedes_head = heads > np.arange(heads.shape[1])
+        precedes_head = heads > np.arange(len(heads))
         scores = scores + self._never + precedes_head[..., None] * self._only_after_head
-        codes = scores.argmax(2)
-        best_scores = scores.max(2)
-        head_keys = heads + heads.shape[1] * np.arange(len(heads))[:, None]
+        codes = scores.argmax(1)
+        best_scores = scores[np.arange(len(codes)), codes]
         for group in self._unique_groups:
             in_group = group[codes] & (heads >= 0)
             best_of_head = np.full(heads.size, -np.inf, np.float32)
-            np.maximum.at(best_of_head, head_keys[in_group], best_scores[in_group])
-            loses = in_group & (best_scores < best_of_head[head_keys])
+            np.maximum.at(best_of_head, heads[in_group], best_scores[in_group])
+            loses = in_group & (best_scores < best_of_head[heads])
             codes[loses] = (scores[loses] + self._unique).argmax(1)
         return codes
 
     def tags(self, scores: Array, relations: Array) -> Array:
-        return (scores + self._tags[relations]).argmax(2)
+        return self._tag_codes[(scores[:, self._tag_codes] + self._tags[relations]).argmax(1)]

@@ -11,10 +11,11 @@ from torch import Tensor
 from torch.optim import Optimizer
 
 from hypotaxis.core.arrays import Array, chunks, l2_normalize
+from hypotaxis.core.language import Language
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.parsing.engine import VECTOR_WIDTH
 from hypotaxis.parsing.networks.device import DEVICE
-from hypotaxis.parsing.networks.layers import HashedEmbedding
+from hypotaxis.parsing.networks.layers import Block, HashedEmbedding
 from hypotaxis.parsing.networks.network import ParsingNetwork
 from hypotaxis.parsing.parser import Parser
 from hypotaxis.training.loop import adam, matrix_optimizer
@@ -95,7 +96,8 @@ def _optimizers(model: ParsingNetwork, rate: float) -> list[Optimizer]:
     for table in tables:
         table.sparse = True
     table_weights = [table.weight for table in tables]
-    inner_weights = chain(model.segmenter.windows.parameters(), model.parser.blocks.parameters())
+    blocks = [module for module in model.modules() if isinstance(module, Block)]
+    inner_weights = chain(model.segmenter.windows.parameters(), *(block.parameters() for block in blocks))
     matrices = [weight for weight in inner_weights if weight.dim() == 2]
     assigned = {id(weight) for weight in [*table_weights, *matrices]}
     other_weights = [weight for weight in model.parameters() if id(weight) not in assigned]
@@ -118,9 +120,17 @@ def distil(model: ParsingNetwork, gold: Sequence[Sentence], silver: Iterable[Sen
     batch_words = BATCH_WORDS if has_silver else FINE_TUNING_BATCH_WORDS
 
     def loss(positions: Array) -> Tensor:
-        batch = corpus.take(epoch_indices[positions])
-        tree_loss, vectors = parse_loss(model, batch)
-        return tree_loss + vector_loss(vectors, batch["vectors"])
+        indices = epoch_indices[positions]
+        is_chinese = corpus.chinese[indices]
+        by_language: dict[Language, Array] = {"zh": indices[is_chinese], "en": indices[~is_chinese]}
+        total = torch.zeros((), device=DEVICE)
+        for language, chosen in by_language.items():
+            if len(chosen):
+                batch = corpus.take(chosen)
+                tree_loss, vectors = parse_loss(model, language, batch)
+                share = corpus.sizes[chosen].sum() / corpus.sizes[indices].sum()
+                total = total + share * (tree_loss + vector_loss(vectors, batch["vectors"][batch["mask"]]))
+        return total
 
     stage.run(model, _optimizers(model, rate), loss, corpus.sizes[epoch_indices], batch_words)
 

@@ -4,6 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from hypotaxis.core.language import Language
 from hypotaxis.parsing.networks.device import Batch
 from hypotaxis.parsing.networks.network import ParsingNetwork
 from hypotaxis.training.parser.corpus import IGNORED_LABEL
@@ -14,10 +15,9 @@ TAG_WEIGHT = 0.5
 LEMMA_WEIGHT = 0.3
 
 
-def _cross_entropy(logits: Tensor, gold: Tensor, mask: Tensor) -> Tensor:
-    """Returns the mean over the words, given logits [sentences, words, classes]."""
-    targets = gold.masked_fill(~mask, IGNORED_LABEL).flatten()
-    return F.cross_entropy(logits.flatten(0, 1).float(), targets, reduction="sum") / mask.sum().clamp(min=1)
+def _cross_entropy(logits: Tensor, gold: Tensor) -> Tensor:
+    """Returns the mean over the words, given logits [words, classes]. An `IGNORED_LABEL` counts as no loss."""
+    return F.cross_entropy(logits.float(), gold, ignore_index=IGNORED_LABEL, reduction="sum") / len(gold)
 
 
 def segmentation_loss(logits: Tensor, batch: Batch) -> Tensor:
@@ -27,23 +27,27 @@ def segmentation_loss(logits: Tensor, batch: Batch) -> Tensor:
     return F.binary_cross_entropy_with_logits(logits.float()[is_atom], begins_word[is_atom])
 
 
-def parse_loss(model: ParsingNetwork, batch: Batch, context: Tensor | None = None) -> tuple[Tensor, Tensor]:
-    """Returns the loss on the batch's words and trees, and the alignment vectors [sentences, words, width].
+def parse_loss(
+    model: ParsingNetwork, language: Language, batch: Batch, context: Tensor | None = None
+) -> tuple[Tensor, Tensor]:
+    """Returns the loss on the batch's words and trees, and the alignment vectors [words, width].
 
     `context` [atoms, width] is what a teacher's encoder adds to each atom.
     """
     mask = batch["mask"]
     states, boundary_logits = model.segmenter(batch["atoms"], context)
-    arc_logits, relation_dependent, relation_head, vectors, tag_logits, lemma_logits = model.parser(
+    arc_logits, relation_dependent, relation_head, vectors, tag_logits, lemma_logits = model.scorer(language)(
         states, batch["first"], batch["last"], batch["keys"], mask
     )
-    (relation_logits,) = model.labeller(relation_dependent, relation_head, batch["heads"])
+    sizes = mask.sum(1)
+    heads_through = (batch["heads"] + (sizes.cumsum(0) - sizes)[:, None])[mask]
+    ((relation_logits,),) = model.labeller(relation_dependent[None], relation_head[None], heads_through[None])
     loss = (
         SEGMENTATION_WEIGHT * segmentation_loss(boundary_logits, batch)
-        + _cross_entropy(arc_logits, batch["heads"], mask)
-        + _cross_entropy(relation_logits, batch["relations"], mask)
-        + TAG_WEIGHT * _cross_entropy(tag_logits, batch["tags"], mask)
-        + LEMMA_WEIGHT * _cross_entropy(lemma_logits, batch["lemmas"], mask)
+        + _cross_entropy(arc_logits[mask], batch["heads"][mask])
+        + _cross_entropy(relation_logits, batch["relations"][mask])
+        + TAG_WEIGHT * _cross_entropy(tag_logits, batch["tags"][mask])
+        + LEMMA_WEIGHT * _cross_entropy(lemma_logits, batch["lemmas"][mask])
     )
     return loss, vectors
 

@@ -57,6 +57,6 @@ def teach(model: ParsingNetwork, trees: Sequence[Sentence], stage: Stage) -> Non
         upper_states = encoder.upper(F.dropout(lower_states, FROZEN_STATE_DROPOUT), batch["piece_mask"])
         as_first, as_last = upper_states.flatten(0, 1).chunk(2, 1)  # each [pieces, atom width]
         context = F.embedding(batch["covers"][:, 0], as_first) + F.embedding(batch["covers"][:, 1], as_last)
-        return parse_loss(model, batch, context)[0]
+        return parse_loss(model, trees[0].language, batch, context)[0]
 
     stage.run(model, [adam(model.trained().values(), LEARNING_RATE)], loss, corpus.sizes, BATCH_PIECES)

@@ -16,6 +16,7 @@ from hypotaxis.parsing.encoder import Encoder, tokenize
 from hypotaxis.parsing.networks.device import mixed_precision
 from hypotaxis.parsing.networks.export import export_encoder
 from hypotaxis.parsing.networks.layers import Block
+from hypotaxis.parsing.networks.packing import Packing
 from hypotaxis.parsing.networks.pretrained import PretrainedEncoder, encoder_config
 from hypotaxis.training.recognizer.examples import Batch, Examples, padded_indices, to_tensor
 from hypotaxis.training.recognizer.tagger import Tagger, TaggerConfig
@@ -54,7 +55,8 @@ class SyntaxBert(Tagger):
 
     def encode(self, embedded: Tensor, guides: Tensor, tree: Tensor) -> Tensor:
         no_bias = embedded.new_zeros(())
-        return self.norm(self.block(embedded, no_bias, None))
+        packing = Packing(torch.ones_like(embedded[..., 0], dtype=torch.bool), HEADS)
+        return packing.padded(self.norm(self.block(packing.packed(embedded), no_bias, packing)))
 
     def parameter_groups(self) -> list[tuple[list[nn.Parameter], float]]:
         new_weights = [weight for name, weight in self.trained().items() if not name.startswith("pretrained.")]

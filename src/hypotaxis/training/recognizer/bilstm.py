@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from hypotaxis.parsing.networks.layers import MASKED
+from hypotaxis.parsing.networks.packing import MASKED
 from hypotaxis.training.recognizer.tagger import GUIDES, Tagger, TaggerConfig
 
 LSTM_LAYERS = 2

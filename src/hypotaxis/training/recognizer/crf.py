@@ -13,7 +13,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from hypotaxis.parsing.networks.layers import MASKED
+from hypotaxis.parsing.networks.packing import MASKED
 
 MIN_TOTAL = 1e-300  # keeps the logarithm finite where no path is left
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from hypotaxis.parsing.networks.layers import shift
+from hypotaxis.parsing.networks.packing import shift
 from hypotaxis.training.recognizer.tagger import Tagger, TaggerConfig, head_matrix
 
 CONVOLUTIONS = 3

@@ -6,7 +6,7 @@ Each word stands for its clause, so that no shape depends on the number of claus
 import torch
 from torch import Tensor, nn
 
-from hypotaxis.parsing.networks.layers import MASKED
+from hypotaxis.parsing.networks.packing import MASKED
 from hypotaxis.training.recognizer.tagger import Tagger, TaggerConfig, same_clause_matrix
 
 

@@ -4,7 +4,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from hypotaxis.parsing.networks.layers import MASKED, Block
+from hypotaxis.parsing.networks.layers import Block
+from hypotaxis.parsing.networks.packing import Packing
 from hypotaxis.training.recognizer.tagger import Tagger, TaggerConfig, head_matrix, same_clause_matrix
 
 BLOCKS = 2
@@ -45,11 +46,11 @@ class TreeAttention(nn.Module):
         offsets = (positions - positions[:, None]).clamp(-MAX_DISTANCE, MAX_DISTANCE)
         biases = F.embedding(offsets + MAX_DISTANCE, self.distances) + kinship(tree) @ self.kin
         biases = BIAS_SCALE * biases.permute(0, 3, 1, 2)  # [sentences, BLOCKS * HEADS, words, words]
-        if mask is not None:
-            biases = biases + ~mask[:, None, None] * MASKED
+        packing = Packing(torch.ones_like(states[..., 0], dtype=torch.bool) if mask is None else mask, HEADS)
+        states = packing.packed(states)
         for block, bias in zip(self.blocks, biases.split(HEADS, 1), strict=True):
-            states = block(states, bias, mask)
-        return self.norm(states)
+            states = block(states, bias, packing)
+        return packing.padded(self.norm(states))
 
 
 class SyntaxTransformer(Tagger):
