@@ -1,6 +1,6 @@
 import pytest
 
-from hypotaxis.core.protected_text import blank_protected, find_protected
+from hypotaxis.core.protected_text import blank_protected, find_protected, has_free_letter
 
 
 @pytest.mark.parametrize(
@@ -35,3 +35,8 @@ def test_protected_text_is_found_whole(protected, frame):
 )
 def test_prose_is_not_protected(text):
     assert blank_protected(text) == text
+
+
+def test_a_free_letter_is_one_outside_all_protected_stretches():
+    assert not any(map(has_free_letter, ["", "12 %s {name}", "<b>H₂O</b> www.example.org"]))
+    assert all(map(has_free_letter, ["门", "%s left", "<b>3</b> x"]))

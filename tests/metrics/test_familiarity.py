@@ -48,3 +48,13 @@ def test_all_numbers_are_alike():
 def test_a_sentence_does_not_depend_on_its_batch(sentences):
     alone = np.concatenate([familiarity(sentence).as_matrix() for sentence in sentences])
     assert (familiarity(*sentences).as_matrix() == alone).all()
+
+
+@pytest.mark.parametrize("size", [1, 50, 200_000])
+def test_a_table_finds_what_a_dictionary_would(size):
+    generator = np.random.default_rng(size)
+    hashes = generator.integers(0, 1 << 63, 2 * size, np.uint64)
+    keys = entry_keys(hashes, COUNT).tolist()
+    numbers = dict(zip(keys[:size], generator.integers(1, 32, size).tolist(), strict=True))
+    ngrams = Ngrams(np.array(sorted(key | number for key, number in numbers.items()), np.uint32))
+    assert ngrams._look_up(hashes, COUNT).tolist() == [numbers.get(key, 0) for key in keys]

@@ -11,6 +11,7 @@ from hypotaxis.metrics.indicators.groups import Grouped
 
 MAX_WORDS = 1_000  # on either side
 MAX_STEPS = 2_000_000_000  # reached only by trees hundreds of levels deep
+_WORK_SHARE_WITH_GROUPS = 0.25  # of the steps, that are taken where words match only within their groups
 _ROOT = -1  # the group and the label of a virtual root
 _UNLINKED_SOURCE = -2  # the groups of words without links, which match nothing on the other side
 _UNLINKED_TARGET = -3
@@ -127,8 +128,11 @@ def _zhang_shasha(
 _KERNEL = Kernel(_zhang_shasha)
 
 
-def tree_distances(source: Nodes, translation: Nodes) -> Array:
-    """Returns the distance for each segment, or -1 where the trees are past the limits."""
+def tree_distances(source: Nodes, translation: Nodes, work_share: float = 1) -> Array:
+    """Returns the distance for each segment, or -1 where the trees are past the limits.
+
+    `work_share` is the share of all pairs of keyroots that are expected to need comparing. It changes no result.
+    """
     source_trees = _Postorder.of(source)
     target_trees = _Postorder.of(translation)
     steps = source_trees.table_lengths().astype(float) * target_trees.table_lengths()
@@ -137,7 +141,7 @@ def tree_distances(source: Nodes, translation: Nodes) -> Array:
     table_sizes = (source.counts[segments] + 2) * (translation.counts[segments] + 2)
     tables = np.zeros((3, table_sizes.max(initial=1)), np.int32)
     distances = np.full(len(steps), -1)
-    total_steps = int(steps[segments].sum())
+    total_steps = int(work_share * steps[segments].sum())
     return _KERNEL(total_steps, *source_trees, *target_trees, segments, *tables, distances)
 
 
@@ -157,4 +161,5 @@ def _word_nodes(side: Grouped, unlinked_group: int) -> Nodes:
 
 def edit_distances(source: Grouped, translation: Grouped) -> Array:
     """Returns the distance between each segment's dependency trees, or -1 where they are past the limits."""
-    return tree_distances(_word_nodes(source, _UNLINKED_SOURCE), _word_nodes(translation, _UNLINKED_TARGET))
+    nodes = _word_nodes(source, _UNLINKED_SOURCE), _word_nodes(translation, _UNLINKED_TARGET)
+    return tree_distances(*nodes, _WORK_SHARE_WITH_GROUPS)

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 WORST_PENALTY = 25  # MQM's, for a translation that is none
 HUNDREDTHS = 100  # estimates are added up in whole ones
 MAX_PIECES = 512  # that the encoder reads. A longer pair has the small network's estimate alone.
+NODES_AT_ONCE = 600  # whose states fit in the CPU's cache. A whole chunk takes twice as long a node.
 ENCODER_WEIGHT = 0.6  # beside the small network; chosen on the development halves of WMT21 and TED
 
 ESTIMATE = Measure(
@@ -104,7 +105,9 @@ class Estimator:
         return list(self._estimates(graph, source, translation))
 
     def _estimates(self, graph: PairGraph, source: Column, translation: Column) -> Iterator[Estimate | None]:
-        logits = self.run({"nodes": graph.nodes, "neighbours": graph.neighbours})
+        logits = np.empty((len(graph.nodes), OUTPUTS), np.float32)
+        for nodes, neighbours in graph.parts(NODES_AT_ONCE):
+            logits[nodes] = self.run({"nodes": graph.nodes[nodes], "neighbours": neighbours})
         penalties = np.bincount(graph.pairs, _softplus(logits[:, PENALTY]), len(source.sides)).tolist()
         source_rows = _by_token(source.words, sigmoid(logits[: graph.source_size]))
         target_rows = _by_token(translation.words, sigmoid(logits[graph.source_size :]))

@@ -4,7 +4,8 @@ The nodes are the sources' words, and then the translations'. A node's neighbour
 its head, and its partner on the other side.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,17 @@ class PairGraph(NamedTuple):
     neighbours: Array  # [words, NEIGHBOURS]; -1 where there is none
     pairs: Array  # the pair of each word
     source_size: int  # the number of nodes that are the sources'
+
+    def parts(self, size: int) -> Iterator[tuple[Array, Array]]:
+        """Yields whole pairs of about so many nodes: their nodes' indices, and their neighbours counted among these."""
+        order = self.pairs.argsort(kind="stable")
+        positions = np.empty_like(order)
+        positions[order] = np.arange(len(order))
+        sorted_pairs = self.pairs[order]
+        starts = dict.fromkeys(sorted_pairs.searchsorted(sorted_pairs[::size]).tolist())
+        for start, end in pairwise([*starts, len(order)]):
+            neighbours = self.neighbours[order[start:end]]
+            yield order[start:end], np.where(neighbours < 0, -1, positions[neighbours] - start)
 
 
 def _partners(side: Grouped, other: Grouped) -> Array:
