@@ -23,7 +23,7 @@ _MEGABYTE = 1_000_000
 
 def logged_progress(name: str) -> type[Any]:
     """Returns a `tqdm_class` for the hub's client, which logs how far a download is and draws nothing."""
-    from tqdm import tqdm
+    from huggingface_hub.utils.tqdm import tqdm
 
     next_line = 0.0
     most_bytes = 0  # the client may have one bar for the bytes received, and another for those written
