@@ -43,12 +43,16 @@ def short_names(names: Sequence[str], alike: Sequence[str]) -> list[str]:
 
 
 def with_short_names(summary: Summary) -> Summary:
-    """Returns a copy. What is dropped is what the systems share or, if there is only one, what all texts share."""
+    """Drops what the systems share or, if there is only one, what all texts share. The argument is not changed."""
     names = [side["name"] for side in sides_of(summary)]
     systems = [translation["name"] for translation in summary["translations"] if not translation["reference"]]
     short = dict(zip(names, short_names(names, systems if len(systems) > 1 else names), strict=True))
+    if list(short.values()) == names:
+        return summary
     comparisons = [comparison.copy() for comparison in summary["comparisons"]]  # too many for a deep copy
-    summary = deepcopy({**summary, "comparisons": []})
+    summary = summary.copy()
+    summary["comparisons"] = []
+    summary = deepcopy(summary)
     summary["comparisons"] = comparisons
     for side in sides_of(summary):
         side["name"] = short[side["name"]]
