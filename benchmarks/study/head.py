@@ -157,7 +157,7 @@ class TaggerWithHead(nn.Module):
         for sentence_ids in examples.epoch(EVALUATION_BATCH_SIZE, np.random.default_rng(0)):
             arc_scores, rel_dep, rel_head = self(self.tagger.batch(examples, sentence_ids))
             words, _ = examples.word_indices(sentence_ids)
-            heads[words] = best_trees(arc_scores.cpu().numpy(), examples.sizes[sentence_ids])
+            heads[words] = best_trees(list(arc_scores.cpu().numpy())).reshape(words.shape)
             heads_or_selves = np.where(heads[words] < 0, np.arange(words.shape[1]), heads[words])
             (relation_scores,) = self.labeller(rel_dep, rel_head, to_tensor(heads_or_selves))
             relation_scores[..., RELATIONS.index("root")] = -torch.inf

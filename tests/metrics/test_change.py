@@ -7,7 +7,6 @@ from building import groups, joined, links, path, segments, side
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hypotaxis.core import kernels
 from hypotaxis.core.words import Words
 from hypotaxis.metrics.indicators import edit_distance
 from hypotaxis.metrics.indicators.change import CHANGE, count_change
@@ -181,11 +180,11 @@ def edit_tree(side, words_by_group):
     return Node("top", "", (node(word) for word, head in enumerate(heads) if head < 0))
 
 
-@pytest.mark.parametrize("interpreted_steps", [10**18, -1], ids=["interpreted", "compiled"])
+@pytest.mark.parametrize("max_cells", [10**6, 100, 1], ids=["all tables at once", "a few", "one"])
 @given(st.lists(segments(), min_size=1, max_size=3))
-def test_the_edit_distance_equals_apted(interpreted_steps, batch):
+def test_the_edit_distance_equals_apted(max_cells, batch):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(kernels, "INTERPRETED_STEPS", interpreted_steps)
+        patch.setattr(edit_distance, "_MAX_CELLS", max_cells)
         rows = counts(*batch)
     for (source, target, word_links), row in zip(batch, rows, strict=True):
         source_groups, target_groups = groups_by_side(word_links)

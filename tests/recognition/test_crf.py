@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 import torch
 
-from hypotaxis.core import kernels
 from hypotaxis.recognition.decoding import allowed_transitions, best_tags, inside
 from hypotaxis.training.recognizer.crf import banning, log_partition, path_score
 
@@ -89,13 +88,9 @@ def test_the_partition_equals_brute_force(seed, constrained):
     assert path_score(*one_chain, torch.tensor(path)[None, None]).item() == pytest.approx(problem.path_scores[path])
 
 
-@pytest.mark.parametrize("interpreted_steps", [10**18, -1], ids=["interpreted", "compiled"])
 @pytest.mark.parametrize("constrained", [True, False])
 @pytest.mark.parametrize("seed", range(12))
-def test_the_best_path_equals_brute_force_and_a_beam_finds_a_valid_one(
-    seed, constrained, interpreted_steps, monkeypatch
-):
-    monkeypatch.setattr(kernels, "INTERPRETED_STEPS", interpreted_steps)
+def test_the_best_path_equals_brute_force_and_a_beam_finds_a_valid_one(seed, constrained):
     problem = random_problem(seed, constrained)
     for beam in 0, TAGS, 1, 2:
         tags = best_tags(  # of the sentence twice, with an empty one between
@@ -111,6 +106,19 @@ def test_the_best_path_equals_brute_force_and_a_beam_finds_a_valid_one(
         assert path in problem.path_scores
         if beam in (0, TAGS):
             assert problem.path_scores[path] == max(problem.path_scores.values())
+
+
+@pytest.mark.parametrize("beam", [0, 2])
+def test_a_sentence_gets_the_same_tags_among_others_of_any_length(beam):
+    random = np.random.default_rng(0)
+    sizes = random.integers(0, 9, 60)
+    scores, glued = random.normal(size=(sizes.sum(), TAGS)), random.random(sizes.sum()) < 0.2
+    transitions = np.where(allowed_transitions(TAGS), random.normal(size=(TAGS, TAGS)), -np.inf)
+    any_tag = np.ones(TAGS, bool)
+    tags = best_tags(scores, transitions, sizes, any_tag, glued, beam)
+    for words in np.split(np.arange(sizes.sum()), sizes.cumsum()):
+        alone = best_tags(scores[words], transitions, np.array([len(words)]), any_tag, glued[words], beam)
+        assert tags[words].tolist() == alone.tolist()
 
 
 @pytest.mark.parametrize(("beam", "expected"), [(0, [3, 4]), (1, [1, 0])])

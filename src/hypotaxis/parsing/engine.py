@@ -160,19 +160,26 @@ class Engine:
 
         tags, rules, heads, relations = np.empty((4, len(positions)), np.int64)
         vectors = np.empty((len(positions), VECTOR_WIDTH), np.float32)
+        arc_scores: list[Array] = []
+        batches = []
         for padded, mask in padded_batches(counts, self.batch_size, self.length_step):
             inputs = {"first": first[padded], "last": last[padded], "keys": keys[padded], "mask": mask}
-            arc_scores, *outputs = self.run(graph, {"states": segmentation.states} | inputs)
+            padded_scores, *outputs = self.run(graph, {"states": segmentation.states} | inputs)
             batch = padded[mask]
             rel_dep, rel_head, vectors[batch], tag_scores, rule_scores = (x.reshape(len(batch), -1) for x in outputs)
+            rules[batch] = rule_scores.argmax(1)
             sizes = mask.sum(1)
-            heads[batch] = best_trees(arc_scores, sizes, projective=bool(constraints))[mask]
+            arc_scores += [scores[:size, :size] for scores, size in zip(padded_scores, sizes.tolist(), strict=True)]
+            batches.append((batch, sizes, rel_dep, rel_head, tag_scores))
+
+        if batches:  # trees cost least when all are decoded at once
+            heads[np.concatenate([batch for batch, *_ in batches])] = best_trees(arc_scores, bool(constraints))
+        for batch, sizes, rel_dep, rel_head, tag_scores in batches:
             relations[batch] = self._label(
                 rel_dep, rel_head, heads_counted_through(heads[batch], sizes), is_punctuation[batch], constraints
             )
             tag_scores[is_punctuation[batch]] += self._only_punctuation_tags
             tags[batch] = constraints.tags(tag_scores, relations[batch]) if constraints else tag_scores.argmax(1)
-            rules[batch] = rule_scores.argmax(1)
         return heads, relations, tags, rules, l2_normalize(vectors)
 
     def _label(

@@ -3,13 +3,14 @@
 Tags are numbered as in `spans`. A word is glued if no span may end just before it, and else free.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
-from hypotaxis.core.arrays import Array, row_offsets
-from hypotaxis.core.kernels import Kernel
+from hypotaxis.core.arrays import Array, ragged_ranges, row_offsets
 
 FREE = 0  # the transitions to a free word; those to a glued word come second
-SCORE_SCALE = 4096  # scores become integers, so that the compiled search and the interpreted one agree
+SCORE_SCALE = 4096  # scores become integers, which add up alike in any order
 BANNED = -(1 << 40)  # stands for -inf, and leaves room to add a few of them
 
 
@@ -41,7 +42,7 @@ def inside(outer: Array, tag_count: int) -> Array:
 
 
 def _to_integers(scores: Array) -> Array:
-    return (scores * SCORE_SCALE).clip(BANNED, -BANNED).astype(np.int64).ravel()
+    return (scores * SCORE_SCALE).clip(BANNED, -BANNED).astype(np.int64)
 
 
 def best_tags(scores: Array, transitions: Array, sizes: Array, allowed: Array, glued: Array, beam: int = 0) -> Array:
@@ -50,69 +51,37 @@ def best_tags(scores: Array, transitions: Array, sizes: Array, allowed: Array, g
     `scores` and `allowed` are [words, tags], with sentences of these `sizes` end to end. `transitions` is
     [free or glued, tags, tags], with -inf where banned. A `beam` keeps so many tags at each word, and 0 keeps all.
     """
-    word_count, tag_count = scores.shape
-    return _KERNEL(
-        word_count * tag_count * tag_count // 2,
-        _to_integers(np.where(allowed, scores, -np.inf)),
-        _to_integers(transitions),
-        row_offsets(sizes),
-        glued.astype(np.int64),
-        np.array([tag_count, beam or tag_count]),
-        np.zeros(tag_count, np.int64),
-        np.zeros(tag_count, np.int64),
-        np.zeros(sizes.max(initial=0) * tag_count, np.int64),
-        np.zeros(word_count, np.int64),
-    )
+    # Words are taken a position at a time, the longest sentence first, so that those that go on are always the first.
+    positions = ragged_ranges(np.zeros_like(sizes), sizes)
+    order = np.lexsort((-np.repeat(sizes, sizes), positions))
+    steps = list(pairwise(row_offsets(np.bincount(positions)).tolist()))
+    tag_scores = _to_integers(np.where(allowed, scores, -np.inf))[order]
+    arrivals = _to_integers(transitions).transpose(0, 2, 1).copy()  # [free or glued, current, previous]
+    glue = glued[order].astype(np.int64)
+
+    path_scores = np.full((len(sizes), scores.shape[1]), BANNED)
+    path_scores[:, 0] = 0
+    backpointers = np.empty_like(tag_scores)
+    rows = np.arange(path_scores.size).reshape(path_scores.shape) * scores.shape[1]  # where each starts in `paths`
+    for start, end in steps:
+        count = end - start
+        paths = arrivals.take(glue[start:end], 0)
+        paths += path_scores[:count, None]
+        backpointers[start:end] = previous = paths.argmax(2)
+        np.maximum(paths.take(rows[:count] + previous) + tag_scores[start:end], 2 * BANNED, out=path_scores[:count])
+        if beam:
+            _prune(path_scores[:count], beam)
+
+    tags = np.empty(len(order), np.int64)
+    current = path_scores.argmax(1)
+    words = np.arange(len(order))
+    for start, end in reversed(steps):
+        tags[order[start:end]] = current[: end - start]
+        current[: end - start] = backpointers[words[start:end], current[: end - start]]
+    return tags
 
 
-def _viterbi(
-    scores: Array,
-    transitions: Array,
-    sentence_offsets: Array,
-    glued: Array,
-    tag_count_and_beam: Array,
-    path_scores: Array,
-    next_scores: Array,
-    backpointers: Array,
-    tags: Array,
-) -> None:
-    """Fills `tags`. All arrays are flat, and the three before `tags` are room to work in.
-
-    It is one function of plain loops, so that it runs both under Numba and on lists.
-    """
-    tag_count = tag_count_and_beam[0]
-    beam = tag_count_and_beam[1]
-    for sentence in range(len(sentence_offsets) - 1):
-        start = sentence_offsets[sentence]
-        end = sentence_offsets[sentence + 1]
-        for tag in range(tag_count):
-            path_scores[tag] = BANNED if tag else 0
-
-        for word in range(start, end):
-            for tag in range(tag_count):
-                best_score = 4 * BANNED
-                best_previous = 0
-                for previous in range(tag_count):
-                    score = path_scores[previous] + transitions[(glued[word] * tag_count + previous) * tag_count + tag]
-                    if score > best_score:
-                        best_score = score
-                        best_previous = previous
-                next_scores[tag] = max(best_score + scores[word * tag_count + tag], 2 * BANNED)
-                backpointers[(word - start) * tag_count + tag] = best_previous
-            for tag in range(tag_count):
-                rank = 0
-                if tag and beam < tag_count:  # O always stays in the beam, so that some path is valid
-                    for rival in range(tag_count):
-                        rank += next_scores[rival] > next_scores[tag]
-                path_scores[tag] = next_scores[tag] if rank < beam else 2 * BANNED
-
-        best_tag = 0
-        for tag in range(tag_count):
-            if path_scores[tag] > path_scores[best_tag]:
-                best_tag = tag
-        for word in range(end - 1, start - 1, -1):
-            tags[word] = best_tag
-            best_tag = backpointers[(word - start) * tag_count + best_tag]
-
-
-_KERNEL = Kernel(_viterbi)
+def _prune(path_scores: Array, beam: int) -> None:
+    """Bans the tags that so many others beat. O always stays, so that some path is valid."""
+    ranks = (path_scores[:, None] > path_scores[:, 1:, None]).sum(2)
+    path_scores[:, 1:][ranks >= beam] = 2 * BANNED

@@ -1,17 +1,23 @@
-"""Ordered tree edit distance, by Zhang and Shasha (1989), for many pairs of trees at once."""
+"""Ordered tree edit distance, by Zhang and Shasha (1989), for many pairs of trees at once.
 
+It finds what matching saves over deleting one tree and inserting the other. Only two nodes of one group save anything,
+so the work follows those pairs: other nodes are dropped, and two keyroots get a table only if a pair needs it.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array, row_offsets
-from hypotaxis.core.kernels import Kernel
+from hypotaxis.core.arrays import Array, chunks, ragged_ranges, row_indices, row_offsets
 from hypotaxis.core.tree import path_sums, subtree_sums
 from hypotaxis.metrics.indicators.groups import Grouped
 
 MAX_WORDS = 1_000  # on either side
 MAX_STEPS = 2_000_000_000  # reached only by trees hundreds of levels deep
-_WORK_SHARE_WITH_GROUPS = 0.25  # of the steps, that are taken where words match only within their groups
+_MAX_CELLS = 500_000  # of the tables that are filled together, unless one alone has more
+_TABLE_STRIDE = 1 << 13  # more than two trees within the limits can save
 _ROOT = -1  # the group and the label of a virtual root
 _UNLINKED_SOURCE = -2  # the groups of words without links, which match nothing on the other side
 _UNLINKED_TARGET = -3
@@ -39,7 +45,6 @@ class _Postorder(NamedTuple):
     leftmost: Array  # each node's leftmost leaf
     groups: Array
     labels: Array
-    keyroots: Array  # of each node, the highest that has the same leftmost leaf
 
     @classmethod
     def of(cls, nodes: Nodes) -> "_Postorder":
@@ -57,104 +62,162 @@ class _Postorder(NamedTuple):
 
         leftmost = path_sums(parents, under_left_siblings)
         postorder = np.argsort(leftmost + sizes)
-        keyroots = np.zeros(len(parents), np.int64)  # by leftmost leaf
-        np.maximum.at(keyroots, leftmost, leftmost + sizes.astype(np.int64) - 1)
         return cls(
             offsets=row_offsets(nodes.counts + 1),
             leftmost=leftmost[postorder],
             groups=np.append(nodes.groups, for_roots)[postorder],
             labels=np.append(nodes.labels, for_roots)[postorder],
-            keyroots=keyroots[leftmost[postorder]],
         )
+
+    def keep(self, nodes: Array) -> tuple["_Postorder", Array]:
+        """Returns the trees of these nodes alone, and the nodes' new numbers. Children take a lost parent's place."""
+        is_kept = np.bincount(nodes, minlength=len(self.leftmost)) > 0
+        numbers = row_offsets(is_kept)
+        offsets = np.unique(numbers[self.offsets])
+        kept = _Postorder(offsets, numbers[self.leftmost[is_kept]], self.groups[is_kept], self.labels[is_kept])
+        return kept, numbers[nodes]
+
+    def select(self, trees: Array) -> "_Postorder":
+        return self.keep(ragged_ranges(self.offsets[trees], np.diff(self.offsets)[trees]))[0]
+
+    def keys(self) -> Array:
+        """Returns a number for each node's tree and group."""
+        return (row_indices(np.diff(self.offsets)) << 32) + self.groups
+
+    def keyroots(self) -> Array:
+        """Returns, for each node, the highest that has the same leftmost leaf."""
+        by_leaf = np.zeros_like(self.leftmost)
+        np.maximum.at(by_leaf, self.leftmost, np.arange(len(by_leaf)))
+        return by_leaf[self.leftmost]
 
     def table_lengths(self) -> Array:
         """Returns, for each tree, the total length on its side of the forest tables of all its keyroots."""
         nodes = np.arange(len(self.leftmost))
         subtree_sizes = nodes - self.leftmost + 1
-        return np.add.reduceat((self.keyroots == nodes) * (subtree_sizes + 1), self.offsets[:-1])
+        return np.add.reduceat((self.keyroots() == nodes) * (subtree_sizes + 1), self.offsets[:-1])
 
 
-def _zhang_shasha(
-    offsets_a: Array, leftmost_a: Array, groups_a: Array, labels_a: Array, keyroots_a: Array,
-    offsets_b: Array, leftmost_b: Array, groups_b: Array, labels_b: Array, keyroots_b: Array,
-    segments: Array, tree_table: Array, forest_table: Array, is_needed: Array, distances: Array,
-) -> None:  # fmt: skip
-    """Fills `distances` for these segments, from the fields of two `_Postorder`s, with three flat tables to work in.
+class _Matcher:
+    """Finds what each pair of a source node and a target node of one group saves, with the best matching below it.
 
-    The tables hold what matching saves over deleting one forest and inserting the other. Only nodes of one group save
-    anything, so two keyroots are compared only if their leftmost paths have two such nodes with children.
-    It is one function of plain loops, so that it runs both under Numba and on lists.
+    A table has a row for each node under a source keyroot, and a column for each under a target keyroot. A cell holds
+    the saving of the forests up to its two nodes.
     """
-    for segment in segments:
-        start_a, end_a = offsets_a[segment], offsets_a[segment + 1]
-        start_b, end_b = offsets_b[segment], offsets_b[segment + 1]
-        width = end_b - start_b + 1  # of a row in all tables
-        for a in range(start_a, end_a):
-            # tree_table[tree_row + b] is the saving of the subtrees of a and of b, where a is matched with b.
-            tree_row = (a - start_a) * width - start_b
-            for b in range(start_b, end_b):
-                tree_table[tree_row + b] = 0
-                if groups_a[a] == groups_b[b]:
-                    tree_table[tree_row + b] = 2 if labels_a[a] == labels_b[b] else 1
-                    if leftmost_a[a] < a and leftmost_b[b] < b:
-                        is_needed[(keyroots_a[a] - start_a) * width + keyroots_b[b] - start_b] = 1
-        for column in range(width):
-            forest_table[column] = 0
-        for cell in range((end_a - start_a) * width):
-            if not is_needed[cell]:
-                continue
-            is_needed[cell] = 0
-            root_a, root_b = start_a + cell // width, start_b + cell % width
-            first_a, first_b = leftmost_a[root_a], leftmost_b[root_b]
-            for a in range(first_a, root_a + 1):
-                # forest_table[row + b] is that of the forests up to a and up to b.
-                row = (a - first_a + 1) * width + 1 - first_b
-                # forest_table[row_before_subtree + leftmost_b[b]] is that of the forests left of both subtrees.
-                row_before_subtree = (leftmost_a[a] - first_a) * width - first_b
-                tree_row = (a - start_a) * width - start_b
-                saving = forest_table[row + first_b - 1] = 0
-                for b in range(first_b, root_b + 1):
-                    saving = max(saving, forest_table[row - width + b])  # insert b, or delete a
-                    if tree_table[tree_row + b]:
-                        if leftmost_a[a] == first_a and leftmost_b[b] == first_b:  # both forests are trees
-                            tree_table[tree_row + b] += forest_table[row - width + b - 1]
-                        before_subtrees = forest_table[row_before_subtree + leftmost_b[b]]
-                        saving = max(saving, before_subtrees + tree_table[tree_row + b])
-                    forest_table[row + b] = saving
-        saving = tree_table[(end_a - 1 - start_a) * width + end_b - 1 - start_b]
-        distances[segment] = end_a - start_a + end_b - start_b - saving
+
+    def __init__(self, source: _Postorder, target: _Postorder) -> None:
+        sources, targets = _equal_pairs(source.keys(), target.keys())
+        self.source, self.sources = source.keep(sources)
+        self.target, self.targets = target.keep(targets)
+        sizes = np.diff(self.source.offsets)
+        self.positions = ragged_ranges(np.zeros_like(sizes), sizes)  # of each source node in its tree
+        self.pair_keys = self._key(self.sources, self.targets)
+        self.savings = 1 + (source.labels[sources] == target.labels[targets]).astype(np.int32)
+
+    def _key(self, sources: Array, targets: Array) -> Array:
+        return sources * len(self.target.leftmost) + targets
+
+    def tree_savings(self) -> Array:
+        """Returns the saving of each segment's virtual roots."""
+        for source_roots, target_roots in self._tables():
+            self._fill(source_roots, target_roots)
+        return self.savings[self.sources.searchsorted(self.source.offsets[1:] - 1)]
+
+    def _tables(self) -> Iterator[tuple[Array, Array]]:
+        """Yields the keyroots above the pairs that have children on both sides, the lower first, some at a time."""
+        source, target = self.source, self.target
+        inner = (source.leftmost[self.sources] < self.sources) & (target.leftmost[self.targets] < self.targets)
+        keys = np.unique(self._key(source.keyroots()[self.sources[inner]], target.keyroots()[self.targets[inner]]))
+        keys = keys[self.positions[keys // len(target.leftmost)].argsort(kind="stable")]
+        source_roots, target_roots = np.divmod(keys, len(target.leftmost))
+        while len(source_roots):
+            first_rows = np.minimum.accumulate(self.positions[source.leftmost[source_roots]])
+            heights = self.positions[source_roots] - first_rows
+            widths = np.cumsum(target_roots - target.leftmost[target_roots] + 2)
+            count = max(np.searchsorted((heights + 2) * widths, _MAX_CELLS), 1)
+            yield source_roots[:count], target_roots[:count]
+            source_roots, target_roots = source_roots[count:], target_roots[count:]
+
+    def _fill(self, source_roots: Array, target_roots: Array) -> None:
+        """Fills the tables of these keyroots side by side, a row at a step, and adds to the savings of their pairs.
+
+        A source node has the same row in every table, so a pair's saving is known when the tables above need it.
+        Each table starts from a higher base than the one to its left, so one running maximum serves a whole row.
+        """
+        source_firsts, target_firsts = self.source.leftmost[source_roots], self.target.leftmost[target_roots]
+        rows = self.positions - self.positions[source_firsts].min()  # of each source node, the row before its own
+        widths = target_roots - target_firsts + 2
+        edges = row_offsets(widths)
+        cells = np.zeros((rows[source_roots[-1]] + 2, edges[-1]), np.int32)
+        cells[0] = row_indices(widths) * _TABLE_STRIDE
+
+        # Every source node of every table, in the order of the rows, and then each of its pairs within that table.
+        heights = source_roots - source_firsts + 1
+        nodes = ragged_ranges(source_firsts, heights)
+        by_row = rows[nodes].astype(np.int16).argsort(kind="stable")
+        nodes, tables = nodes[by_row], row_indices(heights)[by_row]
+        starts = self.pair_keys.searchsorted(self._key(nodes, target_firsts[tables]))
+        counts = self.pair_keys.searchsorted(self._key(nodes, target_roots[tables]), "right") - starts
+        pairs = ragged_ranges(starts, counts)
+        steps = row_offsets(counts)[rows[nodes].searchsorted(np.arange(len(cells)))]
+
+        targets = self.targets[pairs]
+        target_leaves = self.target.leftmost[targets]
+        source_leaves = self.source.leftmost[nodes]
+        origins = (edges[:-1] - target_firsts)[tables]  # plus a target node, the column before its own
+        columns = np.repeat(origins + 1, counts) + targets
+        before_subtrees = np.repeat(rows[source_leaves] * edges[-1] + origins, counts) + target_leaves
+        # Where both forests are trees, the cell before the pair's own holds what their children save.
+        tree_leaves = np.where(source_leaves == source_firsts[tables], target_firsts[tables], -1)
+        trees = np.flatnonzero(np.repeat(tree_leaves, counts) == target_leaves)
+        tree_pairs, tree_columns = pairs[trees], columns[trees] - 1
+
+        open_edges = edges[rows[source_roots].searchsorted(np.arange(len(cells) - 1))]  # past the finished tables
+        ranges = pairwise(cells), pairwise(steps.tolist()), pairwise(trees.searchsorted(steps).tolist())
+        for edge, (above, row), (start, end), (tree_start, tree_end) in zip(open_edges.tolist(), *ranges, strict=True):
+            self.savings[tree_pairs[tree_start:tree_end]] += above[tree_columns[tree_start:tree_end]] % _TABLE_STRIDE
+            row[columns[start:end]] = cells.take(before_subtrees[start:end]) + self.savings[pairs[start:end]]
+            row = row[edge:]
+            np.maximum(row, above[edge:], out=row)  # delete the source node
+            np.maximum.accumulate(row, out=row)  # insert target nodes
 
 
-_KERNEL = Kernel(_zhang_shasha)
+def _equal_pairs(first: Array, second: Array) -> tuple[Array, Array]:
+    """Returns, in order, every pair of indices at which the two arrays are equal."""
+    order = second.argsort(kind="stable")
+    starts = second.searchsorted(first, sorter=order)
+    counts = second.searchsorted(first, "right", sorter=order) - starts
+    return row_indices(counts), order[ragged_ranges(starts, counts)]
 
 
-def tree_distances(source: Nodes, translation: Nodes, work_share: float = 1) -> Array:
-    """Returns the distance for each segment, or -1 where the trees are past the limits.
-
-    `work_share` is the share of all pairs of keyroots that are expected to need comparing. It changes no result.
-    """
+def tree_distances(source: Nodes, translation: Nodes) -> Array:
+    """Returns the distance for each segment, or -1 where the trees are past the limits."""
     source_trees = _Postorder.of(source)
     target_trees = _Postorder.of(translation)
     steps = source_trees.table_lengths().astype(float) * target_trees.table_lengths()
     small_enough = np.maximum(source.counts, translation.counts) <= 2 * MAX_WORDS  # a word may be two nodes
     segments = np.flatnonzero(small_enough & (steps <= MAX_STEPS))
-    table_sizes = (source.counts[segments] + 2) * (translation.counts[segments] + 2)
-    tables = np.zeros((3, table_sizes.max(initial=1)), np.int32)
+    most_pairs = (source.counts * translation.counts).tolist()
     distances = np.full(len(steps), -1)
-    total_steps = int(work_share * steps[segments].sum())
-    return _KERNEL(total_steps, *source_trees, *target_trees, segments, *tables, distances)
+    for chunk in map(np.array, chunks(segments.tolist(), most_pairs.__getitem__, _MAX_CELLS)):
+        savings = _Matcher(source_trees.select(chunk), target_trees.select(chunk)).tree_savings()
+        distances[chunk] = source.counts[chunk] + translation.counts[chunk] + 2 - savings  # with the virtual roots
+    return distances
 
 
 def _word_nodes(side: Grouped, unlinked_group: int) -> Nodes:
-    """Makes each word a node, with a leaf below it that holds the word's place among its dependents."""
+    """Makes each word a node, with a leaf below it that holds the word's place among its dependents.
+
+    A word that is matched with a leaf saves no more than its own leaf would, so leaves get groups of their own.
+    """
     words = side.words
+    groups = 2 * np.where(side.group < 0, unlinked_group, side.group)
     positions = np.arange(len(words))
     return Nodes(
         counts=2 * words.counts,
         segment=np.tile(words.side, 2),
         parents=np.append(words.heads, positions),
         places=np.tile(positions, 2),
-        groups=np.tile(np.where(side.group < 0, unlinked_group, side.group), 2),
+        groups=np.append(groups, groups + 1),
         labels=np.tile(words.relations, 2),
     )
 
@@ -162,4 +225,4 @@ def _word_nodes(side: Grouped, unlinked_group: int) -> Nodes:
 def edit_distances(source: Grouped, translation: Grouped) -> Array:
     """Returns the distance between each segment's dependency trees, or -1 where they are past the limits."""
     nodes = _word_nodes(source, _UNLINKED_SOURCE), _word_nodes(translation, _UNLINKED_TARGET)
-    return tree_distances(*nodes, _WORK_SHARE_WITH_GROUPS)
+    return tree_distances(*nodes)
