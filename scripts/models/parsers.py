@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -14,6 +15,7 @@ from hypotaxis.parsing.networks.network import ParsingNetwork
 from hypotaxis.training.parser.corpus import inventory
 from hypotaxis.training.parser.distil import distil, rotated_towards
 from hypotaxis.training.parser.inputs import split_sentences
+from hypotaxis.training.parser.pruning import pruned
 from hypotaxis.training.parser.recipe import VECTORS_EVERY
 from hypotaxis.training.parser.seeding import seed_tables
 from hypotaxis.training.parser.silver_labels import (
@@ -90,10 +92,20 @@ def _english_words(job: Job) -> set[str]:
     return words
 
 
+def _present_student(folder: Path, gold: Sequence[Sentence]) -> ParsingNetwork:
+    """Returns the student to go on from, pruned if the settings ask for narrower blocks than it has."""
+    student = ParsingNetwork.load(folder, inventory(gold))
+    present = student.config.block_widths
+    attention_width, hidden_width = map(min, present, settings.STUDENT_NETWORK.block_widths)
+    if (attention_width, hidden_width) == present:
+        return student
+    return pruned(student, attention_width, hidden_width, gold)
+
+
 def _starting_student(job: Job, gold: Sequence[Sentence]) -> ParsingNetwork:
     torch.manual_seed(job.seed)
     if job.start:
-        return ParsingNetwork.load(job.start, inventory(gold))
+        return _present_student(job.start, gold)
     student = ParsingNetwork(settings.STUDENT_NETWORK, inventory(gold), _hashed_dictionary(job))
     seed_tables(student, settings.SEEDING_ENCODER, _english_words(job))
     return student.eval()

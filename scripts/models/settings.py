@@ -18,6 +18,9 @@ STUDENT_NETWORK = NetworkConfig(
     gram_rows=262_139,
     word_rows=131_071,
     dropout=0.1,
+    attention_width=64,
+    hidden_width=320,
+    scorer_per_language=True,
 )
 SEEDING_ENCODER = "FacebookAI/xlm-roberta-base"  # whose word vectors a new student's tables start from
 ESTIMATOR_ENCODER = EncoderConfig("sentence-transformers/LaBSE", layers=8, frozen=3, rank=16)

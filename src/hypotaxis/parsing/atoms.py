@@ -36,6 +36,7 @@ _GRAPHEME_EXTENDER = r"[\p{M}\u200c\u200d\p{Emoji_Modifier}\uff9e\uff9f\u0e33\u0
 _ATOM = regex.compile(
     rf"""
       \p{{Han}} (?!{_GRAPHEME_EXTENDER})
+    | (?!(?i:cannot|gonna|wanna|gotta)) [A-Za-z]++ (?=[ ,.])   # most English words, found here sooner than below
     | (?i:                                                     # the first part of don't, cannot, gonna and gotta
           [a-z]{{1,6}}? (?=n['’]t\b)
         | \b can (?=not\b)

@@ -38,6 +38,10 @@ class NetworkConfig:
     hidden_width: int | None = None  # of the feed-forward layers; by default, twice `width`
     scorer_per_language: bool = False  # twice the weights for the same work, since a sentence passes through one
 
+    @property
+    def block_widths(self) -> tuple[int, int]:
+        return self.attention_width or self.width, self.hidden_width or 2 * self.width
+
 
 # A teacher's encoder knows the words, so its own tables are small.
 TEACHER = NetworkConfig(
@@ -109,17 +113,8 @@ class Segmenter(nn.Module):
 class Block(nn.Module):
     """Attention with a bias by distance, then a feed-forward layer that sees a quarter of each neighbour."""
 
-    def __init__(
-        self,
-        width: int,
-        heads: int,
-        dropout: float,
-        attention_width: int | None = None,
-        hidden_width: int | None = None,
-    ) -> None:
+    def __init__(self, width: int, heads: int, dropout: float, attention_width: int, hidden_width: int) -> None:
         super().__init__()
-        attention_width = attention_width or width
-        hidden_width = hidden_width or 2 * width
         self.head_width = attention_width // heads
         self.before = nn.LayerNorm(width)
         self.between = nn.LayerNorm(width)
@@ -152,8 +147,7 @@ class ArcScorer(nn.Module):
         self.words = words or HashedEmbedding(config.word_rows, _WORD_EMBEDDING_WIDTH)
         self.mix = nn.Linear(2 * config.atom_width + _WORD_EMBEDDING_WIDTH, config.width)
         self.blocks = nn.ModuleList(
-            Block(config.width, config.heads, config.dropout, config.attention_width, config.hidden_width)
-            for _ in range(config.layers)
+            Block(config.width, config.heads, config.dropout, *config.block_widths) for _ in range(config.layers)
         )
         self.distances = nn.Parameter(_initial_distance_biases(config.layers) / _DISTANCE_GAIN)
         self.norm = nn.LayerNorm(config.width)

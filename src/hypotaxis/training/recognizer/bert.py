@@ -50,7 +50,7 @@ class SyntaxBert(Tagger):
         encoder_width = pretrained.embeddings.word_embeddings.embedding_dim
         super().__init__(replace(config, vector_width=encoder_width), config.state_width)
         self.pretrained = pretrained
-        self.block = Block(config.state_width, HEADS, config.dropout)
+        self.block = Block(config.state_width, HEADS, config.dropout, config.state_width, 2 * config.state_width)
         self.norm = nn.LayerNorm(config.state_width)
 
     def encode(self, embedded: Tensor, guides: Tensor, tree: Tensor) -> Tensor:

@@ -33,7 +33,8 @@ class TreeAttention(nn.Module):
 
     def __init__(self, config: TaggerConfig) -> None:
         super().__init__()
-        self.blocks = nn.ModuleList(Block(config.state_width, HEADS, config.dropout) for _ in range(BLOCKS))
+        width = config.state_width
+        self.blocks = nn.ModuleList(Block(width, HEADS, config.dropout, width, 2 * width) for _ in range(BLOCKS))
         # At first, every head prefers near words and kin.
         distances = torch.arange(-MAX_DISTANCE, MAX_DISTANCE + 1.0).abs()
         self.distances = nn.Parameter(-distances[:, None].repeat(1, BLOCKS * HEADS) / (2 * MAX_DISTANCE))
