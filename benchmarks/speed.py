@@ -78,6 +78,35 @@ def analyze(data: Data) -> None:
     race(data, "analyze; spaCy + SimAlign + APTED", hypotaxis.analyze, stack(), [0, 1], size=50, warm=600)
 
 
+def multiplications(data: Data) -> None:
+    """Counts those of `fast`'s parsing network, which take most of the time on a CPU without VNNI."""
+    from torch import nn
+
+    from hypotaxis.parsing.networks.layers import SCORER_WIDTH, ArcScorer
+    from hypotaxis.parsing.networks.network import ParsingNetwork
+
+    network = ParsingNetwork.load(load_model().network("zh"))
+    attention_width, _ = network.config.block_widths
+    counts = Counter()
+
+    def count_products(module: nn.Module, _, outputs) -> None:
+        if isinstance(module, nn.Linear):
+            counts["int8"] += outputs.numel() * module.in_features
+        elif isinstance(module, ArcScorer):
+            counts["float32"] += outputs[0].numel() * (2 * attention_width * len(module.blocks) + SCORER_WIDTH)
+
+    for module in network.modules():
+        module.register_forward_hook(count_products)
+    for name, lines in zip(("Chinese", "English"), data.columns(TIMED), strict=True):
+        counts.clear()
+        sentences = network.engine().parse([sentence.text for sentence in hypotaxis.parse(lines[::4])])
+        words = sum(map(len, sentences))
+        row(
+            f"multiplications a word, {name}",
+            *(f"{counts[kind] / words / 1e6:.2f} million in {kind}" for kind in counts),
+        )
+
+
 def stages(data: Data) -> None:
     """Times each stage of `analyze` over the same chunks, in milliseconds a line and as a share of parsing."""
     model = load_model()
@@ -143,7 +172,7 @@ def overhead(data: Data) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (parse, accurate, analyze, stages, overhead)}
+    parts = {part.__name__: part for part in (parse, accurate, analyze, multiplications, stages, overhead)}
     args = arguments(__doc__, *parts).parse_args()
     if len(os.sched_getaffinity(0)) != 1:
         sys.exit("Run this on one core: taskset -c 0 python benchmarks/speed.py DATA")

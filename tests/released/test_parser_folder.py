@@ -1,8 +1,10 @@
 """A folder from the released `train parser` still opens, and parses as it did.
 
 The archive holds it as commit c66495c wrote it: a tiny network for each language, which has learned two sentences by
-heart, an empty lexicon, and that commit's linker.
+heart, an empty lexicon, and that commit's linker. `parser_2` is the same in format 2, with one network for both.
 """
+
+import pytest
 
 import hypotaxis
 
@@ -10,8 +12,9 @@ CHINESE = "老师打开了门。"
 ENGLISH = "The teacher opened the doors."
 
 
-def test_it_parses_both_languages(released):
-    chinese, english = hypotaxis.parse([CHINESE, ENGLISH], model=released / "parser")
+@pytest.mark.parametrize("folder", ["parser", "parser_2"])
+def test_it_parses_both_languages(released, folder):
+    chinese, english = hypotaxis.parse([CHINESE, ENGLISH], model=released / folder)
     assert chinese.words == ["老师", "打开", "了", "门", "。"]
     assert chinese.heads.tolist() == [1, -1, 1, 1, 1]
     assert chinese.relations.tolist() == ["nsubj", "root", "aux", "obj", "punct"]

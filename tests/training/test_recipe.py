@@ -164,7 +164,7 @@ def test_a_damaged_or_later_model_is_refused(write):
     write("trained/student/parser.onnx", "rubbish")
     with pytest.raises(hypotaxis.InputError, match="Cannot load the model"):
         hypotaxis.parse("门开了。", model="trained")
-    write(f"trained/{MANIFEST}", '{"format": 2}')
+    write(f"trained/{MANIFEST}", '{"format": 99}')
     with pytest.raises(hypotaxis.InputError, match="later release"):
         hypotaxis.parse("门开了。", model="trained")
 

@@ -43,7 +43,7 @@ from hypotaxis.recognition.recognizer import (
     segment_difficulty,
     unpredicted,
 )
-from hypotaxis.recognition.units.split import split_sentences
+from hypotaxis.recognition.units.split import split_words
 
 
 class CountedIndices(NamedTuple):
@@ -75,7 +75,7 @@ def _source_sentences(source: Column, recognizer: Recognizer | None, labels: boo
     units: list[list[UnitRecord]]
     if labels:
         recognitions = recognize(words, recognizer, source.familiarity(recognizer.ngrams) if recognizer else None)
-        units = [split.records(split.sentence.offset) for split in split_sentences(words.sentences)]  # type: ignore[misc,unused-ignore]
+        units = [split.records(split.sentence.offset) for split in split_words(words)]  # type: ignore[misc,unused-ignore]
     else:
         recognitions = [
             unpredicted({"class": None, "complex": False, "cross_lingual": None, "spans": []}) for _ in words.sentences

@@ -1,7 +1,6 @@
 """The words in which the translations of one source differ."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -20,21 +19,24 @@ def log_likelihood(counts: Array, size: float, other_counts: Array, other_size: 
     return 2 * (observed * np.log(np.where(observed > 0, observed / expected, 1))).sum(0)
 
 
-def key_words(segment_counts: Counter[str], rivals: Sequence[Counter[str]]) -> list[KeyWord]:
-    """Returns the words that a translation has in more segments than its rivals do, the most telling first."""
+def key_words(segment_counts: Counter[str], pooled_counts: Counter[str], rivals: int) -> list[KeyWord]:
+    """Returns the words that a translation has in more segments than its rivals do, the most telling first.
+
+    `pooled_counts` are those of the translation and its rivals together.
+    """
     words = [word for word, count in segment_counts.items() if count > 1]
     if not words or not rivals:
         return []
     counts = np.array([segment_counts[word] for word in words])
-    rival_counts = np.sum([[rival[word] for word in words] for rival in rivals], 0)
-    likelihoods = log_likelihood(counts, 1, rival_counts, len(rivals))
-    ratios = np.log2(counts * len(rivals) / rival_counts.clip(UNSEEN_COUNT))
+    rival_counts = np.array([pooled_counts[word] for word in words]) - counts
+    likelihoods = log_likelihood(counts, 1, rival_counts, rivals)
+    ratios = np.log2(counts * rivals / rival_counts.clip(UNSEEN_COUNT))
     chosen = np.flatnonzero((likelihoods >= MIN_LOG_LIKELIHOOD) & (ratios > 0)).tolist()
     return [
         KeyWord(
             word=words[index],
             count=int(counts[index]),
-            others=float(rival_counts[index] / len(rivals)),
+            others=float(rival_counts[index] / rivals),
             log_ratio=float(ratios[index]),
             log_likelihood=float(likelihoods[index]),
         )

@@ -112,6 +112,9 @@ class Totals:
             [source, *translations], self._columns, self._blocks.rows, documents
         )
         blocks_name: UnitName = "segments" if self._blocks.block_size == 1 else "blocks"
+        pooled_words: Counter[str] = Counter()
+        for tally in self._tallies[1:]:
+            pooled_words.update(tally.words)
         translation_summaries: list[TranslationSummary] = [
             {
                 **translation,
@@ -119,7 +122,7 @@ class Totals:
                 "became": tally.outcome_counts(),
                 "terms": tally.term_renderings(),
                 "explicitation": tally.explicitation_counts(),
-                "key_words": key_words(tally.words, [other.words for other in self._tallies[1:] if other is not tally]),
+                "key_words": key_words(tally.words, pooled_words, len(translations) - 1),
                 "numerals": tally.numeral_counts(),
                 "intervals": resampled.intervals(),
             }

@@ -161,9 +161,10 @@ def _quantize(network: ParsingNetwork, ranges: Ranges) -> None:
     for name, module in list(network.named_modules(remove_duplicate=False)):
         if isinstance(module, HashedEmbedding) and module.weight.numel() > MAX_FLOAT_WEIGHTS:
             network.set_submodule(name, Int8Table(module))
+        elif isinstance(module, WindowLinear) and module in ranges:
+            network.set_submodule(name, Int8WindowLinear(module, *ranges[module]))
         elif isinstance(module, nn.Linear) and module in ranges:
-            stand_in = Int8WindowLinear if isinstance(module, WindowLinear) else Int8Linear
-            network.set_submodule(name, stand_in(module, *ranges[module]))
+            network.set_submodule(name, Int8Linear(module, *ranges[module]))
 
 
 def export(folder: Path, texts: Sequence[str] = (), exact: bool = False) -> None:

@@ -18,7 +18,7 @@ def shift(x: Tensor, by: int, axis: int) -> Tensor:
 
 def take(rows: Tensor, indices: Tensor) -> Tensor:
     """Returns `rows[indices]`, in the form that is quickest to export and to differentiate."""
-    if torch.jit.is_tracing():
+    if torch.onnx.is_in_onnx_export():
         return F.embedding(indices, rows)
     return rows.index_select(0, indices.flatten()).unflatten(0, indices.shape)
 

@@ -124,6 +124,7 @@ def pruned(
         _copy_equal_shapes(scorer, narrow.scorer(language))
         activity = _activity(student, scorer, even_sample(in_language(language, sentences), MAX_SAMPLE_SENTENCES))
         for block, narrow_block in zip(scorer.blocks, narrow.scorer(language).blocks, strict=True):
+            assert isinstance(block, Block) and isinstance(narrow_block, Block)
             _narrow_attention(block, narrow_block, activity)
             _narrow_feed_forward(block, narrow_block, activity)
     return narrow.eval()
