@@ -1,6 +1,7 @@
 """Pools segments, in all and by stratum: their counts are added up, and the ratios are taken last."""
 
 import heapq
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import permutations
 
