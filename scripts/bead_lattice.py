@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
-import numba
 import numpy as np
 from scipy.linalg import block_diag
 from scipy.optimize import minimize
@@ -12,7 +12,7 @@ from benchmarks.gold_beads import Bead, gold_cuts
 from hypotaxis.alignment.banded_path import band, blocks
 from hypotaxis.alignment.bead_grid import BEAD_SHAPES, BeadGrid
 from hypotaxis.alignment.sentences import GAP, OMISSION, Search
-from hypotaxis.core.arrays import Array, ragged_ranges, row_indices, row_offsets
+from hypotaxis.core.arrays import Array, lengths, ragged_ranges, row_indices, row_offsets
 
 L2_PENALTY = 2.0
 MAX_ITERATIONS = 80
@@ -28,14 +28,20 @@ _NODES = _AFTER_STEP, _GAP_DOWN, _GAP_ACROSS, _ANY = range(4)
 
 @dataclass(frozen=True)
 class Lattice:
-    """Edges in the order of the nodes that they lead to. All paths run from the first node to the last."""
+    """All paths run from the first node to the last."""
 
     names: Sequence[str]
+    levels: Array  # of each node; every edge leads to a higher one
     sources: Array
     targets: Array
     features: Array  # [edges, names]
     is_gold: Array
     importance: float  # its weight in the loss
+
+    def gold_part(self) -> "Lattice":
+        gold = self.is_gold
+        edges = self.sources[gold], self.targets[gold], self.features[gold], gold[gold]
+        return Lattice(self.names, self.levels, *edges, self.importance)
 
 
 def _agrees_with_gold(starts: Array, ends: Array, cuts: Array, is_gap: Array) -> Array:
@@ -98,58 +104,75 @@ def build_lattice(search: Search, beads: Sequence[Bead], importance: float) -> L
     all_edges = np.concatenate([edges(bead_starts, _ANY, bead_ends, _AFTER_STEP), omissions, gaps, *free_moves])
     weighted = block_diag(bead_features, *(np.ones((len(group), 1), np.float32) for group in (omissions, gaps)))
     features = np.pad(weighted, ((0, len(all_edges) - len(weighted)), (0, 0)))
-    order = np.argsort(all_edges[:, 1], kind="stable")
-    sources, targets, is_gold = all_edges[order].T.copy()
-    return Lattice([*names, OMISSION, GAP], sources, targets, features[order], is_gold.astype(bool), importance)
+    sources, targets, is_gold = all_edges.T.copy()
+    levels = (len(_NODES) * points.sum(1, keepdims=True) + np.array(_NODES)).ravel()
+    return Lattice([*names, OMISSION, GAP], levels, sources, targets, features, is_gold.astype(bool), importance)
 
 
-@numba.njit
-def _log_add(first: float, second: float) -> float:
-    high = max(first, second)
-    low = min(first, second)
-    return high + np.log1p(np.exp(low - high)) if low > high + _NEGLIGIBLE_LOG_ODDS else high
+class _Sweep:
+    """Sums the odds of the paths that lead to each node, for all the nodes of a level at a step."""
+
+    def __init__(self, sources: Array, targets: Array, levels: Array, origins: Array) -> None:
+        self.order = np.lexsort((targets, levels[targets]))
+        self.initial = np.full(len(levels), -np.inf)
+        self.initial[origins] = 0
+        sources, targets = sources[self.order], targets[self.order]
+        _, level_starts = np.unique(levels[targets], return_index=True)
+        self.steps = [
+            (slice(start, end), sources[start:end], *np.unique(targets[start:end], return_index=True))
+            for start, end in pairwise([*level_starts, len(targets)])
+        ]
+
+    def log_odds(self, gains: Array) -> Array:
+        gains = gains[self.order]
+        log_odds = self.initial.copy()
+        for edges, sources, nodes, first_edges in self.steps:
+            log_odds[nodes] = np.logaddexp.reduceat(log_odds[sources] + gains[edges], first_edges)
+        return log_odds
 
 
-@numba.njit
-def _forward_backward(sources: Array, targets: Array, gains: Array, last_node: int) -> tuple[float, Array]:
-    """Returns the log of the summed odds of all paths, and the log of each edge's probability."""
-    forward = np.full(last_node + 1, -np.inf)
-    backward = np.full(last_node + 1, -np.inf)
-    forward[0] = 0
-    backward[last_node] = 0
-    for edge in range(len(gains)):
-        forward[targets[edge]] = _log_add(forward[targets[edge]], forward[sources[edge]] + gains[edge])
-    log_probabilities = np.empty(len(gains), np.float32)
-    for edge in range(len(gains) - 1, -1, -1):
-        onward = backward[targets[edge]] + gains[edge]
-        backward[sources[edge]] = _log_add(backward[sources[edge]], onward)
-        log_probabilities[edge] = forward[sources[edge]] + onward - forward[last_node]
-    return forward[last_node], log_probabilities
+class _Paths:
+    """The paths through many lattices, side by side."""
 
+    def __init__(self, lattices: Sequence[Lattice]) -> None:
+        self.lattices = lattices
+        self.edge_counts = lengths(lattice.sources for lattice in lattices)
+        node_offsets = row_offsets(lengths(lattice.levels for lattice in lattices))
+        shifts = np.repeat(node_offsets[:-1], self.edge_counts)
+        self.sources = np.concatenate([lattice.sources for lattice in lattices]) + shifts
+        self.targets = np.concatenate([lattice.targets for lattice in lattices]) + shifts
+        self.last_nodes = node_offsets[1:] - 1
+        levels = np.concatenate([lattice.levels for lattice in lattices])
+        self.forward = _Sweep(self.sources, self.targets, levels, node_offsets[:-1])
+        self.backward = _Sweep(self.targets, self.sources, -levels, self.last_nodes)
 
-def _loss(lattice: Lattice, weights: Array) -> tuple[float, Array]:
-    """Returns the negative log-likelihood of the gold paths, and its gradient."""
-    gains = lattice.features @ weights.astype(np.float32)
-    last_node = lattice.targets[-1]
-    gold = lattice.is_gold
-    log_total, of_all = _forward_backward(lattice.sources, lattice.targets, gains, last_node)
-    log_gold, of_gold = _forward_backward(lattice.sources[gold], lattice.targets[gold], gains[gold], last_node)
-    is_likely = of_all > _NEGLIGIBLE_LOG_ODDS
-    gradient = np.exp(of_all[is_likely]) @ lattice.features[is_likely] - np.exp(of_gold) @ lattice.features[gold]
-    return lattice.importance * (log_total - log_gold), lattice.importance * gradient
+    def log_partition(self, weights: Array) -> tuple[float, Array]:
+        """Returns the log of the summed odds of a lattice's paths, and its gradient, both summed by importance."""
+        gains = np.concatenate([lattice.features @ weights.astype(np.float32) for lattice in self.lattices])
+        forward, backward = self.forward.log_odds(gains), self.backward.log_odds(gains)
+        log_totals = forward[self.last_nodes]
+        log_shares = forward[self.sources] + gains + backward[self.targets] - np.repeat(log_totals, self.edge_counts)
+        gradient = np.zeros(len(weights))
+        for lattice, of_edges in zip(self.lattices, np.split(log_shares, self.edge_counts.cumsum()[:-1]), strict=True):
+            is_likely = of_edges > _NEGLIGIBLE_LOG_ODDS
+            gradient += lattice.importance * np.exp(of_edges[is_likely]) @ lattice.features[is_likely]
+        return log_totals @ [lattice.importance for lattice in self.lattices], gradient
 
 
 def fit_weights(lattices: Sequence[Lattice]) -> dict[str, float]:
     """Maximises the likelihood of the gold paths, in whitened coordinates, where L-BFGS needs few steps."""
-    sample = np.concatenate([lattice.features[lattice.is_gold] for lattice in lattices]).astype(np.float64)
+    all_paths = _Paths(lattices)
+    gold_paths = _Paths([lattice.gold_part() for lattice in lattices])
+    sample = np.concatenate([lattice.features for lattice in gold_paths.lattices]).astype(np.float64)
     covariance = sample.T @ sample / len(sample) + _MIN_VARIANCE * np.eye(sample.shape[1])
     whitening = np.linalg.inv(np.linalg.cholesky(covariance)).T
 
     def objective(coordinates: Array) -> tuple[float, Array]:
         weights = whitening @ coordinates
-        losses, gradients = zip(*(_loss(lattice, weights) for lattice in lattices), strict=True)
-        loss = sum(losses) + L2_PENALTY * weights @ weights / 2
-        return loss, whitening.T @ (sum(gradients) + L2_PENALTY * weights)
+        log_total, of_all = all_paths.log_partition(weights)
+        log_gold, of_gold = gold_paths.log_partition(weights)
+        loss = log_total - log_gold + L2_PENALTY * weights @ weights / 2
+        return loss, whitening.T @ (of_all - of_gold + L2_PENALTY * weights)
 
     options = {"maxiter": MAX_ITERATIONS, "maxcor": len(whitening), "ftol": TOLERANCE}
     result = minimize(objective, np.zeros(len(whitening)), jac=True, method="L-BFGS-B", options=options)

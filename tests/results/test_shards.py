@@ -7,9 +7,9 @@ import sys
 import time
 from pathlib import Path
 
+import portalocker
 import pyarrow.parquet
 import pytest
-from filelock import FileLock
 
 import hypotaxis
 from hypotaxis.metrics.indicators.change import count_change
@@ -164,8 +164,18 @@ def test_a_folder_of_something_else_is_refused(write):
 
 def test_the_folder_of_a_running_job_is_refused():
     analyze()
-    with FileLock(FOLDER / shards.LOCK_FILE), pytest.raises(hypotaxis.InputError, match="Another run"):
+    with portalocker.Lock(FOLDER / shards.LOCK_FILE), pytest.raises(hypotaxis.InputError, match="Another run"):
         analyze()
+
+
+def test_a_file_system_without_locks_is_used_with_a_warning(monkeypatch):
+    def refuse(*_):
+        raise portalocker.LockException
+
+    monkeypatch.setattr(portalocker, "lock", refuse)
+    with pytest.warns(hypotaxis.InputWarning, match="cannot be locked"):
+        analyze()
+    assert (FOLDER / shards.RUN_FILE).exists()
 
 
 def test_an_input_that_shrinks_in_mid_run_is_an_error(write):

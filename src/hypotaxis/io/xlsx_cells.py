@@ -12,11 +12,6 @@ from itertools import groupby
 from operator import itemgetter
 from zipfile import ZipFile
 
-from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
-from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
-from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
-from openpyxl.utils.escape import unescape
-
 from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.limits import MAX_COLUMNS, MAX_SHEET_ROWS
 from hypotaxis.io.docx_package import part_elements, related_parts, relationships
@@ -24,6 +19,15 @@ from hypotaxis.io.docx_text import in_script
 from hypotaxis.io.markup import Element, attribute, local_name
 from hypotaxis.io.merged_cells import Merge, join_merged_rows
 from hypotaxis.io.reader import NumberedCells
+from hypotaxis.io.xlsx_notation import (
+    BUILTIN_DATE_FORMATS,
+    MAC_EPOCH,
+    WINDOWS_EPOCH,
+    date_of,
+    is_date_format,
+    row_and_column,
+    unescape,
+)
 
 WORKBOOK_PART = "xl/workbook.xml"
 _TRUE = "1", "true"
@@ -41,9 +45,8 @@ def _rich_text(string: Element) -> str:
 
 
 def _unescaped(text: str) -> str:
-    """Each of Excel's escapes stands for a unit of UTF-16, so two of them may make one character."""
     if "_x" in text:
-        text = unescape(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = unescape(text)
     return text.replace("\r\n", "\n").strip()
 
 
@@ -92,13 +95,13 @@ class Workbook:
 
     def _read_date_styles(self) -> set[str]:
         """The indices of the cell styles that show a number as a date."""
-        codes = {str(number): code for number, code in BUILTIN_FORMATS.items()}
+        formats = dict.fromkeys(BUILTIN_DATE_FORMATS, True)
         is_date = []
         for element in self._supporting_elements("styles", "numFmt", "xf"):
             if local_name(element) == "numFmt":
-                codes[element.get("numFmtId")] = element.get("formatCode")
+                formats[element.get("numFmtId")] = is_date_format(element.get("formatCode", ""))
             elif local_name(element.getparent()) == "cellXfs":
-                is_date.append(is_date_format(codes.get(element.get("numFmtId"))))
+                is_date.append(formats.get(element.get("numFmtId")))
         return {str(index) for index, shows_date in enumerate(is_date) if shows_date}
 
     def _cell_text(self, cell: Element) -> str:
@@ -117,7 +120,7 @@ class Workbook:
             return _unescaped(value)
         if cell.get("s") in self._date_styles:
             with suppress(OverflowError, ValueError):
-                return str(from_excel(float(value), self._epoch))
+                return str(date_of(float(value), self._epoch))
         return f"{float(value):.{_SHOWN_DIGITS}g}"
 
     def _add_row(self, sheet: _Sheet, row: Element) -> None:
@@ -126,8 +129,7 @@ class Workbook:
         cells: list[str] = []
         column = 0
         for cell in row.iterchildren("{*}c"):
-            address = cell.get("r")
-            column = coordinate_to_tuple(address)[1] if address else column + 1
+            column = row_and_column(cell.get("r", ""))[1] or column + 1
             text = "" if column in sheet.hidden_columns else self._cell_text(cell)
             if not text:
                 continue
@@ -155,7 +157,9 @@ class Workbook:
             elif tag == "filterColumn":
                 sheet.is_filtered = True
             elif tag == "mergeCell":
-                first_column, first_row, _, last_row = range_boundaries(element.get("ref"))
+                corners = element.get("ref").split(":")
+                first_row, first_column = row_and_column(corners[0])
+                last_row, _ = row_and_column(corners[-1])
                 sheet.merges.append(Merge(first_row or 1, last_row or MAX_SHEET_ROWS, (first_column or 1) - 1))
         for table in related_parts(self._archive, part, "table"):
             sheet.is_filtered |= bool(list(self._elements(table, "filterColumn")))

@@ -30,7 +30,7 @@ def best_trees(arc_scores: Sequence[Array], projective: bool = False) -> Array:
     is_valid = is_tree(heads)
     if projective:
         is_valid[is_valid] = is_projective(heads[is_valid])
-    invalid = sorted(np.flatnonzero(~is_valid), key=lambda sentence: -sizes[sentence])
+    invalid = sorted(np.flatnonzero(~is_valid).tolist(), key=lambda sentence: -sizes[sentence])
     for chunk in chunks(invalid, lambda sentence: arc_scores[sentence].size, _CHART_CELLS):
         for sentence, tree in zip(chunk, projective_trees([arc_scores[sentence] for sentence in chunk]), strict=True):
             heads[sentence, : len(tree)] = tree

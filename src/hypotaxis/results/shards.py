@@ -8,6 +8,7 @@ import json
 import logging
 import os
 import time
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -16,7 +17,7 @@ from typing import TYPE_CHECKING, BinaryIO, NotRequired, TypedDict
 import msgspec
 
 from hypotaxis.core.atomic import atomic_file, remove_drafts
-from hypotaxis.core.errors import InputError
+from hypotaxis.core.errors import InputError, InputWarning
 from hypotaxis.core.records import RESULT_FORMAT
 from hypotaxis.io.layout.file_pairing import RUN_FILE
 
@@ -164,16 +165,19 @@ class Shards:
 @contextmanager
 def _lock_folder(folder: Path) -> Iterator[None]:
     """Makes the folder if need be, and keeps other runs out. A folder that holds anything but a run is refused."""
-    from filelock import FileLock, Timeout
+    import portalocker
 
     with ExitStack() as stack:
         try:
             folder.mkdir(exist_ok=True)
             if not (folder / RUN_FILE).exists() and any(path.name != LOCK_FILE for path in folder.glob("[!.]*")):
                 raise InputError(f"{folder} holds something else, which is not overwritten. Name a new folder.")
-            stack.enter_context(FileLock(folder / LOCK_FILE, blocking=False))
-        except Timeout:
+            lock_file = stack.enter_context((folder / LOCK_FILE).open("a"))
+            portalocker.lock(lock_file, portalocker.LOCK_EX | portalocker.LOCK_NB)  # until it is closed
+        except portalocker.AlreadyLocked:
             raise InputError(f"Another run is writing to {folder}. Stop it, or name a new folder.") from None
+        except portalocker.LockException:  # some clusters' file systems have no locks
+            warnings.warn(f"{folder} cannot be locked. Let no other run write to it.", InputWarning, stacklevel=1)
         except OSError as error:
             raise InputError(
                 f"Cannot write {folder}: {error.strerror}. Choose a folder that you can write to."

@@ -29,8 +29,16 @@ _ENGLISH_FUNCTION_WORD = lazy_pattern(r" (?:the|an?|is|are|was|were|be|to|of|in|
 _SET_OFF = lazy_pattern(
     r"[(（][^()（）]*[)）]|[“\"][^“”\"]*[”\"]|《[^《》]*》|「[^「」]*」|\[[^][]*\]"
 )  # a gloss or a quotation
-_LOST_CHARACTERS = lazy_pattern(r"\ufffd+|(?:锟斤拷)+|(?<=\p{L})鈥[\p{Han}?]")
+_LOST_CHARACTERS = lazy_pattern(r"\ufffd+|(?:锟斤拷)+|(?<=\p{L})鈥[\p{Han}?]|[\x80-\x9f]+")
 _LATIN_1 = lazy_pattern(r"[\x80-\xb6\xb8-\xd6\xd8-\xff]")  # but for · and ×, which Chinese has
+_WESTERN_ENCODINGS = "cp1252", "mac_roman", "cp437"  # of Windows, of Excel on a Mac, and of consoles
+_UTF8_BYTES = lazy_pattern(
+    r"""(?x)
+      (?: [\xe0-\xef] [\x80-\xbf]{2} ){2,}                          # two Han characters, as one may be chance: café…”
+    | (?: [\xc2\xc3] [\x80-\xbf] | \xe2 [\x80-\xbf]{2} | \xe2\x80   # accents, and marks that may have lost a byte
+        | \xe3\x80 | \xef [\xbb\xbc] | \xf0\x9f ) [\x80-\xbf]*      # Chinese punctuation, a byte order mark, emoji
+    """
+)
 
 
 def _may_stutter(token: str) -> bool:
@@ -116,9 +124,8 @@ def _garbled_span(side: CheckedSide) -> Span | None:
         return 0, len(text)
     match = _LOST_CHARACTERS.search(text)
     if not match and _LATIN_1.search(text):
-        from ftfy.badness import BADNESS_RE
-
-        return (garbled := BADNESS_RE.search(text)) and garbled.span()
+        as_bytes = (text.encode(encoding, "replace").decode("latin-1") for encoding in _WESTERN_ENCODINGS)
+        match = next(filter(None, map(_UTF8_BYTES.search, as_bytes)), None)  # a character is a byte, so offsets hold
     return match.span() if match else None
 
 
