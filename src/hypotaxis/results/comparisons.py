@@ -190,6 +190,14 @@ def compare(translations: Sequence[ResampledSide], block_size: int) -> list[Comp
     return comparisons
 
 
+def vanishes_at_equal_length(comparison: Comparison) -> bool:
+    """Whether a difference was tested at equal length too, and there lost its significance or its sign."""
+    controlled = comparison["at_equal_length"]
+    if not controlled:
+        return False
+    return not (controlled["adjusted_p"] < LEVEL and controlled["difference"] * comparison["difference"] > 0)
+
+
 def significant_comparisons(summary: Summary) -> list[Comparison]:
     """Returns the comparisons that hold after correction, the largest effects first."""
     significant = [comparison for comparison in summary["comparisons"] if comparison["adjusted_p"] < LEVEL]

@@ -14,7 +14,7 @@ from hypotaxis.metrics.measure import DEFAULT_DIGITS
 from hypotaxis.metrics.quality.estimator import ESTIMATE
 from hypotaxis.metrics.quality.scores import CHRF
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
-from hypotaxis.results.comparisons import LEVEL, significant_comparisons
+from hypotaxis.results.comparisons import significant_comparisons, vanishes_at_equal_length
 from hypotaxis.results.statistics import MIN_UNITS
 from hypotaxis.results.strata import outcome_key
 from hypotaxis.results.summary import Comparison, OutcomeCount, Summary, TranslationSummary, value_of
@@ -107,14 +107,6 @@ def _source_findings(summary: Summary) -> Iterator[Finding]:
         yield Finding(text, View(sort="difficulty", only="valued"))
 
 
-def _holds_at_equal_length(comparison: Comparison) -> bool:
-    """A difference that was not tested at equal length is taken to hold."""
-    controlled = comparison["at_equal_length"]
-    if not controlled:
-        return True
-    return controlled["adjusted_p"] < LEVEL and controlled["difference"] * comparison["difference"] > 0
-
-
 def _difference_finding(comparison: Comparison, translations: dict[str, TranslationSummary]) -> Finding:
     key = comparison["measure"]
     a, b = comparison["a"], comparison["b"]
@@ -125,7 +117,7 @@ def _difference_finding(comparison: Comparison, translations: dict[str, Translat
         f"{a} {lower_wording if is_lower else higher_wording} than {b} "
         f"({_in_sentence(key)} {values}, p {format_p(comparison['adjusted_p'])})."
     )
-    if not _holds_at_equal_length(comparison):
+    if vanishes_at_equal_length(comparison):
         text += " At equal sentence length, no such difference is shown."
     view = View(sort=key, side=a, against=b, only="valued")
     if is_lower:

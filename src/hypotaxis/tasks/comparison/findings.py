@@ -1,7 +1,7 @@
 """A comparison in sentences, for the terminal and the page."""
 
 from hypotaxis.core.display import format_count
-from hypotaxis.results.comparisons import LEVEL
+from hypotaxis.results.comparisons import LEVEL, vanishes_at_equal_length
 from hypotaxis.results.findings import format_p
 from hypotaxis.tasks.comparison.summary import GroupComparison, GroupContrast, KeyItem, significant
 
@@ -10,14 +10,6 @@ MAX_FINDINGS = 12
 
 def format_value(value: float | None, digits: int, signed: bool = False) -> str:
     return "–" if value is None else f"{value:{'+' if signed else ''}z,.{digits}f}".replace("-", "−")
-
-
-def _holds_at_equal_length(contrast: GroupContrast) -> bool:
-    """Whether it stays significant, and keeps its sign."""
-    controlled = contrast["at_equal_length"]
-    return bool(
-        controlled and controlled["adjusted_p"] < LEVEL and controlled["difference"] * contrast["difference"] > 0
-    )
 
 
 def is_significant(item: KeyItem) -> bool:
@@ -36,7 +28,7 @@ def _finding(comparison: GroupComparison, contrast: GroupContrast) -> str:
     )
     if contrast["at_equal_length"] is None:
         return f"{sentence}."
-    return f"{sentence}, {'also' if _holds_at_equal_length(contrast) else 'but not shown'} at equal sentence length."
+    return f"{sentence}, {'but not shown' if vanishes_at_equal_length(contrast) else 'also'} at equal sentence length."
 
 
 def findings(comparison: GroupComparison) -> tuple[str, list[str]]:

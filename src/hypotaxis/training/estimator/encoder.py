@@ -20,6 +20,7 @@ from hypotaxis.parsing.graphs import CONFIG, MODEL_FORMAT, WEIGHTS
 from hypotaxis.parsing.networks.device import DEVICE
 from hypotaxis.parsing.networks.network import stored_tensors
 from hypotaxis.parsing.networks.pretrained import EncoderConfig, PretrainedEncoder
+from hypotaxis.training.estimator.campaigns import CampaignMixture
 from hypotaxis.training.estimator.losses import Severity, any_loss, penalty_loss, start_at_priors, tagging_loss
 from hypotaxis.training.loop import Budget, StepSettings, adam, fit
 
@@ -130,15 +131,8 @@ def fine_tune(
         short = [pair for pair in pairs if len(tokenizer.encode(pair.source, pair.translation)) <= MAX_PIECES]
         streams.append(_batches(short, random))
 
-    def next_batch() -> tuple[list[RatedPair], int]:
-        [campaign] = random.choices(range(len(streams)), shares)
-        return next(streams[campaign]), campaign
-
-    def skip_steps(steps: int) -> None:
-        for _ in range(steps * PASSES):
-            next_batch()
-
+    mixture = CampaignMixture(streams, shares, PASSES, random)
     optimizer = adam(network.trained().values(), LEARNING_RATE)
-    settings = StepSettings(passes=PASSES, resume=skip_steps, seed=seed, reviews=10)
-    fit(network, [optimizer], lambda: network.loss(*next_batch()), lambda: "", budget, checkpoint, settings)
+    settings = StepSettings(passes=PASSES, resume=mixture.skip_steps, seed=seed, reviews=10)
+    fit(network, [optimizer], lambda: network.loss(*mixture.next_batch()), lambda: "", budget, checkpoint, settings)
     network.eval()

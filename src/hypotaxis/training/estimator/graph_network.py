@@ -19,6 +19,7 @@ from hypotaxis.metrics.quality.pair_graph import NEIGHBOURS, NODE_WIDTH, pair_gr
 from hypotaxis.metrics.quality.pair_pieces import ERROR, MAJOR, OMITTED, OUTPUTS, PENALTY
 from hypotaxis.parsing.networks.device import DEVICE
 from hypotaxis.parsing.networks.export import export_plain
+from hypotaxis.training.estimator.campaigns import CampaignMixture
 from hypotaxis.training.estimator.losses import Severity, any_loss, penalty_loss, start_at_priors, tagging_loss
 from hypotaxis.training.loop import Budget, StepSettings, adam, fit
 from hypotaxis.training.recognizer.examples import padded_indices, to_tensor
@@ -178,17 +179,13 @@ def train(
     torch.manual_seed(seed)
     random = Random(seed)
     network = GraphNetwork()
-    streams = [examples.batches(random) for examples in campaigns]
+    mixture = CampaignMixture([examples.batches(random) for examples in campaigns], shares, PASSES, random)
 
-    def next_batch() -> tuple[GraphExamples, list[int], int]:
-        [campaign] = random.choices(range(len(streams)), shares)
-        return campaigns[campaign], next(streams[campaign]), campaign
+    def next_loss() -> Tensor:
+        groups, campaign = mixture.next_batch()
+        return _loss(network, campaigns[campaign], groups, campaign)
 
-    def skip_steps(steps: int) -> None:
-        for _ in range(steps * PASSES):
-            next_batch()
-
-    settings = StepSettings(passes=PASSES, half=False, resume=skip_steps, seed=seed)
+    settings = StepSettings(passes=PASSES, half=False, resume=mixture.skip_steps, seed=seed)
     optimizer = adam(network.parameters(), LEARNING_RATE)
-    fit(network, [optimizer], lambda: _loss(network, *next_batch()), lambda: "", budget, checkpoint, settings)
+    fit(network, [optimizer], next_loss, lambda: "", budget, checkpoint, settings)
     return network.eval()
