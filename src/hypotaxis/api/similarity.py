@@ -15,8 +15,8 @@ def similarity(a: str, b: str, *, concepts: Concepts = None, model: ModelName = 
         b: Another, in either language.
         concepts: WordNet's folder, thesauri in the format of Cilin, or both. An installed WordNet is used unless one
             is given.
-        model: `fast`, `accurate`, or a folder from `train_parser`. It finds the words, and gives the vectors if the
-            shipped table lacks one.
+        model: `fast`, `accurate`, `accurate+labse`, or a folder from `train_parser`. It finds the words, and gives the
+            vectors if the shipped table lacks one.
 
     Returns:
         The cosine of their vectors, which is at most 1. Where they are in one language and the hierarchy knows both,

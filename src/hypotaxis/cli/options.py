@@ -40,7 +40,11 @@ ResultOutputs = Annotated[Files, output_option(f"{RESULT_SUFFIXES} or -. Repeata
 # How each field of `Options` appears on the command line, in the order of `--help`.
 _SHARED_OPTIONS: dict[str, object] = {
     "model": Annotated[
-        str, Option(metavar="fast|accurate|DIR", help="A shipped model, or a folder from `train parser`.")
+        str,
+        Option(
+            metavar="fast|accurate|DIR",
+            help="A shipped model, or a folder from `train parser`. accurate+labse uses LaBSE even without links.",
+        ),
     ],
     "encoding": Annotated[str | None, Option(metavar="NAME", help="Of the input files, where it is not told rightly.")],
     "jobs": Annotated[int | None, Option("--jobs", "-j", metavar="N", help="Cores to use. By default, all.")],

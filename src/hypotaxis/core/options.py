@@ -19,7 +19,8 @@ class Options:
     """The shared options of one call, with their defaults.
 
     Attributes:
-        model: `fast`, `accurate`, or a folder from `train_parser` or `train_recognizer`.
+        model: `fast`, `accurate`, `accurate+labse`, or a folder from `train_parser` or `train_recognizer`.
+            `accurate+labse` reads LaBSE even in a job without links, which `accurate` does not.
         encoding: The encoding of the input files. By default it is detected.
         jobs: The number of cores to use. By default, all are used.
         ray: Whether to work on the Ray cluster that RAY_ADDRESS names, or that runs on this machine.

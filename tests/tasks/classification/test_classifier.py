@@ -1,5 +1,6 @@
 import json
 import math
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from tagged import tagged_side
 import hypotaxis
 from hypotaxis.io.labelled_texts import read_labelled
 from hypotaxis.tasks.classification.features import Bag
-from hypotaxis.tasks.classification.hierarchy import DECAY, GLOSS_WEIGHT, read_hierarchy
+from hypotaxis.tasks.classification.hierarchy import DECAY, GLOSS_WEIGHT, SAMPLING_STRIDE, Hierarchy, read_hierarchy
 from hypotaxis.tasks.classification.similarity import phrase_similarity
 from hypotaxis.training.classifier.fitting import fit_classifier
 from hypotaxis.training.classifier.selection import generalisation, information_gain
@@ -62,6 +63,23 @@ def test_wordnet_by_hand(write):
     }
     assert {concept: concepts[concept] for concept in expected} == pytest.approx(expected)
     assert "~big" not in concepts
+
+
+def test_wordnet_s_damaged_entry_is_refused_when_it_is_needed(write):
+    files = WORDNET | {"data.noun": WORDNET["data.noun"].replace("01 animal 0 000", "01")}
+    for kind in "noun", "verb", "adj", "adv":
+        for name in f"index.{kind}", f"data.{kind}":
+            write(f"wn/{name}", files.get(name, ""))
+    with pytest.raises(hypotaxis.InputError, match="damaged"):
+        read_hierarchy([Path("wn").absolute()]).concepts("dog", "NOUN")
+
+
+@given(st.dictionaries(st.sampled_from("abcdef"), st.lists(st.sampled_from("abcdef"), max_size=3)))
+def test_frequencies_count_the_concepts_of_the_sampled_words_despite_cycles(parents):
+    senses = {str(word): ["abcdef"[word % 6], "b"] for word in range(100)}
+    hierarchy = Hierarchy(senses, parents, {"a": ["~gloss"]})
+    sample = list(senses)[::SAMPLING_STRIDE]
+    assert hierarchy.frequencies == Counter(concept for word in sample for concept in hierarchy.concepts(word))
 
 
 def test_generalisation_by_hand():

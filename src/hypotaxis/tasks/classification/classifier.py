@@ -1,20 +1,22 @@
 """A linear classifier of texts, on their concepts, their word forms and their vectors."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from hypotaxis.core.arrays import Array, l2_normalize
 from hypotaxis.tasks.classification.features import Bag, concept_counts, index_keys, sublinear_counts, text_vectors
 from hypotaxis.tasks.classification.hierarchy import Hierarchy
+from hypotaxis.tasks.classification.lazy_table import LazyTable
 from hypotaxis.tasks.classification.sparse_rows import SparseRows
 
 _NAMES_FILE = "features.json"
 _WEIGHTS_FILE = "weights.safetensors"
+_Names = tuple[list[str], list[str], list[str], list[dict[str, msgspec.Raw]]]  # labels, forms, concepts, hierarchy
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ class Classifier:
         assert semantics is not None, "the baseline is never stored"
         hierarchy = semantics.hierarchy
         tables = hierarchy.senses, hierarchy.parents, hierarchy.gloss_words, hierarchy.frequencies
-        (folder / _NAMES_FILE).write_text(json.dumps([self.labels, list(self.forms), list(semantics.concepts), tables]))
+        names = self.labels, list(self.forms), list(semantics.concepts), list(map(dict, tables))
+        (folder / _NAMES_FILE).write_bytes(msgspec.json.encode(names))
         arrays = {
             "forms": self.form_idf,
             "concepts": semantics.concept_idf,
@@ -78,11 +81,11 @@ class Classifier:
 
     @classmethod
     def load(cls, folder: Path) -> "Classifier":
-        labels, forms, concepts, tables = json.loads((folder / _NAMES_FILE).read_bytes())
+        labels, forms, concepts, tables = msgspec.json.decode((folder / _NAMES_FILE).read_bytes(), type=_Names)
         arrays = load_file(folder / _WEIGHTS_FILE)
         concept_weight, vector_weight = arrays["shares"].tolist()
         semantics = SemanticFeatures(
-            hierarchy=Hierarchy(*tables),
+            hierarchy=Hierarchy(*(LazyTable(table, msgspec.json.decode) for table in tables)),
             concepts=index_keys(concepts),
             concept_idf=arrays["concepts"],
             mean_vector=arrays["centre"],

@@ -1,13 +1,16 @@
 """A hierarchy of concepts: WordNet, or a thesaurus in the format of Cilin."""
 
 import math
+import operator
 import os
-from collections import Counter, defaultdict
+import re
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from itertools import pairwise
+from functools import cache, cached_property, lru_cache, reduce
+from itertools import islice, pairwise
 from pathlib import Path
+from typing import Any
 
 import regex
 
@@ -15,7 +18,9 @@ from hypotaxis.core.atomic import output_paths
 from hypotaxis.core.errors import InputError
 from hypotaxis.core.language import HAN
 from hypotaxis.core.normalization import normalize
+from hypotaxis.io.file import File
 from hypotaxis.io.lines import open_lines
+from hypotaxis.tasks.classification.lazy_table import LazyTable
 
 Concepts = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None  # WordNet's folders, and thesauri
 
@@ -33,7 +38,7 @@ _UPWARD_POINTERS = frozenset(["@", "@i", ";c", "\\", "#p", "#m"])
 _DERIVED_FROM = "+"
 _SIMILAR_TO = "&"
 _SATELLITE = "s"  # an adjective that stands under a head adjective
-_GLOSS_WORD = regex.compile(r"[a-z]{3,}")
+_GLOSS_WORD = re.compile(r"[a-z]{3,}")
 
 _CILIN_LINE = regex.compile(
     r"""
@@ -46,18 +51,23 @@ _CILIN_LINE = regex.compile(
 _CILIN_CODE_LENGTHS = 7, 5, 4, 2, 1  # from a group of words up to the top level
 
 
+def _merged(earlier: Any, later: Any) -> Mapping[str, Sequence[str]]:
+    """Stands for `earlier | later`, without decoding their entries."""
+    return ChainMap(later, earlier)
+
+
 @dataclass(frozen=True)
 class Hierarchy:
     senses: Mapping[str, Sequence[str]]  # by `word` and by `word pos`, the commonest first
     parents: Mapping[str, Sequence[str]]
     gloss_words: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of each sense, each after a ~
-    stored_frequencies: Mapping[str, int] = field(default_factory=dict)  # counting `frequencies` takes seconds
+    stored_frequencies: Mapping[str, int] = field(default_factory=dict)  # counting `frequencies` takes long
 
     def __or__(self, other: "Hierarchy") -> "Hierarchy":
         return Hierarchy(
-            {**self.senses, **other.senses},
-            {**self.parents, **other.parents},
-            {**self.gloss_words, **other.gloss_words},
+            _merged(self.senses, other.senses),
+            _merged(self.parents, other.parents),
+            _merged(self.gloss_words, other.gloss_words),
         )
 
     def senses_of(self, word: str, tag: str) -> Sequence[str]:
@@ -95,8 +105,19 @@ class Hierarchy:
         """For each concept, how many of a sample of the words have it."""
         if self.stored_frequencies:
             return Counter(self.stored_frequencies)
-        sample = list(self.senses)[::SAMPLING_STRIDE]
-        return Counter(concept for word in sample for concept in self.concepts(word))
+        parents_of = cache(lambda concept: self.parents.get(concept, ()))
+        frequencies: Counter[str] = Counter()
+        for word in islice(self.senses, 0, None, SAMPLING_STRIDE):  # as `concepts`, but far quicker without weights
+            level = set(self.senses_of(word, ""))
+            reached = level.union(*(self.gloss_words.get(sense, ()) for sense in level))
+            while level := set().union(*map(parents_of, level)) - reached:
+                reached |= level
+            frequencies.update(reached)
+        return Counter(dict(sorted(frequencies.items())))  # in an order that is the same in every run
+
+    @cached_property
+    def _sample_size(self) -> float:
+        return len(self.senses) / SAMPLING_STRIDE + 2  # smoothed, so that every idf is positive
 
     @cached_property
     def concept_vector(self) -> Callable[[str, str], dict[str, float]]:
@@ -109,59 +130,80 @@ class Hierarchy:
             # A Chinese word that is not listed has the concepts of its two ends.
             size = 2 if len(word) > 2 else 1
             concepts = dict(Counter(self.concepts(word[:size])) + Counter(self.concepts(word[-size:])))
-        sample_size = len(self.senses) / SAMPLING_STRIDE + 2  # smoothed, so that every idf is positive
         weights = {
-            concept: weight * math.log(sample_size / (self.frequencies[concept] + 1))
+            concept: weight * math.log(self._sample_size / (self.frequencies[concept] + 1))
             for concept, weight in concepts.items()
         }
         norm = math.hypot(*weights.values())
         return {concept: weight / norm for concept, weight in weights.items()}
 
 
-def _wordnet_entries(path: Path) -> Iterator[str]:
-    """Yields the lines of one of WordNet's files, less the licence, which is indented."""
-    return (line for line in open_lines(path, "WordNet") if line[0] != " ")
+def _wordnet_entries(path: Path) -> list[str]:
+    """Returns the lines of one of WordNet's files, less the licence, which is indented."""
+    with File(path).open() as stream:
+        lines = stream.read().decode("utf-8-sig", "replace").split("\n")
+    return [line for line in lines if line[:1].strip()]
 
 
-def _read_synset(line: str, pos: str) -> tuple[str, list[str], list[str]]:
-    """Returns the name, the parents and the gloss words of a line of a data file. `man wndb` has the format."""
-    head, _, gloss = line.partition("|")
+def _synsets_of(index_line: str) -> list[str]:
+    """Returns a word's first senses. `man wndb` has the format of these lines, and of those of the data files."""
+    _, pos, count, *cells = index_line.split()
+    return [pos + offset for offset in cells[-int(count) :][:MAX_SENSES]]
+
+
+def _split_synset(data_line: str) -> tuple[list[str], int, str]:
+    """Returns the cells before the gloss, the position after the last word among them, and the gloss."""
+    head, _, gloss = data_line.partition("|")
     cells = head.split()
-    offset, lexicographer_file, synset_type, word_count = cells[:4]
-    words_end = 4 + 2 * int(word_count, 16)
-    pointer_count = int(cells[words_end])
+    return cells, 4 + 2 * int(cells[3], 16), gloss
 
+
+def _parents_of(data_line: str) -> list[str]:
+    cells, words_end, _ = _split_synset(data_line)
+    _, lexicographer_file, synset_type = cells[:3]
+    pointer_count = int(cells[words_end])
     parents = []
     for start in range(words_end + 1, words_end + 1 + 4 * pointer_count, 4):
         symbol, target_offset, target_pos = cells[start : start + 3]
         towards_noun = symbol == _DERIVED_FROM or (symbol == _SIMILAR_TO and synset_type == _SATELLITE)
-        if symbol in _UPWARD_POINTERS or (pos != "n" and towards_noun):
+        if symbol in _UPWARD_POINTERS or (synset_type != "n" and towards_noun):
             parents.append(target_pos.replace(_SATELLITE, "a") + target_offset)
+    return [*dict.fromkeys(parents), f"field{lexicographer_file}"]
 
+
+def _gloss_words_of(data_line: str) -> list[str]:
+    cells, words_end, gloss = _split_synset(data_line)
     definition = gloss.partition('"')[0]  # its examples are in quotes
     words = _GLOSS_WORD.findall(" ".join([*cells[4:words_end:2], definition]).lower())
-    gloss_words = [f"~{word.removesuffix('s')}" for word in dict.fromkeys(words)]
-    return pos + offset, [*dict.fromkeys(parents), f"field{lexicographer_file}"], gloss_words
+    return [f"~{word.removesuffix('s')}" for word in dict.fromkeys(words)]
+
+
+def _wordnet_table(folder: Path, lines: Mapping[str, str], parse: Callable[[str], list[str]]) -> LazyTable[list[str]]:
+    def parse_or_refuse(line: str) -> list[str]:
+        try:
+            return parse(line)
+        except (ValueError, IndexError):
+            raise InputError(f"The WordNet in {folder} is damaged. Install it again.") from None
+
+    return LazyTable(lines, parse_or_refuse)
 
 
 def _read_wordnet(folder: Path) -> Hierarchy:
-    senses: dict[str, list[str]] = {}
-    parents = {}
-    gloss_words = {}
+    index_lines: dict[str, str] = {}
+    data_lines = {}
     for suffix, pos in _WORDNET_FILES.items():
         for line in _wordnet_entries(folder / f"index.{suffix}"):
-            cells = line.split()
-            lemma = cells[0]
+            lemma = line.partition(" ")[0]
             if "_" not in lemma:
-                offsets = cells[-int(cells[2]) :]
-                synsets = [pos + offset for offset in offsets[:MAX_SENSES]]
-                senses[f"{lemma} {pos}"] = synsets
-                senses.setdefault(lemma, synsets)
+                index_lines[f"{lemma} {pos}"] = line
+                index_lines.setdefault(lemma, line)
         for line in _wordnet_entries(folder / f"data.{suffix}"):
-            synset, synset_parents, synset_words = _read_synset(line, pos)
-            parents[synset] = synset_parents
-            gloss_words[synset] = synset_words
-    return Hierarchy(senses, parents, gloss_words)
+            data_lines[pos + line.partition(" ")[0]] = line
+    return Hierarchy(
+        _wordnet_table(folder, index_lines, _synsets_of),
+        _wordnet_table(folder, data_lines, _parents_of),
+        _wordnet_table(folder, data_lines, _gloss_words_of),
+    )
 
 
 def _read_thesaurus(path: Path, encoding: str | None) -> Hierarchy:
@@ -186,15 +228,8 @@ def _read_thesaurus(path: Path, encoding: str | None) -> Hierarchy:
 @lru_cache(2)
 def _read_versions(versions: tuple[tuple[Path, int], ...], encoding: str | None) -> Hierarchy:
     """Reads paths that come with the times of their last change, so that the cache forgets a changed one."""
-    hierarchy = Hierarchy({}, {})
-    for path, _ in versions:
-        try:
-            hierarchy |= _read_wordnet(path) if path.is_dir() else _read_thesaurus(path, encoding)
-        except InputError:
-            raise
-        except (ValueError, IndexError):
-            raise InputError(f"The WordNet in {path} is damaged. Install it again.") from None
-    return hierarchy
+    hierarchies = [_read_wordnet(path) if path.is_dir() else _read_thesaurus(path, encoding) for path, _ in versions]
+    return reduce(operator.or_, hierarchies) if hierarchies else Hierarchy({}, {})
 
 
 def read_hierarchy(paths: Iterable[str | os.PathLike[str]], encoding: str | None = None) -> Hierarchy:
