@@ -22,6 +22,21 @@ def _hard_spans(source: SourceRecord) -> str:
     return "; ".join(f"{source['text'][span['start'] : span['end']]} ({span['reason']})" for span in spans)
 
 
+def source_cells(record: SegmentRecord) -> dict[str, Cell]:
+    """Returns the source's part of a row, without its counts."""
+    source = record["source"]
+    return {
+        "text": source["text"],
+        "language": source["language"],
+        "class": source["class"],
+        "risk": source["risk"],
+        "difficulty": source.get("difficulty"),
+        **source["measures"],
+        "constructions": " ".join(constructions_of(record)),
+        "hard_spans": _hard_spans(source),
+    }
+
+
 def flatten(record: SegmentRecord, counts: bool = True) -> dict[str, Cell]:
     """Returns a segment's row, with columns such as `source.depth`.
 
@@ -33,14 +48,7 @@ def flatten(record: SegmentRecord, counts: bool = True) -> dict[str, Cell]:
         "segment": record["segment"],
         "id": record["id"],
         "document": record["document"],
-        "source.text": source["text"],
-        "source.language": source["language"],
-        "source.class": source["class"],
-        "source.risk": source["risk"],
-        "source.difficulty": source.get("difficulty"),
-        **_prefixed("source", source["measures"]),
-        "source.constructions": " ".join(constructions_of(record)),
-        "source.hard_spans": _hard_spans(source),
+        **_prefixed("source", source_cells(record)),
     }
     for translation in record["translations"]:
         cells: dict[str, Cell] = {

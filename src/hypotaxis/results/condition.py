@@ -133,7 +133,7 @@ class Condition:
         self._parsed = parse_condition(text, example)
 
     def __call__(self, record: SegmentRecord) -> bool:
-        scopes = scopes_of(record)
+        scopes = scopes_of(record, self._parsed.names.values())
         evaluator = _Evaluator(self._parsed.names, scopes)
         try:
             return any(evaluator.is_true(self._parsed.tree, scope) for scope in scopes)

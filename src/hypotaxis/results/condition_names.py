@@ -1,6 +1,6 @@
 """What the names in a condition of `select` stand for."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from hypotaxis.core.constructions.construction import CONSTRUCTIONS, PATTERNS
@@ -11,25 +11,31 @@ from hypotaxis.metrics.catalogue import MEASURES
 from hypotaxis.metrics.faults.flags import DECLARED_FLAGS, FLAGS
 from hypotaxis.recognition.classes import CLASSES
 from hypotaxis.recognition.outcomes import OUTCOMES, SOURCES
-from hypotaxis.results.columns import flatten
+from hypotaxis.results.columns import flatten, source_cells
 from hypotaxis.results.strata import band_of, constructions_of, outcome_key
 
 Scope = dict[str, Any]  # the value of each name, for a segment and one of its translations
 
+_UNPREFIXED_COLUMNS = "line", "segment", "id", "document", "signature", "format"  # of the flat table
 _OPTIONAL_MEASURES = {key: measure.needs for key, measure in MEASURES.items() if measure.needs}
 _OPTIONAL_FLAGS = {flag.name: flag.needs for flag in DECLARED_FLAGS if flag.needs}
 
 
-def _prefixed(prefix: str, scope: Scope) -> Scope:
+def _prefixed(prefix: str, scope: Scope, needed: Collection[str] | None) -> Scope:
+    if needed is not None and not any(name.startswith(f"{prefix}.") for name in needed):
+        return {}
     return {f"{prefix}.{name}": value for name, value in scope.items()}
 
 
-def _source_scope(record: SegmentRecord, row: Scope) -> Scope:
-    scope = {
-        column.removeprefix("source.").removeprefix("counts."): cell
-        for column, cell in row.items()
-        if column.startswith("source.")
-    }
+def _row(record: SegmentRecord, needed: Collection[str] | None) -> Scope:
+    if needed is None or any("." in name for name in needed):
+        return flatten(record)
+    cells: Mapping[str, object] = record
+    return {column: cells[column] for column in _UNPREFIXED_COLUMNS}
+
+
+def _source_scope(record: SegmentRecord) -> Scope:
+    scope: Scope = {**source_cells(record), **record["source"]["counts"]}
     constructions = constructions_of(record)
     scope |= {name: name in constructions for name in CONSTRUCTIONS}
     # Stored results may have passives among their outcomes alone.
@@ -58,24 +64,28 @@ def _translation_scope(translation: TranslationRecord) -> Scope:
     }
 
 
-def scopes_of(record: SegmentRecord) -> list[Scope]:
+def scopes_of(record: SegmentRecord, needed: Collection[str] | None = None) -> list[Scope]:
     """Returns a scope for each translation of a segment, or one scope if it has none.
 
     A bare name such as `depth` is the source's if the source has it, and else the translation's. `source.depth`,
     `translation.depth` and `SYSTEM.depth` say whose it is. Every column of the flat table is a name too, and
     so is each of the input table's own, unless that name is taken.
+
+    Given the names that are `needed`, it may leave out others with a prefix, which take the longest to make.
     """
-    row = flatten(record)
-    source = _source_scope(record, row)
+    source = _source_scope(record)
     translations = [_translation_scope(translation) for translation in record["translations"]]
-    shared = source | row
+    shared = source | _row(record, needed)
     for record_side, translation in zip(record["translations"], translations, strict=True):
-        shared |= _prefixed(record_side["name"], translation)
-    shared |= _prefixed("source", source)
+        shared |= _prefixed(record_side["name"], translation, needed)
+    shared |= _prefixed("source", source, needed)
     own_columns = record.get("columns", {})
     if not translations:
         return [own_columns | shared]
-    return [own_columns | _prefixed("translation", translation) | translation | shared for translation in translations]
+    return [
+        {**own_columns, **_prefixed("translation", translation, needed), **translation, **shared}
+        for translation in translations
+    ]
 
 
 def unmeasured_names(record: SegmentRecord) -> dict[str, str]:

@@ -12,7 +12,7 @@ from hypotaxis.metrics.faults.flags import FLAGS
 from hypotaxis.metrics.quality.scores import CHRF
 from hypotaxis.results.html.topics import instances_of
 from hypotaxis.results.strata import strata_of
-from hypotaxis.results.summary import MeasuredSide, value_of
+from hypotaxis.results.summary import MeasuredSide, values_of
 
 MAX_DRAWN_WORDS = 600  # a side with more gets no tree
 DECIMALS = 3
@@ -88,10 +88,13 @@ class SegmentDetails(TypedDict):
     sides: list[SideDetails]
 
 
-def listed_value(side: MeasuredSide, key: str) -> float | None:
-    """Returns a value as the page has it. chrF stays exact, since the summary counts wins by however little."""
-    value = value_of(side, key)
-    return value if value is None or key == CHRF.key else round(value, DECIMALS)
+def listed_values(side: MeasuredSide, keys: Sequence[str]) -> list[float | None]:
+    """Returns values as the page has them. chrF stays exact, since the summary counts wins by however little."""
+    exact_key = CHRF.key
+    return [
+        round(value, DECIMALS) if value and key != exact_key else value
+        for key, value in zip(keys, map(values_of(side).get, keys), strict=True)
+    ]
 
 
 def _utf16(text: str, offsets: Offsets | None) -> Offsets | None:
@@ -129,7 +132,7 @@ def list_segment(record: SegmentRecord, measure_keys: Sequence[str], topics: Map
     """`topics` gives the index of each topic that the page has, by its key."""
     source = record["source"]
     sides = [
-        ListedSide(text=side["text"], values=[listed_value(side, key) for key in measure_keys], faults=[], instances=[])
+        ListedSide(text=side["text"], values=listed_values(side, measure_keys), faults=[], instances=[])
         for side in sides_of(record)
     ]
     for listed, translation in zip(sides[1:], record["translations"], strict=True):

@@ -12,7 +12,7 @@ from hypotaxis.core.arrays import Array
 from hypotaxis.core.hashing import stable_hash
 from hypotaxis.core.records import SegmentRecord, sides_of
 from hypotaxis.metrics.catalogue import MEASURES
-from hypotaxis.results.html.listing import listed_value
+from hypotaxis.results.html.listing import listed_values
 
 # The measures that get a histogram, each with the upper end of its axis.
 HISTOGRAM_LIMITS = {
@@ -57,7 +57,7 @@ def _candidate(record: SegmentRecord, line: str) -> Candidate:
         segment=record["segment"],
         is_flagged=any(translation["flags"] for translation in record["translations"]),
         difficulty=record["source"].get("difficulty"),
-        values=np.array([[listed_value(side, key) for key in _KEYS] for side in sides_of(record)], float),
+        values=np.array([listed_values(side, _KEYS) for side in sides_of(record)], float),
         json=line,
     )
 
