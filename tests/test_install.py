@@ -59,4 +59,4 @@ def test_only_training_needs_an_extra_and_it_says_which(tmp_path):
     ]
     assert {"scipy", "sklearn", "torch", "wordfreq"} <= set(lacking)
     output = subprocess.check_output([sys.executable, "-c", SCRIPT, *lacking], cwd=tmp_path, text=True)
-    assert output.count("pip install '.[fit]'") == 3
+    assert output.count("This needs the extra `fit`") == output.count("pip install '.[fit]'") == 3

@@ -19,5 +19,6 @@ def requiring_extra(extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise InputError(
-            f"This needs {error.name}, which is not installed. In the hypotaxis folder, run: pip install '.[{extra}]'"
+            f"This needs the extra `{extra}`: {error.name} is not installed. "
+            f"In the hypotaxis folder, run: pip install '.[{extra}]'. With a wheel, put its path in place of the dot."
         ) from None
