@@ -2,7 +2,8 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from hypotaxis.tasks.grading.hard_words import hardest_words
 from hypotaxis.tasks.grading.listed_words import LEVEL_NAMES, ListedWord, listed_words
 from hypotaxis.tasks.grading.profile import Profiles
 from hypotaxis.tasks.grading.reasons import Evidence, explain
+from hypotaxis.tasks.grading.remembering import once_per_sentence, remembering
 from hypotaxis.tasks.grading.standard import grammar_lifts
 from hypotaxis.tasks.grading.texts import BATCH_TOKENS, has_letter, keep_gradable
 from hypotaxis.tasks.texts import origin_of
@@ -33,6 +35,13 @@ MAX_RARE_SHARE = 0.6
 MAX_UNLISTED_SHARE = 0.5
 MIN_DOUBTFUL_WORDS = 3
 _RARE_ZIPF = 3
+
+
+@once_per_sentence
+def _sentence_profiles(sentences: Sequence[Sentence]) -> list[Profiles]:
+    """The sentences must be in one language."""
+    batches = chunks((Side("", [sentence]) for sentence in sentences), len, BATCH_TOKENS)
+    return [row for batch in batches for row in Profiles.of(batch, sentences[0].language).rows()]
 
 
 class _Prediction(NamedTuple):
@@ -54,8 +63,7 @@ class _Prediction(NamedTuple):
 
     @classmethod
     def by_sentence(cls, grader: Grader, sentences: Sequence[Sentence]) -> "_Prediction":
-        batches = chunks((Side("", [sentence]) for sentence in sentences), len, BATCH_TOKENS)
-        return cls.of(grader, Profiles.concatenate([Profiles.of(batch, grader.language) for batch in batches]))
+        return cls.of(grader, Profiles.concatenate(_sentence_profiles(sentences)))
 
     def averaged(self, sizes: Array, offsets: Array) -> "_Prediction":
         """Turns rows of sentences into rows of texts. Only the indices are not weighted by the sentences' words."""
@@ -83,17 +91,25 @@ class _Prediction(NamedTuple):
 
 
 def grade_texts(
-    texts: Iterable[Item], batches: Iterable[list[Side]], graders: Mapping[Language, Grader]
+    texts: Iterable[Item],
+    batches: Iterable[list[Side]],
+    graders: Mapping[Language, Grader],
+    on_batch: Callable[[list[Side]], None] = lambda _: None,
 ) -> Iterator[Grade]:
-    """Yields a grade for each text, given its parse. At the end, it warns of any sentences that it left out."""
+    """Yields a grade for each text, given its parse. At the end, it warns of any sentences that it left out.
+
+    `on_batch` is called before a batch's grades are yielded, while what was found in its sentences is remembered.
+    """
     origins = map(origin_of, texts)
     left_out = Counter[str]()  # by file
     for batch in batches:
         sides = keep_gradable(batch)
-        assessments = {
-            language: assess(grader, [side for side in sides if side.language == language])
-            for language, grader in graders.items()
-        }
+        with remembering():
+            assessments = {
+                language: iter(list(assess(grader, [side for side in sides if side.language == language])))
+                for language, grader in graders.items()
+            }
+            on_batch(batch)
         for whole_side, side in zip(batch, sides, strict=True):
             origin = next(origins)
             language = side.language if side.language in graders else None
@@ -201,8 +217,13 @@ def _means(by_sentence: Array, weights: Array, offsets: Array) -> Array:
     return (totals / np.where(total_weights > 0, total_weights, np.nan)).T
 
 
+@lru_cache(1 << 16)
+def _is_rare(headword: str, language: Language) -> bool:
+    return estimated_zipf(headword, language) < _RARE_ZIPF
+
+
 def _are_mostly_unknown(words: Sequence[ListedWord], language: Language) -> bool:
-    rare = sum(estimated_zipf(word.headword, language) < _RARE_ZIPF for word in words)
+    rare = sum(_is_rare(word.headword, language) for word in words)
     unlisted = sum(word.estimated_level > len(LEVEL_NAMES[language]) for word in words)
     return rare > MAX_RARE_SHARE * len(words) or unlisted > MAX_UNLISTED_SHARE * len(words)
 

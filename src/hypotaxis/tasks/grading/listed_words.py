@@ -8,6 +8,7 @@ from hypotaxis.core.sentence import Sentence
 from hypotaxis.core.words import Words
 from hypotaxis.metrics.indices.lexical import CEFR, HSK, vocabulary
 from hypotaxis.metrics.indices.word_lists import find_entries
+from hypotaxis.tasks.grading.remembering import once_per_sentence
 
 LEVEL_NAMES = {"en": CEFR, "zh": [f"HSK {level}" for level in HSK]}  # level 1 is the first
 _TABLES = {"en": "cefr", "zh": "hsk"}
@@ -25,6 +26,7 @@ class ListedWord(NamedTuple):
     estimated_level: int  # `level`, or else one above the listed words that it is made of, or one above the list
 
 
+@once_per_sentence
 def listed_words(sentences: Sequence[Sentence]) -> list[list[ListedWord]]:
     """Returns each sentence's words in order, without punctuation. The sentences may be in either language."""
     listed: list[list[ListedWord]] = [[] for _ in sentences]
@@ -36,11 +38,14 @@ def listed_words(sentences: Sequence[Sentence]) -> list[list[ListedWord]]:
         in_vocabulary = vocabulary(words.trees)
         is_name_or_number = words.tagged("PROPN", "NUM")
         upos = words.column("upos")
+        sentence_of, starts, ends, depths = (
+            column.tolist() for column in (words.sentence, words.starts, words.ends, words.depths)
+        )
         for entry in find_entries(words.trees, table):
-            row = rows[words.sentence[entry.words.start]]
-            origin = int(words.starts[entry.words.start]) - sentences[row].offset
-            end = int(words.ends[entry.words[-1]]) - sentences[row].offset
-            head = min(entry.words, key=words.depths.__getitem__)
+            row = rows[sentence_of[entry.words.start]]
+            origin = starts[entry.words.start] - sentences[row].offset
+            end = ends[entry.words[-1]] - sentences[row].offset
+            head = min(entry.words, key=depths.__getitem__)
             is_listed_phrase = len(entry.words) > 1 and entry.is_listed and not is_name_or_number[head]
             word = ListedWord(
                 start=origin + entry.start,

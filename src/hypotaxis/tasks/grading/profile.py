@@ -73,6 +73,12 @@ class Profiles:
         positions = ragged_ranges(row_offsets(self.feature_counts)[rows], counts)
         return Profiles(self.language, self.indices[rows], self.vectors[rows], counts, self.hashed_features[positions])
 
+    def rows(self) -> list["Profiles"]:
+        """Returns each text as a batch of its own."""
+        features = np.split(self.hashed_features, row_offsets(self.feature_counts)[1:-1])
+        rows = zip(self.indices[:, None], self.vectors[:, None], self.feature_counts[:, None], features, strict=True)
+        return [Profiles(self.language, *row) for row in rows]
+
     def columns(self, keys: Iterable[str]) -> Array:
         """Returns [texts, keys]: the values of these indices."""
         return self.indices[:, list(map(index_keys(self.language).index, keys))]

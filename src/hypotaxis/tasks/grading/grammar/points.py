@@ -11,6 +11,7 @@ from hypotaxis.core.query.pattern import Pattern
 from hypotaxis.core.query.tokens import Tokens
 from hypotaxis.core.sentence import Sentence
 from hypotaxis.tasks.grading.grammar.inventory import Point, points_of
+from hypotaxis.tasks.grading.remembering import once_per_sentence
 
 
 class PointMatch(NamedTuple):
@@ -94,6 +95,7 @@ def _resolve(candidates: Sequence[_Candidate], sentence: Sentence) -> list[Point
     return matches
 
 
+@once_per_sentence
 def find_points(sentences: Sequence[Sentence]) -> list[list[PointMatch]]:
     """Returns the grammar points of each sentence, in the order of its text. Languages may be mixed.
 

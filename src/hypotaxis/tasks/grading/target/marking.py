@@ -1,9 +1,8 @@
 """Marks what is above the target in parsed texts."""
 
 import warnings
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, tee
 from math import inf
 
 from hypotaxis.core.errors import InputError, InputWarning
@@ -59,10 +58,14 @@ def grade_and_mark(
     texts: Iterable[Item], batches: Iterable[list[Side]], graders: Mapping[Language, Grader], targets: Targets
 ) -> Iterator[MarkedGrade]:
     """Yields each text's grade with its marking. At the end, it warns of texts whose language has no target."""
-    to_grade, to_mark = tee(batches)
-    markings = chain.from_iterable(_mark_batch(batch, graders, targets) for batch in to_mark)
+    markings = deque[Marking | None]()
+
+    def mark(batch: list[Side]) -> None:
+        markings.extend(_mark_batch(batch, graders, targets))
+
     unmarked = []
-    for grade, marking in zip(grade_texts(texts, to_grade, graders), markings, strict=True):
+    for grade in grade_texts(texts, batches, graders, mark):
+        marking = markings.popleft()
         if grade["language"] and not marking:
             unmarked.append(name_of(grade))
         yield {**grade, "target": marking}
