@@ -62,8 +62,9 @@ def _cells_with(needles: Collection[str], cells: "pyarrow.Array") -> list[bytes 
     expression = "|".join(f"\\Q{needle}\\E" for needle in needles)
     has_needle = pyarrow.compute.match_substring_regex(cells, expression)
     lines: list[bytes | None] = [None] * len(cells)
+    stored_bytes = cells.cast(pyarrow.binary())
     for row in 0, *pyarrow.compute.indices_nonzero(has_needle).to_pylist():
-        lines[row] = (cells[row].as_py() or "null").encode()
+        lines[row] = stored_bytes[row].as_py() or b"null"
     return lines
 
 
