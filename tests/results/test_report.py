@@ -184,6 +184,17 @@ def test_the_weak_spot_ranks_systems_by_their_scores_and_not_by_their_gaps(score
     assert not any("weakest spot" in finding.text for finding in findings(summary))
 
 
+@pytest.mark.parametrize(("changes", "is_told"), [(1, False), (5, True)])
+def test_a_change_is_called_the_commonest_only_if_it_recurs(scored_result, changes, is_told):
+    summary = deepcopy(scored_result.summary)
+    for translation in summary["translations"]:
+        translation["became"] = [
+            {"from": "relative_clause", "to": "relative_clause", "count": 25},
+            {"from": "relative_clause", "to": "adverbial_clause", "count": changes},
+        ]
+    assert any("commonest change" in finding.text for finding in findings(summary)) == is_told
+
+
 def test_every_count_leads_to_as_many_segments_or_instances(examples, write, visit):
     source, literal, free = ((examples / f"{name}.txt").read_text("utf-8").splitlines() for name in EXAMPLES)
     free = [line.replace("plate", "board") for line in free]

@@ -24,6 +24,7 @@ MIN_GROUP_SIZE = 20  # segments or constructions, for a finding about them
 FEW_SEGMENTS = 4 * MIN_UNITS  # with fewer, it means little that no difference is significant
 MAX_TRANSLATIONS = 3  # whose flags, and whose terms, get a finding each
 MAX_CLAUSE_KINDS = 2
+MIN_CHANGES = 5  # of one kind, to be called the commonest; fewer may all be the parser's errors
 MAX_RENDERINGS = 5
 MAX_EMPTY_PERCENT = 1  # of the segments; with more, differences come with a warning
 
@@ -226,8 +227,8 @@ def _outcome_findings(summary: Summary) -> Iterator[Finding]:
         if "clause" in kind and outcome["to"] not in ("unlinked", kind):
             commonest_change.setdefault(kind, outcome)
     for kind in sorted(commonest_change, key=lambda kind: -totals[kind])[:MAX_CLAUSE_KINDS]:
-        if totals[kind] >= MIN_GROUP_SIZE:
-            change = commonest_change[kind]
+        change = commonest_change[kind]
+        if totals[kind] >= MIN_GROUP_SIZE and change["count"] >= MIN_CHANGES:
             text = (
                 f"In {translation['name']}, the commonest change to {SOURCES[kind]} is into "
                 f"{OUTCOMES[change['to']]} ({change['count']:,} of {totals[kind]:,} such clauses)."

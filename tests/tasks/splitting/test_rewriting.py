@@ -4,6 +4,9 @@ from given_splits import given_split
 from hypotaxis.tasks.splitting.rewriting import standalone
 
 REWRITINGS = {
+    "The rain stopped, |the sky grew dark, |and everyone still refused to go home.": [
+        "The rain stopped, the sky grew dark, and everyone still refused to go home."
+    ],
     "The bridge was designed by a local engineer |and completed in the spring of 1932.": [
         "The bridge was designed by a local engineer.",
         "The bridge was completed in the spring of 1932.",

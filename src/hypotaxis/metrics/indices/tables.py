@@ -55,6 +55,13 @@ def look_up_table(table: str, keys: Iterable[str]) -> Array:
     return np.where(table_hashes[positions] == hashes, tables[table][positions].astype(float), np.nan)
 
 
+@cache
+def table_by_hash(table: str, path: Path) -> dict[int, float]:
+    """Returns a table in the form that is quickest for one key at a time."""
+    tables = _load_tables(path)
+    return dict(zip(tables[f"{table} keys"].tolist(), tables[table].tolist(), strict=True))
+
+
 def save_tables(tables: Mapping[str, Mapping[str, float]], path: Path) -> None:
     """Writes the tables. Of keys with the same hash, the first is kept."""
     arrays = {}

@@ -7,7 +7,7 @@ Neighbours that spell a listed word are joined (怎么 样, ice cream), a phrase
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
-from math import inf, isnan
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,8 +15,9 @@ import numpy as np
 import regex
 
 from hypotaxis.core.arrays import Array
+from hypotaxis.core.hashing import stable_hash
 from hypotaxis.core.tree_queries import Trees
-from hypotaxis.metrics.indices.tables import look_up_table, tables_path
+from hypotaxis.metrics.indices.tables import table_by_hash, tables_path
 from hypotaxis.parsing.lemma_table import WORD_CLASSES, lemmas_of
 
 MAX_JOINED_WORDS = 4
@@ -86,8 +87,7 @@ class WordList(NamedTuple):
     @lru_cache(1 << 18)  # noqa: B019 (there are three lists)
     def level(self, word: str) -> float:
         """Returns infinity for a word that is not listed."""
-        (level,) = look_up_table(self.table, [word]).tolist()
-        return inf if isnan(level) else level
+        return table_by_hash(self.table, self.path).get(stable_hash(word), inf)
 
 
 @lru_cache(1 << 17)
@@ -95,9 +95,10 @@ def _respelt(word_list: WordList, form: str) -> _Part:
     """Returns a Chinese word under its own spelling if the list has that, and else under its easiest."""
     spellings = [form]
     if word_list.level(form) == inf:
-        spellings += [pattern.sub(replacement, form) for pattern, replacement in _RESPELLINGS]
+        spellings += [pattern.sub(replacement, form) for pattern, replacement in _RESPELLINGS if pattern.match(form)]
     headword = min(spellings, key=word_list.level)
-    return _Part(len(form), headword, word_list.level(headword), word_list.level(headword) < inf)
+    level = word_list.level(headword)
+    return _Part(len(form), headword, level, level < inf)
 
 
 def _easiest_cut(word_list: WordList, text: str) -> list[_Part]:
@@ -111,7 +112,7 @@ def _easiest_cut(word_list: WordList, text: str) -> list[_Part]:
 
 
 def _hardest(parts: Sequence[_Part]) -> float:
-    return max(part.level for part in parts)
+    return parts[0].level if len(parts) == 1 else max(part.level for part in parts)
 
 
 @lru_cache(1 << 16)

@@ -109,7 +109,7 @@ class EnglishSplit(SplitTree):
         subjects = self._shared_subjects(head)
         if conjunction in ("or", "nor") or not subjects or self.dependents(unit.top, "mark"):
             return None
-        if self._may_be_embedded(head, unit) or self._shares_object(unit):
+        if self._may_be_embedded(head, unit) or self._shares_object(unit) or self._closes_series(head, unit):
             return None
         prefix = f"{conjunction} " if conjunction in _KEPT_CONJUNCTIONS else ""
         has_conjunction = conjunction in ("and", *_KEPT_CONJUNCTIONS)
@@ -128,6 +128,13 @@ class EnglishSplit(SplitTree):
         if "," in mention and not self.dependents(subjects[0], "conj"):
             return None
         return Opening(prefix + " ".join([mention, *self.trees.forms[auxiliaries], ""]), first_word)
+
+    def _closes_series(self, head: int, conjunct: Unit) -> bool:
+        """Tells whether the clause before it hangs on a bare comma, and so needs the conjunction: A, B, and C."""
+        earlier = [word for word in self.dependents(head, "conj") if word < conjunct.top]
+        if not earlier or not self.dependents(earlier[-1], *_SUBJECTS) or self.dependents(earlier[-1], "cc"):
+            return False
+        return not _STRONG_MARK.search(self.cuts.gaps[self.subtree_starts[earlier[-1]]])
 
     def _is_verb_phrase(self, unit: Unit, head: int, has_conjunction: bool) -> bool:
         """Tells whether a conjunct is surely one. `and increases in cost` and `and matched samples` may be nouns."""
