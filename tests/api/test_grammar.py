@@ -10,7 +10,6 @@ import hypotaxis
 
 PAIRS = [line.split("\t") for line in (Path(__file__).parent / "clauses.tsv").read_text("utf-8").splitlines()]
 CLAUSES = {"adverbial_clause", "complement_clause", "relative_clause", "clause_chain"}
-MISPARSED_TRANSLATION = pytest.mark.xfail(reason="the parser takes 公司亏损的 for a noun phrase", strict=True)
 
 
 def analysed(row):
@@ -51,7 +50,7 @@ def test_a_chain_of_three_has_three_links():
         (14, "passive", "passive"),
         (15, "passive", "passive"),
         (16, "passive", "passive"),
-        pytest.param(17, "content_clause", "content_clause", marks=MISPARSED_TRANSLATION),
+        (17, "content_clause", "content_clause"),
         (18, "infinitive_clause", "complement_clause"),  # 有权 is one verb
         (19, "complement_clause", "complement_clause"),
     ],

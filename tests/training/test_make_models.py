@@ -51,7 +51,7 @@ def use_toy_settings(patch, encoder):
     patch.setattr(sources, "RATED_SENTENCES", {"zh": [], "en": []})  # nor are these
     patch.setattr(settings, "SEEDING_ENCODER", str(encoder))
     patch.setattr(settings, "TEACHER_NETWORK", NetworkConfig(32, [1], 32, 1, 509, 1, 1, 0.0))
-    patch.setattr(settings, "STUDENT_NETWORK", NetworkConfig(32, [1], 32, 1, 509, 1021, 509, 0.1))
+    patch.setattr(settings, "STUDENT_NETWORK", NetworkConfig(32, [1], 32, 1, 509, 1021, 509, 0.1, 4, 16, 48, True))
     patch.setattr(settings, "TEACHER_STEPS", {"zh": 25, "en": 25})
     patch.setattr(settings, "SILVER_WORDS", 1_000)
     patch.setattr(settings, "STUDENT_STEPS", 40)

@@ -45,6 +45,14 @@ def padded_positions(counts: Array) -> Array:
     return np.arange(counts.sum()) + GAP * row_indices(counts)
 
 
+def _are_listed(hashes: Array, dictionary: Array) -> Array:
+    is_listed = np.zeros(len(hashes), bool)
+    if len(dictionary):
+        order = hashes.argsort()  # in order, each search finds its way in the cache
+        is_listed[order] = dictionary.take(dictionary.searchsorted(hashes[order]), mode="clip") == hashes[order]
+    return is_listed
+
+
 def network_rows(atoms: Atoms, dictionary: Array) -> Array:
     """Returns the segmenter's input: each atom's features and then its hint, with gaps between sentences."""
     rows = np.zeros((atoms.counts.sum() + GAP * len(atoms.counts), FEATURE_COUNT + 1), np.int32)
@@ -52,8 +60,7 @@ def network_rows(atoms: Atoms, dictionary: Array) -> Array:
     form_hashes = rows[:, 0]
     hints = rows[:, -1]
     for length, hashes in _ngram_hashes(form_hashes).items():
-        nearest_entries = np.append(dictionary, -1)[np.searchsorted(dictionary, hashes.astype(np.int32))]
-        first = np.flatnonzero((nearest_entries == hashes) & (form_hashes > 0))
+        first = np.flatnonzero(_are_listed(hashes.astype(np.int32), dictionary) & (form_hashes > 0))
         first = first[first + length <= len(rows)]
         begins_bit = 1 << _WORD_LENGTHS.index(length)
         hints[first] |= begins_bit

@@ -34,7 +34,8 @@ class _Segmentation:
     """Texts as the segmenter has read them. Each word runs from atom `first` to atom `last`."""
 
     atoms: Atoms
-    states: Array  # [atoms, width]
+    states: Array  # [atoms and the gaps between texts, width]
+    rows: Array  # of each atom in `states`
     first: Array
     last: Array
 
@@ -129,7 +130,7 @@ class Engine:
             inputs["context"][atom_rows] = context
 
         states = np.empty(0, np.float32)
-        logits = np.empty(len(atom_rows), np.float32)
+        logits = np.empty(len(rows), np.float32)
         for start in range(0, len(rows), self.batch_size):
             end = start + self.batch_size
             window = slice(max(start - _RECEPTIVE_FIELD, 0), end + _RECEPTIVE_FIELD)
@@ -137,13 +138,12 @@ class Engine:
                 "segmenter", {name: array[window] for name, array in inputs.items()}
             )
             if start == 0:  # only now is the width known
-                states = np.empty((len(atom_rows), window_states.shape[1]), np.float32)
-            batch_atoms = slice(*np.searchsorted(atom_rows, [start, end]))
-            window_rows = atom_rows[batch_atoms] - window.start
-            states[batch_atoms] = window_states[window_rows]
-            logits[batch_atoms] = window_logits[window_rows]
-        begins_word = np.where(atoms.begins == MAY_BEGIN, logits > 0, atoms.begins == MUST_BEGIN)
-        return _Segmentation(atoms, states, *word_edges(begins_word))
+                states = np.empty((len(rows), window_states.shape[1]), np.float32)
+            inner = slice(start - window.start, end - window.start)
+            states[start:end] = window_states[inner]
+            logits[start:end] = window_logits[inner]
+        begins_word = np.where(atoms.begins == MAY_BEGIN, logits[atom_rows] > 0, atoms.begins == MUST_BEGIN)
+        return _Segmentation(atoms, states, atom_rows, *word_edges(begins_word))
 
     def _parse_words(
         self, graph: str, segmentation: _Segmentation, positions: Array, counts: Array, constraints: Constraints | None
@@ -157,13 +157,15 @@ class Engine:
         last = segmentation.last[positions]
         keys = word_keys(atoms.features[:, 0], first, last)
         is_punctuation = atoms.is_punctuation[first] & atoms.is_punctuation[last]
+        first_rows = segmentation.rows[first]
+        last_rows = segmentation.rows[last]
 
         tags, rules, heads, relations = np.empty((4, len(positions)), np.int64)
         vectors = np.empty((len(positions), VECTOR_WIDTH), np.float32)
         arc_scores: list[Array] = []
         batches = []
         for padded, mask in padded_batches(counts, self.batch_size, self.length_step):
-            inputs = {"first": first[padded], "last": last[padded], "keys": keys[padded], "mask": mask}
+            inputs = {"first": first_rows[padded], "last": last_rows[padded], "keys": keys[padded], "mask": mask}
             padded_scores, *outputs = self.run(graph, {"states": segmentation.states} | inputs)
             batch = padded[mask]
             rel_dep, rel_head, vectors[batch], tag_scores, rule_scores = (x.reshape(len(batch), -1) for x in outputs)

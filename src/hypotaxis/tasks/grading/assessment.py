@@ -150,7 +150,8 @@ def assess(grader: Grader, sides: Sequence[Side]) -> Iterator[Assessment]:
     points = find_points(words.sentences)
     for row, (start, end) in enumerate(pairwise(sentence_offsets.tolist())):
         sentences = sides[row].sentences
-        to_learn = [word for word in chain.from_iterable(listed[start:end]) if not word.is_name_or_number]
+        text_words = list(chain.from_iterable(listed[start:end]))
+        to_learn = [word for word in text_words if not word.is_name_or_number]
         hard_words = hardest_words(sentences, listed[start:end], language)
         grammar = _distinct_points(sentences, points[start:end], language)
         evidence = Evidence(
@@ -170,7 +171,7 @@ def assess(grader: Grader, sides: Sequence[Side]) -> Iterator[Assessment]:
             low=low,
             high=high,
             words=int(words.counts[row]),
-            doubtful=int(words.counts[row]) >= MIN_DOUBTFUL_WORDS and _are_mostly_unknown(to_learn, language),
+            doubtful=int(words.counts[row]) >= MIN_DOUBTFUL_WORDS and _are_mostly_unknown(text_words, language),
             reasons=explain(grader, evidence),
             hardest_sentences=_hardest_sentences(sides[row], sentence_hardness[start:end]),
             hardest_words=hard_words,
@@ -222,7 +223,13 @@ def _is_rare(headword: str, language: Language) -> bool:
     return estimated_zipf(headword, language) < _RARE_ZIPF
 
 
-def _are_mostly_unknown(words: Sequence[ListedWord], language: Language) -> bool:
+def _is_garbled_english(word: ListedWord, language: Language) -> bool:
+    """The parser gives a misspelt or foreign word the same tag as an address or a list's mark."""
+    return language == "en" and word.upos == "X" and word.headword.isalpha()
+
+
+def _are_mostly_unknown(text_words: Sequence[ListedWord], language: Language) -> bool:
+    words = [word for word in text_words if not word.is_name_or_number or _is_garbled_english(word, language)]
     rare = sum(_is_rare(word.headword, language) for word in words)
     unlisted = sum(word.estimated_level > len(LEVEL_NAMES[language]) for word in words)
     return rare > MAX_RARE_SHARE * len(words) or unlisted > MAX_UNLISTED_SHARE * len(words)
