@@ -37,7 +37,7 @@ STANDARD_ERRORS_IN_INTERVAL = 2 * 1.96
 MAX_MISALIGNED_SHARE = 0.25
 MAX_MISALIGNED_SEGMENTS = 2
 
-NATIVE_BALANCE = {"zh": (0.26, 0.37), "en": (0.29, 0.40)}  # the lowest and highest genre, by benchmarks/native.py
+NATIVE_BALANCE = {"zh": (0.26, 0.37), "en": (0.29, 0.39)}  # the lowest and highest genre, by benchmarks/native.py
 
 # The measures whose differences make a finding, in this order, with what a higher and a lower value mean.
 # Differences on any other measure appear in the table of comparisons.

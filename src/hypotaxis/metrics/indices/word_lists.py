@@ -4,6 +4,7 @@ Neighbours that spell a listed word are joined (怎么 样, ice cream), a phrase
 (这个, 吃完), and an inflected word is traced to its headword.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -12,7 +13,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from hypotaxis.core.arrays import Array
 from hypotaxis.core.hashing import stable_hash
@@ -36,7 +36,7 @@ _FREE_AFTER = frozenset(
 )
 # Each is a pattern of a Chinese word, and how the list may spell that word.
 _RESPELLINGS = [
-    (regex.compile(pattern), replacement)
+    (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"^(.+)$", r"\1儿"),  # 一点
         (r"^(.+)儿$", r"\1"),  # 花儿
@@ -48,7 +48,7 @@ _RESPELLINGS = [
 ]
 _CONTRACTIONS = {"n't": "not", "ca": "can", "wo": "will", "sha": "shall", "'ll": "will", "'ve": "have", "'d": "would"}
 _ENGLISH_AFFIXES = [
-    (regex.compile(pattern), replacement)
+    (re.compile(pattern), replacement)
     for pattern, replacement in [
         ("ily$", "y"),
         ("(?<=b)ly$", "le"),
