@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import regex
 
 from hypotaxis.core.errors import InputError
-from hypotaxis.core.language import HAN
+from hypotaxis.core.language import count_han
 from hypotaxis.core.lazy_pattern import lazy_pattern
 from hypotaxis.io.format import TermbaseEntry
 from hypotaxis.io.layout.list_marks import TERM_NUMBER
@@ -72,7 +72,7 @@ def _terms_in(cell: str | Sequence[str]) -> list[str]:
 
 
 def _count_han(terms: Sequence[str]) -> int:
-    return len(HAN.findall("".join(terms)))
+    return count_han("".join(terms))
 
 
 def _split_lists(sides: list[list[str]]) -> list[list[str]]:

@@ -158,7 +158,7 @@ def tag_pattern(text: str) -> regex.Pattern[str]:
     """Matches the tags in this text: the numbered ones, line breaks, and the kinds of HTML tag that it closes."""
     names = sorted({match[1].lower() for match in _CLOSED_HTML_TAG.finditer(text)})
     html_tags = [rf"(?i:</?{name}\b[^<>]{{0,500}}>)" for name in names]
-    return lazy_pattern("|".join([*html_tags, LINE_BREAK_TAG.pattern, _NUMBERED_TAG.pattern]))
+    return regex.compile("|".join([*html_tags, LINE_BREAK_TAG.pattern, _NUMBERED_TAG.pattern]))
 
 
 def without_tags(text: str) -> str:

@@ -28,7 +28,25 @@ def test_utf8_that_was_read_in_a_western_encoding_is_found_in_its_place(word, en
 
 
 @pytest.mark.parametrize(
-    "text", ["“Un café…”", "“CAFÉ”", "l’école à São Paulo", "±5 °C, 3 µm²", "«Größe»", "pīnyīn lǜ é"]
+    ("word", "encoding"),
+    [("μm", "cp1252"), ("Ω", "cp1252"), ("π", "cp1252"), ("Привет", "cp1252"), ("où", "mac_roman")],
+)
+def test_garbled_symbols_and_other_scripts_are_found(word, encoding):
+    assert _garbled_span(SimpleNamespace(text=f"5 ± 1 {word.encode().decode(encoding)}"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "“Un café…”",
+        "“CAFÉ”",
+        "l’école à São Paulo",
+        "±5 °C, 3 µm²",
+        "«Größe»",
+        "pīnyīn lǜ é",
+        "2√π ± 1",
+        "«Île» ESPAÑA",
+    ],
 )
 def test_accents_and_signs_are_not_garbled(text):
     assert _garbled_span(SimpleNamespace(text=text)) is None

@@ -39,6 +39,8 @@ _UTF8_BYTES = lazy_pattern(
         | \xe3\x80 | \xef [\xbb\xbc] | \xf0\x9f ) [\x80-\xbf]*      # Chinese punctuation, a byte order mark, emoji
     """
 )
+_LOOK_ALIKE_MATHS = lazy_pattern(r"(?<![A-Za-z])[√¬](?=[π∑∏∫])")  # as in √π, whose bytes on a Mac are those of ù
+_GARBLED_GREEK_OR_CYRILLIC = lazy_pattern(r"Î[±-¼©]|Ï[€ƒ‰]|(?:[ÐÑ][^\0-\x7fÀ-ÿ]){2,}")  # by Windows, as in 5 Î¼m
 
 
 def _may_stutter(token: str) -> bool:
@@ -122,8 +124,9 @@ def _garbled_span(side: CheckedSide) -> Span | None:
         return None
     if _is_utf8_read_as_gbk(text):
         return 0, len(text)
-    match = _LOST_CHARACTERS.search(text)
+    match = _LOST_CHARACTERS.search(text) or _GARBLED_GREEK_OR_CYRILLIC.search(text)
     if not match and _LATIN_1.search(text):
+        text = _LOOK_ALIKE_MATHS.sub(" ", text)
         as_bytes = (text.encode(encoding, "replace").decode("latin-1") for encoding in _WESTERN_ENCODINGS)
         match = next(filter(None, map(_UTF8_BYTES.search, as_bytes)), None)  # a character is a byte, so offsets hold
     return match.span() if match else None
