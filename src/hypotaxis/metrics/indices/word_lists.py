@@ -38,7 +38,6 @@ _FREE_AFTER = frozenset(
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"^(.+)$", r"\1儿"),  # 一点
         (r"^(.+)儿$", r"\1"),  # 花儿
         (r"^(.)\1(.)\2$", r"\1\2"),  # 高高兴兴
         (r"^(.)[一了]?\1(.?)$", r"\1\2"),  # 看看, 想一想, 散散步
@@ -46,6 +45,7 @@ _RESPELLINGS = [
         (r"^(.)[不得](.+)$", r"\1\2"),  # 看不见
     ]
 ]
+_MAY_BE_RESPELT = re.compile(r"儿$|^.[不得]|(.).?\1")  # what each of those needs; few words have it
 _CONTRACTIONS = {"n't": "not", "ca": "can", "wo": "will", "sha": "shall", "'ll": "will", "'ve": "have", "'d": "would"}
 _ENGLISH_AFFIXES = [
     (re.compile(pattern), replacement)
@@ -89,13 +89,20 @@ class WordList(NamedTuple):
         """Returns infinity for a word that is not listed."""
         return table_by_hash(self.table, self.path).get(stable_hash(word), inf)
 
+    def may_have(self, form: str) -> bool:
+        """Is False for most runs of Chinese words, which are then neither respelt nor kept in the caches."""
+        levels = table_by_hash(self.table, self.path)
+        return stable_hash(form) in levels or stable_hash(f"{form}儿") in levels or bool(_MAY_BE_RESPELT.search(form))
+
 
 @lru_cache(1 << 17)
 def _respelt(word_list: WordList, form: str) -> _Part:
     """Returns a Chinese word under its own spelling if the list has that, and else under its easiest."""
     spellings = [form]
     if word_list.level(form) == inf:
-        spellings += [pattern.sub(replacement, form) for pattern, replacement in _RESPELLINGS if pattern.match(form)]
+        spellings.append(f"{form}儿")  # 一点
+        if _MAY_BE_RESPELT.search(form):
+            spellings += [pattern.sub(replacement, form) for pattern, replacement in _RESPELLINGS]
     headword = min(spellings, key=word_list.level)
     level = word_list.level(headword)
     return _Part(len(form), headword, level, level < inf)
@@ -179,10 +186,11 @@ class _Reader:
     def _joined_chinese(self, words: range, apart: float) -> Sequence[_Part]:
         """Joins words only if that makes them no harder, since 个 and 人 seldom spell 个人."""
         text = "".join(self._forms[words.start : words.stop])
-        whole = _respelt(self._list, text)
-        is_spelt_so = whole.is_listed and whole.headword == text
-        if whole.level < apart or (is_spelt_so and (whole.level == apart or len(text) >= MIN_IDIOM_LENGTH)):
-            return [whole]
+        if self._list.may_have(text):
+            whole = _respelt(self._list, text)
+            is_spelt_so = whole.is_listed and whole.headword == text
+            if whole.level < apart or (is_spelt_so and (whole.level == apart or len(text) >= MIN_IDIOM_LENGTH)):
+                return [whole]
         is_miscut = len(words) == 2 and not all(part.is_listed for word in words for part in self._parts[word])
         if is_miscut and len(text) <= _MAX_COMPOUND_LENGTH:  # 今天天 气
             halves = ((text[:cut], text[cut:]) for cut in range(2, len(text) - 1))
