@@ -1,5 +1,6 @@
 """Speed beside the peers, on one core and in one run."""
 
+import gc
 import os
 import sys
 import time
@@ -44,6 +45,7 @@ def race(data: Data, title: str, tool: Callable, peer: Callable, sides: list[int
     timed_columns = [data.columns(TIMED)[side] for side in sides]
     tool(*(lines[:warm] for lines in warming_columns))
     peer(*(lines[: min(warm, size) // 4] for lines in warming_columns))
+    gc.freeze()  # or one of the two would pay a third of a second to search the other's libraries for cycles
     step = max(len(timed_columns[0]) // size, ROUNDS)
     line_count = 0
     tool_seconds = []
