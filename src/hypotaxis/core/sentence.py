@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array, lengths, row_offsets, slices
+from hypotaxis.core.arrays import Array, lengths, slices
 from hypotaxis.core.language import Language
+from hypotaxis.core.tree import heads_counted_through
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -55,5 +56,4 @@ class Sentence:
 def joined_heads(sentences: Sequence[Sentence], origin: int = 0) -> Array:
     """Returns the heads of all their words end to end, counted from `origin`. A root keeps its -1."""
     heads = np.concatenate([np.empty(0, np.int64), *(sentence.heads for sentence in sentences)])
-    sizes = lengths(sentences)
-    return np.where(heads < 0, -1, heads + np.repeat(row_offsets(sizes)[:-1], sizes) + origin)
+    return heads_counted_through(heads, lengths(sentences), origin)

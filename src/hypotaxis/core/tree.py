@@ -8,7 +8,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hypotaxis.core.arrays import Array
+from hypotaxis.core.arrays import Array, row_offsets
+
+
+def heads_counted_through(heads: Array, counts: Array, origin: int = 0) -> Array:
+    """Turns heads that are counted within rows into heads that are counted through all of them, from `origin`."""
+    return np.where(heads < 0, -1, heads + np.repeat(row_offsets(counts)[:-1], counts) + origin)
 
 
 def is_tree(heads: Array) -> Array:

@@ -13,12 +13,13 @@ import numpy as np
 from hypotaxis.core.arrays import Array, l2_normalize, lengths, padded_batches, row_offsets, slices, string_array
 from hypotaxis.core.language import Language, detect_language
 from hypotaxis.core.sentence import Sentence
+from hypotaxis.core.tree import heads_counted_through
 from hypotaxis.parsing.atoms import MAY_BEGIN, MUST_BEGIN, Atoms, SpanFinder, Spans, find_atoms, word_edges, word_keys
 from hypotaxis.parsing.decoding import best_trees
 from hypotaxis.parsing.dictionary import network_rows, padded_positions
 from hypotaxis.parsing.encoder import Encoder
 from hypotaxis.parsing.labels import Labels
-from hypotaxis.parsing.long_sentences import MAX_PIECE_WORDS, heads_counted_through, parse_in_stages
+from hypotaxis.parsing.long_sentences import MAX_PIECE_WORDS, parse_in_stages
 from hypotaxis.parsing.standard.constraints import Constraints
 from hypotaxis.parsing.standard.tidying import tidy
 

@@ -80,10 +80,10 @@ def load_encoder(folder: Path, gpu: bool = False) -> Encoder:
     return Encoder(Tokenizer.from_file(str(folder / TOKENIZER)), run)
 
 
-class _Graph:
+class Graph:
     """Takes those of the given inputs that it has."""
 
-    def __init__(self, path: Path, gpu: bool) -> None:
+    def __init__(self, path: Path, gpu: bool = False) -> None:
         self._session = open_graph(path, gpu=gpu)
         self.input_names = [graph_input.name for graph_input in self._session.get_inputs()]
 
@@ -96,7 +96,7 @@ def load_engine(folder: Path, gpu: bool = False) -> Engine:
     config = read_config(folder)
     scorer_per_language = config["shape"].get("scorer_per_language", False)
     names = [*GRAPHS, ENGLISH_PARSER] if scorer_per_language else GRAPHS
-    graphs = {name: _Graph(folder / f"{name}.onnx", gpu) for name in names}
+    graphs = {name: Graph(folder / f"{name}.onnx", gpu) for name in names}
     input_names = {name for graph in graphs.values() for name in graph.input_names}
     with safe_open(folder / WEIGHTS, "numpy") as weights:
         dictionary = weights.get_tensor("dictionary")

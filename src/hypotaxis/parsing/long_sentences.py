@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from hypotaxis.core.arrays import Array, row_indices, row_offsets
-from hypotaxis.core.tree import depths
+from hypotaxis.core.tree import depths, heads_counted_through
 
 MAX_PIECE_WORDS = 200  # up to this, one pass is more accurate
 SKELETON_WORDS = 6  # of a piece: its last word, which is its mark, and the highest of the others
@@ -39,11 +39,6 @@ def _highest(levels: Array, pieces: Array, count: int) -> Array:
     order = np.lexsort((levels, pieces))
     rank_in_piece = np.arange(len(order)) - pieces.searchsorted(pieces)
     return np.sort(order[rank_in_piece < count])
-
-
-def heads_counted_through(heads: Array, counts: Array) -> Array:
-    """Turns heads that are counted within rows into heads that are counted through all of them."""
-    return np.where(heads < 0, -1, heads + row_offsets(counts)[row_indices(counts)])
 
 
 def parse_in_stages(

@@ -34,7 +34,7 @@ from hypotaxis.core.words import Words
 from hypotaxis.metrics.familiarity import Ngrams
 from hypotaxis.metrics.quality.estimator import Estimator, PairEncoder
 from hypotaxis.parsing.engine import Engine
-from hypotaxis.parsing.graphs import check_gpu, load_encoder, load_engine, open_graph, read_config
+from hypotaxis.parsing.graphs import Graph, check_gpu, load_encoder, load_engine, open_graph, read_config
 from hypotaxis.parsing.parser import EngineVectors, Parser, WordEncoder
 from hypotaxis.pipeline.libraries import library_versions
 from hypotaxis.pipeline.model_cache import converted_adapter, converted_encoder, converted_network, digest_files
@@ -83,14 +83,10 @@ def _visible_files(folder: Path) -> list[Path]:
 
 def load_recognizer(folder: Path, config: Mapping[str, Any], ngrams: Ngrams) -> Recognizer:
     """Opens a recogniser. It reads the vectors of an encoder beside it, hashes of the words or the parser's vectors."""
-    graph = open_graph(folder / NETWORK)
-    input_names = [graph_input.name for graph_input in graph.get_inputs()]
+    graph = Graph(folder / NETWORK)
     design = config["design"]
     with requiring_extra("accurate"):
         encoder = load_encoder(folder) if design.get("encoder") else None
-
-    def run_network(inputs: dict[str, Array]) -> list[Array]:
-        return graph.run(None, {name: inputs[name] for name in input_names})
 
     def represent_words(words: Words) -> Array:
         if encoder and len(words):
@@ -100,7 +96,7 @@ def load_recognizer(folder: Path, config: Mapping[str, Any], ngrams: Ngrams) -> 
         return words.vectors
 
     settings = Settings(**config["settings"])
-    return Recognizer(run_network, np.array(config["transitions"]), represent_words, ngrams, settings)
+    return Recognizer(graph.run, np.array(config["transitions"]), represent_words, ngrams, settings)
 
 
 @dataclass(frozen=True)
